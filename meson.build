@@ -1,0 +1,30 @@
+project(
+  'moth', 'c',
+  version: '0.1.0',
+  meson_version: '>=1.0.0',
+  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2'],
+)
+
+cc = meson.get_compiler('c')
+# Fused multiply-add would make pictures and replays depend on the processor.
+add_project_arguments(
+  cc.get_supported_arguments(
+    '-ffp-contract=off', '-fno-math-errno', '-Wshadow', '-Wstrict-prototypes',
+    '-Wmissing-prototypes', '-Wvla',
+  ),
+  '-DMOTH_VERSION="@0@"'.format(meson.project_version()),
+  language: 'c',
+)
+
+maths = cc.find_library('m', required: false)
+sdl = dependency('sdl2', version: '>=2.26', include_type: 'system')
+physfs = dependency('physfs', include_type: 'system')
+stb = dependency('stb', include_type: 'system')
+cjson = dependency('libcjson', include_type: 'system')
+lua = dependency(get_option('lua'), include_type: 'system')
+# Only the headers: the loader is opened at run time.
+vulkan_headers = dependency('vulkan').partial_dependency(includes: true, compile_args: true)
+
+subdir('shaders')
+subdir('src')
+subdir('tests')

@@ -1,0 +1,19 @@
+// How failure is reported. A function that can fail takes an Error as its last argument, and
+// returns false or NULL after writing a message that the user can act on.
+#pragma once
+
+#include <stdbool.h>
+
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+typedef struct Error {
+    char message[4096];
+} Error;
+
+// Both return false, so that `return error_set(...)` reports and fails at once.
+bool error_set(Error *error, const char *format, ...) PRINTF_LIKE(2);
+// Puts "context: " before the message.
+bool error_prefix(Error *error, const char *format, ...) PRINTF_LIKE(2);
+
+// Writes one of Moth's own messages to stderr, after all that the game has printed.
+void report(const char *format, ...) PRINTF_LIKE(1);

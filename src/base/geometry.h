@@ -1,0 +1,107 @@
+// Points, rectangles and affine transforms. y grows downward, so positive angles turn clockwise.
+#pragma once
+
+#include <math.h>
+#include <stdbool.h>
+
+#define PI 3.14159265358979323846
+
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+// NaN gives `low`.
+#define CLAMP(value, low, high) ((value) > (low) ? MIN(value, high) : (low))
+
+typedef struct Point {
+    double x, y;
+} Point;
+
+typedef struct Size {
+    int width, height;
+} Size;
+
+// Whole pixels.
+typedef struct Rect {
+    int x, y, width, height;
+} Rect;
+
+typedef struct Bounds {
+    double left, top, right, bottom;
+} Bounds;
+
+// Takes (p, q) to origin + p * x_axis + q * y_axis.
+typedef struct Affine {
+    Point x_axis, y_axis, origin;
+} Affine;
+
+#define AFFINE_IDENTITY ((Affine){{1, 0}, {0, 1}, {0, 0}})
+
+static inline bool rect_is_empty(Rect rect) {
+    return rect.width <= 0 || rect.height <= 0;
+}
+
+static inline Rect rect_intersect(Rect a, Rect b) {
+    int x = MAX(a.x, b.x), y = MAX(a.y, b.y);
+    return (Rect){x, y, MIN(a.x + a.width, b.x + b.width) - x,
+                  MIN(a.y + a.height, b.y + b.height) - y};
+}
+
+static inline double lerp(double from, double to, double t) {
+    return to + (from - to) * (1 - t); // exactly `to` at t = 1, and when nothing moved
+}
+
+// The same direction, from -PI to PI.
+static inline double angle_wrap(double radians) {
+    return fabs(radians) <= PI ? radians : radians - 2 * PI * floor(radians / (2 * PI) + 0.5);
+}
+
+// Turns the short way round.
+static inline double angle_lerp(double from, double to, double t) {
+    return to + angle_wrap(from - to) * (1 - t);
+}
+
+static inline Point affine_turn(const Affine *m, Point p) {
+    return (Point){p.x * m->x_axis.x + p.y * m->y_axis.x, p.x * m->x_axis.y + p.y * m->y_axis.y};
+}
+
+static inline Point affine_apply(const Affine *m, Point p) {
+    Point turned = affine_turn(m, p);
+    return (Point){m->origin.x + turned.x, m->origin.y + turned.y};
+}
+
+// Applies `inner` first.
+static inline Affine affine_multiply(const Affine *outer, const Affine *inner) {
+    return (Affine){affine_turn(outer, inner->x_axis), affine_turn(outer, inner->y_axis),
+                    affine_apply(outer, inner->origin)};
+}
+
+// Scales, then turns, then moves. Quarter turns come out exact.
+static inline Affine affine_make(Point origin, double rotation, double scale_x, double scale_y) {
+    if (rotation == 0)
+        return (Affine){{scale_x, 0}, {0, scale_y}, origin};
+    double sine = sin(rotation), cosine = cos(rotation);
+    if (fabs(sine) < 2e-7)
+        sine = 0, cosine = copysign(1, cosine);
+    else if (fabs(cosine) < 2e-7)
+        cosine = 0, sine = copysign(1, sine);
+    return (Affine){
+        {cosine * scale_x, sine * scale_x}, {-sine * scale_y, cosine * scale_y}, origin};
+}
+
+// False when `m` flattens the plane.
+static inline bool affine_invert(const Affine *m, Affine *inverse) {
+    double k = 1 / (m->x_axis.x * m->y_axis.y - m->y_axis.x * m->x_axis.y);
+    *inverse =
+        (Affine){{m->y_axis.y * k, -m->x_axis.y * k}, {-m->y_axis.x * k, m->x_axis.x * k}, {0, 0}};
+    inverse->origin = affine_turn(inverse, (Point){-m->origin.x, -m->origin.y});
+    return isfinite(k);
+}
+
+// The upright rectangle around the image of `bounds`.
+static inline Bounds affine_bounds(const Affine *m, Bounds bounds) {
+    Point corner = affine_apply(m, (Point){bounds.left, bounds.top});
+    double width = bounds.right - bounds.left, height = bounds.bottom - bounds.top;
+    Point a = {m->x_axis.x * width, m->x_axis.y * width};
+    Point b = {m->y_axis.x * height, m->y_axis.y * height};
+    return (Bounds){corner.x + MIN(a.x, 0) + MIN(b.x, 0), corner.y + MIN(a.y, 0) + MIN(b.y, 0),
+                    corner.x + MAX(a.x, 0) + MAX(b.x, 0), corner.y + MAX(a.y, 0) + MAX(b.y, 0)};
+}

@@ -1,0 +1,40 @@
+// Allocation and growing arrays. Running out of memory ends the process with a message, so
+// nothing here returns NULL. Release with free().
+#pragma once
+
+#include <stddef.h>
+#include <stdlib.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
+void *memory_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
+char *memory_copy_string(const char *string) __attribute__((returns_nonnull));
+
+// Starts as all zeros and keeps its capacity when `count` is reset, so steady use allocates
+// nothing. Growing moves the items. The macros evaluate their arguments more than once.
+#define ARRAY(Type)                                                                                \
+    struct {                                                                                       \
+        Type *items; /* NOLINT(bugprone-macro-parentheses) */                                      \
+        size_t count, capacity;                                                                    \
+    }
+
+void *array_grow(void *items, size_t *capacity, size_t wanted, size_t size)
+    __attribute__((returns_nonnull));
+
+// NOLINTBEGIN(bugprone-sizeof-expression): an array may hold pointers.
+#define array_reserve(array, wanted)                                                               \
+    ((array)->items && (size_t)(wanted) <= (array)->capacity                                       \
+         ? (void)0                                                                                 \
+         : (void)((array)->items = array_grow((array)->items, &(array)->capacity, (wanted),        \
+                                              sizeof *(array)->items)))
+// NOLINTEND(bugprone-sizeof-expression)
+
+// New items are left uninitialised by both.
+#define array_resize(array, wanted) (array_reserve(array, wanted), (array)->count = (wanted))
+#define array_push(array)                                                                          \
+    (array_reserve(array, (array)->count + 1), &(array)->items[(array)->count++])
+
+#define array_last(array) (&(array)->items[(array)->count - 1])
+#define array_free(array)                                                                          \
+    (free((array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)

@@ -1,0 +1,8 @@
+base_library = static_library(
+  'base',
+  files('error.c', 'map.c', 'memory.c', 'pixels.c', 'random.c', 'sort.c', 'text.c'),
+  include_directories: source_root,
+)
+base = declare_dependency(
+  link_with: base_library, include_directories: source_root, dependencies: maths,
+)

@@ -1,0 +1,19 @@
+#include "base/pixels.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+
+Pixels pixels_create(int width, int height) {
+    return (Pixels){memory_zeroed((size_t)width * height, sizeof(uint32_t)), width, height, width};
+}
+
+void pixels_destroy(Pixels *pixels) {
+    free(pixels->data);
+    *pixels = (Pixels){0};
+}
+
+void pixels_copy(const Pixels *to, const Pixels *from) {
+    for (int y = 0; y < from->height; y++)
+        memcpy(pixels_row(to, y), pixels_row(from, y), from->width * sizeof(uint32_t));
+}

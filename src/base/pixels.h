@@ -1,0 +1,35 @@
+// A picture in memory: premultiplied 0xAARRGGBB words, top row first.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/geometry.h"
+
+typedef struct Pixels {
+    uint32_t *data;
+    int width, height;
+    int stride_px;
+} Pixels;
+
+// All transparent.
+Pixels pixels_create(int width, int height);
+void pixels_destroy(Pixels *pixels);
+
+// `from` and `to` have the same size.
+void pixels_copy(const Pixels *to, const Pixels *from);
+
+static inline uint32_t *pixels_row(const Pixels *pixels, int y) {
+    return pixels->data + (ptrdiff_t)y * pixels->stride_px;
+}
+
+// Shares the memory of `pixels`.
+static inline Pixels pixels_view(const Pixels *pixels, Rect rect) {
+    return (Pixels){pixels_row(pixels, rect.y) + rect.x, rect.width, rect.height,
+                    pixels->stride_px};
+}
+
+// value / 255, rounded to nearest, for values up to 255 * 255.
+static inline uint32_t divide_255(uint32_t value) {
+    return ((value + 128) * 257) >> 16;
+}

@@ -1,0 +1,21 @@
+// Seeded random numbers (SplitMix64), the same on every machine.
+#pragma once
+
+#include <stdint.h>
+
+typedef struct Random {
+    uint64_t state; // the seed; any value will do
+} Random;
+
+// Scrambles 64 bits one to one. Also serves as the hash of a number.
+static inline uint64_t random_mix(uint64_t bits) {
+    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
+    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
+    return bits ^ (bits >> 31);
+}
+
+uint64_t random_bits(Random *random);
+// From `low` up to, but not including, `high`.
+double random_real(Random *random, double low, double high);
+// From `low` to `high`, both included.
+int random_int(Random *random, int low, int high);

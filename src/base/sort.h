@@ -1,0 +1,28 @@
+// A stable sort of indices by integer keys, in linear time.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+typedef struct SortItem {
+    uint64_t key;
+    uint32_t index;
+} SortItem;
+
+typedef ARRAY(SortItem) SortItems;
+
+// `scratch` is working room, kept by the caller so that a steady frame allocates nothing.
+// Returns whether any item moved.
+bool sort_items(SortItem *items, size_t count, SortItems *scratch);
+
+// A key that orders as the number does. Round numbers keep their low bits zero, which the sort
+// skips.
+static inline uint64_t sort_key_of_number(double number) {
+    const uint64_t sign = (uint64_t)1 << 63;
+    uint64_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    return bits & sign ? sign - (bits ^ sign) : sign + bits;
+}

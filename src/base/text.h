@@ -1,0 +1,20 @@
+// A growing string of bytes. Starts as all zeros; release it with array_free.
+#pragma once
+
+#include "base/error.h"
+#include "base/memory.h"
+
+// Once anything is appended, a NUL that `count` leaves out follows the bytes.
+typedef ARRAY(char) Text;
+
+void text_append(Text *text, const void *bytes, size_t size);
+void text_format(Text *text, const char *format, ...) PRINTF_LIKE(2);
+void text_clear(Text *text);
+
+static inline const char *text_string(const Text *text) {
+    return text->count ? text->items : "";
+}
+
+// What follows the UTF-8 byte order mark, if `string` starts with one.
+const char *string_skip_bom(const char *string);
+bool string_ends_with(const char *string, const char *ending);

@@ -1,0 +1,263 @@
+#include "draw/atlas.h"
+
+#include <stb_rect_pack.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+typedef struct Page Page;
+
+typedef struct Entry {
+    AtlasImage image; // first, so that the pointer given out is the entry's
+    Page *page;
+    size_t index; // in page->entries
+} Entry;
+
+// A square of a shared texture, or the whole texture of one large image.
+struct Page {
+    uint32_t texture;
+    int top;
+    stbrp_context packer;
+    stbrp_node *skyline; // NULL for a large image
+    ARRAY(Entry *) entries;
+    size_t packed_px, live_px;
+    ARRAY(Rect) unsent;
+};
+
+typedef struct Slot {
+    Texture texture;
+    uint32_t *memory; // NULL in an unused slot
+    int shared_pages;
+    bool sent; // the backend knows this id
+} Slot;
+
+struct Atlas {
+    ARRAY(Slot *) slots; // by texture id
+    ARRAY(Page *) pages;
+};
+
+Atlas *atlas_create(void) {
+    return memory_zeroed(1, sizeof(Atlas));
+}
+
+static void page_destroy(Page *page) {
+    for (size_t i = 0; i < page->entries.count; i++)
+        free(page->entries.items[i]);
+    array_free(&page->entries);
+    array_free(&page->unsent);
+    free(page->skyline);
+    free(page);
+}
+
+void atlas_destroy(Atlas *atlas) {
+    for (size_t i = 0; i < atlas->pages.count; i++)
+        page_destroy(atlas->pages.items[i]);
+    for (size_t i = 0; i < atlas->slots.count; i++) {
+        free(atlas->slots.items[i]->memory);
+        free(atlas->slots.items[i]);
+    }
+    array_free(&atlas->pages);
+    array_free(&atlas->slots);
+    free(atlas);
+}
+
+static Rect with_gutter(Rect rect) {
+    return (Rect){rect.x - GUTTER_PX, rect.y - GUTTER_PX, rect.width + 2 * GUTTER_PX,
+                  rect.height + 2 * GUTTER_PX};
+}
+
+static size_t area_px(const Entry *entry) {
+    Rect room = with_gutter(entry->image.rect);
+    return (size_t)room.width * room.height;
+}
+
+// An id that the backend still knows waits until it has been dropped there.
+static Slot *take_slot(Atlas *atlas) {
+    for (size_t i = 0; i < atlas->slots.count; i++)
+        if (!atlas->slots.items[i]->memory && !atlas->slots.items[i]->sent)
+            return atlas->slots.items[i];
+    Slot *slot = memory_zeroed(1, sizeof *slot);
+    slot->texture.id = (uint32_t)atlas->slots.count;
+    *array_push(&atlas->slots) = slot;
+    return slot;
+}
+
+// The memory is not cleared, so a page costs only what its images touch. The slack between rows
+// also keeps the stride off a power of two, where an image's rows would share cache sets.
+static void resize_texture(Slot *slot, int width, int height) {
+    int stride = width + TEXTURE_SLACK_PX;
+    size_t words = (size_t)stride * height + TEXTURE_SLACK_PX;
+    slot->memory = memory_resize(slot->memory, words, sizeof(uint32_t));
+    slot->texture.pixels = (Pixels){slot->memory + TEXTURE_SLACK_PX, width, height, stride};
+}
+
+static Page *add_page(Atlas *atlas, const Slot *slot, int top) {
+    Page *page = memory_zeroed(1, sizeof *page);
+    page->texture = slot->texture.id;
+    page->top = top;
+    *array_push(&atlas->pages) = page;
+    return page;
+}
+
+static void empty_page(Page *page) {
+    stbrp_init_target(&page->packer, PAGE_SIZE_PX, PAGE_SIZE_PX, page->skyline, PAGE_SIZE_PX);
+    page->entries.count = page->unsent.count = 0;
+    page->packed_px = page->live_px = 0;
+}
+
+static Page *add_shared_page(Atlas *atlas) {
+    Slot *slot = NULL;
+    for (size_t i = 0; i < atlas->slots.count && !slot; i++) {
+        int pages = atlas->slots.items[i]->shared_pages;
+        if (pages > 0 && pages < TEXTURE_MAX_PAGES)
+            slot = atlas->slots.items[i];
+    }
+    if (!slot)
+        slot = take_slot(atlas);
+    Page *page = add_page(atlas, slot, slot->shared_pages++ * PAGE_SIZE_PX);
+    resize_texture(slot, PAGE_SIZE_PX, slot->shared_pages * PAGE_SIZE_PX);
+    page->skyline = memory_resize(NULL, PAGE_SIZE_PX, sizeof *page->skyline);
+    empty_page(page);
+    return page;
+}
+
+static bool pack(Page *page, Rect *room) {
+    size_t free_px = (size_t)PAGE_SIZE_PX * PAGE_SIZE_PX - page->packed_px;
+    if (!page->skyline || free_px < (size_t)room->width * room->height)
+        return false;
+    stbrp_rect request = {.w = room->width, .h = room->height};
+    if (!stbrp_pack_rects(&page->packer, &request, 1))
+        return false;
+    room->x = request.x;
+    room->y = page->top + request.y;
+    return true;
+}
+
+static Page *find_room(Atlas *atlas, Rect *room) {
+    if (room->width > PAGE_SIZE_PX || room->height > PAGE_SIZE_PX) {
+        Slot *slot = take_slot(atlas);
+        resize_texture(slot, room->width, room->height);
+        room->x = room->y = 0;
+        return add_page(atlas, slot, 0);
+    }
+    for (size_t i = 0;; i++) {
+        Page *page = i < atlas->pages.count ? atlas->pages.items[i] : add_shared_page(atlas);
+        if (pack(page, room))
+            return page;
+    }
+}
+
+// `to` is larger than `from` by the gutter, which repeats the edge texels.
+static void copy_extruded(const Pixels *to, const Pixels *from) {
+    for (int y = 0; y < to->height; y++) {
+        const uint32_t *source = pixels_row(from, CLAMP(y - GUTTER_PX, 0, from->height - 1));
+        uint32_t *row = pixels_row(to, y);
+        memcpy(row + GUTTER_PX, source, from->width * sizeof *row);
+        for (int x = 0; x < GUTTER_PX; x++) {
+            row[x] = source[0];
+            row[to->width - 1 - x] = source[from->width - 1];
+        }
+    }
+}
+
+static void place(Atlas *atlas, Entry *entry, const Pixels *pixels) {
+    Rect room = with_gutter((Rect){0, 0, pixels->width, pixels->height});
+    Page *page = find_room(atlas, &room);
+    Rect rect = {room.x + GUTTER_PX, room.y + GUTTER_PX, pixels->width, pixels->height};
+    *entry = (Entry){{page->texture, rect}, page, page->entries.count};
+    *array_push(&page->entries) = entry;
+    *array_push(&page->unsent) = room;
+    page->packed_px += area_px(entry);
+    page->live_px += area_px(entry);
+
+    Pixels target = pixels_view(&atlas_texture(atlas, page->texture)->pixels, room);
+    copy_extruded(&target, pixels);
+}
+
+const AtlasImage *atlas_add(Atlas *atlas, const Pixels *pixels) {
+    Entry *entry = memory_zeroed(1, sizeof *entry);
+    place(atlas, entry, pixels);
+    return &entry->image;
+}
+
+void atlas_remove(Atlas *atlas, const AtlasImage *image) {
+    (void)atlas;
+    Entry *entry = (Entry *)image;
+    Page *page = entry->page;
+    Entry *last = page->entries.items[--page->entries.count];
+    page->entries.items[entry->index] = last;
+    last->index = entry->index;
+    page->live_px -= area_px(entry);
+    free(entry);
+}
+
+// A skyline cannot give back one rectangle, so the page starts again with what is left on it.
+static void repack(Atlas *atlas, Page *page) {
+    typedef struct Survivor {
+        Entry *entry;
+        Pixels pixels;
+    } Survivor;
+    size_t count = page->entries.count;
+    Survivor *survivors = memory_zeroed(count, sizeof *survivors);
+    for (size_t i = 0; i < count; i++) {
+        Entry *entry = page->entries.items[i];
+        Pixels old = pixels_view(&atlas_texture(atlas, page->texture)->pixels, entry->image.rect);
+        survivors[i] = (Survivor){entry, pixels_create(old.width, old.height)};
+        pixels_copy(&survivors[i].pixels, &old);
+    }
+    empty_page(page);
+    for (size_t i = 0; i < count; i++) {
+        place(atlas, survivors[i].entry, &survivors[i].pixels);
+        pixels_destroy(&survivors[i].pixels);
+    }
+    free(survivors);
+}
+
+void atlas_tidy(Atlas *atlas) {
+    for (size_t i = 0; i < atlas->pages.count;) {
+        Page *page = atlas->pages.items[i];
+        if (!page->skyline && page->live_px == 0) {
+            Slot *slot = atlas->slots.items[page->texture];
+            free(slot->memory);
+            slot->memory = NULL;
+            page_destroy(page);
+            atlas->pages.items[i] = atlas->pages.items[--atlas->pages.count];
+            continue;
+        }
+        if (page->live_px * 2 < page->packed_px)
+            repack(atlas, page);
+        i++;
+    }
+}
+
+bool atlas_flush(Atlas *atlas, Backend *backend, Error *error) {
+    for (size_t i = 0; i < atlas->slots.count; i++) {
+        Slot *slot = atlas->slots.items[i];
+        if (slot->sent && !slot->memory) {
+            backend->drop_texture(backend, slot->texture.id);
+            slot->sent = false;
+        }
+    }
+    for (size_t i = 0; i < atlas->pages.count; i++) {
+        Page *page = atlas->pages.items[i];
+        Slot *slot = atlas->slots.items[page->texture];
+        for (size_t j = 0; j < page->unsent.count; j++) {
+            slot->sent = true;
+            if (!backend->write_texture(backend, &slot->texture, page->unsent.items[j], error))
+                return false;
+        }
+        page->unsent.count = 0;
+    }
+    return true;
+}
+
+const Texture *atlas_texture(const Atlas *atlas, uint32_t id) {
+    return &atlas->slots.items[id]->texture;
+}
+
+int atlas_page_count(const Atlas *atlas) {
+    int count = 0;
+    for (size_t i = 0; i < atlas->pages.count; i++)
+        count += atlas->pages.items[i]->entries.count > 0;
+    return count;
+}

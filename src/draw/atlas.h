@@ -1,0 +1,29 @@
+// Owns the pixels of every image, packed into textures, and tells a backend what has changed.
+#pragma once
+
+#include "draw/backend.h"
+
+typedef struct Atlas Atlas;
+
+// Belongs to the atlas. Its place may change in atlas_tidy.
+typedef struct AtlasImage {
+    uint32_t texture;
+    Rect rect; // without the gutter
+} AtlasImage;
+
+Atlas *atlas_create(void);
+void atlas_destroy(Atlas *atlas);
+
+// Copies `pixels`, whose sides are from 1 to IMAGE_MAX_SIZE.
+const AtlasImage *atlas_add(Atlas *atlas, const Pixels *pixels);
+// The texels stay until atlas_tidy, since a queued sprite may still show them.
+void atlas_remove(Atlas *atlas, const AtlasImage *image);
+// Reclaims the room of removed images. Call it between frames.
+void atlas_tidy(Atlas *atlas);
+
+// Sends what has changed since the last call. An atlas serves one backend.
+bool atlas_flush(Atlas *atlas, Backend *backend, Error *error);
+
+const Texture *atlas_texture(const Atlas *atlas, uint32_t id);
+// Pages that hold an image.
+int atlas_page_count(const Atlas *atlas);

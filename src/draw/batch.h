@@ -1,0 +1,13 @@
+// Groups sprites into draw calls wherever that cannot change the picture.
+#pragma once
+
+#include "draw/frame.h"
+
+typedef struct Batcher Batcher;
+
+Batcher *batcher_create(void);
+void batcher_destroy(Batcher *batcher);
+
+// Fills in the batches of `frame`. Sprites that do not overlap may change places, and then
+// `frame->sprites` becomes a copy. Both are the batcher's, and last until the next call.
+void batcher_group(Batcher *batcher, Frame *frame);

@@ -1,0 +1,142 @@
+#include "draw/quad.h"
+
+// A pixel is tested a hair to the right of and below its centre. That gives ties to the left and
+// top edges, and keeps round positions away from the point where a rounding error would matter.
+// The two differ so that diagonal edges have no ties either.
+#define HAIR_X (1.0 / 4096)
+#define HAIR_Y (1.0 / 6144)
+
+// One texture coordinate before it is rounded: texels, and texels per pixel.
+typedef struct Slope {
+    double start, step_x, step_y;
+    double extent;
+    int period; // 0 unless the region repeats
+} Slope;
+
+double quad_snap(double pixels) {
+    return ceil(pixels - 0.5 - HAIR_X);
+}
+
+// The first pixel from `low` to `high` whose test point is past `edge`.
+static inline int first_pixel(double edge, double hair, int low, int high) {
+    double at = CLAMP(edge - 0.5 - hair, low, high);
+    int whole = (int)at;
+    return whole + (whole < at);
+}
+
+static inline bool set_box(Sprite *sprite, Bounds bounds, Rect clip) {
+    int right = clip.x + clip.width, bottom = clip.y + clip.height;
+    sprite->left = first_pixel(bounds.left, HAIR_X, clip.x, right);
+    sprite->right = first_pixel(bounds.right, HAIR_X, clip.x, right);
+    sprite->top = first_pixel(bounds.top, HAIR_Y, clip.y, bottom);
+    sprite->bottom = first_pixel(bounds.bottom, HAIR_Y, clip.y, bottom);
+    return sprite->left < sprite->right && sprite->top < sprite->bottom;
+}
+
+// Away from zero, so that the error that builds up along a row leans the way of the hair.
+static inline int32_t round_step(double step) {
+    int32_t whole = (int32_t)step;
+    return whole + (step > whole) - (step < whole);
+}
+
+// Gives the ramp as many fractional bits as its values over the box leave room for.
+static inline bool set_ramp(Sprite *sprite, Slope slope, Ramp *ramp, uint8_t *shift) {
+    int width = sprite->right - sprite->left, height = sprite->bottom - sprite->top;
+    double across = slope.step_x * width, down = slope.step_y * height;
+    double least = slope.start + MIN(across, 0) + MIN(down, 0);
+    if (slope.period && least >= slope.period) {
+        double skipped = floor(least / slope.period) * slope.period;
+        slope.start -= skipped;
+        slope.extent -= skipped;
+    }
+    double reach = fabs(slope.start) + fabs(across) + fabs(down);
+    if (!(reach < (1 << (29 - RAMP_MIN_SHIFT)) - 1))
+        return false; // a million texels in the box: far too thin or too fine to see
+    int bits = 32 - __builtin_clz((uint32_t)reach + 1);
+    double one = 1 << (29 - bits);
+
+    // A slanted quad grows by its largest rounding error, so neighbours leave no gap.
+    int margin = sprite->flags & SPRITE_SLANTED ? width + height + 2 : 0;
+    *shift = (uint8_t)(29 - bits);
+    ramp->start = (int32_t)(slope.start * one) + margin;
+    ramp->step_x = round_step(slope.step_x * one);
+    ramp->step_y = round_step(slope.step_y * one);
+    ramp->limit = (int32_t)CLAMP(slope.extent * one + 2 * margin, 0, 1 << 30);
+    return true;
+}
+
+static bool set_ramps(Sprite *sprite, const Affine *to_frame, Point extent) {
+    Affine to_texels;
+    if (!affine_invert(to_frame, &to_texels))
+        return false;
+    Point first = {sprite->left + 0.5 + HAIR_X - to_frame->origin.x,
+                   sprite->top + 0.5 + HAIR_Y - to_frame->origin.y};
+    Point start = affine_turn(&to_texels, first);
+    bool repeats = sprite->flags & SPRITE_REPEAT;
+    Slope u = {start.x, to_texels.x_axis.x, to_texels.y_axis.x, extent.x,
+               repeats ? sprite->region_width : 0};
+    Slope v = {start.y, to_texels.x_axis.y, to_texels.y_axis.y, extent.y,
+               repeats ? sprite->region_height : 0};
+    return set_ramp(sprite, u, &sprite->u, &sprite->u_shift) &&
+           set_ramp(sprite, v, &sprite->v, &sprite->v_shift);
+}
+
+// Stretches an upright quad from `bounds` onto the whole pixels that it covers.
+static Affine snapped(const Affine *to_frame, Bounds bounds) {
+    double left = quad_snap(bounds.left), top = quad_snap(bounds.top);
+    double x = (quad_snap(bounds.right) - left) / (bounds.right - bounds.left);
+    double y = (quad_snap(bounds.bottom) - top) / (bounds.bottom - bounds.top);
+    Affine stretch = {{x, 0}, {0, y}, {left - bounds.left * x, top - bounds.top * y}};
+    return affine_multiply(&stretch, to_frame);
+}
+
+// Whether each pixel along this ramp lands on the centre of a texel, as the linear filter rounds.
+static inline bool hits_centres(const Ramp *ramp, int shift) {
+    int32_t fraction = (1 << shift) - 1;
+    return ((ramp->step_x | ramp->step_y) & fraction) == 0 &&
+           ((ramp->start + (1 << (shift - 9))) & fraction) >> (shift - 8) == 128;
+}
+
+static inline uint32_t scale_color(uint32_t color, uint32_t amount) {
+    return divide_255((color >> 16 & 255) * amount) << 16 |
+           divide_255((color >> 8 & 255) * amount) << 8 | divide_255((color & 255) * amount);
+}
+
+static inline bool set_paint(Sprite *sprite, const Paint *paint) {
+    uint32_t alpha = (uint32_t)(paint->alpha * 255 + 0.5f);
+    uint32_t flash = paint->flash > 0 ? (uint32_t)(paint->flash * (float)alpha + 0.5f) : 0;
+    sprite->tint = alpha - flash == 255 ? paint->color : scale_color(paint->color, alpha - flash);
+    sprite->flash = flash ? scale_color(paint->flash_color, flash) : 0;
+    if (paint->blend != BLEND_ADD)
+        sprite->tint |= alpha << 24;
+    if (paint->blend == BLEND_MULTIPLY)
+        sprite->flags |= SPRITE_MULTIPLY;
+    return alpha > 0;
+}
+
+bool quad_to_sprite(const Quad *quad, const Target *target, Sprite *sprite) {
+    Affine to_frame = quad->to_frame;
+    bool upright = (to_frame.x_axis.y == 0 && to_frame.y_axis.x == 0) ||
+                   (to_frame.x_axis.x == 0 && to_frame.y_axis.y == 0);
+    Bounds bounds = affine_bounds(&to_frame, (Bounds){0, 0, quad->extent.x, quad->extent.y});
+    if (upright && target->snap) {
+        to_frame = snapped(&to_frame, bounds);
+        bounds = (Bounds){quad_snap(bounds.left), quad_snap(bounds.top), quad_snap(bounds.right),
+                          quad_snap(bounds.bottom)};
+    }
+    if (!set_box(sprite, bounds, target->clip))
+        return false;
+
+    const Region *region = quad->region;
+    sprite->texture = region->image->texture;
+    sprite->region_x = region->image->rect.x + region->rect.x;
+    sprite->region_y = region->image->rect.y + region->rect.y;
+    sprite->region_width = region->rect.width;
+    sprite->region_height = region->rect.height;
+    sprite->flags = region->flags | (upright ? 0 : SPRITE_SLANTED);
+    if (!set_paint(sprite, &quad->paint) || !set_ramps(sprite, &to_frame, quad->extent))
+        return false;
+    if (hits_centres(&sprite->u, sprite->u_shift) && hits_centres(&sprite->v, sprite->v_shift))
+        sprite->flags &= ~SPRITE_LINEAR; // the same pixels for a quarter of the reads
+    return true;
+}

@@ -1,0 +1,41 @@
+// Turns a picture placed with real numbers into the integers of a Sprite. This is the one place
+// where positions are rounded, for both backends.
+#pragma once
+
+#include "draw/atlas.h"
+
+// A part of an image, and how it is sampled.
+typedef struct Region {
+    const AtlasImage *image;
+    Rect rect;      // within the image
+    uint16_t flags; // SPRITE_LINEAR, SPRITE_REPEAT
+} Region;
+
+typedef enum Blend { BLEND_ALPHA, BLEND_ADD, BLEND_MULTIPLY } Blend;
+
+typedef struct Paint {
+    uint32_t color, flash_color; // 0xRRGGBB
+    float alpha, flash;          // 0 to 1
+    Blend blend;
+} Paint;
+
+#define PAINT_PLAIN ((Paint){0xffffff, 0xffffff, 1, 0, BLEND_ALPHA})
+
+typedef struct Quad {
+    const Region *region;
+    Affine to_frame; // from the region's texels to the frame's pixels
+    Point extent;    // in texels: the region's size, unless it repeats
+    Paint paint;
+} Quad;
+
+// Where quads land.
+typedef struct Target {
+    Rect clip; // within the frame
+    bool snap; // the edges of upright quads move to whole pixels
+} Target;
+
+// Rounds as the edge of a quad does: a half goes down.
+double quad_snap(double pixels);
+
+// False when nothing of the quad shows, which includes any quad with NaN in it.
+bool quad_to_sprite(const Quad *quad, const Target *target, Sprite *sprite);

@@ -1,0 +1,10 @@
+// Real time.
+#pragma once
+
+#include <stdint.h>
+
+// Never goes back; starts anywhere.
+double clock_seconds(void);
+void clock_sleep(double seconds);
+// Differs from run to run.
+uint64_t clock_seed(void);

@@ -1,0 +1,130 @@
+#include "platform/window.h"
+
+#include <SDL.h>
+
+#include "base/memory.h"
+
+struct Window {
+    SDL_Window *native;
+    bool vsync;
+};
+
+bool display_open(Error *error) {
+    // Otherwise even SDL's software renderer loads OpenGL, which takes over 100 ms.
+    SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0)
+        return error_set(error, "there is no display (%s)", SDL_GetError());
+    // With no display SDL reports success with a driver that shows nothing.
+    const char *driver = SDL_GetCurrentVideoDriver();
+    bool unseen = SDL_strcmp(driver, "offscreen") == 0 || SDL_strcmp(driver, "dummy") == 0;
+    const char *asked_for = SDL_GetHint(SDL_HINT_VIDEODRIVER);
+    if (unseen && !(asked_for && *asked_for)) {
+        display_close();
+        return error_set(error, "there is no display");
+    }
+    return true;
+}
+
+void display_close(void) {
+    SDL_Quit();
+}
+
+static Size opening_size(const WindowOptions *options) {
+    Size size = options->size;
+    SDL_Rect room;
+    if (SDL_GetDisplayUsableBounds(0, &room) != 0)
+        return size;
+    double fit = MIN((double)room.w / size.width, (double)room.h / size.height);
+    double scale = fit < 1 ? fit : options->whole_scales ? MAX(1, floor(fit * 0.8)) : 1;
+    return (Size){MAX(1, (int)(size.width * scale)), MAX(1, (int)(size.height * scale))};
+}
+
+Window *window_create(const WindowOptions *options, Error *error) {
+    Size size = opening_size(options);
+    Uint32 flags = SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI;
+    SDL_Window *native =
+        SDL_CreateWindow(options->title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, size.width,
+                         size.height, flags | (options->vulkan ? SDL_WINDOW_VULKAN : 0));
+    if (!native) {
+        error_set(error, "cannot open a window: %s", SDL_GetError());
+        return NULL;
+    }
+    Window *window = memory_zeroed(1, sizeof *window);
+    *window = (Window){native, true};
+    return window;
+}
+
+void window_destroy(Window *window) {
+    SDL_DestroyWindow(window->native);
+    free(window);
+}
+
+Size window_size_px(const Window *window) {
+    Size size;
+    SDL_GetWindowSizeInPixels(window->native, &size.width, &size.height);
+    return size;
+}
+
+Size window_size_points(const Window *window) {
+    Size size;
+    SDL_GetWindowSize(window->native, &size.width, &size.height);
+    return size;
+}
+
+void window_resize(Window *window, Size points) {
+    SDL_SetWindowSize(window->native, points.width, points.height);
+}
+
+bool window_is_hidden(const Window *window) {
+    return SDL_GetWindowFlags(window->native) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN);
+}
+
+double window_refresh_hz(const Window *window) {
+    SDL_DisplayMode mode;
+    bool known = SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(window->native), &mode) == 0;
+    return known && mode.refresh_rate > 0 ? mode.refresh_rate : 60;
+}
+
+bool window_vsync(const Window *window) {
+    return window->vsync;
+}
+
+void window_set_vsync(Window *window, bool on) {
+    window->vsync = on;
+}
+
+bool window_fullscreen(const Window *window) {
+    return SDL_GetWindowFlags(window->native) & SDL_WINDOW_FULLSCREEN;
+}
+
+void window_set_fullscreen(Window *window, bool on) {
+    SDL_SetWindowFullscreen(window->native, on ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+}
+
+void window_set_title(Window *window, const char *title) {
+    SDL_SetWindowTitle(window->native, title);
+}
+
+void window_show_cursor(Window *window, bool shown) {
+    (void)window;
+    SDL_ShowCursor(shown ? SDL_ENABLE : SDL_DISABLE);
+}
+
+char *window_clipboard(Window *window) {
+    (void)window;
+    char *native = SDL_GetClipboardText();
+    char *text = memory_copy_string(native);
+    SDL_free(native);
+    return text;
+}
+
+void window_set_clipboard(Window *window, const char *text) {
+    (void)window;
+    SDL_SetClipboardText(text);
+}
+
+SDL_Window *window_native(const Window *window) {
+    return window->native;
+}

@@ -1,0 +1,44 @@
+// The display and the game's window on it.
+#pragma once
+
+#include "base/error.h"
+#include "base/geometry.h"
+
+typedef struct Window Window;
+
+typedef struct WindowOptions {
+    const char *title;
+    Size size;         // made smaller, keeping its shape, where the display has no room for it
+    bool whole_scales; // opens at a whole multiple of `size` that suits the display
+    bool vulkan;       // fails where there is no Vulkan loader or driver
+} WindowOptions;
+
+// Comes before any window. Fails where nobody could see one.
+bool display_open(Error *error);
+void display_close(void);
+
+Window *window_create(const WindowOptions *options, Error *error);
+void window_destroy(Window *window);
+
+// The real resolution, which on a HiDPI display is more than the size in points.
+Size window_size_px(const Window *window);
+// The unit of mouse positions.
+Size window_size_points(const Window *window);
+void window_resize(Window *window, Size points);
+bool window_is_hidden(const Window *window);
+double window_refresh_hz(const Window *window);
+
+// On at first. Backends read it at each frame.
+bool window_vsync(const Window *window);
+void window_set_vsync(Window *window, bool on);
+bool window_fullscreen(const Window *window);
+void window_set_fullscreen(Window *window, bool on);
+void window_set_title(Window *window, const char *title);
+void window_show_cursor(Window *window, bool shown);
+
+// The caller frees the text.
+char *window_clipboard(Window *window);
+void window_set_clipboard(Window *window, const char *text);
+
+// For the other files of `platform`.
+struct SDL_Window *window_native(const Window *window);

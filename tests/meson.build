@@ -1,0 +1,20 @@
+cmocka = dependency('cmocka', required: get_option('tests'))
+pixman = dependency('pixman-1', required: get_option('tests'), include_type: 'system')
+if not cmocka.found() or not pixman.found()
+  subdir_done()
+endif
+
+support_library = static_library(
+  'support', 'support/random_scene.c', dependencies: [draw, software],
+)
+support = declare_dependency(
+  link_with: support_library,
+  include_directories: include_directories('.'),
+  dependencies: [cmocka, draw, software],
+)
+unit_environment = {'CMOCKA_MESSAGE_OUTPUT': 'TAP'}
+
+subdir('unit')
+subdir('software')
+subdir('vulkan')
+subdir('bench')
