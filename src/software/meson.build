@@ -1,6 +1,19 @@
+# Only these files are compiled with instructions that a processor may lack.
+instruction_sets = {
+  'x86_64': {'sse2': [], 'avx2': ['-mavx2'], 'avx512': ['-mavx512f', '-mavx512bw', '-mavx512dq']},
+  'aarch64': {'neon': []},
+}
+kernel_libraries = []
+foreach name, flags : instruction_sets.get(host_machine.cpu_family(), {})
+  kernel_libraries += static_library(
+    'kernels_' + name, 'kernels_@0@.c'.format(name), c_args: flags, dependencies: base,
+  )
+endforeach
+
 software_library = static_library(
   'software',
-  files('reference.c'),
+  files('bins.c', 'raster.c', 'reference.c', 'scale.c', 'software.c'),
+  link_with: kernel_libraries,
   dependencies: [base, draw, platform],
 )
 software = declare_dependency(link_with: software_library, dependencies: base)

@@ -1,0 +1,80 @@
+#include "platform/screen.h"
+
+#include <SDL.h>
+
+#include "base/memory.h"
+
+struct Screen {
+    Window *window;
+    SDL_Renderer *renderer;
+    SDL_Texture *texture;
+    Size size; // of the texture
+};
+
+// Asked for by its index, which SDL_RENDER_DRIVER in the environment cannot override.
+static int software_driver(void) {
+    for (int i = 0; i < SDL_GetNumRenderDrivers(); i++) {
+        SDL_RendererInfo info;
+        if (SDL_GetRenderDriverInfo(i, &info) == 0 && info.flags & SDL_RENDERER_SOFTWARE)
+            return i;
+    }
+    return -1;
+}
+
+Screen *screen_create(Window *window, Error *error) {
+    SDL_Renderer *renderer =
+        SDL_CreateRenderer(window_native(window), software_driver(), SDL_RENDERER_SOFTWARE);
+    if (!renderer) {
+        error_set(error, "cannot draw on the window: %s", SDL_GetError());
+        return NULL;
+    }
+    Screen *screen = memory_zeroed(1, sizeof *screen);
+    *screen = (Screen){.window = window, .renderer = renderer};
+    return screen;
+}
+
+void screen_destroy(Screen *screen) {
+    SDL_DestroyRenderer(screen->renderer); // and its texture
+    free(screen);
+}
+
+bool screen_begin(Screen *screen, Size size, Pixels *picture, Error *error) {
+    if (!screen->texture || size.width != screen->size.width ||
+        size.height != screen->size.height) {
+        if (screen->texture)
+            SDL_DestroyTexture(screen->texture);
+        // ARGB with the alpha ignored is what windows hold, so SDL has nothing to convert.
+        screen->texture = SDL_CreateTexture(screen->renderer, SDL_PIXELFORMAT_XRGB8888,
+                                            SDL_TEXTUREACCESS_STREAMING, size.width, size.height);
+        screen->size = size;
+    }
+    void *data;
+    int pitch;
+    if (!screen->texture || SDL_LockTexture(screen->texture, NULL, &data, &pitch) != 0)
+        return error_set(error, "cannot show a picture of %dx%d: %s", size.width, size.height,
+                         SDL_GetError());
+    *picture = (Pixels){data, size.width, size.height, pitch / (int)sizeof(uint32_t)};
+    return true;
+}
+
+static void fill_around(SDL_Renderer *renderer, Size window, SDL_Rect place) {
+    int right = place.x + place.w, bottom = place.y + place.h;
+    const SDL_Rect bars[] = {
+        {0, 0, window.width, place.y},
+        {0, bottom, window.width, window.height - bottom},
+        {0, place.y, place.x, place.h},
+        {right, place.y, window.width - right, place.h},
+    };
+    SDL_SetRenderDrawColor(renderer, 0, 0, 0, 255);
+    for (size_t i = 0; i < COUNT_OF(bars); i++)
+        if (!SDL_RectEmpty(&bars[i]))
+            SDL_RenderFillRect(renderer, &bars[i]);
+}
+
+void screen_show(Screen *screen, int x, int y) {
+    SDL_Rect place = {x, y, screen->size.width, screen->size.height};
+    SDL_UnlockTexture(screen->texture);
+    fill_around(screen->renderer, window_size_px(screen->window), place);
+    SDL_RenderCopy(screen->renderer, screen->texture, NULL, &place);
+    SDL_RenderPresent(screen->renderer);
+}

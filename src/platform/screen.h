@@ -1,0 +1,18 @@
+// Shows pictures that were drawn in memory on a window, without a GPU.
+#pragma once
+
+#include "base/pixels.h"
+#include "platform/window.h"
+
+typedef struct Screen Screen;
+
+// `window` outlives the screen.
+Screen *screen_create(Window *window, Error *error);
+void screen_destroy(Screen *screen);
+
+// Lends memory for a picture of `size`, which is not empty. The caller writes every pixel, then
+// calls screen_show.
+bool screen_begin(Screen *screen, Size size, Pixels *picture, Error *error);
+// Puts the picture's corner at (x, y) of the window, with black around it. A window that cannot
+// be drawn to just now is left alone.
+void screen_show(Screen *screen, int x, int y);

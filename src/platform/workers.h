@@ -1,0 +1,24 @@
+// The processor, and a pool of threads that share out numbered tasks.
+#pragma once
+
+#include <stdbool.h>
+
+typedef enum CpuFeature { CPU_SSE2, CPU_AVX2, CPU_AVX512, CPU_NEON } CpuFeature;
+
+// CPU_AVX512 stands for the F, BW and DQ parts.
+bool cpu_has(CpuFeature feature);
+// The cores that this process may run on.
+int cpu_count(void);
+
+typedef struct Workers Workers;
+
+// `worker` is below the pool's thread count, and no two tasks run with the same one at once.
+typedef void WorkerTask(void *context, int task, int worker);
+
+// `threads` includes the caller's. The others start when there first is work to share, and the
+// pool does without any that the system refuses.
+Workers *workers_create(int threads);
+void workers_destroy(Workers *workers);
+
+// Runs tasks 0 to `count` - 1, and returns when all are done. The caller takes part as worker 0.
+void workers_run(Workers *workers, WorkerTask *task, void *context, int count);

@@ -1,0 +1,26 @@
+// Drawing one tile of a frame: the part of the rasteriser that is compiled per instruction set.
+#pragma once
+
+#include "draw/backend.h"
+
+enum {
+    TILE_PX = 64, // so that a set of a tile's rows is one word
+    WORKSPACE_ALIGNMENT = 64,
+};
+
+typedef struct Tile {
+    Rect rect; // in the frame, and cut short at its edges
+    const Frame *frame;
+    const uint32_t *order; // the indices of the sprites that touch the tile, back to front
+    size_t count;
+    const Texture *const *textures; // by id
+} Tile;
+
+typedef struct Kernels {
+    size_t workspace_bytes;
+    // Writes all of the tile's part of `target`. `workspace` is the calling thread's own, is
+    // aligned, and may hold anything.
+    void (*draw_tile)(const Tile *tile, void *workspace, const Pixels *target);
+} Kernels;
+
+extern const Kernels kernels_sse2, kernels_avx2, kernels_avx512, kernels_neon;

@@ -1,0 +1,61 @@
+// The kernels for SSE2, which every x86-64 processor has.
+#include <emmintrin.h>
+
+#define PX_LANES 4
+#include "software/tile.h"
+
+const Kernels kernels_sse2 = TILE_KERNELS;
+
+KERNEL uint32_t px_signs(Ints lanes) {
+    return _mm_movemask_ps((__m128)lanes);
+}
+
+KERNEL Ints px_clamp(Ints value, Ints low, Ints high) {
+    value ^= (value ^ low) & (value < low);
+    return value ^ ((value ^ high) & (value > high));
+}
+
+KERNEL Px px_add(Px a, Px b) {
+    return (Px)_mm_adds_epu8((__m128i)a, (__m128i)b);
+}
+
+KERNEL Wide px_alphas(Px pixels) {
+    return (Wide)_mm_shufflehi_epi16(_mm_shufflelo_epi16((__m128i)pixels, 0xf5), 0xf5) >> 8;
+}
+
+KERNEL Wide px_divide_255(Wide value) {
+    return (Wide)_mm_mulhi_epu16((__m128i)(value + 128), _mm_set1_epi16(257));
+}
+
+KERNEL Wide px_weight(Ints share) {
+    return (Wide)(share | share << 16);
+}
+
+KERNEL Wide px_mix_wide(Wide first, Wide second, Wide weight) {
+    return ((first << 8) + (second - first) * weight + 128) >> 8;
+}
+
+KERNEL Px px_pick(Px pixels, Ints index) {
+    return px_pick_of_two(pixels, pixels, index);
+}
+
+KERNEL Px px_pick_of_two(Px low, Px high, Ints index) {
+    uint32_t both[2 * PX_LANES];
+    px_store(both, low);
+    px_store(both + PX_LANES, high);
+    return px_gather(both, index);
+}
+
+KERNEL Px px_gather(const uint32_t *base, Ints index) {
+    return px_gather_singly(base, index);
+}
+
+KERNEL __m128 load_pairs(const uint32_t *first, const uint32_t *second) {
+    return (__m128)_mm_unpacklo_epi64(_mm_loadu_si64(first), _mm_loadu_si64(second));
+}
+
+KERNEL PxPair px_gather_pairs(const uint32_t *base, Ints index) {
+    __m128 low = load_pairs(base + index[0], base + index[1]);
+    __m128 high = load_pairs(base + index[2], base + index[3]);
+    return (PxPair){(Px)_mm_shuffle_ps(low, high, 0x88), (Px)_mm_shuffle_ps(low, high, 0xdd)};
+}

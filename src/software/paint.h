@@ -1,0 +1,167 @@
+// Shades the texels of one sprite and puts them into a tile. Part of the kernels.
+#pragma once
+
+#include <assert.h>
+
+#include "software/sample.h"
+
+enum {
+    STRIPS = TILE_PX / PX_LANES,
+    TILE_VECTORS = STRIPS * TILE_PX,
+    TILE_STRIDE_PX = TILE_PX + PX_LANES, // a strip may hang over the right edge
+    MAX_DEFERRED = 32 * TILE_VECTORS,
+    PLACE_MULTIPLIES = 1 << 15,
+};
+
+static_assert(PX_LANES <= TEXTURE_SLACK_PX, "loads stay within the slack");
+static_assert(TILE_STRIDE_PX * TILE_PX <= PLACE_MULTIPLIES, "a place leaves its flag alone");
+
+typedef enum Pass {
+    PASS_BLEND, // back to front, into the pixels
+    PASS_DEFER, // front to back, setting aside the vectors that show
+} Pass;
+
+typedef struct Workspace {
+    _Alignas(WORKSPACE_ALIGNMENT) uint32_t pixels[TILE_STRIDE_PX * TILE_PX];
+    RowTaps row_taps;
+
+    // A pixel is open until something opaque lies over it.
+    uint16_t open_lanes[STRIPS][TILE_PX];
+    uint64_t open_rows[STRIPS]; // those with an open lane
+    size_t deferred_count;
+    size_t closing_count;              // the deferred vectors that closed a pixel
+    uint16_t places[MAX_DEFERRED + 1]; // each an index of `pixels`, and perhaps PLACE_MULTIPLIES
+    Px deferred[MAX_DEFERRED + 1];     // the nearest first
+} Workspace;
+
+// How much of a sprite's paint there is to apply.
+typedef enum Style { STYLE_PLAIN, STYLE_TINTED, STYLE_ANY } Style;
+
+typedef struct Brush {
+    Style style;
+    Channels tint, flash;
+    bool multiplies;
+} Brush;
+
+KERNEL Brush brush_of(const Sprite *sprite) {
+    bool multiplies = sprite->flags & SPRITE_MULTIPLY;
+    Style style = multiplies || sprite->flash  ? STYLE_ANY
+                  : sprite->tint == UINT32_MAX ? STYLE_PLAIN
+                                               : STYLE_TINTED;
+    return (Brush){style, px_split(px_all(sprite->tint)), px_split(px_all(sprite->flash)),
+                   multiplies};
+}
+
+KERNEL Px shade(const Brush *brush, Px texels, Style style) {
+    return style == STYLE_PLAIN    ? texels
+           : style == STYLE_TINTED ? px_tint(texels, brush->tint)
+                                   : px_tint_and_flash(texels, brush->tint, brush->flash);
+}
+
+KERNEL void blend(uint32_t *pixels, Px source, bool multiplies) {
+    Px behind = px_load(pixels);
+    px_store(pixels, multiplies ? px_multiply(source, behind) : px_over(source, behind));
+}
+
+// The rows from `top` up to, but not including, `bottom`, of which there is at least one.
+KERNEL uint64_t row_set(int top, int bottom) {
+    return UINT64_MAX >> (TILE_PX - (bottom - top)) << top;
+}
+
+// Keeps the vector if any of it shows. Its hidden lanes stay as they are, since what hides them
+// is blended later. Which vectors show is too irregular to branch on.
+KERNEL void defer(Workspace *space, int x, int y, Px source, bool multiplies) {
+    unsigned strip = (unsigned)x / PX_LANES;
+    uint32_t open = space->open_lanes[strip][y];
+    uint32_t closed = multiplies ? 0 : open & px_opaque_lanes(source);
+    space->deferred[space->deferred_count] = source;
+    space->places[space->deferred_count] = y * TILE_STRIDE_PX + x + multiplies * PLACE_MULTIPLIES;
+    space->deferred_count += (open & ~px_empty_lanes(source)) != 0;
+    space->closing_count += closed != 0;
+    space->open_lanes[strip][y] = open ^ closed;
+    space->open_rows[strip] ^= (uint64_t)(open == closed) << y;
+}
+
+// The constants that select one inner loop.
+typedef struct Loop {
+    Pass pass;
+    Sampler sampler;
+    bool linear;
+} Loop;
+
+KERNEL bool may_be_slanted(const Piece *piece, Sampler sampler) {
+    return (sampler == SAMPLE_SOLID || sampler == SAMPLE_TURNED) &&
+           piece->sprite->flags & SPRITE_SLANTED;
+}
+
+KERNEL void paint_rows(Workspace *space, const Piece *piece, const Strip *strip, const Brush *brush,
+                       Loop loop, Style style) {
+    bool multiplies = style == STYLE_ANY && brush->multiplies;
+    for (uint64_t rows = strip->rows; rows; rows &= rows - 1) {
+        int y = __builtin_ctzll(rows);
+        Px lanes =
+            may_be_slanted(piece, loop.sampler) ? slanted_lanes(piece, strip, y) : strip->lanes;
+        if (loop.pass == PASS_DEFER && loop.sampler == SAMPLE_TURNED &&
+            !(px_signs((Ints)lanes) & space->open_lanes[strip->x / PX_LANES][y]))
+            continue;
+        Px texels = sample(piece, strip, &space->row_taps, y, loop.sampler, loop.linear);
+        Px source = shade(brush, texels, style) & lanes;
+        if (loop.pass == PASS_DEFER)
+            defer(space, strip->x, y, source, multiplies);
+        else
+            blend(space->pixels + y * TILE_STRIDE_PX + strip->x, source, multiplies);
+    }
+}
+
+KERNEL void paint_strip(Workspace *space, const Piece *piece, const Strip *strip,
+                        const Brush *brush, Loop loop) {
+    if (brush->style == STYLE_PLAIN)
+        paint_rows(space, piece, strip, brush, loop, STYLE_PLAIN);
+    else if (brush->style == STYLE_TINTED)
+        paint_rows(space, piece, strip, brush, loop, STYLE_TINTED);
+    else
+        paint_rows(space, piece, strip, brush, loop, STYLE_ANY);
+}
+
+// Deferred strips keep to the tile's grid. Blended ones start at the piece, and so are fewer.
+KERNEL void paint_strips(Workspace *space, const Piece *piece, Loop loop) {
+    Brush brush = brush_of(piece->sprite);
+    if (loop.sampler == SAMPLE_UPRIGHT || loop.sampler == SAMPLE_SHIFTED)
+        find_row_taps(piece, &space->row_taps, loop.linear);
+    int start = loop.pass == PASS_DEFER ? piece->left & -PX_LANES : piece->left;
+    for (int x = start; x < piece->right; x += PX_LANES) {
+        Strip strip = {.x = x, .rows = row_set(piece->top, piece->bottom)};
+        if (loop.pass == PASS_DEFER && !(strip.rows &= space->open_rows[x / PX_LANES]))
+            continue;
+        if (may_be_slanted(piece, loop.sampler))
+            strip.rows &= slanted_rows(piece, x);
+        Sampler sampler = prepare_strip(piece, &strip, loop.sampler, loop.linear);
+        if (sampler == SAMPLE_NEAR)
+            paint_strip(space, piece, &strip, &brush, (Loop){loop.pass, SAMPLE_NEAR, loop.linear});
+        else if (sampler == SAMPLE_SPREAD)
+            paint_strip(space, piece, &strip, &brush,
+                        (Loop){loop.pass, SAMPLE_SPREAD, loop.linear});
+        else
+            paint_strip(space, piece, &strip, &brush, loop);
+    }
+}
+
+KERNEL void paint_filtered(Workspace *space, const Piece *piece, Pass pass, Sampler sampler) {
+    if (piece->sprite->flags & SPRITE_LINEAR)
+        paint_strips(space, piece, (Loop){pass, sampler, true});
+    else
+        paint_strips(space, piece, (Loop){pass, sampler, false});
+}
+
+KERNEL void paint_piece(Workspace *space, Piece piece, Pass pass) {
+    // No store can reach a copy, so the inner loops keep its fields in registers.
+    Sprite sprite = *piece.sprite;
+    piece.sprite = &sprite;
+    switch (sampler_of(&sprite)) {
+    case SAMPLE_SOLID: paint_strips(space, &piece, (Loop){pass, SAMPLE_SOLID, false}); break;
+    case SAMPLE_ALIGNED: paint_strips(space, &piece, (Loop){pass, SAMPLE_ALIGNED, false}); break;
+    case SAMPLE_SHIFTED: paint_strips(space, &piece, (Loop){pass, SAMPLE_SHIFTED, true}); break;
+    case SAMPLE_UPRIGHT: paint_filtered(space, &piece, pass, SAMPLE_UPRIGHT); break;
+    default: paint_filtered(space, &piece, pass, SAMPLE_TURNED); break;
+    }
+}

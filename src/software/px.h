@@ -1,0 +1,138 @@
+// Operations on PX_LANES pixels at once. The file of an instruction set defines PX_LANES before
+// this header and the primitives after it. All else is written with the compiler's vector types.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// Kernels are specialised by calling them with constants, which needs them inlined.
+#define KERNEL static inline __attribute__((always_inline))
+
+// Pixels; also masks, and numbers that may wrap round.
+typedef uint32_t Px __attribute__((vector_size(PX_LANES * 4)));
+typedef uint32_t UnalignedPx __attribute__((vector_size(PX_LANES * 4), aligned(4)));
+typedef int32_t Ints __attribute__((vector_size(PX_LANES * 4)));
+typedef float Floats __attribute__((vector_size(PX_LANES * 4)));
+// Two channels of each pixel, with room for a product.
+typedef uint16_t Wide __attribute__((vector_size(PX_LANES * 4)));
+
+typedef struct Channels {
+    Wide red_blue, alpha_green;
+} Channels;
+
+typedef struct PxPair {
+    Px first, second;
+} PxPair;
+
+// The primitives.
+
+// Bit n is the top bit of lane n.
+KERNEL uint32_t px_signs(Ints lanes);
+KERNEL Ints px_clamp(Ints value, Ints low, Ints high);
+// Channel by channel, stopping at 255.
+KERNEL Px px_add(Px a, Px b);
+// Each pixel's alpha, twice.
+KERNEL Wide px_alphas(Px pixels);
+// As divide_255.
+KERNEL Wide px_divide_255(Wide value);
+// Prepares shares from 0 to 256 for px_mix_wide.
+KERNEL Wide px_weight(Ints share);
+// (first * (256 - share) + second * share + 128) >> 8
+KERNEL Wide px_mix_wide(Wide first, Wide second, Wide weight);
+// Lane n becomes lane `index[n]` of one vector, or of two laid end to end.
+KERNEL Px px_pick(Px pixels, Ints index);
+KERNEL Px px_pick_of_two(Px low, Px high, Ints index);
+// `base[index[n]]`, and for a pair also the pixel after it.
+KERNEL Px px_gather(const uint32_t *base, Ints index);
+KERNEL PxPair px_gather_pairs(const uint32_t *base, Ints index);
+
+// What is built on them.
+
+KERNEL Px px_load(const uint32_t *from) {
+    return *(const UnalignedPx *)from;
+}
+
+KERNEL void px_store(uint32_t *to, Px pixels) {
+    *(UnalignedPx *)to = pixels;
+}
+
+KERNEL Px px_all(uint32_t pixel) {
+    return (Px){0} + pixel;
+}
+
+KERNEL Ints px_ints(int32_t value) {
+    return (Ints){0} + value;
+}
+
+KERNEL Ints px_lane_numbers(void) {
+    static const uint32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return (Ints)px_load(numbers);
+}
+
+// For instruction sets that have no gather.
+KERNEL Px px_gather_singly(const uint32_t *base, Ints index) {
+    Px pixels = {0};
+    for (int lane = 0; lane < PX_LANES; lane++)
+        pixels[lane] = base[(uint32_t)index[lane]];
+    return pixels;
+}
+
+// A weight for instruction sets that multiply by 15-bit fractions and round: -share / 256, since
+// they can hold -1 but not 1.
+KERNEL Wide px_negative_fraction(Ints share) {
+    return -(Wide)((Px)share << 7 | (Px)share << 23);
+}
+
+KERNEL Channels px_split(Px pixels) {
+    return (Channels){(Wide)pixels & 255, (Wide)pixels >> 8};
+}
+
+KERNEL Px px_join(Channels channels) {
+    return (Px)(channels.red_blue | channels.alpha_green << 8);
+}
+
+KERNEL Channels px_mix(Channels first, Channels second, Wide weight) {
+    return (Channels){px_mix_wide(first.red_blue, second.red_blue, weight),
+                      px_mix_wide(first.alpha_green, second.alpha_green, weight)};
+}
+
+KERNEL Channels px_times(Channels a, Channels b) {
+    return (Channels){a.red_blue * b.red_blue, a.alpha_green * b.alpha_green};
+}
+
+// From products of channels back to pixels.
+KERNEL Px px_round(Channels products) {
+    return px_join(
+        (Channels){px_divide_255(products.red_blue), px_divide_255(products.alpha_green)});
+}
+
+KERNEL Px px_tint(Px texels, Channels tint) {
+    return px_round(px_times(px_split(texels), tint));
+}
+
+KERNEL Px px_tint_and_flash(Px texels, Channels tint, Channels flash) {
+    Channels tinted = px_times(px_split(texels), tint);
+    Wide alpha = px_alphas(texels);
+    return px_round((Channels){tinted.red_blue + alpha * flash.red_blue,
+                               tinted.alpha_green + alpha * flash.alpha_green});
+}
+
+// In both blends a source of 0 changes nothing, which is how a lane is left out.
+KERNEL Px px_over(Px source, Px behind) {
+    Wide clearness = px_alphas(~source);
+    return px_add(source, px_tint(behind, (Channels){clearness, clearness}));
+}
+
+KERNEL Px px_multiply(Px source, Px behind) {
+    Wide clearness = px_alphas(~source);
+    return px_tint(behind, px_split(px_add(source, px_join((Channels){clearness, clearness}))));
+}
+
+// Bit n says whether lane n has an alpha of 255.
+KERNEL uint32_t px_opaque_lanes(Px pixels) {
+    return px_signs(254 - (Ints)(pixels >> 24));
+}
+
+KERNEL uint32_t px_empty_lanes(Px pixels) {
+    return px_signs(pixels == 0);
+}

@@ -1,0 +1,88 @@
+#include "software/raster.h"
+
+#include "software/bins.h"
+
+// Fewer are binned before another thread has woken.
+enum { RUN_MIN_SPRITES = 2048 };
+
+// What one thread keeps for itself.
+typedef struct Desk {
+    char *memory; // holds the kernels' workspace
+    ARRAY(uint32_t) order;
+} Desk;
+
+struct Raster {
+    const Kernels *kernels;
+    Workers *workers;
+    int threads;
+    Desk *desks; // one for each thread
+    Bins *runs;  // as many
+
+    // The frame being drawn.
+    const Frame *frame;
+    const Texture *const *textures;
+    const Pixels *target;
+    Size grid;
+    int run_count;
+};
+
+Raster *raster_create(const Kernels *kernels, Workers *workers, int threads) {
+    Raster *raster = memory_zeroed(1, sizeof *raster);
+    *raster = (Raster){.kernels = kernels, .workers = workers, .threads = threads};
+    raster->desks = memory_zeroed(threads, sizeof *raster->desks);
+    raster->runs = memory_zeroed(threads, sizeof *raster->runs);
+    for (int i = 0; i < threads; i++)
+        raster->desks[i].memory =
+            memory_resize(NULL, kernels->workspace_bytes + WORKSPACE_ALIGNMENT, 1);
+    return raster;
+}
+
+void raster_destroy(Raster *raster) {
+    for (int i = 0; i < raster->threads; i++) {
+        free(raster->desks[i].memory);
+        array_free(&raster->desks[i].order);
+        bins_destroy(&raster->runs[i]);
+    }
+    free(raster->desks);
+    free(raster->runs);
+    free(raster);
+}
+
+static void bin_run(void *context, int run, int worker) {
+    (void)worker;
+    Raster *raster = context;
+    size_t count = raster->frame->sprite_count;
+    bins_fill(&raster->runs[run], raster->frame, count * run / raster->run_count,
+              count * (run + 1) / raster->run_count);
+}
+
+static void draw_tile(void *context, int index, int worker) {
+    const Raster *raster = context;
+    const Desk *desk = &raster->desks[worker];
+    int column = index % raster->grid.width, row = index / raster->grid.width;
+    Rect whole = {0, 0, raster->target->width, raster->target->height};
+    Tile tile = {
+        .rect = rect_intersect((Rect){column * TILE_PX, row * TILE_PX, TILE_PX, TILE_PX}, whole),
+        .frame = raster->frame,
+        .order = desk->order.items,
+        .textures = raster->textures,
+    };
+    for (int run = 0; run < raster->run_count; run++)
+        tile.count += bins_list(&raster->runs[run], column, row, desk->order.items + tile.count);
+    char *workspace = desk->memory + -(uintptr_t)desk->memory % WORKSPACE_ALIGNMENT;
+    raster->kernels->draw_tile(&tile, workspace, raster->target);
+}
+
+void raster_draw(Raster *raster, const Frame *frame, const Texture *const *textures,
+                 const Pixels *target) {
+    raster->frame = frame;
+    raster->textures = textures;
+    raster->target = target;
+    raster->grid = bins_grid(frame->size);
+    raster->run_count = CLAMP((int)(frame->sprite_count / RUN_MIN_SPRITES), 1, raster->threads);
+    for (int i = 0; i < raster->threads; i++)
+        array_reserve(&raster->desks[i].order, frame->sprite_count);
+
+    workers_run(raster->workers, bin_run, raster, raster->run_count);
+    workers_run(raster->workers, draw_tile, raster, raster->grid.width * raster->grid.height);
+}

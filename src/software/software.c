@@ -1,0 +1,186 @@
+#include "software/software.h"
+
+#include <assert.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "platform/screen.h"
+#include "platform/workers.h"
+#include "software/raster.h"
+#include "software/reference.h"
+#include "software/scale.h"
+
+enum { MAX_THREADS = 256 };
+
+typedef struct Choice {
+    const char *name, *title;
+    const Kernels *kernels; // NULL for the reference
+    CpuFeature needs;
+} Choice;
+
+static const Choice choices[] = {
+#if defined(__x86_64__)
+    {"avx512", "AVX-512", &kernels_avx512, CPU_AVX512},
+    {"avx2", "AVX2", &kernels_avx2, CPU_AVX2},
+    {"sse2", "SSE2", &kernels_sse2, CPU_SSE2},
+#elif defined(__aarch64__)
+    {"neon", "NEON", &kernels_neon, CPU_NEON},
+#endif
+    {.name = "reference", .title = "reference"},
+};
+
+typedef struct Software {
+    Backend backend; // first, so that the pointer given out is this one's
+    char device[64];
+    Workers *workers;
+    Raster *raster;                  // NULL for the reference
+    Screen *screen;                  // NULL when headless
+    ARRAY(const Texture *) textures; // by id
+    Pixels rendered;                 // for `read`
+    Pixels unscaled;                 // for `present`
+} Software;
+
+static const Choice *usable_choice(size_t index) {
+    for (size_t i = 0; i < COUNT_OF(choices); i++)
+        if ((!choices[i].kernels || cpu_has(choices[i].needs)) && index-- == 0)
+            return &choices[i];
+    return NULL;
+}
+
+const char *software_kernels_name(size_t index) {
+    const Choice *choice = usable_choice(index);
+    return choice ? choice->name : NULL;
+}
+
+static const Choice *find_choice(const char *name, Error *error) {
+    char names[64] = "";
+    int length = 0;
+    const Choice *choice;
+    for (size_t i = 0; (choice = usable_choice(i)); i++) {
+        if (!name || strcmp(name, choice->name) == 0)
+            return choice;
+        length +=
+            snprintf(names + length, sizeof names - length, "%s%s", i ? ", " : "", choice->name);
+    }
+    error_set(error, "no kernels named \"%s\" run on this processor; the choices are %s", name,
+              names);
+    return NULL;
+}
+
+// Sprites are drawn straight from the atlas's memory, and nothing is derived from it.
+static bool write_texture(Backend *backend, const Texture *texture, Rect changed, Error *error) {
+    (void)changed, (void)error;
+    Software *software = (Software *)backend;
+    while (software->textures.count <= texture->id)
+        *array_push(&software->textures) = NULL;
+    software->textures.items[texture->id] = texture;
+    return true;
+}
+
+static void drop_texture(Backend *backend, uint32_t id) {
+    Software *software = (Software *)backend;
+    assert(id < software->textures.count);
+    software->textures.items[id] = NULL;
+}
+
+static void draw_by_reference(const Software *software, const Frame *frame, const Pixels *target) {
+    for (int y = 0; y < target->height; y++)
+        for (int x = 0; x < target->width; x++)
+            pixels_row(target, y)[x] = frame->background;
+    for (size_t i = 0; i < frame->sprite_count; i++) {
+        const Sprite *sprite = &frame->sprites[i];
+        reference_draw(target, sprite, &software->textures.items[sprite->texture]->pixels);
+    }
+}
+
+static void draw(Software *software, const Frame *frame, const Pixels *target) {
+    if (software->raster)
+        raster_draw(software->raster, frame, software->textures.items, target);
+    else
+        draw_by_reference(software, frame, target);
+}
+
+static void draw_off_screen(Software *software, const Frame *frame, Pixels *buffer) {
+    if (buffer->width != frame->size.width || buffer->height != frame->size.height) {
+        pixels_destroy(buffer);
+        *buffer = pixels_create(frame->size.width, frame->size.height);
+    }
+    draw(software, frame, buffer);
+}
+
+static bool render(Backend *backend, const Frame *frame, Error *error) {
+    (void)error;
+    Software *software = (Software *)backend;
+    draw_off_screen(software, frame, &software->rendered);
+    return true;
+}
+
+static bool read_picture(Backend *backend, const Pixels *picture, Error *error) {
+    (void)error;
+    const Pixels *rendered = &((Software *)backend)->rendered;
+    assert(picture->width == rendered->width && picture->height == rendered->height);
+    pixels_copy(picture, rendered);
+    return true;
+}
+
+static bool present(Backend *backend, const Frame *frame, Rect viewport, Error *error) {
+    Software *software = (Software *)backend;
+    assert(software->screen);
+    if (rect_is_empty(viewport) || frame->size.width <= 0 || frame->size.height <= 0)
+        return true;
+    Pixels shown;
+    if (!screen_begin(software->screen, (Size){viewport.width, viewport.height}, &shown, error))
+        return false;
+    if (shown.width == frame->size.width && shown.height == frame->size.height) {
+        draw(software, frame, &shown);
+    } else {
+        draw_off_screen(software, frame, &software->unscaled);
+        scale_nearest(software->workers, &shown, &software->unscaled);
+    }
+    screen_show(software->screen, viewport.x, viewport.y);
+    return true;
+}
+
+static void destroy(Backend *backend) {
+    Software *software = (Software *)backend;
+    if (software->screen)
+        screen_destroy(software->screen);
+    if (software->raster)
+        raster_destroy(software->raster);
+    workers_destroy(software->workers);
+    array_free(&software->textures);
+    pixels_destroy(&software->rendered);
+    pixels_destroy(&software->unscaled);
+    free(software);
+}
+
+Backend *software_create(Window *window, const SoftwareOptions *options, Error *error) {
+    const Choice *choice = find_choice(options->kernels, error);
+    if (!choice)
+        return NULL;
+    Screen *screen = window ? screen_create(window, error) : NULL;
+    if (window && !screen)
+        return NULL;
+    int wanted = options->threads > 0 ? options->threads : cpu_count();
+    int threads = choice->kernels ? MIN(wanted, MAX_THREADS) : 1;
+
+    Software *software = memory_zeroed(1, sizeof *software);
+    software->screen = screen;
+    software->workers = workers_create(threads);
+    if (choice->kernels)
+        software->raster = raster_create(choice->kernels, software->workers, threads);
+    snprintf(software->device, sizeof software->device, "%s, %d thread%s", choice->title, threads,
+             threads == 1 ? "" : "s");
+    software->backend = (Backend){
+        .name = "software",
+        .device = software->device,
+        .write_texture = write_texture,
+        .drop_texture = drop_texture,
+        .render = render,
+        .read = read_picture,
+        .present = present,
+        .destroy = destroy,
+    };
+    return &software->backend;
+}

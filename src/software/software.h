@@ -1,0 +1,17 @@
+// The backend that draws on the CPU. docs/software.md explains how.
+#pragma once
+
+#include "draw/backend.h"
+#include "platform/window.h"
+
+typedef struct SoftwareOptions {
+    const char *kernels; // NULL for the best, else "reference", "sse2", "avx2", "avx512" or "neon"
+    int threads;         // 0 for one per core
+} SoftwareOptions;
+
+// `window` is NULL when headless, and otherwise outlives the backend. Kernels that this processor
+// cannot run are an error that lists the choices.
+Backend *software_create(Window *window, const SoftwareOptions *options, Error *error);
+
+// The choices for `kernels` on this processor, best first, then NULL.
+const char *software_kernels_name(size_t index);

@@ -1,0 +1,152 @@
+// Draws a tile, leaving out what opaque pixels hide. The top of the kernels: the file of an
+// instruction set includes this, and names TILE_KERNELS.
+//
+// Where sprites lie deep, the nearest are sampled first, and the vectors that show are set aside
+// until every pixel is closed. Sprites that this pass did not reach are drawn back to front, and
+// the deferred vectors on top of them. So the blends that count happen in the painter's order,
+// wherever the first pass stops.
+#pragma once
+
+#include <string.h>
+
+#include "software/paint.h"
+
+#define TILE_KERNELS                                                                               \
+    { sizeof(Workspace), draw_tile }
+
+enum {
+    PREFETCH_AHEAD = 6, // sprites
+    SURVEY_SPRITES = 12,
+    // Hiding is tried where drawing would cost as much as this many layers of aligned sprites.
+    HIDING_MIN_LAYERS = 6,
+    // It may defer one part in this many of the tile's work before it has closed a pixel...
+    HIDING_STAKE = 16,
+    // ...and each vector that closes one pays for this many.
+    HIDING_REWARD = 8,
+};
+
+KERNEL Piece piece_at(const Tile *tile, size_t position) {
+    const Sprite *sprite = &tile->frame->sprites[tile->order[position]];
+    const Pixels *texture = &tile->textures[sprite->texture]->pixels;
+    Rect rect = tile->rect;
+    return (Piece){
+        .sprite = sprite,
+        .texels = pixels_row(texture, sprite->region_y) + sprite->region_x,
+        .stride_px = texture->stride_px,
+        .left = MAX(sprite->left - rect.x, 0),
+        .top = MAX(sprite->top - rect.y, 0),
+        .right = MIN(sprite->right - rect.x, TILE_PX),
+        .bottom = MIN(sprite->bottom - rect.y, TILE_PX),
+        .dx = rect.x - sprite->left,
+        .dy = rect.y - sprite->top,
+    };
+}
+
+// A tile's sprites lie far apart in memory, each perhaps across two cache lines.
+KERNEL void prefetch_sprite(const Tile *tile, size_t position) {
+    if (position < tile->count) {
+        const Sprite *sprite = &tile->frame->sprites[tile->order[position]];
+        __builtin_prefetch(sprite);
+        __builtin_prefetch(&sprite->texture);
+    }
+}
+
+// Estimates from a few of the sprites how many vectors hiding may defer on trust: 0 where it is
+// unlikely to pay.
+static size_t hiding_stake(const Tile *tile) {
+    size_t step = tile->count / SURVEY_SPRITES + 1, area = 0, cost = 0;
+    bool may_hide = false;
+    for (size_t i = step / 2; i < tile->count; i += step) {
+        Piece piece = piece_at(tile, i);
+        int flags = piece.sprite->flags;
+        size_t pixels = step * (piece.right - piece.left) * (piece.bottom - piece.top);
+        area += pixels;
+        cost += pixels * (flags & SPRITE_SLANTED ? 3 : 1) * (flags & SPRITE_LINEAR ? 2 : 1);
+        may_hide |= piece.sprite->tint >> 24 == 255 && !(flags & SPRITE_MULTIPLY);
+    }
+    size_t layer = (size_t)tile->rect.width * tile->rect.height;
+    bool pays = may_hide && area > layer * 3 / 2 && cost >= layer * HIDING_MIN_LAYERS;
+    return pays ? area / PX_LANES / HIDING_STAKE + 1 : 0;
+}
+
+static void open_tile(Workspace *space, Rect rect) {
+    for (int strip = 0; strip < STRIPS; strip++) {
+        int width = CLAMP(rect.width - strip * PX_LANES, 0, PX_LANES);
+        for (int y = 0; y < TILE_PX; y++)
+            space->open_lanes[strip][y] = (1u << width) - 1;
+        space->open_rows[strip] = width ? row_set(0, rect.height) : 0;
+    }
+    space->closing_count = 0;
+}
+
+KERNEL uint64_t open_rows(const Workspace *space) {
+    uint64_t rows = 0;
+    for (int strip = 0; strip < STRIPS; strip++)
+        rows |= space->open_rows[strip];
+    return rows;
+}
+
+// Returns how many sprites, at the back, are still to be drawn.
+__attribute__((noinline)) static size_t defer_sprites(const Tile *tile, Workspace *space,
+                                                      size_t stake) {
+    open_tile(space, tile->rect);
+    for (size_t left = tile->count; left > 0; left--) {
+        uint64_t rows = open_rows(space);
+        if (!rows)
+            break;
+        if (space->deferred_count > MAX_DEFERRED - TILE_VECTORS ||
+            space->deferred_count > stake + space->closing_count * HIDING_REWARD)
+            return left;
+        prefetch_sprite(tile, left - 1 - PREFETCH_AHEAD);
+        Piece piece = piece_at(tile, left - 1);
+        if (rows & row_set(piece.top, piece.bottom))
+            paint_piece(space, piece, PASS_DEFER);
+    }
+    return 0;
+}
+
+__attribute__((noinline)) static void blend_sprites(const Tile *tile, Workspace *space,
+                                                    size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        prefetch_sprite(tile, i + PREFETCH_AHEAD);
+        paint_piece(space, piece_at(tile, i), PASS_BLEND);
+    }
+}
+
+static void blend_deferred(Workspace *space) {
+    for (size_t i = space->deferred_count; i-- > 0;) {
+        unsigned place = space->places[i];
+        blend(space->pixels + place % PLACE_MULTIPLIES, space->deferred[i],
+              place & PLACE_MULTIPLIES);
+    }
+}
+
+static void clear_tile(Workspace *space, int height, uint32_t background) {
+    for (int y = 0; y < height; y++)
+        for (int x = 0; x < TILE_PX; x += PX_LANES)
+            px_store(space->pixels + y * TILE_STRIDE_PX + x, px_all(background));
+}
+
+static void copy_tile(const Pixels *to, const Workspace *space) {
+    for (int y = 0; y < to->height; y++) {
+        uint32_t *row = pixels_row(to, y);
+        const uint32_t *from = space->pixels + y * TILE_STRIDE_PX;
+        if (to->width < TILE_PX)
+            memcpy(row, from, to->width * sizeof *row);
+        else
+            for (int x = 0; x < TILE_PX; x += PX_LANES)
+                px_store(row + x, px_load(from + x));
+    }
+}
+
+static void draw_tile(const Tile *tile, void *workspace, const Pixels *target) {
+    Workspace *space = workspace;
+    space->deferred_count = 0;
+    size_t stake = hiding_stake(tile);
+    size_t count = stake ? defer_sprites(tile, space, stake) : tile->count;
+    clear_tile(space, tile->rect.height, tile->frame->background);
+    blend_sprites(tile, space, count);
+    blend_deferred(space);
+    Pixels view = pixels_view(target, tile->rect);
+    copy_tile(&view, space);
+}
