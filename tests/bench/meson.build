@@ -1,0 +1,1 @@
+executable('pixman-peer', 'pixman_peer.c', dependencies: [base, platform, pixman, stb])
