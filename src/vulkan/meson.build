@@ -1,0 +1,17 @@
+vulkan_library = static_library(
+  'vulkan_backend',
+  files(
+    'device.c',
+    'flights.c',
+    'functions.c',
+    'gpu.c',
+    'instance.c',
+    'painter.c',
+    'pipelines.c',
+    'resources.c',
+    'swapchain.c',
+    'textures.c',
+  ),
+  dependencies: [base, draw, platform, shaders, vulkan_headers],
+)
+vulkan = declare_dependency(link_with: vulkan_library, dependencies: base)

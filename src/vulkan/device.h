@@ -1,0 +1,24 @@
+// The choice of a GPU, and the logical device with its one queue.
+#pragma once
+
+#include "vulkan/instance.h"
+
+typedef struct Device {
+    const Functions *vk;
+    VkPhysicalDevice physical;
+    VkPhysicalDeviceProperties properties;
+    VkPhysicalDeviceMemoryProperties memory;
+    VkDevice handle;
+    uint32_t queue_family; // draws, and presents if there is a surface
+    VkQueue queue;
+    VkSampler sampler;
+    VkDescriptorSetLayout image_layout; // every draw reads one image
+} Device;
+
+// Prefers a discrete GPU, then an integrated one.
+bool device_create(Device *device, const Instance *instance, bool hardware_only, Error *error);
+void device_destroy(Device *device);
+
+bool device_is_cpu(const Device *device);
+bool device_wait(const Device *device, Error *error);
+bool device_create_semaphore(const Device *device, VkSemaphore *semaphore, Error *error);

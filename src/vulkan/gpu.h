@@ -1,0 +1,22 @@
+// The Vulkan backend. docs/vulkan.md says how it works.
+#pragma once
+
+#include "draw/backend.h"
+#include "platform/window.h"
+
+typedef struct GpuOptions {
+    bool hardware_only; // passes over devices that draw on the CPU
+    // Turns on the Khronos validation layer. Its warnings and errors are reported, and make every
+    // call fail from then on. One that no call is left to fail for ends the process with status 1.
+    bool validate;
+} GpuOptions;
+
+// `window` is NULL when headless. Otherwise it was created for Vulkan, and outlives the backend.
+// The error says what is missing: the loader, a driver, a hardware device, or a way to present.
+Backend *gpu_create(Window *window, const GpuOptions *options, Error *error);
+
+// For tests: `intercept` may replace entries of the table in vulkan/functions.h before their use.
+struct Functions;
+typedef void GpuIntercept(struct Functions *functions);
+Backend *gpu_create_intercepted(Window *window, const GpuOptions *options, GpuIntercept *intercept,
+                                Error *error);

@@ -1,0 +1,39 @@
+// A render pass for one kind of target, and the pipelines that draw in it.
+#pragma once
+
+#include "vulkan/device.h"
+
+// What a sprite pipeline can do: the SpriteFlags and these. shaders/sprite.glsl mirrors them.
+typedef enum Feature {
+    FEATURE_TINTED = 1 << 4, // a tint other than white, or a flash
+    FEATURE_TILED = 1 << 5,  // a texture of several tiles
+    FEATURE_COMBINATIONS = 1 << 6,
+} Feature;
+
+// The push constants. shaders/constants.glsl mirrors and explains them.
+typedef struct Constants {
+    float view_projection[4][4]; // by columns
+    int32_t origin[2];
+    float shrink[2];
+    int32_t tile_columns;
+} Constants;
+
+enum { CONSTANT_STAGES = VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT };
+
+typedef struct Pipelines {
+    const Device *device;
+    VkFormat format;
+    VkRenderPass pass; // clears its one attachment
+    VkPipelineLayout layout;
+    VkPipeline sprites[FEATURE_COMBINATIONS], scale;
+} Pipelines;
+
+// The pass leaves its attachment in `final_layout`.
+bool pipelines_create(Pipelines *pipelines, const Device *device, VkFormat format,
+                      VkImageLayout final_layout, Error *error);
+void pipelines_destroy(Pipelines *pipelines);
+
+// Each is created when it is first asked for, and is null if that fails. Both draw a strip of four
+// vertices, with the viewport and scissor left to be set.
+VkPipeline pipelines_for_sprites(Pipelines *pipelines, uint32_t features, Error *error);
+VkPipeline pipelines_for_scaling(Pipelines *pipelines, Error *error);

@@ -1,0 +1,237 @@
+#include "vulkan/resources.h"
+
+// The largest nonCoherentAtomSize that Vulkan allows is 256, so a buffer is a whole number of them.
+enum { BUFFER_MIN_SIZE = 1 << 16 };
+
+typedef struct Access {
+    VkImageLayout layout;
+    VkPipelineStageFlags stage;
+    VkAccessFlags access;
+} Access;
+
+static const Access ACCESSES[] = {
+    [IMAGE_NEW] = {VK_IMAGE_LAYOUT_UNDEFINED, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, 0},
+    [IMAGE_SAMPLED] = {VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL,
+                       VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT, VK_ACCESS_SHADER_READ_BIT},
+    [IMAGE_COPY_SOURCE] = {VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, VK_PIPELINE_STAGE_TRANSFER_BIT,
+                           VK_ACCESS_TRANSFER_READ_BIT},
+    [IMAGE_COPY_TARGET] = {VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, VK_PIPELINE_STAGE_TRANSFER_BIT,
+                           VK_ACCESS_TRANSFER_WRITE_BIT},
+};
+
+// Takes the first memory type that has room, from among those with the `preferred` properties and
+// then from the rest. Returns its properties through `granted`.
+static bool allocate(const Device *device, VkMemoryRequirements needs,
+                     VkMemoryPropertyFlags required, VkMemoryPropertyFlags preferred,
+                     VkDeviceMemory *memory, VkMemoryPropertyFlags *granted, Error *error) {
+    // Later properties belong to features that are not enabled.
+    const VkMemoryPropertyFlags plain = (VK_MEMORY_PROPERTY_HOST_CACHED_BIT << 1) - 1;
+    VkResult result = VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    uint32_t count = device->memory.memoryTypeCount;
+    for (uint32_t attempt = 0; attempt < 2 * count && result != VK_SUCCESS; attempt++) {
+        uint32_t type = attempt % count;
+        const VkMemoryType *offer = &device->memory.memoryTypes[type];
+        *granted = offer->propertyFlags;
+        bool allowed = needs.memoryTypeBits >> type & 1 && (*granted & required) == required &&
+                       !(*granted & ~plain) &&
+                       needs.size <= device->memory.memoryHeaps[offer->heapIndex].size;
+        VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                     .allocationSize = needs.size,
+                                     .memoryTypeIndex = type};
+        if (allowed && ((*granted & preferred) == preferred) == (attempt < count))
+            result = device->vk->AllocateMemory(device->handle, &info, NULL, memory);
+    }
+    return succeeded(result, "allocate memory", error);
+}
+
+static bool create_buffer(const Device *device, Buffer *buffer, VkBufferUsageFlags usage,
+                          Error *error) {
+    const Functions *vk = device->vk;
+    VkBufferCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = buffer->size, .usage = usage};
+    if (!succeeded(vk->CreateBuffer(device->handle, &info, NULL, &buffer->handle),
+                   "create a buffer", error))
+        return false;
+    VkMemoryRequirements needs;
+    vk->GetBufferMemoryRequirements(device->handle, buffer->handle, &needs);
+    // The host reads uncached memory very slowly.
+    VkMemoryPropertyFlags granted = 0, preferred = usage & VK_BUFFER_USAGE_TRANSFER_DST_BIT
+                                                       ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT
+                                                       : VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+    void *bytes = NULL;
+    bool mapped =
+        allocate(device, needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT, preferred, &buffer->memory,
+                 &granted, error) &&
+        succeeded(vk->BindBufferMemory(device->handle, buffer->handle, buffer->memory, 0),
+                  "bind a buffer", error) &&
+        succeeded(vk->MapMemory(device->handle, buffer->memory, 0, VK_WHOLE_SIZE, 0, &bytes),
+                  "map a buffer", error);
+    buffer->bytes = bytes;
+    buffer->coherent = granted & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+    return mapped;
+}
+
+bool buffer_reserve(const Device *device, Buffer *buffer, size_t size, VkBufferUsageFlags usage,
+                    Error *error) {
+    if (buffer->handle && size <= buffer->size)
+        return true;
+    buffer_destroy(device, buffer);
+    buffer->size = BUFFER_MIN_SIZE;
+    while (buffer->size < size)
+        buffer->size *= 2;
+    if (create_buffer(device, buffer, usage, error))
+        return true;
+    buffer_destroy(device, buffer);
+    return false;
+}
+
+void buffer_destroy(const Device *device, Buffer *buffer) {
+    device->vk->DestroyBuffer(device->handle, buffer->handle, NULL);
+    device->vk->FreeMemory(device->handle, buffer->memory, NULL);
+    *buffer = (Buffer){0};
+}
+
+static bool synchronise(const Device *device, const Buffer *buffer, size_t size,
+                        PFN_vkFlushMappedMemoryRanges function, Error *error) {
+    VkDeviceSize atom = device->properties.limits.nonCoherentAtomSize;
+    VkMappedMemoryRange range = {.sType = VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE,
+                                 .memory = buffer->memory,
+                                 .size = (size + atom - 1) / atom * atom};
+    return buffer->coherent || size == 0 ||
+           succeeded(function(device->handle, 1, &range), "synchronise a buffer", error);
+}
+
+bool buffer_flush(const Device *device, const Buffer *buffer, size_t size, Error *error) {
+    return synchronise(device, buffer, size, device->vk->FlushMappedMemoryRanges, error);
+}
+
+bool buffer_invalidate(const Device *device, const Buffer *buffer, size_t size, Error *error) {
+    return synchronise(device, buffer, size, device->vk->InvalidateMappedMemoryRanges, error);
+}
+
+static VkImageSubresourceRange whole(const Image *image) {
+    return (VkImageSubresourceRange){VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, image->layers};
+}
+
+static bool create_storage(const Device *device, Image *image, const ImageOptions *options,
+                           Error *error) {
+    const Functions *vk = device->vk;
+    VkImageCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+        .imageType = VK_IMAGE_TYPE_2D,
+        .format = options->format,
+        .extent = image_extent(image->size),
+        .mipLevels = 1,
+        .arrayLayers = image->layers,
+        .samples = VK_SAMPLE_COUNT_1_BIT,
+        .usage =
+            VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
+            (options->pass ? VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT : VK_IMAGE_USAGE_TRANSFER_DST_BIT),
+    };
+    if (!succeeded(vk->CreateImage(device->handle, &info, NULL, &image->handle), "create an image",
+                   error))
+        return false;
+    VkMemoryRequirements needs;
+    vk->GetImageMemoryRequirements(device->handle, image->handle, &needs);
+    VkMemoryPropertyFlags granted;
+    return allocate(device, needs, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, &image->memory, &granted,
+                    error) &&
+           succeeded(vk->BindImageMemory(device->handle, image->handle, image->memory, 0),
+                     "bind an image", error);
+}
+
+static bool create_view(const Device *device, Image *image, const ImageOptions *options,
+                        Error *error) {
+    VkImageViewCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+        .image = image->handle,
+        .viewType = options->borrowed ? VK_IMAGE_VIEW_TYPE_2D : VK_IMAGE_VIEW_TYPE_2D_ARRAY,
+        .format = options->format,
+        .subresourceRange = whole(image),
+    };
+    return succeeded(device->vk->CreateImageView(device->handle, &info, NULL, &image->view),
+                     "create an image view", error);
+}
+
+// Images are few and large, so each has a pool of its own, which cannot run out or fragment.
+static bool create_descriptor(const Device *device, Image *image, Error *error) {
+    const Functions *vk = device->vk;
+    VkDescriptorPoolSize size = {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1};
+    VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                       .maxSets = 1,
+                                       .poolSizeCount = 1,
+                                       .pPoolSizes = &size};
+    if (!succeeded(vk->CreateDescriptorPool(device->handle, &pool, NULL, &image->pool),
+                   "create a descriptor pool", error))
+        return false;
+    VkDescriptorSetAllocateInfo set = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                       .descriptorPool = image->pool,
+                                       .descriptorSetCount = 1,
+                                       .pSetLayouts = &device->image_layout};
+    if (!succeeded(vk->AllocateDescriptorSets(device->handle, &set, &image->descriptor),
+                   "allocate a descriptor", error))
+        return false;
+    VkDescriptorImageInfo view = {.imageView = image->view,
+                                  .imageLayout = ACCESSES[IMAGE_SAMPLED].layout};
+    VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                  .dstSet = image->descriptor,
+                                  .descriptorCount = 1,
+                                  .descriptorType = size.type,
+                                  .pImageInfo = &view};
+    vk->UpdateDescriptorSets(device->handle, 1, &write, 0, NULL);
+    return true;
+}
+
+static bool create_framebuffer(const Device *device, Image *image, VkRenderPass pass,
+                               Error *error) {
+    VkFramebufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
+                                    .renderPass = pass,
+                                    .attachmentCount = 1,
+                                    .pAttachments = &image->view,
+                                    .width = image->size.width,
+                                    .height = image->size.height,
+                                    .layers = 1};
+    return succeeded(
+        device->vk->CreateFramebuffer(device->handle, &info, NULL, &image->framebuffer),
+        "create a framebuffer", error);
+}
+
+bool image_create(const Device *device, Image *image, const ImageOptions *options, Error *error) {
+    *image = (Image){.handle = options->borrowed,
+                     .borrowed = options->borrowed,
+                     .size = options->size,
+                     .layers = options->layers};
+    if ((options->borrowed || create_storage(device, image, options, error)) &&
+        create_view(device, image, options, error) &&
+        (options->borrowed || create_descriptor(device, image, error)) &&
+        (!options->pass || create_framebuffer(device, image, options->pass, error)))
+        return true;
+    image_destroy(device, image);
+    return false;
+}
+
+void image_destroy(const Device *device, Image *image) {
+    const Functions *vk = device->vk;
+    vk->DestroyFramebuffer(device->handle, image->framebuffer, NULL);
+    vk->DestroyDescriptorPool(device->handle, image->pool, NULL);
+    vk->DestroyImageView(device->handle, image->view, NULL);
+    if (!image->borrowed)
+        vk->DestroyImage(device->handle, image->handle, NULL);
+    vk->FreeMemory(device->handle, image->memory, NULL);
+    *image = (Image){0};
+}
+
+void image_change_use(const Device *device, VkCommandBuffer commands, const Image *image,
+                      ImageUse from, ImageUse to) {
+    VkImageMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                    .srcAccessMask = ACCESSES[from].access,
+                                    .dstAccessMask = ACCESSES[to].access,
+                                    .oldLayout = ACCESSES[from].layout,
+                                    .newLayout = ACCESSES[to].layout,
+                                    .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                    .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                    .image = image->handle,
+                                    .subresourceRange = whole(image)};
+    device->vk->CmdPipelineBarrier(commands, ACCESSES[from].stage, ACCESSES[to].stage, 0, 0, NULL,
+                                   0, NULL, 1, &barrier);
+}
