@@ -12,6 +12,8 @@
 
 // About what it costs to sleep and be woken, so a shorter wait is better spent awake.
 #define SPIN_SECONDS 60e-6
+// While runs follow each other within this time, as when frames are not paced, helpers stay awake.
+#define HURRIED_SECONDS 500e-6
 
 typedef struct Helper {
     Workers *pool;
@@ -19,21 +21,27 @@ typedef struct Helper {
     int index;
 } Helper;
 
+// The tasks that one thread does first. It gets the same ones in each run, and so finds their
+// memory in its own cache.
+typedef struct Share {
+    atomic_int next; // the first that nobody has taken
+    int end;
+    char rest_of_cache_line[120];
+} Share;
+
 struct Workers {
     int threads;
     Helper *helpers; // threads - 1 of them, or NULL before they start
+    Share *shares;   // one for each thread
 
-    // Everything below but `next` changes only under the lock. The atomics are also watched
-    // without it.
+    // Everything below changes only under the lock. The atomics are also watched without it.
     SDL_mutex *lock;
     SDL_cond *posted, *finished;
     WorkerTask *task; // NULL once a run takes no more helpers
     void *context;
-    int count;
     bool stopping;
     atomic_uint run;  // counts the runs
     atomic_uint busy; // helpers that are inside a run
-    atomic_int next;  // the first task that nobody has taken
 };
 
 bool cpu_has(CpuFeature feature) {
@@ -60,43 +68,62 @@ int cpu_count(void) {
     return SDL_GetCPUCount();
 }
 
-// Gives up after SPIN_SECONDS.
-static void spin_until(atomic_uint *watched, unsigned wanted) {
-    double deadline = clock_seconds() + SPIN_SECONDS;
-    while (atomic_load(watched) != wanted && clock_seconds() < deadline)
+static void spin_until(atomic_uint *watched, unsigned wanted, double deadline) {
+    while (atomic_load(watched) != wanted && clock_seconds() < deadline) {
+#ifdef __linux__
+        sched_yield(); // the core may have better things to do
+#else
         SDL_CPUPauseInstruction();
+#endif
+    }
 }
 
 static void take_tasks(Workers *workers, WorkerTask *task, int worker) {
-    for (int taken; (taken = atomic_fetch_add(&workers->next, 1)) < workers->count;)
-        task(workers->context, taken, worker);
+    for (int i = 0; i < workers->threads; i++) {
+        Share *share = &workers->shares[(worker + i) % workers->threads];
+        for (int taken; share->next < share->end && (taken = share->next++) < share->end;)
+            task(workers->context, taken, worker);
+    }
+}
+
+// Takes part in the present run, if there is one. Called and left with the lock held.
+static void join_run(Workers *workers, int worker) {
+    WorkerTask *task = workers->task;
+    if (!task)
+        return;
+    workers->busy++;
+    SDL_UnlockMutex(workers->lock);
+    take_tasks(workers, task, worker);
+    SDL_LockMutex(workers->lock);
+    if (--workers->busy == 0)
+        SDL_CondSignal(workers->finished);
 }
 
 static int help(void *argument) {
     const Helper *helper = argument;
     Workers *workers = helper->pool;
-    for (unsigned seen = 0;; spin_until(&workers->run, seen + 1)) {
+    bool hurried = false;
+    for (unsigned seen = 0;;) {
+        double idle_since = clock_seconds();
+        spin_until(&workers->run, seen + 1,
+                   idle_since + (hurried ? HURRIED_SECONDS : SPIN_SECONDS));
         SDL_LockMutex(workers->lock);
-        while (!workers->stopping && (workers->run == seen || !workers->task))
+        while (!workers->stopping && workers->run == seen) {
             SDL_CondWait(workers->posted, workers->lock);
-        WorkerTask *task = workers->task;
+            hurried = clock_seconds() - idle_since < HURRIED_SECONDS;
+        }
+        bool stopping = workers->stopping;
         seen = workers->run;
-        workers->busy++;
+        join_run(workers, helper->index);
         SDL_UnlockMutex(workers->lock);
-        if (!task)
+        if (stopping)
             return 0;
-
-        take_tasks(workers, task, helper->index);
-
-        SDL_LockMutex(workers->lock);
-        if (--workers->busy == 0)
-            SDL_CondSignal(workers->finished);
-        SDL_UnlockMutex(workers->lock);
     }
 }
 
 static void start_helpers(Workers *workers) {
     workers->helpers = memory_zeroed(workers->threads - 1, sizeof *workers->helpers);
+    workers->shares = memory_zeroed(workers->threads, sizeof *workers->shares);
     for (int i = 0; i < workers->threads - 1; i++) {
         Helper *helper = &workers->helpers[i];
         *helper = (Helper){.pool = workers, .index = i + 1};
@@ -126,6 +153,7 @@ void workers_destroy(Workers *workers) {
     SDL_DestroyCond(workers->posted);
     SDL_DestroyMutex(workers->lock);
     free(workers->helpers);
+    free(workers->shares);
     free(workers);
 }
 
@@ -141,8 +169,10 @@ void workers_run(Workers *workers, WorkerTask *task, void *context, int count) {
     SDL_LockMutex(workers->lock);
     workers->task = task;
     workers->context = context;
-    workers->count = count;
-    workers->next = 0;
+    for (int i = 0, start = 0; i < workers->threads; i++) {
+        workers->shares[i].next = start;
+        workers->shares[i].end = start = (int)((int64_t)count * (i + 1) / workers->threads);
+    }
     workers->run++;
     SDL_UnlockMutex(workers->lock);
     SDL_CondBroadcast(workers->posted);
@@ -150,7 +180,7 @@ void workers_run(Workers *workers, WorkerTask *task, void *context, int count) {
     take_tasks(workers, task, 0);
 
     // A helper that has not woken by now is not waited for: its core may be busy elsewhere.
-    spin_until(&workers->busy, 0);
+    spin_until(&workers->busy, 0, clock_seconds() + SPIN_SECONDS);
     SDL_LockMutex(workers->lock);
     workers->task = NULL;
     while (workers->busy > 0)

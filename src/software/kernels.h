@@ -5,7 +5,7 @@
 
 enum {
     TILE_PX = 64, // so that a set of a tile's rows is one word
-    WORKSPACE_ALIGNMENT = 64,
+    CACHE_LINE_BYTES = 64,
 };
 
 typedef struct Tile {
@@ -18,9 +18,14 @@ typedef struct Tile {
 
 typedef struct Kernels {
     size_t workspace_bytes;
-    // Writes all of the tile's part of `target`. `workspace` is the calling thread's own, is
-    // aligned, and may hold anything.
+    // Writes all of the tile's part of `target`. `workspace` is the calling thread's own, starts
+    // on a cache line, and may hold anything.
     void (*draw_tile)(const Tile *tile, void *workspace, const Pixels *target);
 } Kernels;
 
 extern const Kernels kernels_sse2, kernels_avx2, kernels_avx512, kernels_neon;
+
+// `memory` has CACHE_LINE_BYTES to spare.
+static inline void *first_cache_line(void *memory) {
+    return (char *)memory + -(uintptr_t)memory % CACHE_LINE_BYTES;
+}

@@ -44,15 +44,7 @@ KERNEL Px px_pick_of_two(Px low, Px high, Ints index) {
                                 (__m256)((Px)index << 28));
 }
 
-KERNEL Px px_gather(const uint32_t *base, Ints index) {
-    return (Px)_mm256_i32gather_epi32((const int *)base, (__m256i)index, 4);
-}
-
-// The shuffles work within halves, so the loads take lanes 0, 1, 4, 5 and 2, 3, 6, 7.
-KERNEL PxPair px_gather_pairs(const uint32_t *base, Ints index) {
-    const long long *pairs = (const long long *)base;
-    __m256i order = _mm256_permute4x64_epi64((__m256i)index, 0xd8);
-    __m256 low = (__m256)_mm256_i32gather_epi64(pairs, _mm256_castsi256_si128(order), 4);
-    __m256 high = (__m256)_mm256_i32gather_epi64(pairs, _mm256_extracti128_si256(order, 1), 4);
-    return (PxPair){(Px)_mm256_shuffle_ps(low, high, 0x88), (Px)_mm256_shuffle_ps(low, high, 0xdd)};
+KERNEL PxPair px_unzip(Px low, Px high) {
+    return (PxPair){(Px)_mm256_shuffle_ps((__m256)low, (__m256)high, 0x88),
+                    (Px)_mm256_shuffle_ps((__m256)low, (__m256)high, 0xdd)};
 }

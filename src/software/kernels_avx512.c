@@ -43,13 +43,7 @@ KERNEL Px px_pick_of_two(Px low, Px high, Ints index) {
     return (Px)_mm512_permutex2var_epi32((__m512i)low, (__m512i)index, (__m512i)high);
 }
 
-KERNEL Px px_gather(const uint32_t *base, Ints index) {
-    return (Px)_mm512_i32gather_epi32((__m512i)index, base, 4);
-}
-
-KERNEL PxPair px_gather_pairs(const uint32_t *base, Ints index) {
-    Px low = (Px)_mm512_i32gather_epi64(_mm512_castsi512_si256((__m512i)index), base, 4);
-    Px high = (Px)_mm512_i32gather_epi64(_mm512_extracti64x4_epi64((__m512i)index, 1), base, 4);
-    Ints even = px_lane_numbers() * 2;
-    return (PxPair){px_pick_of_two(low, high, even), px_pick_of_two(low, high, even + 1)};
+KERNEL PxPair px_unzip(Px low, Px high) {
+    return (PxPair){(Px)_mm512_shuffle_ps((__m512)low, (__m512)high, 0x88),
+                    (Px)_mm512_shuffle_ps((__m512)low, (__m512)high, 0xdd)};
 }

@@ -49,13 +49,8 @@ KERNEL Px px_pick_of_two(Px low, Px high, Ints index) {
     return (Px)vqtbl2q_u8(both, bytes_of_lanes(index));
 }
 
-KERNEL Px px_gather(const uint32_t *base, Ints index) {
-    return px_gather_singly(base, index);
-}
-
-KERNEL PxPair px_gather_pairs(const uint32_t *base, Ints index) {
-    uint32x4_t low = vcombine_u32(vld1_u32(base + index[0]), vld1_u32(base + index[1]));
-    uint32x4_t high = vcombine_u32(vld1_u32(base + index[2]), vld1_u32(base + index[3]));
-    return (PxPair){(Px)vuzp1q_u32(low, high), (Px)vuzp2q_u32(low, high)};
+KERNEL PxPair px_unzip(Px low, Px high) {
+    return (PxPair){(Px)vuzp1q_u32((uint32x4_t)low, (uint32x4_t)high),
+                    (Px)vuzp2q_u32((uint32x4_t)low, (uint32x4_t)high)};
 }
 #endif

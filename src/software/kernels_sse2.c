@@ -43,19 +43,11 @@ KERNEL Px px_pick_of_two(Px low, Px high, Ints index) {
     uint32_t both[2 * PX_LANES];
     px_store(both, low);
     px_store(both + PX_LANES, high);
-    return px_gather(both, index);
+    Offsets offsets = px_offsets(index);
+    return px_gather(both, &offsets);
 }
 
-KERNEL Px px_gather(const uint32_t *base, Ints index) {
-    return px_gather_singly(base, index);
-}
-
-KERNEL __m128 load_pairs(const uint32_t *first, const uint32_t *second) {
-    return (__m128)_mm_unpacklo_epi64(_mm_loadu_si64(first), _mm_loadu_si64(second));
-}
-
-KERNEL PxPair px_gather_pairs(const uint32_t *base, Ints index) {
-    __m128 low = load_pairs(base + index[0], base + index[1]);
-    __m128 high = load_pairs(base + index[2], base + index[3]);
-    return (PxPair){(Px)_mm_shuffle_ps(low, high, 0x88), (Px)_mm_shuffle_ps(low, high, 0xdd)};
+KERNEL PxPair px_unzip(Px low, Px high) {
+    return (PxPair){(Px)_mm_shuffle_ps((__m128)low, (__m128)high, 0x88),
+                    (Px)_mm_shuffle_ps((__m128)low, (__m128)high, 0xdd)};
 }

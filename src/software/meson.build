@@ -1,4 +1,5 @@
-# Only these files are compiled with instructions that a processor may lack.
+# Only these files are compiled with instructions that a processor may lack. They are optimised
+# in every build, since that is what folds the generic kernel into its special cases.
 instruction_sets = {
   'x86_64': {'sse2': [], 'avx2': ['-mavx2'], 'avx512': ['-mavx512f', '-mavx512bw', '-mavx512dq']},
   'aarch64': {'neon': []},
@@ -7,6 +8,7 @@ kernel_libraries = []
 foreach name, flags : instruction_sets.get(host_machine.cpu_family(), {})
   kernel_libraries += static_library(
     'kernels_' + name, 'kernels_@0@.c'.format(name), c_args: flags, dependencies: base,
+    override_options: ['optimization=2'],
   )
 endforeach
 

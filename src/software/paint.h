@@ -22,7 +22,7 @@ typedef enum Pass {
 } Pass;
 
 typedef struct Workspace {
-    _Alignas(WORKSPACE_ALIGNMENT) uint32_t pixels[TILE_STRIDE_PX * TILE_PX];
+    _Alignas(CACHE_LINE_BYTES) uint32_t pixels[TILE_STRIDE_PX * TILE_PX];
     RowTaps row_taps;
 
     // A pixel is open until something opaque lies over it.
@@ -35,11 +35,11 @@ typedef struct Workspace {
 } Workspace;
 
 // How much of a sprite's paint there is to apply.
-typedef enum Style { STYLE_PLAIN, STYLE_TINTED, STYLE_ANY } Style;
+typedef enum Style { STYLE_PLAIN, STYLE_TINTED, STYLE_ADDED, STYLE_ANY } Style;
 
 typedef struct Brush {
-    Style style;
     Channels tint, flash;
+    Style style;
     bool multiplies;
 } Brush;
 
@@ -47,15 +47,16 @@ KERNEL Brush brush_of(const Sprite *sprite) {
     bool multiplies = sprite->flags & SPRITE_MULTIPLY;
     Style style = multiplies || sprite->flash  ? STYLE_ANY
                   : sprite->tint == UINT32_MAX ? STYLE_PLAIN
+                  : sprite->tint >> 24 == 0    ? STYLE_ADDED
                                                : STYLE_TINTED;
-    return (Brush){style, px_split(px_all(sprite->tint)), px_split(px_all(sprite->flash)),
+    return (Brush){px_split(px_all(sprite->tint)), px_split(px_all(sprite->flash)), style,
                    multiplies};
 }
 
 KERNEL Px shade(const Brush *brush, Px texels, Style style) {
-    return style == STYLE_PLAIN    ? texels
-           : style == STYLE_TINTED ? px_tint(texels, brush->tint)
-                                   : px_tint_and_flash(texels, brush->tint, brush->flash);
+    return style == STYLE_PLAIN ? texels
+           : style != STYLE_ANY ? px_tint(texels, brush->tint)
+                                : px_tint_and_flash(texels, brush->tint, brush->flash);
 }
 
 KERNEL void blend(uint32_t *pixels, Px source, bool multiplies) {
@@ -106,21 +107,26 @@ KERNEL void paint_rows(Workspace *space, const Piece *piece, const Strip *strip,
             continue;
         Px texels = sample(piece, strip, &space->row_taps, y, loop.sampler, loop.linear);
         Px source = shade(brush, texels, style) & lanes;
+        uint32_t *pixels = space->pixels + y * TILE_STRIDE_PX + strip->x;
         if (loop.pass == PASS_DEFER)
             defer(space, strip->x, y, source, multiplies);
+        else if (style == STYLE_ADDED)
+            px_store(pixels, px_add(source, px_load(pixels)));
         else
-            blend(space->pixels + y * TILE_STRIDE_PX + strip->x, source, multiplies);
+            blend(pixels, source, multiplies);
     }
 }
 
+// A loop for each style pays only where fetching is cheap.
 KERNEL void paint_strip(Workspace *space, const Piece *piece, const Strip *strip,
                         const Brush *brush, Loop loop) {
-    if (brush->style == STYLE_PLAIN)
+    bool cheap = loop.sampler == SAMPLE_SOLID || loop.sampler == SAMPLE_ALIGNED;
+    if (cheap && brush->style == STYLE_PLAIN)
         paint_rows(space, piece, strip, brush, loop, STYLE_PLAIN);
-    else if (brush->style == STYLE_TINTED)
+    else if (cheap && brush->style == STYLE_TINTED)
         paint_rows(space, piece, strip, brush, loop, STYLE_TINTED);
     else
-        paint_rows(space, piece, strip, brush, loop, STYLE_ANY);
+        paint_rows(space, piece, strip, brush, loop, brush->style);
 }
 
 // Deferred strips keep to the tile's grid. Blended ones start at the piece, and so are fewer.
@@ -146,22 +152,39 @@ KERNEL void paint_strips(Workspace *space, const Piece *piece, Loop loop) {
     }
 }
 
-KERNEL void paint_filtered(Workspace *space, const Piece *piece, Pass pass, Sampler sampler) {
-    if (piece->sprite->flags & SPRITE_LINEAR)
-        paint_strips(space, piece, (Loop){pass, sampler, true});
+// No store can reach the copies, so the inner loops keep their fields in registers.
+KERNEL void paint_with(Workspace *space, const Piece *piece, Pass pass, Sampler sampler,
+                       bool linear) {
+    Sprite sprite = *piece->sprite;
+    Piece copy = *piece;
+    copy.sprite = &sprite;
+    if (pass == PASS_BLEND)
+        paint_strips(space, &copy, (Loop){PASS_BLEND, sampler, linear});
     else
-        paint_strips(space, piece, (Loop){pass, sampler, false});
+        paint_strips(space, &copy, (Loop){PASS_DEFER, sampler, linear});
 }
 
-KERNEL void paint_piece(Workspace *space, Piece piece, Pass pass) {
-    // No store can reach a copy, so the inner loops keep its fields in registers.
-    Sprite sprite = *piece.sprite;
-    piece.sprite = &sprite;
-    switch (sampler_of(&sprite)) {
-    case SAMPLE_SOLID: paint_strips(space, &piece, (Loop){pass, SAMPLE_SOLID, false}); break;
-    case SAMPLE_ALIGNED: paint_strips(space, &piece, (Loop){pass, SAMPLE_ALIGNED, false}); break;
-    case SAMPLE_SHIFTED: paint_strips(space, &piece, (Loop){pass, SAMPLE_SHIFTED, true}); break;
-    case SAMPLE_UPRIGHT: paint_filtered(space, &piece, pass, SAMPLE_UPRIGHT); break;
-    default: paint_filtered(space, &piece, pass, SAMPLE_TURNED); break;
+// Separate functions each get the registers to themselves, and compile far sooner than one.
+#define PAINTER(name, sampler, linear)                                                             \
+    __attribute__((noinline)) static void name(Workspace *space, const Piece *piece, Pass pass) {  \
+        paint_with(space, piece, pass, sampler, linear);                                           \
+    }
+
+PAINTER(paint_solid, SAMPLE_SOLID, false)
+PAINTER(paint_aligned, SAMPLE_ALIGNED, false)
+PAINTER(paint_shifted, SAMPLE_SHIFTED, true)
+PAINTER(paint_upright, SAMPLE_UPRIGHT, false)
+PAINTER(paint_upright_linear, SAMPLE_UPRIGHT, true)
+PAINTER(paint_turned, SAMPLE_TURNED, false)
+PAINTER(paint_turned_linear, SAMPLE_TURNED, true)
+
+KERNEL void paint_piece(Workspace *space, const Piece *piece, Pass pass) {
+    bool linear = piece->sprite->flags & SPRITE_LINEAR;
+    switch (sampler_of(piece->sprite)) {
+    case SAMPLE_SOLID: paint_solid(space, piece, pass); break;
+    case SAMPLE_ALIGNED: paint_aligned(space, piece, pass); break;
+    case SAMPLE_SHIFTED: paint_shifted(space, piece, pass); break;
+    case SAMPLE_UPRIGHT: (linear ? paint_upright_linear : paint_upright)(space, piece, pass); break;
+    default: (linear ? paint_turned_linear : paint_turned)(space, piece, pass); break;
     }
 }

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 // Kernels are specialised by calling them with constants, which needs them inlined.
 #define KERNEL static inline __attribute__((always_inline))
@@ -15,6 +16,13 @@ typedef int32_t Ints __attribute__((vector_size(PX_LANES * 4)));
 typedef float Floats __attribute__((vector_size(PX_LANES * 4)));
 // Two channels of each pixel, with room for a product.
 typedef uint16_t Wide __attribute__((vector_size(PX_LANES * 4)));
+
+// Two pixels to a lane.
+typedef uint64_t Twins __attribute__((vector_size(PX_LANES * 4)));
+
+typedef struct Offsets {
+    uint32_t of[PX_LANES];
+} Offsets;
 
 typedef struct Channels {
     Wide red_blue, alpha_green;
@@ -42,9 +50,8 @@ KERNEL Wide px_mix_wide(Wide first, Wide second, Wide weight);
 // Lane n becomes lane `index[n]` of one vector, or of two laid end to end.
 KERNEL Px px_pick(Px pixels, Ints index);
 KERNEL Px px_pick_of_two(Px low, Px high, Ints index);
-// `base[index[n]]`, and for a pair also the pixel after it.
-KERNEL Px px_gather(const uint32_t *base, Ints index);
-KERNEL PxPair px_gather_pairs(const uint32_t *base, Ints index);
+// In each group of four lanes: the even lanes of `low` then of `high`, and likewise the odd ones.
+KERNEL PxPair px_unzip(Px low, Px high);
 
 // What is built on them.
 
@@ -69,12 +76,39 @@ KERNEL Ints px_lane_numbers(void) {
     return (Ints)px_load(numbers);
 }
 
-// For instruction sets that have no gather.
-KERNEL Px px_gather_singly(const uint32_t *base, Ints index) {
+// The empty statement keeps the numbers in memory, where a load is cheaper than taking a lane out
+// of a register.
+KERNEL Offsets px_offsets(Ints index) {
+    Offsets offsets;
+    px_store(offsets.of, (Px)index);
+    __asm__("" : "+m"(offsets));
+    return offsets;
+}
+
+// Single loads are as quick as a gather instruction, and do not depend on the microcode.
+KERNEL Px px_gather(const uint32_t *base, const Offsets *offsets) {
     Px pixels = {0};
+#pragma GCC unroll 16
     for (int lane = 0; lane < PX_LANES; lane++)
-        pixels[lane] = base[(uint32_t)index[lane]];
+        pixels[lane] = base[offsets->of[lane]];
     return pixels;
+}
+
+// For the first two of every four offsets.
+KERNEL Px px_gather_twins(const uint32_t *base, const uint32_t *offsets) {
+    Twins twins = {0};
+#pragma GCC unroll 8
+    for (int i = 0; i < PX_LANES / 2; i++) {
+        uint64_t twin;
+        memcpy(&twin, base + offsets[i / 2 * 4 + i % 2], sizeof twin);
+        twins[i] = twin;
+    }
+    return (Px)twins;
+}
+
+// The pixel at each offset, and the one after it.
+KERNEL PxPair px_gather_pairs(const uint32_t *base, const Offsets *offsets) {
+    return px_unzip(px_gather_twins(base, offsets->of), px_gather_twins(base, offsets->of + 2));
 }
 
 // A weight for instruction sets that multiply by 15-bit fractions and round: -share / 256, since

@@ -7,7 +7,7 @@ enum { RUN_MIN_SPRITES = 2048 };
 
 // What one thread keeps for itself.
 typedef struct Desk {
-    char *memory; // holds the kernels' workspace
+    void *memory; // holds the kernels' workspace
     ARRAY(uint32_t) order;
 } Desk;
 
@@ -33,7 +33,7 @@ Raster *raster_create(const Kernels *kernels, Workers *workers, int threads) {
     raster->runs = memory_zeroed(threads, sizeof *raster->runs);
     for (int i = 0; i < threads; i++)
         raster->desks[i].memory =
-            memory_resize(NULL, kernels->workspace_bytes + WORKSPACE_ALIGNMENT, 1);
+            memory_resize(NULL, kernels->workspace_bytes + CACHE_LINE_BYTES, 1);
     return raster;
 }
 
@@ -69,8 +69,7 @@ static void draw_tile(void *context, int index, int worker) {
     };
     for (int run = 0; run < raster->run_count; run++)
         tile.count += bins_list(&raster->runs[run], column, row, desk->order.items + tile.count);
-    char *workspace = desk->memory + -(uintptr_t)desk->memory % WORKSPACE_ALIGNMENT;
-    raster->kernels->draw_tile(&tile, workspace, raster->target);
+    raster->kernels->draw_tile(&tile, first_cache_line(desk->memory), raster->target);
 }
 
 void raster_draw(Raster *raster, const Frame *frame, const Texture *const *textures,

@@ -39,15 +39,15 @@ typedef struct Piece {
 } Piece;
 
 typedef struct Strip {
-    int x;         // of lane 0, in the tile
-    uint64_t rows; // those to draw
-    Px lanes;      // a mask of those that are in the piece
+    Px lanes; // a mask of those that are in the piece
     // The ramps at row 0 of the tile. Lanes outside the piece repeat the nearest one inside, and so
     // add no reads.
     Px u, v;
     Taps columns;
     Wide weight;          // of columns.share
     ptrdiff_t base, step; // where whole vectors are loaded, and for an aligned sprite the next row
+    uint64_t rows;        // those to draw
+    int x;                // of lane 0, in the tile
 } Strip;
 
 // Exact inside the box. Outside it may wrap round, and comes right again on the way back in.
@@ -105,9 +105,13 @@ KERNEL Taps row_taps(const Sprite *sprite, Px v, bool linear) {
                    sprite->flags & SPRITE_REPEAT);
 }
 
+KERNEL bool is_one_texel(const Sprite *sprite) {
+    return sprite->region_width == 1 && sprite->region_height == 1;
+}
+
 // A ramp is a straight line, so what holds at both ends of the box holds all along it.
 KERNEL Sampler sampler_of(const Sprite *sprite) {
-    if (sprite->region_width == 1 && sprite->region_height == 1)
+    if (is_one_texel(sprite))
         return SAMPLE_SOLID;
     if (sprite->flags & SPRITE_SLANTED || sprite->u.step_y || sprite->v.step_x)
         return SAMPLE_TURNED;
@@ -228,27 +232,40 @@ KERNEL Px mix_four(PxPair upper, PxPair lower, Wide down, Wide across) {
                           px_mix(px_split(upper.second), px_split(lower.second), down), across));
 }
 
-KERNEL PxPair gather_taps(const Sprite *sprite, const uint32_t *base, Ints row, Taps columns) {
-    if (sprite->flags & SPRITE_REPEAT)
-        return (PxPair){px_gather(base, row + columns.first),
-                        px_gather(base, row + columns.second)};
-    return px_gather_pairs(base, row + columns.first);
+KERNEL Px gather(const uint32_t *base, Ints index) {
+    Offsets offsets = px_offsets(index);
+    return px_gather(base, &offsets);
+}
+
+KERNEL PxPair gather_taps(const uint32_t *base, Ints row, Taps columns) {
+    return (PxPair){gather(base, row + columns.first), gather(base, row + columns.second)};
+}
+
+// Where a region does not repeat, the four texels are a square, whose corner is at `index`.
+KERNEL Px mix_square(const Piece *piece, const uint32_t *base, Ints index, Wide down, Wide across) {
+    Offsets corners = px_offsets(index);
+    return mix_four(px_gather_pairs(base, &corners),
+                    px_gather_pairs(base + piece->stride_px, &corners), down, across);
 }
 
 KERNEL Px sample_turned(const Piece *piece, const Strip *strip, int y, bool linear) {
     const Sprite *sprite = piece->sprite;
     Taps columns = column_taps(sprite, u_at_row(piece, strip, y), linear);
     Taps rows = row_taps(sprite, v_at_row(piece, strip, y), linear);
+    Ints upper = rows.first * piece->stride_px;
     if (!linear)
-        return px_gather(piece->texels, rows.first * piece->stride_px + columns.first);
-    return mix_four(gather_taps(sprite, piece->texels, rows.first * piece->stride_px, columns),
-                    gather_taps(sprite, piece->texels, rows.second * piece->stride_px, columns),
-                    px_weight(rows.share), px_weight(columns.share));
+        return gather(piece->texels, upper + columns.first);
+    Wide down = px_weight(rows.share), across = px_weight(columns.share);
+    if (!(sprite->flags & SPRITE_REPEAT))
+        return mix_square(piece, piece->texels, upper + columns.first, down, across);
+    return mix_four(gather_taps(piece->texels, upper, columns),
+                    gather_taps(piece->texels, rows.second * piece->stride_px, columns), down,
+                    across);
 }
 
 KERNEL Px sample_row(const Strip *strip, const uint32_t *row, Sampler sampler) {
     if (sampler == SAMPLE_UPRIGHT)
-        return px_gather(row, strip->columns.first);
+        return gather(row, strip->columns.first);
     row += strip->base;
     if (sampler == SAMPLE_NEAR)
         return px_pick(px_load(row), strip->columns.first);
@@ -260,10 +277,11 @@ KERNEL Px sample_between_rows(const Piece *piece, const Strip *strip, const RowT
     const uint32_t *upper = piece->texels + rows->upper[y], *lower = piece->texels + rows->lower[y];
     Wide down = (Wide)px_all(rows->weight[y]);
     Taps columns = strip->columns;
+    if (sampler == SAMPLE_UPRIGHT && !(piece->sprite->flags & SPRITE_REPEAT))
+        return mix_square(piece, upper, columns.first, down, strip->weight);
     if (sampler == SAMPLE_UPRIGHT)
-        return mix_four(gather_taps(piece->sprite, upper, px_ints(0), columns),
-                        gather_taps(piece->sprite, lower, px_ints(0), columns), down,
-                        strip->weight);
+        return mix_four(gather_taps(upper, px_ints(0), columns),
+                        gather_taps(lower, px_ints(0), columns), down, strip->weight);
     upper += strip->base;
     lower += strip->base;
     if (sampler == SAMPLE_SHIFTED)

@@ -30,6 +30,12 @@ static const Choice choices[] = {
     {.name = "reference", .title = "reference"},
 };
 
+// Its rows start on cache lines, so that no two tiles share one.
+typedef struct Buffer {
+    Pixels pixels;
+    void *memory;
+} Buffer;
+
 typedef struct Software {
     Backend backend; // first, so that the pointer given out is this one's
     char device[64];
@@ -37,8 +43,8 @@ typedef struct Software {
     Raster *raster;                  // NULL for the reference
     Screen *screen;                  // NULL when headless
     ARRAY(const Texture *) textures; // by id
-    Pixels rendered;                 // for `read`
-    Pixels unscaled;                 // for `present`
+    Buffer rendered;                 // for `read`
+    Buffer unscaled;                 // for `present`
 } Software;
 
 static const Choice *usable_choice(size_t index) {
@@ -101,12 +107,19 @@ static void draw(Software *software, const Frame *frame, const Pixels *target) {
         draw_by_reference(software, frame, target);
 }
 
-static void draw_off_screen(Software *software, const Frame *frame, Pixels *buffer) {
-    if (buffer->width != frame->size.width || buffer->height != frame->size.height) {
-        pixels_destroy(buffer);
-        *buffer = pixels_create(frame->size.width, frame->size.height);
+static void draw_off_screen(Software *software, const Frame *frame, Buffer *buffer) {
+    Size size = frame->size;
+    if (!buffer->memory || buffer->pixels.width != size.width ||
+        buffer->pixels.height != size.height) {
+        int line_px = CACHE_LINE_BYTES / sizeof(uint32_t);
+        int stride = (size.width + line_px - 1) / line_px * line_px;
+        free(buffer->memory);
+        buffer->memory =
+            memory_resize(NULL, (size_t)stride * size.height + line_px, sizeof(uint32_t));
+        buffer->pixels =
+            (Pixels){first_cache_line(buffer->memory), size.width, size.height, stride};
     }
-    draw(software, frame, buffer);
+    draw(software, frame, &buffer->pixels);
 }
 
 static bool render(Backend *backend, const Frame *frame, Error *error) {
@@ -118,7 +131,7 @@ static bool render(Backend *backend, const Frame *frame, Error *error) {
 
 static bool read_picture(Backend *backend, const Pixels *picture, Error *error) {
     (void)error;
-    const Pixels *rendered = &((Software *)backend)->rendered;
+    const Pixels *rendered = &((Software *)backend)->rendered.pixels;
     assert(picture->width == rendered->width && picture->height == rendered->height);
     pixels_copy(picture, rendered);
     return true;
@@ -136,7 +149,7 @@ static bool present(Backend *backend, const Frame *frame, Rect viewport, Error *
         draw(software, frame, &shown);
     } else {
         draw_off_screen(software, frame, &software->unscaled);
-        scale_nearest(software->workers, &shown, &software->unscaled);
+        scale_nearest(software->workers, &shown, &software->unscaled.pixels);
     }
     screen_show(software->screen, viewport.x, viewport.y);
     return true;
@@ -150,8 +163,8 @@ static void destroy(Backend *backend) {
         raster_destroy(software->raster);
     workers_destroy(software->workers);
     array_free(&software->textures);
-    pixels_destroy(&software->rendered);
-    pixels_destroy(&software->unscaled);
+    free(software->rendered.memory);
+    free(software->unscaled.memory);
     free(software);
 }
 

@@ -15,10 +15,10 @@
     { sizeof(Workspace), draw_tile }
 
 enum {
-    PREFETCH_AHEAD = 6, // sprites
+    PREFETCH_AHEAD = 8, // sprites
     SURVEY_SPRITES = 12,
     // Hiding is tried where drawing would cost as much as this many layers of aligned sprites.
-    HIDING_MIN_LAYERS = 6,
+    HIDING_MIN_LAYERS = 7,
     // It may defer one part in this many of the tile's work before it has closed a pixel...
     HIDING_STAKE = 16,
     // ...and each vector that closes one pays for this many.
@@ -51,6 +51,21 @@ KERNEL void prefetch_sprite(const Tile *tile, size_t position) {
     }
 }
 
+// A guess from the middle texel. Like all of the survey, it decides only how fast a tile is drawn.
+static bool looks_opaque(const Piece *piece) {
+    const Sprite *sprite = piece->sprite;
+    uint32_t middle =
+        piece->texels[sprite->region_height / 2 * piece->stride_px + sprite->region_width / 2];
+    return (middle & sprite->tint) >> 24 == 255 && !(sprite->flags & SPRITE_MULTIPLY);
+}
+
+// Of a pixel, where an aligned sprite's is 1.
+static int relative_cost(const Sprite *sprite) {
+    if (is_one_texel(sprite))
+        return 1;
+    return (sprite->flags & SPRITE_SLANTED ? 3 : 1) * (sprite->flags & SPRITE_LINEAR ? 2 : 1);
+}
+
 // Estimates from a few of the sprites how many vectors hiding may defer on trust: 0 where it is
 // unlikely to pay.
 static size_t hiding_stake(const Tile *tile) {
@@ -58,11 +73,10 @@ static size_t hiding_stake(const Tile *tile) {
     bool may_hide = false;
     for (size_t i = step / 2; i < tile->count; i += step) {
         Piece piece = piece_at(tile, i);
-        int flags = piece.sprite->flags;
         size_t pixels = step * (piece.right - piece.left) * (piece.bottom - piece.top);
         area += pixels;
-        cost += pixels * (flags & SPRITE_SLANTED ? 3 : 1) * (flags & SPRITE_LINEAR ? 2 : 1);
-        may_hide |= piece.sprite->tint >> 24 == 255 && !(flags & SPRITE_MULTIPLY);
+        cost += pixels * relative_cost(piece.sprite);
+        may_hide |= looks_opaque(&piece);
     }
     size_t layer = (size_t)tile->rect.width * tile->rect.height;
     bool pays = may_hide && area > layer * 3 / 2 && cost >= layer * HIDING_MIN_LAYERS;
@@ -81,14 +95,14 @@ static void open_tile(Workspace *space, Rect rect) {
 
 KERNEL uint64_t open_rows(const Workspace *space) {
     uint64_t rows = 0;
+#pragma GCC unroll 16
     for (int strip = 0; strip < STRIPS; strip++)
         rows |= space->open_rows[strip];
     return rows;
 }
 
 // Returns how many sprites, at the back, are still to be drawn.
-__attribute__((noinline)) static size_t defer_sprites(const Tile *tile, Workspace *space,
-                                                      size_t stake) {
+static size_t defer_sprites(const Tile *tile, Workspace *space, size_t stake) {
     open_tile(space, tile->rect);
     for (size_t left = tile->count; left > 0; left--) {
         uint64_t rows = open_rows(space);
@@ -100,16 +114,16 @@ __attribute__((noinline)) static size_t defer_sprites(const Tile *tile, Workspac
         prefetch_sprite(tile, left - 1 - PREFETCH_AHEAD);
         Piece piece = piece_at(tile, left - 1);
         if (rows & row_set(piece.top, piece.bottom))
-            paint_piece(space, piece, PASS_DEFER);
+            paint_piece(space, &piece, PASS_DEFER);
     }
     return 0;
 }
 
-__attribute__((noinline)) static void blend_sprites(const Tile *tile, Workspace *space,
-                                                    size_t count) {
+static void blend_sprites(const Tile *tile, Workspace *space, size_t count) {
     for (size_t i = 0; i < count; i++) {
         prefetch_sprite(tile, i + PREFETCH_AHEAD);
-        paint_piece(space, piece_at(tile, i), PASS_BLEND);
+        Piece piece = piece_at(tile, i);
+        paint_piece(space, &piece, PASS_BLEND);
     }
 }
 
@@ -123,6 +137,7 @@ static void blend_deferred(Workspace *space) {
 
 static void clear_tile(Workspace *space, int height, uint32_t background) {
     for (int y = 0; y < height; y++)
+#pragma GCC unroll 16
         for (int x = 0; x < TILE_PX; x += PX_LANES)
             px_store(space->pixels + y * TILE_STRIDE_PX + x, px_all(background));
 }
@@ -134,6 +149,7 @@ static void copy_tile(const Pixels *to, const Workspace *space) {
         if (to->width < TILE_PX)
             memcpy(row, from, to->width * sizeof *row);
         else
+#pragma GCC unroll 16
             for (int x = 0; x < TILE_PX; x += PX_LANES)
                 px_store(row + x, px_load(from + x));
     }
