@@ -1,0 +1,77 @@
+#include "software/scenes.h"
+
+#include <stdio.h>
+
+// Often near one texel to a pixel, where the fast paths begin and end.
+static Ramp random_ramp(Random *random, int shift, int size, bool across, bool down) {
+    double one = 1 << shift, reach = 1 << 28;
+    double speeds[] = {1, -1, 2, random_real(random, -3, 3), random_real(random, -200, 200)};
+    double step = speeds[random_int(random, 0, COUNT_OF(speeds) - 1)] * one;
+    step += random_int(random, -1, 1);
+    step = CLAMP(step, -reach / 64, reach / 64);
+    double start = random_int(random, 0, 7) ? random_real(random, -2, size + 2) * one
+                                            : random_real(random, -reach, reach);
+    Ramp ramp = {.start = (int32_t)CLAMP(start, -reach, reach)};
+    ramp.step_x = across ? (int32_t)step : 0;
+    ramp.step_y = down ? (int32_t)(across ? step * random_real(random, -1, 1) : step) : 0;
+    ramp.limit = (int32_t)fmin(size * one * random_real(random, 0, 3), 1 << 30);
+    return ramp;
+}
+
+// For a box of at most 80 pixels either way.
+static void scramble_ramps(Random *random, Sprite *sprite) {
+    bool turned = random_int(random, 0, 3) == 0;
+    if (!turned)
+        sprite->flags &= ~SPRITE_SLANTED;
+    sprite->u_shift = random_int(random, RAMP_MIN_SHIFT, RAMP_MAX_SHIFT);
+    sprite->v_shift = random_int(random, RAMP_MIN_SHIFT, RAMP_MAX_SHIFT);
+    sprite->u = random_ramp(random, sprite->u_shift, sprite->region_width, true, turned);
+    sprite->v = random_ramp(random, sprite->v_shift, sprite->region_height, turned, true);
+}
+
+// Keeps the top left of the box, so the ramps stay as they are.
+static void trim_box(Random *random, Sprite *sprite, int most) {
+    int right = sprite->left + random_int(random, 1, most);
+    int bottom = sprite->top + random_int(random, 1, most);
+    sprite->right = MIN(sprite->right, right);
+    sprite->bottom = MIN(sprite->bottom, bottom);
+}
+
+TestScene test_scene_create(SceneKind kind, uint64_t seed) {
+    static const Size sizes[] = {{333, 259}, {65, 129}, {128, 64}, {1, 1}, {1100, 3}, {7, 191}};
+    static const int quads[SCENE_KINDS] = {60, 400, 400, 12000, 400};
+    bool opaque = kind == SCENE_SOLID;
+    Size size = kind == SCENE_MIXED ? sizes[seed % COUNT_OF(sizes)] : (Size){131 + seed % 9, 77};
+
+    TestScene scene = {.random = random_scene_create(seed, opaque)};
+    scene.frame = *random_scene_frame(&scene.random, size, quads[kind], opaque);
+    for (size_t i = 0; i < scene.frame.sprite_count; i++) {
+        Sprite *sprite = array_push(&scene.sprites);
+        *sprite = scene.frame.sprites[i];
+        if (kind == SCENE_SPECKS || kind == SCENE_RAMPS)
+            trim_box(&scene.random.random, sprite, kind == SCENE_SPECKS ? 4 : 80);
+        if (kind == SCENE_RAMPS)
+            scramble_ramps(&scene.random.random, sprite);
+    }
+    scene.frame.sprites = scene.sprites.items;
+    scene.frame.batch_count = 0;
+    return scene;
+}
+
+void test_scene_destroy(TestScene *scene) {
+    random_scene_destroy(&scene->random);
+    array_free(&scene->sprites);
+}
+
+bool pictures_match(const Pixels *actual, const Pixels *expected) {
+    for (int y = 0; y < expected->height; y++) {
+        for (int x = 0; x < expected->width; x++) {
+            uint32_t found = pixels_row(actual, y)[x], wanted = pixels_row(expected, y)[x];
+            if (found != wanted) {
+                fprintf(stderr, "pixel (%d, %d) is %08x, expected %08x\n", x, y, found, wanted);
+                return false;
+            }
+        }
+    }
+    return true;
+}
