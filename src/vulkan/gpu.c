@@ -5,9 +5,6 @@
 #include "vulkan/painter.h"
 #include "vulkan/swapchain.h"
 
-// The bytes of a little-endian 0xAARRGGBB word. Every device can blend into it and sample it.
-static const VkFormat PICTURE_FORMAT = VK_FORMAT_B8G8R8A8_UNORM;
-
 typedef struct Gpu {
     Backend backend; // first, so that its pointer is the Gpu's
     Instance instance;
@@ -48,7 +45,7 @@ static bool resize_target(Gpu *gpu, Image *target, Size size, Error *error) {
                          size.width, size.height, gpu->backend.device, widest, tallest);
     flights_retire(&gpu->flights, target);
     ImageOptions options = {
-        .format = PICTURE_FORMAT, .size = size, .layers = 1, .pass = gpu->off_screen.pass};
+        .format = PIXELS_FORMAT, .size = size, .layers = 1, .pass = gpu->off_screen.pass};
     return image_create(&gpu->device, target, &options, error);
 }
 
@@ -167,7 +164,7 @@ static bool start(Gpu *gpu, const Window *window, const GpuOptions *options,
         intercept(&gpu->instance.vk);
     return device_create(&gpu->device, &gpu->instance, options->hardware_only, error) &&
            flights_create(&gpu->flights, &gpu->device, error) &&
-           pipelines_create(&gpu->off_screen, &gpu->device, PICTURE_FORMAT,
+           pipelines_create(&gpu->off_screen, &gpu->device, PIXELS_FORMAT,
                             VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL, error) &&
            (!window ||
             swapchain_create(&gpu->swapchain, &gpu->device, window, gpu->instance.surface, error));

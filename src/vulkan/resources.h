@@ -4,6 +4,9 @@
 
 #include "vulkan/device.h"
 
+// The bytes of a little-endian 0xAARRGGBB word. Every device can sample it and blend into it.
+#define PIXELS_FORMAT VK_FORMAT_B8G8R8A8_UNORM
+
 typedef struct Buffer {
     VkBuffer handle;
     VkDeviceMemory memory;

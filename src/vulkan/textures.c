@@ -2,9 +2,6 @@
 
 #include <assert.h>
 
-// Texels are words, as in Pixels, and the shader takes them apart.
-static const VkFormat TEXEL_FORMAT = VK_FORMAT_R32_UINT;
-
 void textures_destroy(Textures *textures) {
     for (size_t i = 0; i < textures->by_id.count; i++)
         image_destroy(textures->flights->device, &textures->by_id.items[i].image);
@@ -56,7 +53,7 @@ static bool make_room(Textures *textures, const Texture *texture, Error *error) 
         *array_push(&textures->by_id) = (TiledTexture){0};
     TiledTexture *tiled = &textures->by_id.items[texture->id];
     int width = texture->pixels.width, height = texture->pixels.height;
-    ImageOptions options = {.format = TEXEL_FORMAT,
+    ImageOptions options = {.format = PIXELS_FORMAT,
                             .size = {MIN(width, TILE_SIZE_PX), MIN(height, TILE_SIZE_PX)},
                             .layers = tiles_along(width) * tiles_along(height)};
     if (same_size(tiled->image.size, options.size) && tiled->image.layers == options.layers)
