@@ -3,6 +3,17 @@
 #include <SDL.h>
 #include <SDL_vulkan.h>
 
+#if defined(__SANITIZE_ADDRESS__) && defined(__linux__)
+#include <dlfcn.h>
+
+// Keeps drivers and layers loaded. Once one is gone, the leak check reports whatever its globals
+// held, and cannot name the library for a suppression.
+int dlclose(void *handle) {
+    (void)handle;
+    return 0;
+}
+#endif
+
 // SDL opens the same library for a window, so both see one loader.
 static const char *loader_name(void) {
     const char *chosen = SDL_getenv("SDL_VULKAN_LIBRARY");

@@ -99,8 +99,8 @@ static bool create_handle(Device *device, bool presenting, Error *error) {
                                .pQueueCreateInfos = &queue,
                                .enabledExtensionCount = extension_count,
                                .ppEnabledExtensionNames = extensions};
-    if (!succeeded(device->vk->CreateDevice(device->physical, &info, NULL, &device->handle),
-                   "open the device", error))
+    if (!CREATED(device->vk->CreateDevice(device->physical, &info, NULL, &device->handle),
+                 &device->handle, "open the device", error))
         return false;
     device->vk->GetDeviceQueue(device->handle, device->queue_family, 0, &device->queue);
     device->vk->GetPhysicalDeviceMemoryProperties(device->physical, &device->memory);
@@ -121,12 +121,8 @@ static bool create_image_layout(Device *device, Error *error) {
         .bindingCount = 1,
         .pBindings = &binding,
     };
-    const Functions *vk = device->vk;
-    return succeeded(vk->CreateSampler(device->handle, &sampler, NULL, &device->sampler),
-                     "create a sampler", error) &&
-           succeeded(
-               vk->CreateDescriptorSetLayout(device->handle, &layout, NULL, &device->image_layout),
-               "create a descriptor layout", error);
+    return DEVICE_CREATE(device, Sampler, &sampler, &device->sampler, error) &&
+           DEVICE_CREATE(device, DescriptorSetLayout, &layout, &device->image_layout, error);
 }
 
 bool device_create(Device *device, const Instance *instance, bool hardware_only, Error *error) {
@@ -148,6 +144,5 @@ bool device_wait(const Device *device, Error *error) {
 
 bool device_create_semaphore(const Device *device, VkSemaphore *semaphore, Error *error) {
     VkSemaphoreCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
-    return succeeded(device->vk->CreateSemaphore(device->handle, &info, NULL, semaphore),
-                     "create a semaphore", error);
+    return DEVICE_CREATE(device, Semaphore, &info, semaphore, error);
 }

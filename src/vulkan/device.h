@@ -15,6 +15,11 @@ typedef struct Device {
     VkDescriptorSetLayout image_layout; // every draw reads one image
 } Device;
 
+// Calls vkCreateKind.
+#define DEVICE_CREATE(device, Kind, info, object, error)                                           \
+    CREATED((device)->vk->Create##Kind((device)->handle, info, NULL, object), object,              \
+            "create a Vk" #Kind, error)
+
 // Prefers a discrete GPU, then an integrated one.
 bool device_create(Device *device, const Instance *instance, bool hardware_only, Error *error);
 void device_destroy(Device *device);

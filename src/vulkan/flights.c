@@ -5,8 +5,7 @@ static bool create_flight(const Device *device, Flight *flight, Error *error) {
     VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                     .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
                                     .queueFamilyIndex = device->queue_family};
-    if (!succeeded(vk->CreateCommandPool(device->handle, &pool, NULL, &flight->pool),
-                   "create a command pool", error))
+    if (!DEVICE_CREATE(device, CommandPool, &pool, &flight->pool, error))
         return false;
     VkCommandBufferAllocateInfo commands = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
                                             .commandPool = flight->pool,
@@ -14,8 +13,7 @@ static bool create_flight(const Device *device, Flight *flight, Error *error) {
     VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
     return succeeded(vk->AllocateCommandBuffers(device->handle, &commands, &flight->commands),
                      "allocate a command buffer", error) &&
-           succeeded(vk->CreateFence(device->handle, &fence, NULL, &flight->finished),
-                     "create a fence", error) &&
+           DEVICE_CREATE(device, Fence, &fence, &flight->finished, error) &&
            device_create_semaphore(device, &flight->acquired, error);
 }
 

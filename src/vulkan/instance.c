@@ -98,9 +98,9 @@ static bool create_handle(Instance *instance, Extensions *extensions, bool valid
 
 static bool create_messenger(Instance *instance, Error *error) {
     VkDebugUtilsMessengerCreateInfoEXT info = messenger_info(instance);
-    return succeeded(instance->vk.CreateDebugUtilsMessengerEXT(instance->handle, &info, NULL,
-                                                               &instance->messenger),
-                     "listen to validation", error);
+    return CREATED(instance->vk.CreateDebugUtilsMessengerEXT(instance->handle, &info, NULL,
+                                                             &instance->messenger),
+                   &instance->messenger, "listen to validation", error);
 }
 
 static bool create_surface(Instance *instance, const Window *window, Error *error) {

@@ -59,8 +59,7 @@ static bool create_pass(Pipelines *pipelines, VkImageLayout final_layout, Error 
                                    .dependencyCount = COUNT_OF(dependencies),
                                    .pDependencies = dependencies};
     const Device *device = pipelines->device;
-    return succeeded(device->vk->CreateRenderPass(device->handle, &info, NULL, &pipelines->pass),
-                     "create a render pass", error);
+    return DEVICE_CREATE(device, RenderPass, &info, &pipelines->pass, error);
 }
 
 bool pipelines_create(Pipelines *pipelines, const Device *device, VkFormat format,
@@ -74,9 +73,7 @@ bool pipelines_create(Pipelines *pipelines, const Device *device, VkFormat forma
                                        .pSetLayouts = &device->image_layout,
                                        .pushConstantRangeCount = 1,
                                        .pPushConstantRanges = &constants};
-    return succeeded(
-               device->vk->CreatePipelineLayout(device->handle, &info, NULL, &pipelines->layout),
-               "create a pipeline layout", error) &&
+    return DEVICE_CREATE(device, PipelineLayout, &info, &pipelines->layout, error) &&
            create_pass(pipelines, final_layout, error);
 }
 
@@ -145,8 +142,8 @@ static VkResult link_stages(const Pipelines *pipelines, Recipe recipe,
 static VkPipeline build(const Pipelines *pipelines, const Recipe *recipe, Error *error) {
     const Device *device = pipelines->device;
     VkPipelineShaderStageCreateInfo stages[STAGE_COUNT] = {0};
-    VkResult result = VK_SUCCESS;
-    for (int i = 0; i < STAGE_COUNT && result == VK_SUCCESS; i++) {
+    bool fine = true;
+    for (int i = 0; fine && i < STAGE_COUNT; i++) {
         stages[i] = (VkPipelineShaderStageCreateInfo){
             .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
             .stage = i == 0 ? VK_SHADER_STAGE_VERTEX_BIT : VK_SHADER_STAGE_FRAGMENT_BIT,
@@ -156,14 +153,14 @@ static VkPipeline build(const Pipelines *pipelines, const Recipe *recipe, Error 
         VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                          .codeSize = recipe->shaders[i].size,
                                          .pCode = recipe->shaders[i].words};
-        result = device->vk->CreateShaderModule(device->handle, &info, NULL, &stages[i].module);
+        fine = DEVICE_CREATE(device, ShaderModule, &info, &stages[i].module, error);
     }
     VkPipeline pipeline = VK_NULL_HANDLE;
-    if (result == VK_SUCCESS)
-        result = link_stages(pipelines, *recipe, stages, &pipeline);
+    fine = fine && succeeded(link_stages(pipelines, *recipe, stages, &pipeline),
+                             "create a pipeline", error);
     for (int i = 0; i < STAGE_COUNT; i++)
         device->vk->DestroyShaderModule(device->handle, stages[i].module, NULL);
-    return succeeded(result, "create a pipeline", error) ? pipeline : VK_NULL_HANDLE;
+    return fine ? pipeline : VK_NULL_HANDLE;
 }
 
 // Alpha is blended like the colours, as the reference does it.

@@ -19,29 +19,37 @@ static const Access ACCESSES[] = {
                            VK_ACCESS_TRANSFER_WRITE_BIT},
 };
 
+static bool suits(const Device *device, uint32_t type, VkMemoryRequirements needs,
+                  VkMemoryPropertyFlags wanted) {
+    // Later properties belong to features that are not enabled.
+    const VkMemoryPropertyFlags plain = (VK_MEMORY_PROPERTY_HOST_CACHED_BIT << 1) - 1;
+    const VkMemoryType *offer = &device->memory.memoryTypes[type];
+    return needs.memoryTypeBits >> type & 1 && (offer->propertyFlags & wanted) == wanted &&
+           !(offer->propertyFlags & ~plain) &&
+           needs.size <= device->memory.memoryHeaps[offer->heapIndex].size;
+}
+
 // Takes the first memory type that has room, from among those with the `preferred` properties and
 // then from the rest. Returns its properties through `granted`.
 static bool allocate(const Device *device, VkMemoryRequirements needs,
                      VkMemoryPropertyFlags required, VkMemoryPropertyFlags preferred,
                      VkDeviceMemory *memory, VkMemoryPropertyFlags *granted, Error *error) {
-    // Later properties belong to features that are not enabled.
-    const VkMemoryPropertyFlags plain = (VK_MEMORY_PROPERTY_HOST_CACHED_BIT << 1) - 1;
     VkResult result = VK_ERROR_OUT_OF_DEVICE_MEMORY;
-    uint32_t count = device->memory.memoryTypeCount;
-    for (uint32_t attempt = 0; attempt < 2 * count && result != VK_SUCCESS; attempt++) {
-        uint32_t type = attempt % count;
-        const VkMemoryType *offer = &device->memory.memoryTypes[type];
-        *granted = offer->propertyFlags;
-        bool allowed = needs.memoryTypeBits >> type & 1 && (*granted & required) == required &&
-                       !(*granted & ~plain) &&
-                       needs.size <= device->memory.memoryHeaps[offer->heapIndex].size;
-        VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                                     .allocationSize = needs.size,
-                                     .memoryTypeIndex = type};
-        if (allowed && ((*granted & preferred) == preferred) == (attempt < count))
+    for (int round = 0; round < 2; round++) {
+        for (uint32_t type = 0; type < device->memory.memoryTypeCount; type++) {
+            *granted = device->memory.memoryTypes[type].propertyFlags;
+            bool is_preferred = (*granted & preferred) == preferred;
+            if (is_preferred != (round == 0) || !suits(device, type, needs, required))
+                continue;
+            VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                         .allocationSize = needs.size,
+                                         .memoryTypeIndex = type};
             result = device->vk->AllocateMemory(device->handle, &info, NULL, memory);
+            if (result == VK_SUCCESS)
+                return true;
+        }
     }
-    return succeeded(result, "allocate memory", error);
+    return CREATED(result, memory, "allocate memory", error);
 }
 
 static bool create_buffer(const Device *device, Buffer *buffer, VkBufferUsageFlags usage,
@@ -49,8 +57,7 @@ static bool create_buffer(const Device *device, Buffer *buffer, VkBufferUsageFla
     const Functions *vk = device->vk;
     VkBufferCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = buffer->size, .usage = usage};
-    if (!succeeded(vk->CreateBuffer(device->handle, &info, NULL, &buffer->handle),
-                   "create a buffer", error))
+    if (!DEVICE_CREATE(device, Buffer, &info, &buffer->handle, error))
         return false;
     VkMemoryRequirements needs;
     vk->GetBufferMemoryRequirements(device->handle, buffer->handle, &needs);
@@ -128,8 +135,7 @@ static bool create_storage(const Device *device, Image *image, const ImageOption
             VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
             (options->pass ? VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT : VK_IMAGE_USAGE_TRANSFER_DST_BIT),
     };
-    if (!succeeded(vk->CreateImage(device->handle, &info, NULL, &image->handle), "create an image",
-                   error))
+    if (!DEVICE_CREATE(device, Image, &info, &image->handle, error))
         return false;
     VkMemoryRequirements needs;
     vk->GetImageMemoryRequirements(device->handle, image->handle, &needs);
@@ -149,8 +155,7 @@ static bool create_view(const Device *device, Image *image, const ImageOptions *
         .format = options->format,
         .subresourceRange = whole(image),
     };
-    return succeeded(device->vk->CreateImageView(device->handle, &info, NULL, &image->view),
-                     "create an image view", error);
+    return DEVICE_CREATE(device, ImageView, &info, &image->view, error);
 }
 
 // Images are few and large, so each has a pool of its own, which cannot run out or fragment.
@@ -161,8 +166,7 @@ static bool create_descriptor(const Device *device, Image *image, Error *error) 
                                        .maxSets = 1,
                                        .poolSizeCount = 1,
                                        .pPoolSizes = &size};
-    if (!succeeded(vk->CreateDescriptorPool(device->handle, &pool, NULL, &image->pool),
-                   "create a descriptor pool", error))
+    if (!DEVICE_CREATE(device, DescriptorPool, &pool, &image->pool, error))
         return false;
     VkDescriptorSetAllocateInfo set = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
                                        .descriptorPool = image->pool,
@@ -191,9 +195,7 @@ static bool create_framebuffer(const Device *device, Image *image, VkRenderPass 
                                     .width = image->size.width,
                                     .height = image->size.height,
                                     .layers = 1};
-    return succeeded(
-        device->vk->CreateFramebuffer(device->handle, &info, NULL, &image->framebuffer),
-        "create a framebuffer", error);
+    return DEVICE_CREATE(device, Framebuffer, &info, &image->framebuffer, error);
 }
 
 bool image_create(const Device *device, Image *image, const ImageOptions *options, Error *error) {

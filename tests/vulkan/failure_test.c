@@ -1,5 +1,5 @@
 // What is said when Vulkan is missing or fails, and that validation catches real mistakes.
-#define _POSIX_C_SOURCE 200809L // NOLINT(bugprone-reserved-identifier)
+#define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier)
 
 #include <stdio.h>
 #include <sys/wait.h>
@@ -72,15 +72,52 @@ TEST(the_best_device_is_chosen) {
     }
 }
 
-// The calls that may still succeed before one runs out of memory.
+static const VkExtensionProperties SUBSET = {"VK_KHR_portability_subset", 1};
+static bool subset_enabled;
+
+static VKAPI_ATTR VkResult VKAPI_CALL offer_subset(VkPhysicalDevice device, const char *layer,
+                                                   uint32_t *count, VkExtensionProperties *list) {
+    (void)device;
+    (void)layer;
+    *count = 1;
+    if (list)
+        *list = SUBSET;
+    return VK_SUCCESS;
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL refuse_device(VkPhysicalDevice physical,
+                                                    const VkDeviceCreateInfo *info,
+                                                    const VkAllocationCallbacks *host,
+                                                    VkDevice *device) {
+    (void)physical;
+    (void)host;
+    memset(device, 0xee, sizeof(VkDevice));
+    subset_enabled = info->enabledExtensionCount == 1 &&
+                     strcmp(info->ppEnabledExtensionNames[0], SUBSET.extensionName) == 0;
+    return VK_ERROR_INITIALIZATION_FAILED;
+}
+
+static void pose_as_subset(Functions *vk) {
+    vk->EnumerateDeviceExtensionProperties = offer_subset;
+    vk->CreateDevice = refuse_device;
+}
+
+TEST(a_portability_subset_is_asked_for) {
+    assert_refused(rig_try_backend(NULL, pose_as_subset, false, &error), "cannot open the device");
+    assert_true(subset_enabled);
+}
+
+// The calls that may still succeed before one runs out of memory, and spoils its output.
 static int calls_left;
 
 #define FAILING(name, Info, Handle)                                                                \
     static VKAPI_ATTR VkResult VKAPI_CALL failing_##name(                                          \
         VkDevice device, const Info *info, const VkAllocationCallbacks *host,                      \
         Handle *handle /* NOLINT(bugprone-macro-parentheses) */) {                                 \
-        return calls_left-- == 0 ? VK_ERROR_OUT_OF_DEVICE_MEMORY                                   \
-                                 : real.name(device, info, host, handle);                          \
+        if (calls_left-- != 0)                                                                     \
+            return real.name(device, info, host, handle);                                          \
+        memset(handle, 0xee, sizeof(Handle));                                                      \
+        return VK_ERROR_OUT_OF_DEVICE_MEMORY;                                                      \
     }
 FAILING(AllocateMemory, VkMemoryAllocateInfo, VkDeviceMemory)
 FAILING(CreateDescriptorPool, VkDescriptorPoolCreateInfo, VkDescriptorPool)
@@ -156,11 +193,18 @@ static void leak_the_sampler(Functions *vk) {
     vk->DestroySampler = keep_sampler;
 }
 
+// A sanitizer's leak check would fail the process too, whatever Moth did.
+static void skip_exit_handlers(int status, void *context) {
+    (void)context;
+    _exit(status);
+}
+
 static int exit_status_of_a_life(GpuIntercept *intercept) {
     fflush(NULL);
     pid_t child = fork();
     if (child == 0) {
         Error error;
+        on_exit(skip_exit_handlers, NULL);
         _exit(live_a_life(intercept, &error) ? 0 : 2);
     }
     int status = 0;
@@ -180,6 +224,7 @@ int main(void) {
         cmocka_unit_test(a_missing_barrier_fails_the_call),
         cmocka_unit_test(what_is_missing_is_named),
         cmocka_unit_test(the_best_device_is_chosen),
+        cmocka_unit_test(a_portability_subset_is_asked_for),
         cmocka_unit_test(running_out_of_memory_anywhere_is_an_error_and_leaks_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
