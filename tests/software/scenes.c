@@ -55,6 +55,8 @@ TestScene test_scene_create(SceneKind kind, uint64_t seed) {
     }
     scene.frame.sprites = scene.sprites.items;
     scene.frame.batch_count = 0;
+    if (seed % 3 == 2)
+        scene.frame.background = 0; // no kernel may count on an opaque frame
     return scene;
 }
 
