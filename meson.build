@@ -25,6 +25,17 @@ lua = dependency(get_option('lua'), include_type: 'system')
 # Only the headers: the loader is opened at run time.
 vulkan_headers = dependency('vulkan').partial_dependency(includes: true, compile_args: true)
 
+python = import('python').find_installation()
+
+subdir('assets')
+subdir('runtime')
 subdir('shaders')
 subdir('src')
+
+moth = executable(
+  'moth', 'src/app/main.c', 'src/platform/power.c',
+  dependencies: [app, dependency('dl')],
+  install: true,
+)
+
 subdir('tests')

@@ -1,6 +1,9 @@
 base_library = static_library(
   'base',
-  files('error.c', 'map.c', 'memory.c', 'pixels.c', 'random.c', 'sort.c', 'text.c'),
+  files(
+    'error.c', 'map.c', 'memory.c', 'path.c', 'pixels.c', 'random.c', 'sort.c', 'spelling.c',
+    'text.c', 'utf8.c',
+  ),
   include_directories: source_root,
 )
 base = declare_dependency(

@@ -17,3 +17,10 @@ void pixels_copy(const Pixels *to, const Pixels *from) {
     for (int y = 0; y < from->height; y++)
         memcpy(pixels_row(to, y), pixels_row(from, y), from->width * sizeof(uint32_t));
 }
+
+void pixels_to_rgb(const Pixels *pixels, uint8_t *rgb) {
+    for (int y = 0; y < pixels->height; y++)
+        for (int x = 0; x < pixels->width; x++)
+            for (int bit = 16; bit >= 0; bit -= 8)
+                *rgb++ = (uint8_t)(pixels_row(pixels, y)[x] >> bit);
+}

@@ -18,6 +18,8 @@ void pixels_destroy(Pixels *pixels);
 
 // `from` and `to` have the same size.
 void pixels_copy(const Pixels *to, const Pixels *from);
+// Writes three bytes for each pixel: red, green and blue.
+void pixels_to_rgb(const Pixels *pixels, uint8_t *rgb);
 
 static inline uint32_t *pixels_row(const Pixels *pixels, int y) {
     return pixels->data + (ptrdiff_t)y * pixels->stride_px;

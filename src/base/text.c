@@ -24,6 +24,19 @@ void text_format(Text *text, const char *format, ...) {
     text->count += size;
 }
 
+void text_append_base64(Text *text, const void *bytes, size_t size) {
+    for (size_t at = 0; at < size; at += 3) {
+        uint8_t three[3] = {0};
+        size_t count = size - at < 3 ? size - at : 3;
+        memcpy(three, (const uint8_t *)bytes + at, count);
+        char four[4] = {'=', '=', '=', '='};
+        for (size_t i = 0; i <= count; i++)
+            four[i] =
+                BASE64_DIGITS[(three[0] << 16 | three[1] << 8 | three[2]) >> (18 - 6 * i) & 63];
+        text_append(text, four, sizeof four);
+    }
+}
+
 void text_clear(Text *text) {
     text->count = 0;
     text_append(text, "", 0);
@@ -36,4 +49,31 @@ const char *string_skip_bom(const char *string) {
 bool string_ends_with(const char *string, const char *ending) {
     size_t length = strlen(string), ending_length = strlen(ending);
     return length >= ending_length && strcmp(string + length - ending_length, ending) == 0;
+}
+
+// FNV-1a
+uint64_t bytes_hash(const void *bytes, size_t size) {
+    uint64_t hash = 0xcbf29ce484222325;
+    for (size_t i = 0; i < size; i++)
+        hash = (hash ^ ((const uint8_t *)bytes)[i]) * 0x100000001b3;
+    return hash;
+}
+
+void strings_add(Strings *strings, const char *string) {
+    *array_push(strings) = memory_copy_string(string);
+}
+
+static int compare_strings(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+void strings_sort(Strings *strings) {
+    if (strings->count)
+        qsort(strings->items, strings->count, sizeof(char *), compare_strings);
+}
+
+void strings_free(Strings *strings) {
+    for (size_t i = 0; i < strings->count; i++)
+        free(strings->items[i]);
+    array_free(strings);
 }

@@ -34,6 +34,7 @@ typedef struct Slot {
 struct Atlas {
     ARRAY(Slot *) slots; // by texture id
     ARRAY(Page *) pages;
+    uint64_t version;
 };
 
 Atlas *atlas_create(void) {
@@ -172,6 +173,7 @@ static void place(Atlas *atlas, Entry *entry, const Pixels *pixels) {
 
     Pixels target = pixels_view(&atlas_texture(atlas, page->texture)->pixels, room);
     copy_extruded(&target, pixels);
+    atlas->version++;
 }
 
 const AtlasImage *atlas_add(Atlas *atlas, const Pixels *pixels) {
@@ -249,6 +251,10 @@ bool atlas_flush(Atlas *atlas, Backend *backend, Error *error) {
         page->unsent.count = 0;
     }
     return true;
+}
+
+uint64_t atlas_version(const Atlas *atlas) {
+    return atlas->version;
 }
 
 const Texture *atlas_texture(const Atlas *atlas, uint32_t id) {

@@ -23,6 +23,8 @@ void atlas_tidy(Atlas *atlas);
 
 // Sends what has changed since the last call. An atlas serves one backend.
 bool atlas_flush(Atlas *atlas, Backend *backend, Error *error);
+// Grows whenever a texel changes.
+uint64_t atlas_version(const Atlas *atlas);
 
 const Texture *atlas_texture(const Atlas *atlas, uint32_t id);
 // Pages that hold an image.

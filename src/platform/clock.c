@@ -17,6 +17,15 @@ void clock_sleep(double seconds) {
     nanosleep(&wait, NULL);
 }
 
+int64_t clock_calendar(void) {
+    return time(NULL);
+}
+
+void clock_use_utc(void) {
+    SDL_setenv("TZ", "UTC0", 1);
+    tzset();
+}
+
 uint64_t clock_seed(void) {
     return (uint64_t)time(NULL) << 32 ^ SDL_GetPerformanceCounter();
 }

@@ -2,7 +2,15 @@ platform_library = static_library(
   'platform',
   files(
     'clock.c',
+    'disk.c',
+    'events.c',
+    'files.c',
+    'process.c',
+    'saves.c',
+    'screen.c',
+    'surface.c',
     'window.c',
+    'workers.c',
   ),
   dependencies: [base, sdl, physfs],
 )

@@ -31,6 +31,10 @@ void display_close(void) {
     SDL_Quit();
 }
 
+const char *display_name(void) {
+    return SDL_GetCurrentVideoDriver();
+}
+
 static Size opening_size(const WindowOptions *options) {
     Size size = options->size;
     SDL_Rect room;

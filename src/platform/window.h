@@ -16,6 +16,8 @@ typedef struct WindowOptions {
 // Comes before any window. Fails where nobody could see one.
 bool display_open(Error *error);
 void display_close(void);
+// Such as "x11".
+const char *display_name(void);
 
 Window *window_create(const WindowOptions *options, Error *error);
 void window_destroy(Window *window);

@@ -1,0 +1,1 @@
+asset_files = files('report.html')

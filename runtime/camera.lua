@@ -1,0 +1,158 @@
+-- The camera: what the game sets, and following.
+local check = require "check"
+local host = require "host"
+local objects = require "objects"
+local world = require "world"
+
+---What the screen shows of the world. At first the two are the same.
+---@class moth.Camera
+---@field x number the world point at the centre of the screen
+---@field y number
+---@field zoom number above 1 magnifies
+---@field rotation number radians; the world seems to turn the other way
+local Camera = {}
+
+local camera = {}
+
+---@type moth.Camera
+camera.public = setmetatable(
+  { x = host.width / 2, y = host.height / 2, zoom = 1, rotation = 0 },
+  { __index = Camera }
+)
+
+---@type moth.Object?
+local target
+local smoothing, offset_x, offset_y = 0, 0, 0
+-- Game time in which the camera has not yet moved toward its target.
+local owed_seconds = math.huge
+
+local LEAST_ZOOM, MOST_ZOOM = 1e-6, 1e6
+
+---@param public moth.Camera
+local function send(public)
+  host.set_camera(
+    host.self,
+    check.number(public.x, "moth.camera.x"),
+    check.number(public.y, "moth.camera.y"),
+    check.within(public.zoom, LEAST_ZOOM, MOST_ZOOM, "moth.camera.zoom"),
+    check.number(public.rotation, "moth.camera.rotation"),
+    world.live_slot(target) or 0,
+    smoothing == 0 and 1 or 0
+  )
+end
+
+---@param slot integer
+local function approach(slot)
+  local public = camera.public
+  local x, y = host.transform(slot, 0, 0)
+  local left = smoothing > 0 and math.exp(-owed_seconds / smoothing) or 0
+  x, y = x + offset_x, y + offset_y
+  public.x = x + (check.number(public.x, "moth.camera.x") - x) * left
+  public.y = y + (check.number(public.y, "moth.camera.y") - y) * left
+end
+
+---@param dt number
+function camera.pass(dt)
+  owed_seconds = owed_seconds + dt
+end
+
+---@param public any what `moth.camera` holds
+function camera.read(public)
+  if not rawequal(public, camera.public) then
+    check.fail("moth.camera was replaced; set its x, y, zoom and rotation instead")
+  end
+  local slot = world.live_slot(target)
+  if slot then
+    approach(slot)
+  else
+    target = nil
+  end
+  owed_seconds = 0
+  send(public)
+end
+
+function camera.teleport()
+  host.teleport_camera(host.self)
+  owed_seconds = math.huge
+end
+
+---@param value any
+---@param method string
+local function check_self(value, method)
+  if not rawequal(value, camera.public) then
+    check.wrong(value, method .. ": self", "the camera; call it with a colon")
+  end
+end
+
+local FOLLOW_OPTIONS = { smoothing = true, offset_x = true, offset_y = true }
+
+---@class moth.FollowOptions
+---@field smoothing? number seconds in which the camera closes 63% of the gap; 0, the default, keeps none
+---@field offset_x? number added to the object's position
+---@field offset_y? number
+
+---Keeps the camera on an object, after `late_update`, until that is destroyed. `nil` stops it.
+---@param object? moth.Object
+---@param options? moth.FollowOptions
+function Camera:follow(object, options)
+  check_self(self, "camera:follow")
+  options = check.options(options, FOLLOW_OPTIONS, "camera:follow")
+  local slot = object and objects.refresh(object, "camera:follow: the object")
+  smoothing = check.at_least(options.smoothing or 0, 0, "camera:follow: smoothing")
+  offset_x = check.number(options.offset_x or 0, "camera:follow: offset_x")
+  offset_y = check.number(options.offset_y or 0, "camera:follow: offset_y")
+  if slot and smoothing == 0 and not rawequal(object, target) then
+    camera.teleport()
+    approach(slot)
+  end
+  target = object
+end
+
+---@param public any
+---@param x any
+---@param y any
+---@param to_world boolean
+---@param method string
+---@return number, number
+local function convert(public, x, y, to_world, method)
+  check_self(public, method)
+  if type(x) ~= "number" or type(y) ~= "number" then
+    check.number(x, method .. ": x")
+    check.number(y, method .. ": y")
+  end
+  if host.drawing(host.self) == 0 then
+    send(public)
+  end
+  return host.transform(0, x, y, to_world)
+end
+
+---The world point under a point of the screen.
+---@param x number
+---@param y number
+---@return number x, number y
+function Camera:to_world(x, y)
+  return convert(self, x, y, true, "camera:to_world")
+end
+
+---Where a world point is on the screen.
+---@param x number
+---@param y number
+---@return number x, number y
+function Camera:to_screen(x, y)
+  return convert(self, x, y, false, "camera:to_screen")
+end
+
+---Sets the zoom, and moves the camera so that what is under a point of the screen stays there.
+---@param x number
+---@param y number
+---@param zoom number
+function Camera:zoom_at(x, y, zoom)
+  local before_x, before_y = convert(self, x, y, true, "camera:zoom_at")
+  self.zoom = check.within(zoom, LEAST_ZOOM, MOST_ZOOM, "camera:zoom_at: zoom")
+  local after_x, after_y = self:to_world(x, y)
+  self.x, self.y = self.x + before_x - after_x, self.y + before_y - after_y
+end
+
+camera.send = send
+
+return camera

@@ -1,0 +1,188 @@
+-- Checks what a game passes in, and words the errors. Each check returns the value.
+local host = require "host"
+
+local type, format, floor = type, string.format, math.floor
+
+local check = {}
+
+---Raises an error at the line of the game that is running.
+---@param message string a format
+---@param ... any
+function check.fail(message, ...)
+  local place = host.where()
+  error((place and place .. ": " or "") .. format(message, ...), 0)
+end
+
+---Turns the host's `nil, reason` into an error.
+---@generic T
+---@param value T?
+---@param reason any
+---@return T
+function check.result(value, reason)
+  if value == nil and reason then
+    check.fail("%s", reason)
+  end
+  return value
+end
+
+---@param value any
+---@return string
+function check.describe(value)
+  local kind = type(value)
+  if kind == "string" then
+    return format('the string "%s"', #value > 60 and string.sub(value, 1, 60) .. "..." or value)
+  elseif kind == "number" then
+    return value ~= value and "NaN" or format("%.14g", value)
+  elseif kind == "nil" or kind == "boolean" then
+    return tostring(value)
+  end
+  return "a " .. kind
+end
+
+---@param value any
+---@param what string
+---@param expected string
+function check.wrong(value, what, expected)
+  check.fail("%s is %s, expected %s", what, check.describe(value), expected)
+end
+
+---@param value any
+---@param what string
+---@return number
+function check.number(value, what)
+  if type(value) ~= "number" or value - value ~= 0 then
+    check.wrong(value, what, "a finite number")
+  end
+  return value
+end
+
+---@param value any
+---@param least number
+---@param what string
+---@return number
+function check.at_least(value, least, what)
+  if check.number(value, what) < least then
+    check.wrong(value, what, format("%.14g or more", least))
+  end
+  return value
+end
+
+---@param value any
+---@param least number
+---@param most number
+---@param what string
+---@return number
+function check.within(value, least, most, what)
+  if type(value) ~= "number" or not (value >= least and value <= most) then
+    check.wrong(value, what, format("a number from %.14g to %.14g", least, most))
+  end
+  return value
+end
+
+---@param value any
+---@param least number
+---@param most number
+---@param what string
+---@return integer
+function check.whole(value, least, most, what)
+  if type(value) ~= "number" or not (value >= least and value <= most and value % 1 == 0) then
+    check.wrong(value, what, format("a whole number from %.14g to %.14g", least, most))
+  end
+  return floor(value)
+end
+
+---@generic T
+---@param value T
+---@param expected type
+---@param what string
+---@return T
+function check.type(value, expected, what)
+  if type(value) ~= expected then
+    check.wrong(value, what, expected == "boolean" and "true or false" or "a " .. expected)
+  end
+  return value
+end
+
+---Class libraries and mocks make tables that can be called.
+---@param value any
+---@return boolean
+function check.is_callable(value)
+  if type(value) == "function" then
+    return true
+  end
+  local metatable = getmetatable(value)
+  return type(metatable) == "table" and metatable.__call ~= nil
+end
+
+---@param value any
+---@param owner string
+---@param name string
+function check.callback(value, owner, name)
+  if not check.is_callable(value) then
+    check.wrong(value, owner .. name, "a function")
+  end
+end
+
+---@param set table<string, any>
+---@return string[]
+local function names_in(set)
+  local names = {}
+  for name in pairs(set) do
+    names[#names + 1] = name
+  end
+  table.sort(names)
+  return names
+end
+
+---Lists the keys of `set` for a message.
+---@param set table<string, any>
+---@return string
+function check.choices(set)
+  local names = names_in(set)
+  local last = table.remove(names)
+  return #names == 0 and format('"%s"', last)
+    or format('"%s" or "%s"', table.concat(names, '", "'), last)
+end
+
+---@generic T
+---@param value any
+---@param set table<string, T>
+---@param what string
+---@return T # what `set` has under that name
+function check.choice(value, set, what)
+  if set[value] == nil then
+    check.wrong(value, what, check.choices(set))
+  end
+  return set[value]
+end
+
+---@param name any
+---@param known table<string, any>
+---@param what string such as "moth.layer has no option"
+function check.unknown(name, known, what)
+  local nearest = host.nearest_name(tostring(name), names_in(known))
+  local hint = nearest and format('did you mean "%s"?', nearest)
+  check.fail('%s "%s"; %s', what, tostring(name), hint or "expected " .. check.choices(known))
+end
+
+local NO_OPTIONS = {}
+
+---@param options any
+---@param known table<string, true>
+---@param owner string
+---@return table
+function check.options(options, known, owner)
+  if options == nil then
+    return NO_OPTIONS
+  elseif type(options) ~= "table" then
+    check.wrong(options, owner .. ": options", "a table")
+  end
+  for name in next, options do
+    if not known[name] then
+      check.unknown(name, known, owner .. " has no option")
+    end
+  end
+  return options
+end
+
+return check

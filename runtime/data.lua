@@ -1,0 +1,51 @@
+-- Files of the game, JSON and saves.
+local check = require "check"
+local host = require "host"
+
+local data = {}
+
+---A file of the game, as a string.
+---@param path string
+---@return string
+function data.read(path)
+  return check.result(host.read_file(check.type(path, "string", "moth.read: the path")))
+end
+
+---@class moth.json
+data.json = {}
+
+---`null` becomes `nil`.
+---@param text string
+---@param name? string what an error calls the text, such as its file
+---@return any
+function data.json.decode(text, name)
+  check.type(text, "string", "moth.json.decode: the text")
+  check.type(name or "", "string", "moth.json.decode: the name")
+  return check.result(host.decode_json(text, name or "JSON text"))
+end
+
+---Keys come out sorted, numbers read back exactly, and an empty table becomes `[]`.
+---@param value any
+---@return string
+function data.json.encode(value)
+  return host.encode_json(value)
+end
+
+---@class moth.save
+data.save = {}
+
+---Stores booleans, numbers, strings and tables of them. `nil` removes the save.
+---@param name string
+---@param value any
+---@return true?, string? reason when the disk fails; the old save is then kept
+function data.save.write(name, value)
+  return host.write_save(check.type(name, "string", "moth.save.write: the name"), value)
+end
+
+---@param name string
+---@return any, string? reason where there is no good save
+function data.save.read(name)
+  return host.read_save(check.type(name, "string", "moth.save.read: the name"))
+end
+
+return data

@@ -1,0 +1,123 @@
+-- Compares values for tests, and shows them and their differences as text.
+local check = require "check"
+local order = require "order"
+
+local format, concat = string.format, table.concat
+
+local difference = {}
+
+local MOST_LINES, MOST_ITEMS, MOST_DEPTH, MOST_BYTES = 20, 12, 3, 200
+
+---@param number number
+---@return string
+local function show_number(number)
+  local short = format("%.14g", number)
+  return number ~= number and "NaN" or tonumber(short) == number and short or format("%.17g", number)
+end
+
+local ESCAPES = { ["\n"] = "\\n", ["\t"] = "\\t", ['"'] = '\\"', ["\\"] = "\\\\" }
+
+---@param character string
+---@return string
+local function escape(character)
+  return ESCAPES[character] or format("\\%03d", string.byte(character))
+end
+
+---@param key any
+---@return boolean
+local function is_name(key)
+  return type(key) == "string" and string.find(key, "^[%a_][%w_]*$") ~= nil
+end
+
+---@param value any
+---@param depth? integer
+---@return string
+function difference.show(value, depth)
+  depth = depth or 0
+  if type(value) == "string" then
+    local text = string.gsub(string.sub(value, 1, MOST_BYTES), '[%c"\\]', escape)
+    return format(#value > MOST_BYTES and '"%s"... (%d bytes)' or '"%s"', text, #value)
+  elseif type(value) == "number" then
+    return show_number(value)
+  elseif type(value) ~= "table" then
+    return check.describe(value)
+  elseif depth == MOST_DEPTH then
+    return "{...}"
+  end
+  local items = {}
+  for key, item in order.next, value do
+    if #items == MOST_ITEMS then
+      items[#items + 1] = "..."
+      break
+    end
+    local label = key == #items + 1 and ""
+      or is_name(key) and key .. " = "
+      or format("[%s] = ", difference.show(key, MOST_DEPTH))
+    items[#items + 1] = label .. difference.show(item, depth + 1)
+  end
+  return "{" .. concat(items, ", ") .. "}"
+end
+
+---@class Comparison
+---@field lines string[]
+---@field count integer
+---@field seen table<table, table<table, true>>
+---@field tolerance? number
+
+---@param comparison Comparison
+---@param actual any
+---@param expected any
+---@param path string
+local function compare(comparison, actual, expected, path)
+  local tolerance = comparison.tolerance
+  if actual == expected or actual ~= actual and expected ~= expected and not tolerance then
+    return
+  elseif tolerance and type(actual) == "number" and type(expected) == "number" then
+    if math.abs(actual - expected) <= tolerance then
+      return
+    end
+  elseif type(actual) == "table" and type(expected) == "table" then
+    local seen = comparison.seen[actual] or {}
+    comparison.seen[actual] = seen
+    if not seen[expected] then
+      seen[expected] = true
+      local keys = {}
+      for _, side in ipairs { actual, expected } do
+        for key in next, side do
+          keys[key] = true
+        end
+      end
+      for key in order.next, keys do
+        local step = is_name(key) and "." .. key or format("[%s]", difference.show(key, MOST_DEPTH))
+        compare(comparison, rawget(actual, key), rawget(expected, key), path .. step)
+      end
+    end
+    return
+  end
+  comparison.count = comparison.count + 1
+  if comparison.count <= MOST_LINES then
+    local line = format("expected %s, got %s", difference.show(expected), difference.show(actual))
+    comparison.lines[comparison.count] = path == "" and line or format("  %s: %s", path, line)
+  end
+end
+
+---Tables are equal when their own keys and values are.
+---@param actual any
+---@param expected any
+---@param tolerance? number for numbers
+---@return string? # nil when there is no difference
+function difference.between(actual, expected, tolerance)
+  local comparison = { lines = {}, count = 0, seen = {}, tolerance = tolerance }
+  compare(comparison, actual, expected, "")
+  local lines, count = comparison.lines, comparison.count
+  if count == 0 then
+    return nil
+  elseif type(actual) ~= "table" or type(expected) ~= "table" then
+    return lines[1]
+  elseif count > MOST_LINES then
+    lines[#lines + 1] = format("  and %d more", count - MOST_LINES)
+  end
+  return "the tables differ\n" .. concat(lines, "\n")
+end
+
+return difference

@@ -1,0 +1,285 @@
+-- Reads Moth's fields from a table, checks them and hands them to the host. They are read in
+-- sections, so that a kind pays only for the sections that its objects ever set.
+local check = require "check"
+local host = require "host"
+local images = require "images"
+local world = require "world"
+
+local floor, getmetatable, rawget, type = math.floor, getmetatable, rawget, type
+local self, place, turn, paint = host.self, host.place, host.turn, host.paint
+local shape, arrange = host.shape, host.arrange
+local ids, objects, slots = images.ids, world.objects, world.slots
+
+local fields = {}
+
+---What an object gives for a field that neither it nor its kind has set.
+fields.DEFAULTS = {
+  x = 0,
+  y = 0,
+  rotation = 0,
+  scale = 1,
+  scale_x = 1,
+  scale_y = 1,
+  color = 0xffffff,
+  alpha = 1,
+  flash = 0,
+  flash_color = 0xffffff,
+  blend = "alpha",
+  layer = 0,
+  order = 0,
+  visible = true,
+  paused = false,
+  interpolate = true,
+  static = false,
+}
+
+---@alias Section "turn"|"paint"|"shape"|"arrange"|"reserved"|"update"|"paused"
+
+---The position is in no section, because it is always read.
+---@type table<any, Section>
+fields.SECTION_OF = {}
+---@type string[]
+fields.NAMES = {}
+for section, names in pairs {
+  turn = "rotation scale scale_x scale_y",
+  paint = "color alpha flash flash_color blend",
+  shape = "image width height origin_x origin_y",
+  arrange = "parent layer order visible interpolate static draw",
+  reserved = "animation text font align map map_layer emitter body clip",
+  update = "update",
+  paused = "paused",
+} do
+  for name in string.gmatch(names, "%S+") do
+    fields.SECTION_OF[name] = section
+    fields.NAMES[#fields.NAMES + 1] = name
+  end
+end
+
+local UNSET = 0 / 0
+
+---@param source table an object, or the fields of a `moth.gfx` call
+---@param name string
+---@return string
+function fields.label(source, name)
+  local slot = slots[source]
+  if not slot then
+    return "the field " .. name
+  end
+  local site = world.sites[slot]
+  return "the field " .. name .. " of " .. (site and "the object spawned at " .. site or "an object")
+end
+
+---@param source table
+---@param name string
+---@param expected string
+local function reject(source, name, expected)
+  check.wrong(source[name], fields.label(source, name), expected)
+end
+fields.reject = reject
+
+---@param source table
+---@param name string
+---@param default? number taken for nil and false
+---@return number
+local function number(source, name, default)
+  local value = source[name]
+  if type(value) ~= "number" or value - value ~= 0 then
+    if value or not default then
+      reject(source, name, "a finite number")
+    end
+    return default --[[@as number]]
+  end
+  return value
+end
+
+---@param source table
+---@param name string
+---@param default boolean
+---@return boolean
+local function boolean(source, name, default)
+  local value = source[name]
+  if value == nil then
+    return default
+  elseif type(value) ~= "boolean" then
+    reject(source, name, "true or false")
+  end
+  return value
+end
+fields.boolean = boolean
+
+local COLOR = "0xRRGGBB, or {r, g, b} from 0 to 1"
+
+---A tween may overshoot, but 255 is a mistake.
+---@param source table
+---@param name string
+---@param value any
+---@return number
+local function channel(source, name, value)
+  if type(value) ~= "number" or not (value >= -2 and value <= 2) then
+    check.fail("%s holds %s, expected %s", fields.label(source, name), check.describe(value), COLOR)
+  end
+  return value < 0 and 0 or value > 1 and 1 or value
+end
+
+---@param source table
+---@param name string
+---@return number rgb, number alpha
+local function color(source, name)
+  local value = source[name] or 0xffffff
+  if type(value) == "table" then
+    return floor(channel(source, name, value[1]) * 255 + 0.5) * 0x10000
+      + floor(channel(source, name, value[2]) * 255 + 0.5) * 0x100
+      + floor(channel(source, name, value[3]) * 255 + 0.5),
+      channel(source, name, value[4] or 1)
+  elseif type(value) ~= "number" or not (value >= 0 and value <= 0xffffff) then
+    reject(source, name, COLOR)
+  end
+  return value, 1
+end
+
+---@param object table
+---@param slot integer
+function fields.place(object, slot)
+  place(self, slot, number(object, "x"), number(object, "y"))
+end
+
+---@param source table
+---@param slot integer
+function fields.turn(source, slot)
+  local scale = number(source, "scale", 1)
+  local scale_x, scale_y = number(source, "scale_x", 1), number(source, "scale_y", 1)
+  turn(self, slot, number(source, "rotation", 0), scale * scale_x, scale * scale_y)
+end
+
+local BLENDS = { alpha = 0, add = 1, multiply = 2 }
+
+---@param source table
+---@param slot integer
+function fields.paint(source, slot)
+  local blend = BLENDS[source.blend or "alpha"] or reject(source, "blend", check.choices(BLENDS))
+  local rgb, opacity = color(source, "color")
+  local alpha, flash = number(source, "alpha", 1) * opacity, number(source, "flash", 0)
+  paint(self, slot, rgb, alpha, (color(source, "flash_color")), flash, blend)
+end
+
+---@param source table
+---@param slot integer
+---@param image integer
+function fields.shape_with(source, slot, image)
+  local width, height = number(source, "width", UNSET), number(source, "height", UNSET)
+  local origin_x, origin_y = number(source, "origin_x", UNSET), number(source, "origin_y", UNSET)
+  shape(self, slot, image, width, height, origin_x, origin_y)
+end
+
+---@param object table
+---@return integer
+local function load_image(object)
+  if type(object.image) ~= "string" then
+    reject(object, "image", "a path or an image")
+  end
+  local id, reason = images.id_of_path(object.image)
+  return id or check.result(nil, fields.label(object, "image") .. ": " .. reason)
+end
+
+---@param object table
+---@param slot integer
+function fields.shape(object, slot)
+  local image = object.image
+  fields.shape_with(object, slot, image and (ids[image] or load_image(object)) or 0)
+end
+
+---Whether `layer` comes from the object or its kind, and not from the defaults.
+---@param source any
+---@return boolean
+local function has_layer(source)
+  while type(source) == "table" and rawget(source, "layer") == nil do
+    local metatable = getmetatable(source)
+    source = metatable and metatable.__index
+  end
+  return not rawequal(source, fields.DEFAULTS)
+end
+
+---@param object table
+---@return integer
+local function parent_slot(object)
+  local slot = slots[object.parent] or reject(object, "parent", "a live object")
+  if not objects[slot] then
+    world.orphans[#world.orphans + 1] = object
+  end
+  return slot
+end
+
+local HIDDEN, UNINTERPOLATED, STATIC, DRAWS = 1, 2, 4, 8
+
+---@param object table
+---@param slot integer
+function fields.arrange(object, slot)
+  local parent = object.parent and parent_slot(object) or 0
+  local layer = number(object, "layer", UNSET)
+  if parent ~= 0 and layer == 0 and not has_layer(object) then
+    layer = UNSET
+  end
+  local static, draw = boolean(object, "static", false), object.draw
+  if draw and not check.is_callable(draw) then
+    reject(object, "draw", "a function")
+  end
+  local flags = (boolean(object, "visible", true) and 0 or HIDDEN)
+    + (boolean(object, "interpolate", true) and 0 or UNINTERPOLATED)
+    + (static and STATIC or 0)
+    + (draw and DRAWS or 0)
+  arrange(self, slot, parent, layer, number(object, "order", 0), flags)
+  if static then
+    world.readable[slot] = false
+    world.groups[slot].has_gaps = true
+  end
+end
+
+---@param object table
+function fields.reserved(object)
+  local name = object.animation and "animation"
+    or object.text and "text"
+    or object.font and "font"
+    or object.align and "align"
+    or object.map and "map"
+    or object.map_layer and "map_layer"
+    or object.emitter and "emitter"
+    or object.body and "body"
+    or object.clip and "clip"
+  if name then
+    check.fail("%s is reserved for Moth, and this version has no use for it", fields.label(object, name))
+  end
+end
+
+---Reads the sections that `live` names. `arrange` is last, because it can freeze the object.
+---@param object table
+---@param slot integer
+---@param live table<Section, boolean>
+function fields.read(object, slot, live)
+  fields.place(object, slot)
+  if live.turn then
+    fields.turn(object, slot)
+  end
+  if live.paint then
+    fields.paint(object, slot)
+  end
+  if live.shape then
+    fields.shape(object, slot)
+  end
+  if live.reserved then
+    fields.reserved(object)
+  end
+  if live.paused then
+    boolean(object, "paused", false)
+  end
+  if live.arrange then
+    fields.arrange(object, slot)
+  end
+end
+
+---@type table<Section, boolean>
+fields.EVERY_SECTION = {}
+for _, section in pairs(fields.SECTION_OF) do
+  fields.EVERY_SECTION[section] = true
+end
+
+return fields

@@ -1,0 +1,86 @@
+-- The steps of a game's life, in the order in which the host calls them.
+local camera = require "camera"
+local check = require "check"
+local clock = require "clock"
+local groups = require "groups"
+local host = require "host"
+local images = require "images"
+local moth = require "moth"
+local objects = require "objects"
+local sandbox = require "sandbox"
+local world = require "world"
+
+local game = { globals = sandbox.create(moth) }
+local focused = true
+
+---Calls one of the game's callbacks, if it has it.
+---@param name string
+---@param ... any
+local function notify(name, ...)
+  local callback = rawget(moth, name)
+  if callback then
+    check.callback(callback, "moth.", name)
+    callback(...)
+  end
+end
+
+function game.load()
+  game.globals.dofile("main.lua")
+  notify("load", host.arguments)
+end
+
+function game.update()
+  local dt = clock.advance(check.at_least(moth.time_scale, 0, "moth.time_scale"))
+  images.age()
+  groups.begin_tick()
+  if host.fullscreen_asked(host.self) == 1 then
+    moth.window.fullscreen = not moth.window.fullscreen
+  end
+  if focused ~= (host.focused(host.self) == 1) then
+    focused = not focused
+    notify("focus", focused)
+  end
+  notify("update", dt)
+  groups.update(dt)
+  notify("late_update", dt)
+  camera.pass(dt)
+end
+
+function game.read()
+  objects.read()
+  objects.destroy_orphans()
+  camera.read(moth.camera)
+  objects.sweep()
+end
+
+---@param slot integer
+local function draw_object(slot)
+  local object = world.objects[slot]
+  if object and object.draw then
+    object:draw()
+  end
+end
+
+local function draw_on_top()
+  notify("draw")
+end
+
+---@param queue lightuserdata
+---@param width integer
+---@param height integer
+---@param between number
+function game.draw(queue, width, height, between)
+  host.draw(queue, width, height, between, draw_object, draw_on_top)
+end
+
+function game.finish()
+  notify("quitting")
+end
+
+---@param path string
+---@param number integer
+function game.test(path, number)
+  require("testing").run(path, number)
+end
+
+return game

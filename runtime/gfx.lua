@@ -1,0 +1,51 @@
+-- Drawing from draw callbacks.
+local check = require "check"
+local fields = require "fields"
+local host = require "host"
+local images = require "images"
+
+local self, ids, number = host.self, images.ids, check.number
+local place, draw_image, draw_scratch = host.place, host.draw_image, host.draw_scratch
+
+---The host's slot for something that is drawn once.
+local SCRATCH = 0
+
+---@class moth.gfx
+local gfx = {}
+
+---@param image any
+---@return integer
+local function load_image(image)
+  if type(image) ~= "string" then
+    check.wrong(image, "moth.gfx.sprite: the image", "a path or an image")
+  end
+  return check.result(images.id_of_path(image))
+end
+
+---Draws an image. `look` may hold an object's `rotation`, `scale`, `scale_x`, `scale_y`, `width`,
+---`height`, `origin_x`, `origin_y`, `color`, `alpha`, `flash`, `flash_color` and `blend`.
+---@param image string|moth.Image
+---@param x number
+---@param y number
+---@param look? table
+function gfx.sprite(image, x, y, look)
+  local id = ids[image] or load_image(image)
+  number(x, "moth.gfx.sprite: x")
+  number(y, "moth.gfx.sprite: y")
+  local drawn
+  if look == nil then
+    drawn = draw_image(self, id, x, y)
+  else
+    check.type(look, "table", "moth.gfx.sprite: the fields")
+    place(self, SCRATCH, x, y)
+    fields.turn(look, SCRATCH)
+    fields.paint(look, SCRATCH)
+    fields.shape_with(look, SCRATCH, id)
+    drawn = draw_scratch(self)
+  end
+  if drawn == 0 then
+    check.fail("moth.gfx works only inside moth.draw or the draw method of an object")
+  end
+end
+
+return gfx

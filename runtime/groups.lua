@@ -1,0 +1,198 @@
+-- The objects of one kind or class, which are updated and read together.
+local fields = require "fields"
+local host = require "host"
+local shared_loops = require "loops"
+local world = require "world"
+
+local NAMES, SECTION_OF = fields.NAMES, fields.SECTION_OF
+
+---@class Group
+---@field slots integer[] in spawn order; without static objects that have no `update`
+---@field updating integer how many of them were there when the tick began
+---@field live table<Section, boolean> the sections in which an object can differ from when it was spawned
+---@field loops Loops
+---@field has_gaps boolean some slots may no longer belong in the list
+---@field unsorted boolean
+---@field active boolean
+---@field rank? integer counts groups in the order of their first spawn
+---@field kind_values table<string, any> the kind's fields as last seen
+---@field base? Group
+---@field roster? Roster
+
+local groups = {}
+
+-- Fewer objects than this do not repay a copy of the loops.
+local MANY_OBJECTS = 32
+
+---@type Group[]
+local active = {}
+local active_count, active_unsorted, last_rank = 0, false, 0
+local pausing = { used = false }
+---Not a field of the group, so that an unused kind can be collected.
+---@type table<Group, table>
+local kind_of = setmetatable({}, { __mode = "kv" })
+
+---@param kind? table
+---@param base? Group
+---@return Group
+function groups.create(kind, base)
+  local live = {}
+  for section in pairs(fields.EVERY_SECTION) do
+    live[section] = false
+  end
+  local group = {
+    slots = {},
+    updating = 0,
+    live = live,
+    loops = shared_loops,
+    has_gaps = false,
+    unsorted = false,
+    active = false,
+    kind_values = {},
+    base = base,
+  }
+  kind_of[group] = kind
+  return group
+end
+
+---Notes that an object of the group has a field of its own under this key.
+---@param group Group
+---@param key any
+local function watch(group, key)
+  local section = SECTION_OF[key]
+  if section and not group.live[section] then
+    group.live[section] = true
+    pausing.used = pausing.used or section == "paused"
+  end
+end
+groups.watch = watch
+
+---For objects whose fields can change unseen.
+---@param group Group
+function groups.watch_everything(group)
+  for i = 1, #NAMES do
+    watch(group, NAMES[i])
+  end
+end
+
+---A change to a kind reaches the objects that rely on it.
+---@param group Group
+---@param first boolean there is nothing to compare with yet
+local function watch_kind(group, first)
+  local kind, values = kind_of[group], group.kind_values
+  if not kind then
+    return
+  end
+  for i = 1, #NAMES do
+    local name = NAMES[i]
+    local value = kind[name]
+    if not rawequal(value, values[name]) then
+      values[name] = value
+      if not first or type(value) == "table" and name ~= "image" or name == "paused" and value then
+        watch(group, name)
+      end
+    end
+  end
+end
+
+---@param group Group
+---@param slot integer
+function groups.add(group, slot)
+  group.slots[#group.slots + 1] = slot
+  if group.active then
+    return
+  end
+  group.active = true
+  watch_kind(group, not group.rank)
+  if not group.rank then
+    last_rank = last_rank + 1
+    group.rank = last_rank
+  end
+  active_unsorted = active_unsorted or #active > 0 and active[#active].rank > group.rank
+  active[#active + 1] = group
+end
+
+---@param a Group
+---@param b Group
+---@return boolean
+local function ranks_before(a, b)
+  return a.rank < b.rank
+end
+
+function groups.begin_tick()
+  if active_unsorted then
+    table.sort(active, ranks_before)
+    active_unsorted = false
+  end
+  active_count = #active
+  for i = 1, active_count do
+    local group = active[i]
+    group.updating = #group.slots
+    if group.updating >= MANY_OBJECTS and group.loops == shared_loops then
+      group.loops = host.load_runtime("loops")()
+    end
+  end
+end
+
+---@param dt number
+function groups.update(dt)
+  for i = 1, active_count do
+    local group = active[i]
+    local kind = kind_of[group]
+    if kind and kind.paused then
+      watch(group, "paused")
+    end
+    if group.live.update or kind and kind.update then
+      group.loops.update(group, dt, pausing)
+    end
+  end
+end
+
+function groups.read()
+  for i = 1, #active do
+    local group = active[i]
+    watch_kind(group, false)
+    group.loops.read(group)
+  end
+end
+
+---@param group Group
+local function close_gaps(group)
+  local slots, objects, readable = group.slots, world.objects, world.readable
+  if group.unsorted then
+    world.sort_by_spawn(slots)
+  end
+  local kept, last = 0, 0
+  for i = 1, #slots do
+    local slot = slots[i]
+    local object = objects[slot]
+    if object and slot ~= last and (readable[slot] or object.update) then
+      kept, last = kept + 1, slot
+      slots[kept] = slot
+    end
+  end
+  for i = #slots, kept + 1, -1 do
+    slots[i] = nil
+  end
+  group.has_gaps, group.unsorted = false, false
+end
+
+---Forgets the slots of destroyed objects, before they are used again.
+function groups.sweep()
+  local kept = 0
+  for i = 1, #active do
+    local group = active[i]
+    if group.has_gaps or group.unsorted then
+      close_gaps(group)
+    end
+    active[i] = nil
+    if #group.slots > 0 then
+      kept = kept + 1
+      active[kept] = group
+    else
+      group.active = false
+    end
+  end
+end
+
+return groups

@@ -1,0 +1,158 @@
+-- Images and their regions.
+local check = require "check"
+local host = require "host"
+
+local images = {}
+
+---A picture, or a part of one.
+---@class moth.Image
+---@field width integer in pixels
+---@field height integer in pixels
+local Image = {}
+local IMAGE_METATABLE = { __index = Image }
+
+---The host's number for an image, or for a path that has been drawn lately.
+---@type table<moth.Image|string, integer>
+local ids = setmetatable({}, { __mode = "k" })
+images.ids = ids
+
+---What keeps the host's image alive.
+---@type table<moth.Image, userdata>
+local handles = setmetatable({}, { __mode = "k" })
+
+---By options and path.
+---@type table<string, moth.Image>
+local loaded = setmetatable({}, { __mode = "v" })
+
+---@param handle userdata
+---@param id integer
+---@param width integer
+---@param height integer
+---@return moth.Image
+local function wrap(handle, id, width, height)
+  local image = setmetatable({ width = width, height = height }, IMAGE_METATABLE)
+  ids[image], handles[image] = id, handle
+  return image
+end
+
+---@param path string
+---@param linear boolean
+---@param repeats boolean
+---@return moth.Image?, string? reason
+local function load(path, linear, repeats)
+  local clean, reason = host.clean_path(path)
+  if not clean then
+    return nil, reason
+  end
+  local key = (linear and "L" or "N") .. (repeats and "R" or "C") .. clean
+  local image = loaded[key]
+  if not image then
+    local handle, id, width, height = host.load_image(clean, linear, repeats)
+    if not handle then
+      return nil, tostring(id)
+    end
+    image = wrap(handle, id, width, height)
+    loaded[key] = image
+  end
+  return image
+end
+
+local OPTIONS = { filter = true, wrap = true }
+local FILTERS = { nearest = false, linear = true }
+local WRAPS = { clamp = false, ["repeat"] = true }
+
+---@class moth.ImageOptions
+---@field filter? "nearest"|"linear" the default is nearest in a pixel-art game, else linear
+---@field wrap? "clamp"|"repeat" with "repeat", `width` and `height` tile the image
+
+---Loads a PNG, JPEG, BMP, TGA or GIF file, or finds it in the cache.
+---@param path string
+---@param options? moth.ImageOptions
+---@return moth.Image
+function images.load(path, options)
+  check.type(path, "string", "moth.image: the path")
+  options = check.options(options, OPTIONS, "moth.image")
+  local filter = options.filter or host.pixel_art and "nearest" or "linear"
+  local linear = check.choice(filter, FILTERS, "moth.image: filter")
+  local repeats = check.choice(options.wrap or "clamp", WRAPS, "moth.image: wrap")
+  return check.result(load(path, linear, repeats))
+end
+
+-- A path is no reference, so an image named by one is held for a while after its last use.
+local HOLD_TICKS = 300
+---@type table<string, moth.Image>, table<string, moth.Image>
+local held, held_before = {}, {}
+local ticks_held = 0
+
+---For a path that is not in `ids`.
+---@param path string
+---@return integer?, string? reason
+function images.id_of_path(path)
+  local image, reason = held_before[path], nil
+  if not image then
+    image, reason = load(path, not host.pixel_art, false)
+  end
+  held[path], ids[path] = image, ids[image]
+  return ids[path], reason
+end
+
+function images.age()
+  ticks_held = (ticks_held + 1) % HOLD_TICKS
+  if ticks_held == 0 then
+    for path in pairs(held_before) do
+      held_before[path] = nil
+    end
+    for path in pairs(held) do
+      ids[path] = nil
+    end
+    held, held_before = held_before, held
+  end
+end
+
+---@param image any
+---@param method string
+---@return integer id, integer width, integer height
+local function measure(image, method)
+  if not handles[image] then
+    check.wrong(image, "image:" .. method .. ": self", "an image; call it with a colon")
+  end
+  return ids[image], host.image_size(ids[image])
+end
+
+---A part of the image, with the same filter and wrap. No pixel around it ever shows.
+---@param x integer
+---@param y integer
+---@param width integer
+---@param height integer
+---@return moth.Image
+function Image:region(x, y, width, height)
+  local id, whole_width, whole_height = measure(self, "region")
+  check.whole(x, 0, whole_width - 1, "image:region: x")
+  check.whole(y, 0, whole_height - 1, "image:region: y")
+  check.whole(width, 1, whole_width - x, "image:region: width")
+  check.whole(height, 1, whole_height - y, "image:region: height")
+  return wrap(host.cut_image(id, x, y, width, height))
+end
+
+local MOST_CELLS = 2 ^ 20
+
+---Cuts the image into cells, row by row. What is left over at the right and bottom is dropped.
+---@param width integer
+---@param height integer
+---@return moth.Image[]
+function Image:grid(width, height)
+  local id, whole_width, whole_height = measure(self, "grid")
+  check.whole(width, 1, whole_width, "image:grid: width")
+  check.whole(height, 1, whole_height, "image:grid: height")
+  local count = math.floor(whole_width / width) * math.floor(whole_height / height)
+  check.whole(count, 1, MOST_CELLS, "image:grid: the number of cells")
+  local cells = {}
+  for y = 0, whole_height - height, height do
+    for x = 0, whole_width - width, width do
+      cells[#cells + 1] = wrap(host.cut_image(id, x, y, width, height))
+    end
+  end
+  return cells
+end
+
+return images

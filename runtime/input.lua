@@ -1,0 +1,101 @@
+-- What the player does in this tick. A name is an action, or else a key or a button.
+local check = require "check"
+local host = require "host"
+
+local self, input_state = host.self, host.input_state
+
+---@class moth.input
+local input = {}
+
+local DOWN, PRESSED, RELEASED, REPEATED, CONSUME, AMOUNT = 1, 2, 3, 4, 5, 6
+
+---@type table<string, integer>
+local ids = {}
+
+---@param name string
+---@param question integer
+---@return number
+local function ask(name, question)
+  local id = ids[name]
+  if not id then
+    id = check.result(host.find_input(check.type(name, "string", "moth.input: the name")))
+    ids[name] = id
+  end
+  return input_state(self, id, question)
+end
+
+---Whether it is held. A tap too short to span a tick counts for one.
+---@param name string
+---@return boolean
+function input.down(name)
+  return ask(name, DOWN) == 1
+end
+
+---Whether it went down since the last tick. Exactly one tick sees each press.
+---@param name string
+---@return boolean
+function input.pressed(name)
+  return ask(name, PRESSED) == 1
+end
+
+---Whether it was let go since the last tick.
+---@param name string
+---@return boolean
+function input.released(name)
+  return ask(name, RELEASED) == 1
+end
+
+---Like `pressed`, and true again whenever a held key repeats, as in a text box.
+---@param name string
+---@return boolean
+function input.repeated(name)
+  return ask(name, REPEATED) == 1
+end
+
+---Like `pressed`, and hides the press from the rest of the tick.
+---@param name string
+---@return boolean
+function input.consume(name)
+  return ask(name, CONSUME) == 1
+end
+
+---From -1 to 1. Sticks and triggers give the values between.
+---@param negative string
+---@param positive string
+---@return number
+function input.axis(negative, positive)
+  return ask(positive, AMOUNT) - ask(negative, AMOUNT)
+end
+
+---The pointer, in logical screen pixels. Over the black bars it is outside the screen.
+---@return number x, number y
+function input.mouse()
+  return host.pointer(self, 1), host.pointer(self, 2)
+end
+
+---How far the wheel turned since the last tick; away from the player is positive `y`.
+---@return number x, number y
+function input.wheel()
+  return host.pointer(self, 3), host.pointer(self, 4)
+end
+
+---The UTF-8 text typed since the last tick.
+---@return string
+function input.text()
+  return host.typed_text()
+end
+
+---Makes an action, or changes what it stands for.
+---@param action string
+---@param controls string|string[] keys and buttons
+---@param ... string more of them
+function input.bind(action, controls, ...)
+  check.type(action, "string", "moth.input.bind: the action")
+  local list = type(controls) == "table" and controls or { controls or false, ... }
+  for i = 1, #list do
+    check.type(rawget(list, i), "string", "moth.input.bind: a key or button")
+  end
+  check.result(host.bind_action(action, list))
+end
+
+return input

@@ -1,0 +1,145 @@
+-- Kinds, and how a table becomes an object of one.
+local check = require "check"
+local fields = require "fields"
+local groups = require "groups"
+local order = require "order"
+
+local getmetatable, next, rawget, rawset, type = getmetatable, next, rawget, rawset, type
+local DEFAULTS, watch = fields.DEFAULTS, groups.watch
+
+local kinds = {}
+
+---@type table<any, Group>
+local group_of_kind = setmetatable({}, { __mode = "k" })
+kinds.groups = group_of_kind
+---For objects that came with a metatable of their own.
+---@type table<any, Group>
+local group_of_class = setmetatable({}, { __mode = "k" })
+---@type table<table, table>
+local metatable_of_kind = setmetatable({}, { __mode = "kv" })
+
+---Makes a kind: the defaults and methods that its objects share. A plain table among the defaults
+---is copied for each object.
+---@param base table a kind to inherit from; may be left out
+---@param defaults? table
+---@return moth.Object
+---@overload fun(defaults?: table): moth.Object
+function kinds.create(base, defaults)
+  local base_group = group_of_kind[base]
+  if defaults ~= nil and not base_group then
+    check.wrong(base, "moth.kind: the base", "a kind")
+  end
+  local given = defaults or not base_group and base or {}
+  local kind = {}
+  for key, value in next, check.type(given, "table", "moth.kind: the fields") do
+    kind[key] = value
+  end
+  group_of_kind[kind] = groups.create(kind, base_group)
+  return setmetatable(kind, { __index = base_group and base or DEFAULTS })
+end
+
+local PLAIN = kinds.create {}
+
+---An object shows each field that it sets for the first time, so the others need no reading.
+---@param kind table
+---@return table
+local function metatable_for(kind)
+  local metatable = metatable_of_kind[kind]
+  if not metatable then
+    local group = group_of_kind[kind]
+    metatable = { __index = kind, __tostring = kind.__tostring }
+    ---@param object table
+    ---@param key any
+    ---@param value any
+    function metatable.__newindex(object, key, value)
+      watch(group, key)
+      rawset(object, key, value)
+    end
+    metatable_of_kind[kind] = metatable
+  end
+  return metatable
+end
+
+---@param value any
+---@return boolean
+local function is_plain(value)
+  return type(value) == "table" and getmetatable(value) == nil
+end
+
+---@param original table
+---@param copies? table<table, table>
+---@return table
+local function deep_copy(original, copies)
+  local copy = {}
+  if copies then
+    copies[original] = copy
+  end
+  for key, value in order.pairs(original) do
+    if is_plain(value) then
+      copies = copies or { [original] = copy }
+      value = copies[value] or deep_copy(value, copies)
+    end
+    copy[key] = value
+  end
+  return copy
+end
+
+---@param object table
+---@param kind table
+---@param everything boolean not only the plain tables
+local function copy_defaults(object, kind, everything)
+  local level = kind
+  while group_of_kind[level] do
+    for key, value in order.pairs(level) do
+      if everything and object[key] == nil then
+        rawset(object, key, is_plain(value) and deep_copy(value) or value)
+      elseif is_plain(value) and rawget(object, key) == nil and rawequal(object[key], value) then
+        rawset(object, key, deep_copy(value))
+      end
+    end
+    level = getmetatable(level).__index
+  end
+end
+
+---Gives an object with a metatable of its own the defaults that a kind's would.
+---@param object table
+---@param group Group
+function kinds.stand_alone(object, group)
+  for key, value in next, DEFAULTS do
+    if key ~= "layer" and object[key] == nil then
+      rawset(object, key, value)
+    end
+  end
+  groups.watch_everything(group)
+end
+
+---@param object table
+---@param kind? table
+---@return Group
+function kinds.adopt(object, kind)
+  local metatable = debug.getmetatable(object)
+  local class = metatable and rawget(metatable, "__index")
+  local was_spawned = metatable and metatable_of_kind[class] == metatable
+  if metatable and not was_spawned then
+    kind = kind or group_of_kind[class] and class
+    class = type(class) == "table" and class or metatable
+    local group = group_of_kind[kind] or group_of_class[class] or groups.create()
+    if kind then
+      copy_defaults(object, kind, true)
+    else
+      group_of_class[class] = group
+    end
+    kinds.stand_alone(object, group)
+    return group
+  end
+
+  kind = kind or class or PLAIN
+  local group = group_of_kind[kind]
+  copy_defaults(setmetatable(object, metatable_for(kind)), kind, false)
+  for key in next, object do
+    watch(group, key)
+  end
+  return group
+end
+
+return kinds

@@ -1,0 +1,70 @@
+-- The `moth` table, as a game sees it.
+local camera = require "camera"
+local check = require "check"
+local clock = require "clock"
+local data = require "data"
+local host = require "host"
+local objects = require "objects"
+local space = require "space"
+
+---@class moth
+---@field load? fun(arguments: string[]) runs once, after main.lua
+---@field update? fun(dt: number) runs in each tick, before the objects update
+---@field late_update? fun(dt: number) runs in each tick, after them
+---@field draw? fun() draws on top of each frame, in screen space
+---@field focus? fun(focused: boolean) runs when the window gains or loses the keyboard
+---@field quitting? fun() runs once, before the game ends
+local moth = {
+  width = host.width,
+  height = host.height,
+  time_scale = 1,
+  time = clock.time,
+
+  kind = require("kinds").create,
+  spawn = objects.spawn,
+  destroy = objects.destroy,
+  alive = objects.is_alive,
+  objects = require("rosters").list,
+
+  camera = camera.public,
+  layer = space.layer,
+  teleport = space.teleport,
+  pick = space.pick,
+  bounds = space.bounds,
+  to_local = space.to_local,
+  to_world = space.to_world,
+
+  image = require("images").load,
+  gfx = require "gfx",
+  input = require "input",
+  window = require "window",
+  read = data.read,
+  json = data.json,
+  save = data.save,
+}
+
+---Ends the game after this tick.
+---@param status? integer the exit status, 0 when left out
+function moth.quit(status)
+  host.quit(host.self, check.whole(status or 0, 0, 255, "moth.quit: the status"))
+end
+
+---@class moth.Stats
+---@field backend string
+---@field device string
+---@field frames integer
+---@field ticks integer
+---@field sprites integer in the last frame, after culling
+---@field draw_calls integer in the last frame
+---@field ms { script: number, queue: number, render: number, frame: number } medians
+
+---The figures that `--stats` writes.
+---@return moth.Stats
+function moth.stats()
+  if host.is_testing() then
+    host.count_sprites()
+  end
+  return host.stats()
+end
+
+return moth

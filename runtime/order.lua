@@ -1,0 +1,102 @@
+-- `pairs` and `next` for games. In a repeatable run they give keys in one order, which the VMs do
+-- not: each table's sorted keys are cached, and checked at the start of every walk.
+local check = require "check"
+local host = require "host"
+
+local next, rawequal, rawget, type = next, rawequal, rawget, type
+
+if not host.repeatable then
+  return { pairs = pairs, next = next }
+end
+
+---Holds the keys weakly and twice: sorted from 1, and as the VM gives them from `count + 1`.
+---@class KeyList
+---@field count integer
+---@field cursor integer where the last key that was handed out stands
+---@field [integer] any
+
+---@type table<table, KeyList>
+local lists = setmetatable({}, { __mode = "k" })
+local WEAK_VALUES = { __mode = "v" }
+
+---@param t table
+---@param list KeyList
+---@return boolean
+local function is_current(t, list)
+  local count = list.count
+  local at, last = count, 2 * count
+  for key in next, t do
+    at = at + 1
+    if at > last or not rawequal(list[at], key) then
+      return false
+    end
+  end
+  return at == last
+end
+
+---@param t table
+---@return KeyList
+local function current_list(t)
+  local list = lists[t]
+  if not list then
+    list = setmetatable({ count = 0, cursor = 0 }, WEAK_VALUES)
+    lists[t] = list
+  elseif is_current(t, list) then
+    return list
+  end
+  list.count = host.list_keys(t, list)
+  return list
+end
+
+---Keys may be cleared during a walk, so the first with a value is wanted.
+---@param t table
+---@param list KeyList
+---@param after integer
+---@return any key, any value
+local function first_after(t, list, after)
+  for at = after + 1, list.count do
+    local key = list[at]
+    local value = rawget(t, key)
+    if value ~= nil then
+      list.cursor = at
+      return key, value
+    end
+  end
+  return nil
+end
+
+---@param t table
+---@param key any
+---@return any key, any value
+local function ordered_next(t, key)
+  local list = lists[t]
+  if list and key ~= nil and rawequal(list[list.cursor], key) then
+    local at = list.cursor + 1
+    local following = list[at]
+    local value = rawget(t, following)
+    if value ~= nil and at <= list.count then
+      list.cursor = at
+      return following, value
+    end
+    return first_after(t, list, at)
+  end
+  if type(t) ~= "table" then
+    check.wrong(t, "next: argument 1", "a table")
+  elseif next(t) == nil then
+    return nil
+  end
+  list = current_list(t)
+  return first_after(t, list, key == nil and 0 or host.count_keys_through(list, list.count, key))
+end
+
+---@param t table
+---@return function, any, any
+local function ordered_pairs(t)
+  if type(t) ~= "table" then
+    check.wrong(t, "pairs: argument 1", "a table")
+  end
+  local step, state, first = pairs(t)
+  return step == next and ordered_next or step, state, first
+end
+
+return { pairs = ordered_pairs, next = ordered_next }

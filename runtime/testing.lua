@@ -1,0 +1,254 @@
+-- Scene tests: `test`, and the `t` that each test is given.
+local check = require "check"
+local difference = require "difference"
+local host = require "host"
+local sandbox = require "sandbox"
+
+local testing = {}
+
+---Drives the game and checks it. A check that fails ends the test.
+---@class moth.Test
+local Test = {}
+
+---@param value any
+---@param method string
+local function check_self(value, method)
+  if not rawequal(value, Test) then
+    check.fail("t:%s must be called with a colon", method)
+  end
+end
+
+---@param problem? string
+---@param message any
+local function fail_if(problem, message)
+  if problem then
+    check.fail("%s%s", message ~= nil and tostring(message) .. ": " or "", problem)
+  end
+end
+
+---Fails unless the value is neither `false` nor `nil`.
+---@param value any
+---@param message? string
+function Test:ok(value, message)
+  check_self(self, "ok")
+  fail_if(not value and "expected a true value, got " .. tostring(value) or nil, message)
+end
+
+---Tables are compared by their contents.
+---@param actual any
+---@param expected any
+---@param message? string
+function Test:equal(actual, expected, message)
+  check_self(self, "equal")
+  fail_if(difference.between(actual, expected), message)
+end
+
+---Like `equal`, but numbers, in tables too, may differ by the tolerance.
+---@param actual any
+---@param expected any
+---@param tolerance? number 1e-6 when left out
+---@param message? string
+function Test:near(actual, expected, tolerance, message)
+  check_self(self, "near")
+  tolerance = check.at_least(tolerance or 1e-6, 0, "t:near: the tolerance")
+  local problem = difference.between(actual, expected, tolerance)
+  fail_if(problem and string.format("not within %.14g: %s", tolerance, problem), message)
+end
+
+---Fails unless the function raises an error whose message holds the text.
+---@param action function
+---@param text? string
+---@return string message
+function Test:fails(action, text)
+  check_self(self, "fails")
+  local ok, reason = pcall(check.type(action, "function", "t:fails: the action"))
+  fail_if(ok and "expected an error, but there was none" or nil)
+  reason = tostring(reason)
+  if not string.find(reason, text or "", 1, true) then
+    check.fail("expected an error with %s, got: %s", difference.show(text), reason)
+  end
+  return reason
+end
+
+---Runs ticks. Nothing is drawn.
+---@param ticks? integer 1 when left out
+function Test:step(ticks)
+  check_self(self, "step")
+  for _ = 1, check.whole(ticks or 1, 0, 1e9, "t:step: the number of ticks") do
+    host.step_game()
+  end
+end
+
+---Holds an action, key or button down from the next tick on.
+---@param name string
+---@param amount? number how far a stick or trigger is pushed, 1 when left out
+function Test:hold(name, amount)
+  check_self(self, "hold")
+  check.type(name, "string", "the name of the action, key or button")
+  host.send_control(name, check.within(amount or 1, 0, 1, "t:hold: the amount"))
+end
+
+---@param name string
+function Test:release(name)
+  check_self(self, "release")
+  self:hold(name, 0)
+end
+
+---Holds it for one tick, and runs that tick.
+---@param name string
+function Test:tap(name)
+  check_self(self, "tap")
+  self:hold(name)
+  self:step()
+  self:release(name)
+end
+
+---Moves the pointer, in logical screen pixels.
+---@param x number
+---@param y number
+function Test:mouse(x, y)
+  check_self(self, "mouse")
+  host.send_event("mouse", check.number(x, "the pointer's x"), check.number(y, "the pointer's y"))
+end
+
+---Moves the pointer and taps a button there, which takes one tick.
+---@param x number
+---@param y number
+---@param button? string "mouse_left" when left out
+function Test:click(x, y, button)
+  check_self(self, "click")
+  self:mouse(x, y)
+  self:tap(button or "mouse_left")
+end
+
+---Turns the wheel, which takes one tick.
+---@param x number
+---@param y number
+function Test:wheel(x, y)
+  check_self(self, "wheel")
+  host.send_event("wheel", check.number(x, "t:wheel: x"), check.number(y, "t:wheel: y"))
+  self:step()
+end
+
+---Types text, which takes one tick.
+---@param text string
+function Test:type(text)
+  check_self(self, "type")
+  host.send_text(check.type(text, "string", "t:type: the text"))
+  self:step()
+end
+
+---Gives the window the keyboard, or takes it away, from the next tick on.
+---@param focused boolean
+function Test:focus(focused)
+  check_self(self, "focus")
+  host.send_event("focus", check.type(focused, "boolean", "t:focus: the argument") and 1 or 0, 0)
+end
+
+local PICTURE_OPTIONS = { between = true }
+
+---@class moth.PictureOptions
+---@field between? number from 0, the tick before, to 1, the newest tick and the default
+
+---@param options any
+---@param method string
+---@return number
+local function between(options, method)
+  options = check.options(options, PICTURE_OPTIONS, method)
+  return check.within(options.between or 1, 0, 1, "the option between")
+end
+
+---The colour of a pixel of the screen, from 0 to 255.
+---@param x number
+---@param y number
+---@param options? moth.PictureOptions
+---@return integer r, integer g, integer b, integer a
+function Test:pixel(x, y, options)
+  check_self(self, "pixel")
+  x = check.whole(math.floor(check.number(x, "t:pixel: x")), 0, host.width - 1, "t:pixel: x")
+  y = check.whole(math.floor(check.number(y, "t:pixel: y")), 0, host.height - 1, "t:pixel: y")
+  return host.read_pixel(x, y, between(options, "t:pixel"))
+end
+
+---The whole screen: a red, a green and a blue byte for each pixel, row by row.
+---@param options? moth.PictureOptions
+---@return string
+function Test:picture(options)
+  check_self(self, "picture")
+  return host.read_picture(between(options, "t:picture"))
+end
+
+---Compares the screen with `tests/golden/FILE/NAME.png`. The test goes on, and fails at its end.
+---@param name string
+---@param options? moth.PictureOptions
+function Test:snapshot(name, options)
+  check_self(self, "snapshot")
+  check.type(name, "string", "t:snapshot: the name")
+  if #name > 100 or not string.find(name, "^[%w_\128-\255][%w_%-. \128-\255]*$") then
+    check.wrong(name, "t:snapshot: the name", "up to 100 letters, digits, spaces, _, - and .")
+  end
+  host.snapshot(name, host.where() or "?", between(options, "t:snapshot"))
+end
+
+---Starts the game afresh. Saves are kept.
+---@param arguments? string[] for `moth.load`
+function Test:restart(arguments)
+  check_self(self, "restart")
+  host.restart_game(arguments and check.type(arguments, "table", "t:restart: the arguments"))
+end
+
+local REPLAY_OPTIONS = { check = true }
+
+---Starts the game afresh as a recording did, and plays it to its end. Fails at the first tick
+---that differs from the recording, unless `check` is `false`.
+---@param path string within the game's folder
+---@param options? { check?: boolean }
+function Test:replay(path, options)
+  check_self(self, "replay")
+  options = check.options(options, REPLAY_OPTIONS, "t:replay")
+  host.replay_game(check.type(path, "string", "t:replay: the path"), options.check ~= false)
+end
+
+---A test file sees the globals of the game that is running, also after a restart.
+---@param own table
+---@return table
+local function environment(own)
+  return setmetatable(own, {
+    __index = function(_, name)
+      return host.newest_start().globals[name]
+    end,
+    __newindex = function(_, name, value)
+      host.newest_start().globals[name] = value
+    end,
+  })
+end
+
+---@param path string
+---@param number integer
+function testing.run(path, number)
+  ---@type function[], table<string, string>
+  local bodies, places = {}, {}
+  local running = false
+
+  ---@param name string
+  ---@param body fun(t: moth.Test)
+  local function test(name, body)
+    check.type(name, "string", "test: the name")
+    check.type(body, "function", "test: the body")
+    if running then
+      check.fail("a test cannot be declared inside another")
+    elseif places[name] then
+      check.fail("the test at %s has the same name", places[name])
+    end
+    bodies[#bodies + 1], places[name] = body, host.where() or path
+    host.declare_test(name, places[name])
+  end
+
+  sandbox.compile(path, environment { test = test })()
+  running = true
+  if number > 0 then
+    bodies[number](Test)
+  end
+end
+
+return testing

@@ -1,0 +1,44 @@
+-- The window's settings, as fields. They can be set and read when there is no window too.
+local check = require "check"
+local host = require "host"
+
+---@class moth.window
+---@field fullscreen boolean the player can switch it too, with F11 or Alt+Enter
+---@field vsync boolean
+---@field cursor boolean whether the mouse pointer shows
+---@field title string
+---@field clipboard string
+
+local values = { fullscreen = false, vsync = true, cursor = true, title = host.title, clipboard = "" }
+
+---@param name any
+---@return any
+local function known(name)
+  if values[name] == nil then
+    check.unknown(name, values, "moth.window has no field")
+  end
+  return values[name]
+end
+
+local metatable = {}
+
+---@param name any
+function metatable.__index(_, name)
+  if name == "clipboard" and host.drawing(host.self) == 0 then
+    values.clipboard = host.clipboard() or values.clipboard
+  end
+  return known(name)
+end
+
+---@param name any
+---@param value any
+function metatable.__newindex(_, name, value)
+  check.type(value, type(known(name)), "moth.window." .. name)
+  if value ~= values[name] or name == "clipboard" then
+    values[name] = value
+    host.set_window(name, value)
+  end
+end
+
+---@type moth.window
+return setmetatable({}, metatable)

@@ -1,0 +1,45 @@
+-- Which objects exist. Each has a slot, the number by which the host knows it. A slot is not used
+-- again before the tick in which its object died has ended.
+local world = {
+  ---`false` once destroyed.
+  ---@type (moth.Object|false)[]
+  objects = {},
+  ---The same, but also `false` for a static object that has been read.
+  ---@type (moth.Object|false)[]
+  readable = {},
+  ---Grows with each spawn; 0 once destroyed.
+  ---@type integer[]
+  serials = {},
+  ---@type (Group|false)[]
+  groups = {},
+  ---The place in the game's code that spawned the object.
+  ---@type (string|false)[]
+  sites = {},
+  ---Kept to the end of the tick in which the object dies.
+  ---@type table<any, integer>
+  slots = {},
+  ---Objects that were read with a parent that had just died.
+  ---@type moth.Object[]
+  orphans = {},
+}
+
+---@param value any
+---@return integer? slot unless the value is not a live object
+function world.live_slot(value)
+  local slot = world.slots[value]
+  return slot and world.objects[slot] and slot or nil
+end
+
+---@param a integer
+---@param b integer
+---@return boolean
+local function spawned_before(a, b)
+  return world.serials[a] < world.serials[b]
+end
+
+---@param slots integer[]
+function world.sort_by_spawn(slots)
+  table.sort(slots, spawned_before)
+end
+
+return world

@@ -1,0 +1,69 @@
+#include "app/backends.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "software/software.h"
+#include "vulkan/gpu.h"
+
+typedef enum Choice { SOFTWARE, ANY_VULKAN, HARDWARE_VULKAN } Choice;
+
+static const char *setting(const char *name) {
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+static Backend *create_software(Window *window, Error *error) {
+    const char *threads = setting("MOTH_THREADS");
+    char *rest = "";
+    long count = threads ? strtol(threads, &rest, 10) : 0;
+    if (*rest || count < 0 || count > 256) {
+        error_set(error, "MOTH_THREADS is %s, expected a whole number from 0 to 256", threads);
+        return NULL;
+    }
+    return software_create(window, &(SoftwareOptions){setting("MOTH_KERNELS"), (int)count}, error);
+}
+
+static Backend *create(Choice choice, Window *window, Error *error) {
+    if (choice == SOFTWARE)
+        return create_software(window, error);
+    GpuOptions options = {choice == HARDWARE_VULKAN, setting("MOTH_VULKAN_VALIDATE") != NULL};
+    return gpu_create(window, &options, error);
+}
+
+// A window that was made for Vulkan is of no use to the other backend, so it goes with a failure.
+static Backend *open_one(Choice choice, const WindowOptions *wanted, Window **window,
+                         Error *error) {
+    if (!wanted)
+        return create(choice, NULL, error);
+    WindowOptions options = *wanted;
+    options.vulkan = choice != SOFTWARE;
+    *window = window_create(&options, error);
+    Backend *backend = *window ? create(choice, *window, error) : NULL;
+    if (*window && !backend) {
+        window_destroy(*window);
+        *window = NULL;
+    }
+    return backend;
+}
+
+Backend *backends_open(const char *name, const WindowOptions *wanted, Window **window,
+                       Error *error) {
+    if (strcmp(name, "vulkan") == 0) {
+        Backend *backend = open_one(ANY_VULKAN, wanted, window, error);
+        if (!backend)
+            error_prefix(error, "cannot use Vulkan (try --backend software)");
+        return backend;
+    }
+    if (strcmp(name, "auto") == 0) {
+        Backend *backend = open_one(HARDWARE_VULKAN, wanted, window, error);
+        if (backend)
+            return backend;
+        report("using the software backend: %s", error->message);
+    }
+    return open_one(SOFTWARE, wanted, window, error);
+}
+
+Backend *backends_open_hardware(Error *error) {
+    return create(HARDWARE_VULKAN, NULL, error);
+}

@@ -1,0 +1,12 @@
+// Chooses a backend, and opens the window that suits it.
+#pragma once
+
+#include "draw/backend.h"
+#include "platform/window.h"
+
+// `name` is "auto", "vulkan" or "software". `wanted` is NULL when headless; otherwise `*window`
+// becomes a window that the caller destroys after the backend.
+Backend *backends_open(const char *name, const WindowOptions *wanted, Window **window,
+                       Error *error);
+// The Vulkan half of "auto", headless.
+Backend *backends_open_hardware(Error *error);

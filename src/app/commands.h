@@ -1,0 +1,9 @@
+// Each command reports its own failures, and returns the exit status.
+#pragma once
+
+#include "app/options.h"
+
+// These two need the game's files to be open.
+int run_command(const Options *options);
+int test_command(const Options *options);
+int info_command(void);

@@ -1,0 +1,55 @@
+// A game that is being run or tested: its ticks and frames, with no say in when they happen.
+#pragma once
+
+#include "app/timings.h"
+#include "script/script.h"
+
+// What a seeded run's clocks start at, unless it is recorded: 1 January 2000.
+#define FIXED_CALENDAR 946684800
+
+typedef enum Phase { PHASE_SCRIPT, PHASE_QUEUE, PHASE_RENDER, PHASE_FRAME, PHASE_COUNT } Phase;
+
+typedef struct Game {
+    Config config;
+    Input *input;
+    Atlas *atlas;
+    Queue *queue;
+    Script *script;
+
+    // Set by the caller before game_start. The game destroys them all.
+    Opening opening;
+    bool repeatable;
+    Window *window;
+    Backend *backend; // needed only for pixels
+    Replay *replay;
+    Recorder *recorder;
+    bool unchecked; // the replay may diverge
+
+    char *clipboard; // as read in this tick
+    bool clipboard_read;
+    bool timing_draws; // which costs a little for each draw callback
+    Stats stats;
+    double seconds[PHASE_COUNT]; // of this frame
+    Timings timings[PHASE_COUNT];
+} Game;
+
+// Reads game.json of the open files.
+Game *game_create(Error *error);
+void game_destroy(Game *game);
+
+// Replaces the opening and the replay with those of a recording.
+bool game_load_replay(Game *game, const char *name, const Text *file, Error *error);
+// May be called again, to start afresh.
+bool game_start(Game *game, Error *error);
+bool game_tick(Game *game, Error *error);
+// Whether the game has called moth.quit, or its replay has run out.
+bool game_is_over(const Game *game, int *status);
+
+// The frame lasts until the next call.
+const Frame *game_build_frame(Game *game, Size size, double between, Error *error);
+// To the window, or off-screen when `viewport` is NULL.
+bool game_render(Game *game, const Frame *frame, const Rect *viewport, Error *error);
+void game_end_frame(Game *game, double frame_seconds);
+
+// `quantile` is 0.5 for medians.
+Stats game_stats(const Game *game, double quantile);

@@ -1,0 +1,27 @@
+// `moth info`: what this computer can run a game on.
+#include <stdio.h>
+
+#include "app/backends.h"
+#include "app/commands.h"
+#include "script/script.h"
+
+static void describe(const char *label, Backend *backend, const Error *error) {
+    printf("%-10s%s\n", label, backend ? backend->device : error->message);
+    if (backend)
+        backend->destroy(backend);
+}
+
+int info_command(void) {
+    Error error;
+    printf("%-10s%s\n%-10s%s\n", "moth", MOTH_VERSION, "lua", script_lua_version());
+    bool display = display_open(&error);
+    printf("%-10s%s\n", "display", display ? display_name() : error.message);
+    display_close();
+
+    describe("software", backends_open("software", NULL, NULL, &error), &error);
+    Backend *hardware = backends_open_hardware(&error);
+    const char *automatic = hardware ? "vulkan" : "software";
+    describe("vulkan", hardware ? hardware : backends_open("vulkan", NULL, NULL, &error), &error);
+    printf("%-10s%s\n", "auto", automatic);
+    return 0;
+}

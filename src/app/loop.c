@@ -1,0 +1,99 @@
+#include "app/loop.h"
+
+#include "app/letterbox.h"
+#include "app/pacer.h"
+#include "platform/clock.h"
+
+// Without vsync, frames still leave the processor some rest.
+#define MOST_FRAMES_A_SECOND 1000.0
+// A backend that waits for the display sets the pace itself. This only guards against a driver
+// that does not really wait, and must stay out of the way of one that does.
+#define VSYNC_HEADROOM 1.05
+
+typedef struct Loop {
+    Game *game;
+    Letterbox letterbox;
+    bool closed;
+} Loop;
+
+static bool has_ended(const Game *game, const Options *options) {
+    return game->stats.frames == options->frames || game_is_over(game, &(int){0});
+}
+
+bool loop_headless(Game *game, const Options *options, Error *error) {
+    while (!has_ended(game, options)) {
+        double start = clock_seconds();
+        const Frame *frame =
+            game_tick(game, error) ? game_build_frame(game, game->config.size, 1, error) : NULL;
+        if (!frame || !game_render(game, frame, NULL, error))
+            return false;
+        game_end_frame(game, clock_seconds() - start);
+    }
+    return true;
+}
+
+static void fit_to_window(Loop *loop) {
+    const Config *config = &loop->game->config;
+    loop->letterbox =
+        letterbox_fit(config->size, config->pixel_art, window_size_px(loop->game->window));
+}
+
+static void on_event(void *context, const Event *event) {
+    Loop *loop = context;
+    Game *game = loop->game;
+    Event logical = *event;
+    if (event->type == EVENT_MOUSE)
+        logical.point = letterbox_to_logical(game->config.size, loop->letterbox.viewport,
+                                             window_size_px(game->window),
+                                             window_size_points(game->window), event->point);
+    if (event->type == EVENT_QUIT)
+        loop->closed = true;
+    else if (!game->replay)
+        input_push(game->input, &logical);
+}
+
+static double frame_rate(const Game *game, const Options *options) {
+    if (options->fps)
+        return options->fps;
+    if (!window_vsync(game->window) && !window_is_hidden(game->window))
+        return MOST_FRAMES_A_SECOND;
+    return window_refresh_hz(game->window) *
+           (game->backend->waits_for_display ? VSYNC_HEADROOM : 1);
+}
+
+static bool run_frame(Loop *loop, Pacer *pacer, Error *error) {
+    Game *game = loop->game;
+    while (!game_is_over(game, &(int){0}) && pacer_take_tick(pacer, clock_seconds()))
+        if (!game_tick(game, error))
+            return false;
+    if (window_is_hidden(game->window))
+        return true;
+    fit_to_window(loop);
+    const Frame *frame = game_build_frame(game, loop->letterbox.frame, pacer_between(pacer), error);
+    return frame && game_render(game, frame, &loop->letterbox.viewport, error);
+}
+
+bool loop_in_window(Game *game, const Options *options, Error *error) {
+    Loop loop = {.game = game};
+    fit_to_window(&loop);
+    Events *events = events_create();
+    double start = clock_seconds(), due = start;
+    Pacer pacer = pacer_start(game->config.tick_rate, start);
+    bool ok = true;
+    while (ok && !has_ended(game, options)) {
+        events_poll(events, on_event, &loop);
+        if (loop.closed)
+            break;
+        pacer_begin_frame(&pacer, start);
+        ok = run_frame(&loop, &pacer, error);
+
+        double now = clock_seconds();
+        due = MAX(due + 1 / frame_rate(game, options), now);
+        clock_sleep(due - now);
+        now = clock_seconds();
+        game_end_frame(game, now - start);
+        start = now;
+    }
+    events_destroy(events);
+    return ok;
+}

@@ -1,0 +1,38 @@
+#include <stdio.h>
+#include <string.h>
+
+#include "app/commands.h"
+#include "app/test_case.h"
+#include "platform/disk.h"
+#include "platform/files.h"
+
+static int with_game(const Options *options) {
+    Error error;
+    if (!files_open(options->game, &error)) {
+        report("%s", error.message);
+        return disk_exists(options->game) ? EXIT_FAILED : EXIT_USAGE;
+    }
+    int status = options->command == COMMAND_RUN ? run_command(options) : test_command(options);
+    files_close();
+    return status;
+}
+
+int main(int count, char **words) {
+    setvbuf(stdout, NULL, _IOLBF, BUFSIZ); // what a game has printed survives a kill
+    if (count == WORKER_WORDS && strcmp(words[1], WORKER_COMMAND) == 0)
+        return test_worker(words);
+
+    Options options;
+    Error error;
+    if (!options_parse(&options, count, words, &error)) {
+        report("%s", error.message);
+        fputs(count > 1 ? "See `moth --help`.\n" : USAGE, stderr);
+        return EXIT_USAGE;
+    }
+    switch (options.command) {
+    case COMMAND_HELP: fputs(USAGE, stdout); return 0;
+    case COMMAND_VERSION: puts("moth " MOTH_VERSION); return 0;
+    case COMMAND_INFO: return info_command();
+    default: return with_game(&options);
+    }
+}

@@ -1,0 +1,18 @@
+embedded = custom_target(
+  'embedded',
+  input: runtime_files + asset_files,
+  output: 'embedded.c',
+  command: [python, files('../../scripts/embed.py'), '@OUTPUT@', '@INPUT@'],
+)
+
+app_library = static_library(
+  'app',
+  files(
+    'backends.c', 'game.c', 'golden.c', 'info.c', 'letterbox.c', 'loop.c', 'options.c', 'pacer.c',
+    'run.c', 'test.c', 'test_case.c', 'test_goldens.c', 'test_pool.c', 'test_reports.c',
+    'test_worker.c', 'timings.c',
+  ),
+  embedded,
+  dependencies: [base, asset, draw, input, platform, scene, script, software, vulkan],
+)
+app = declare_dependency(link_with: app_library, dependencies: base)

@@ -1,0 +1,36 @@
+// The command line, checked.
+#pragma once
+
+#include "base/text.h"
+
+enum { EXIT_FAILED = 1, EXIT_USAGE = 2 }; // the second also for having nothing to run on
+
+typedef enum Command {
+    COMMAND_RUN,
+    COMMAND_TEST,
+    COMMAND_INFO,
+    COMMAND_HELP,
+    COMMAND_VERSION,
+} Command;
+
+// Strings point into argv, and are NULL when not given.
+typedef struct Options {
+    Command command;
+    const char *game, *backend;
+
+    bool headless, seeded;
+    int64_t frames; // -1 for no limit
+    uint64_t seed;
+    double fps; // 0 for the display's
+    const char *screenshot, *stats, *record, *replay;
+    char **arguments; // ends with NULL
+
+    bool update;
+    int jobs, shard, shard_count; // `shard` counts from 1
+    double timeout_seconds;
+    const char *filter, *junit, *report;
+} Options;
+
+bool options_parse(Options *options, int count, char **words, Error *error);
+
+extern const char USAGE[];

@@ -1,0 +1,129 @@
+// `moth run`: sets a game up from the options, and writes what they ask for when it ends.
+#include <inttypes.h>
+#include <string.h>
+
+#include "app/backends.h"
+#include "app/commands.h"
+#include "app/loop.h"
+#include "asset/image.h"
+#include "asset/json.h"
+#include "platform/clock.h"
+#include "platform/disk.h"
+
+static bool set_opening(Game *game, const Options *options, Error *error) {
+    game->repeatable = options->seeded || options->record || options->replay;
+    if (options->replay) {
+        Text file = {0};
+        bool ok = disk_read(options->replay, &file, error) &&
+                  game_load_replay(game, options->replay, &file, error);
+        array_free(&file);
+        return ok;
+    }
+    Opening *opening = &game->opening;
+    opening->seed = options->seeded ? options->seed : clock_seed();
+    opening->calendar = options->seeded ? FIXED_CALENDAR : clock_calendar();
+    opening->saves = saves_open(game->config.id);
+    for (char **argument = options->arguments; *argument; argument++)
+        strings_add(&opening->arguments, *argument);
+    return true;
+}
+
+static bool open_output(Game *game, const Options *options, Error *error) {
+    if (!options->headless && !display_open(error)) {
+        Error cause = *error;
+        return error_set(error, "%s; to run without one, add --headless", cause.message);
+    }
+    WindowOptions window = {game->config.title, game->config.size, game->config.pixel_art, false};
+    game->backend =
+        backends_open(options->backend, options->headless ? NULL : &window, &game->window, error);
+    return game->backend;
+}
+
+static bool write_screenshot(Game *game, const char *path, Error *error) {
+    // A headless run has just drawn this very frame.
+    if (game->window || game->stats.frames == 0) {
+        const Frame *frame = game_build_frame(game, game->config.size, 1, error);
+        if (!frame || !game_render(game, frame, NULL, error))
+            return false;
+    }
+    Pixels picture = pixels_create(game->config.size.width, game->config.size.height);
+    Text file = {0};
+    bool ok = game->backend->read(game->backend, &picture, error);
+    if (ok)
+        image_encode_png(&picture, &file);
+    ok = ok && disk_write(path, file.items, file.count, error);
+    array_free(&file);
+    pixels_destroy(&picture);
+    return ok;
+}
+
+static void append_times(Text *text, const char *name, Stats stats) {
+    text_format(
+        text, ",\n  \"%s\": {\"script\": %.4g, \"queue\": %.4g, \"render\": %.4g, \"frame\": %.4g}",
+        name, stats.script_ms, stats.queue_ms, stats.render_ms, stats.frame_ms);
+}
+
+static bool write_stats(const Game *game, const char *path, Error *error) {
+    Stats stats = game_stats(game, 0.5);
+    Text text = {0};
+    text_format(&text, "{\n  \"backend\": \"%s\",\n  \"device\": ", stats.backend);
+    json_write_string(&text, stats.device, strlen(stats.device));
+    text_format(&text,
+                ",\n  \"frames\": %" PRId64 ",\n  \"ticks\": %" PRId64 ",\n  \"sprites\": %" PRId64
+                ",\n  \"draw_calls\": %" PRId64,
+                stats.frames, stats.ticks, stats.sprites, stats.draw_calls);
+    append_times(&text, "ms", stats);
+    append_times(&text, "ms_99th", game_stats(game, 0.99));
+    text_format(&text, "\n}\n");
+    bool ok = disk_write(path, text.items, text.count, error);
+    array_free(&text);
+    return ok;
+}
+
+static bool finish_recording(Game *game, Error *error) {
+    Recorder *recorder = game->recorder;
+    game->recorder = NULL;
+    return !recorder || recorder_close(recorder, true, error);
+}
+
+// moth.quitting runs whether or not the files can be written, since a game saves there.
+static bool finish(Game *game, const Options *options, Error *error) {
+    Error unwritten;
+    bool written =
+        (!options->stats || write_stats(game, options->stats, &unwritten)) &&
+        (!options->screenshot || write_screenshot(game, options->screenshot, &unwritten)) &&
+        finish_recording(game, &unwritten);
+    if (!script_finish(game->script, error))
+        return false;
+    return written || error_set(error, "%s", unwritten.message);
+}
+
+static bool play(Game *game, const Options *options, Error *error) {
+    if (options->record &&
+        !(game->recorder = recorder_create(options->record, &game->opening, error)))
+        return false;
+    game->timing_draws = options->stats;
+    return game_start(game, error) &&
+           (options->headless ? loop_headless : loop_in_window)(game, options, error) &&
+           finish(game, options, error);
+}
+
+int run_command(const Options *options) {
+    Error error;
+    int status = EXIT_FAILED;
+    bool ok = false;
+    Game *game = game_create(&error);
+    if (game && set_opening(game, options, &error)) {
+        if (!open_output(game, options, &error))
+            status = EXIT_USAGE;
+        else if ((ok = play(game, options, &error)))
+            game_is_over(game, &status);
+    }
+    if (!ok)
+        report("%s", error.message);
+    if (game)
+        game_destroy(game);
+    if (!options->headless)
+        display_close();
+    return status;
+}

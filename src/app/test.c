@@ -1,0 +1,173 @@
+// `moth test`: finds a game's tests, runs them, and sums up.
+#include <stdio.h>
+#include <string.h>
+
+#include "app/backends.h"
+#include "app/commands.h"
+#include "app/test_goldens.h"
+#include "app/test_pool.h"
+#include "app/test_reports.h"
+#include "platform/disk.h"
+#include "platform/files.h"
+
+typedef struct Run {
+    const Options *options;
+    const char *backends[2]; // software first, since it writes the goldens
+    int backend_count;
+    TestCases listings; // one for each file
+    TestCases cases;    // backend by backend
+    size_t found, done;
+} Run;
+
+static bool list_files(Run *run, Error *error) {
+    Strings names = {0};
+    Text path = {0};
+    files_list("tests", &names);
+    for (size_t i = 0; i < names.count; i++) {
+        text_clear(&path);
+        text_format(&path, "tests/%s", names.items[i]);
+        if (names.items[i][0] != '.' && string_ends_with(path.items, "_test.lua"))
+            *array_push(&run->listings) =
+                test_case_create(path.items, "loading the file", path.items, 0, run->backends[0]);
+    }
+    strings_free(&names);
+    array_free(&path);
+    return test_pool_run(run->listings.items, run->listings.count, run->options, NULL, NULL, error);
+}
+
+static bool in_shard(Run *run) {
+    return (int)(run->found++ % run->options->shard_count) + 1 == run->options->shard;
+}
+
+// A file that does not load counts as one failed test, whatever the filter.
+static void add_cases(Run *run, const char *backend) {
+    const char *filter = run->options->filter ? run->options->filter : "";
+    Text title = {0};
+    run->found = 0;
+    for (size_t i = 0; i < run->listings.count; i++) {
+        const TestCase *file = &run->listings.items[i];
+        if (file->failure.count && in_shard(run) && backend == run->backends[0]) {
+            TestCase broken = test_case_create(file->file, file->name, file->place, 0, backend);
+            test_case_fail(&broken, "%s", file->failure.items);
+            text_append(&broken.output, text_string(&file->output), file->output.count);
+            broken.ended = true;
+            *array_push(&run->cases) = broken;
+            continue;
+        }
+        for (size_t j = 0; file->failure.count == 0 && j < file->declared.count; j += 2) {
+            char *const *declared = &file->declared.items[j];
+            text_clear(&title);
+            text_format(&title, "%s: %s", file->file, declared[0]);
+            if (strstr(title.items, filter) && in_shard(run))
+                *array_push(&run->cases) =
+                    test_case_create(file->file, declared[0], declared[1], (int)j / 2 + 1, backend);
+        }
+    }
+    array_free(&title);
+}
+
+static void on_ended(void *context, TestCase *test) {
+    Run *run = context;
+    goldens_settle(test, &run->cases, run->options->update);
+    report_to_terminal(test, ++run->done, run->cases.count, run->backend_count > 1);
+}
+
+static bool run_cases(Run *run, Error *error) {
+    size_t ends[COUNT_OF(run->backends)] = {0};
+    for (int i = 0; i < run->backend_count; i++) {
+        add_cases(run, run->backends[i]);
+        ends[i] = run->cases.count;
+    }
+    for (size_t i = 0; i < run->cases.count; i++)
+        if (run->cases.items[i].ended)
+            on_ended(run, &run->cases.items[i]);
+    for (int i = 0; i < run->backend_count; i++)
+        if (!test_pool_run(run->cases.items, ends[i], run->options, on_ended, run, error))
+            return false;
+    return true;
+}
+
+// A golden looks unused when its test was left out or stopped early, so those runs name none.
+static void list_goldens(const Run *run) {
+    const Options *options = run->options;
+    Strings paths = {0};
+    for (size_t i = 0; i < run->cases.count; i++)
+        for (size_t j = 0; j < run->cases.items[i].snapshots.count; j++)
+            if (run->cases.items[i].snapshots.items[j].updated)
+                strings_add(&paths, run->cases.items[i].snapshots.items[j].golden);
+    strings_sort(&paths);
+    for (size_t i = 0; i < paths.count; i++)
+        if (i == 0 || strcmp(paths.items[i], paths.items[i - 1]) != 0)
+            report_path("wrote", paths.items[i]);
+    strings_free(&paths);
+
+    if (!options->filter && options->shard_count == 1 && count_failed(&run->cases) == 0)
+        goldens_find_unused(&run->cases, &paths);
+    for (size_t i = 0; i < paths.count; i++)
+        report_path("unused, since no test compares with it:", paths.items[i]);
+    strings_free(&paths);
+}
+
+static bool write_reports(const Run *run, Error *error) {
+    const Options *options = run->options;
+    Text path = {0}, xml = {0}, html = {0};
+    if (options->junit)
+        report_junit(&xml, &run->cases, run->backend_count > 1);
+    if (options->report) {
+        text_format(&path, "%s/index.html", options->report);
+        report_html(&html, &run->cases, files_root());
+    }
+    bool ok = (!options->junit || disk_write(options->junit, xml.items, xml.count, error)) &&
+              (!options->report || disk_write(path.items, html.items, html.count, error));
+    array_free(&path);
+    array_free(&xml);
+    array_free(&html);
+    return ok;
+}
+
+static bool sum_up(const Run *run, Error *error) {
+    if (run->options->update)
+        list_goldens(run);
+    size_t failed = count_failed(&run->cases);
+    for (size_t i = 0; failed && run->cases.count > 1 && i < run->cases.count; i++)
+        if (run->cases.items[i].failure.count)
+            report_path("failed:", run->cases.items[i].place);
+    printf("%zu passed, %zu failed\n", run->cases.count - failed, failed);
+    if (!write_reports(run, error))
+        return false;
+    if (run->found == 0 && run->options->filter)
+        return error_set(error, "no test matches --filter %s", run->options->filter);
+    return run->found > 0 ||
+           error_set(error,
+                     "%s has no tests; they are calls of test(name, function(t) ... end) in "
+                     "tests/*_test.lua",
+                     files_root());
+}
+
+static bool has_vulkan(Error *error) {
+    Backend *backend = backends_open("vulkan", NULL, NULL, error);
+    if (backend)
+        backend->destroy(backend);
+    return backend;
+}
+
+int test_command(const Options *options) {
+    Run run = {.options = options};
+    Error error;
+    if (strcmp(options->backend, "vulkan") != 0)
+        run.backends[run.backend_count++] = "software";
+    if (strcmp(options->backend, "software") != 0) {
+        run.backends[run.backend_count++] = "vulkan";
+        if (!has_vulkan(&error)) {
+            report("%s", error.message);
+            return EXIT_USAGE;
+        }
+    }
+    bool ok = list_files(&run, &error) && run_cases(&run, &error) && sum_up(&run, &error);
+    if (!ok)
+        report("%s", error.message);
+    int status = ok && count_failed(&run.cases) == 0 ? 0 : EXIT_FAILED;
+    test_cases_free(&run.listings);
+    test_cases_free(&run.cases);
+    return status;
+}

@@ -1,0 +1,103 @@
+#include "app/test_goldens.h"
+
+#include <string.h>
+
+#include "app/golden.h"
+#include "platform/disk.h"
+#include "platform/files.h"
+
+#define FAILURE_FOLDER "tests/failures"
+
+// The first snapshot of this golden before `snapshot` or in another test that has ended; with
+// `differing`, only one of another picture from the same backend.
+static const Snapshot *find_use(const TestCases *all, const char *golden, const TestCase *of,
+                                const Snapshot *differing) {
+    for (const TestCase *test = all->items; test < all->items + all->count; test++) {
+        for (size_t i = 0; i < test->snapshots.count; i++) {
+            const Snapshot *other = &test->snapshots.items[i];
+            if (other == differing)
+                break;
+            if (strcmp(other->golden, golden) == 0 &&
+                (!differing ||
+                 (test->backend == of->backend && strcmp(other->hash, differing->hash) != 0)))
+                return other;
+        }
+    }
+    return NULL;
+}
+
+static void failure_path(Text *path, const TestCase *test, const Snapshot *snapshot,
+                         PictureKind kind) {
+    const char *name = snapshot->golden + strlen(GOLDEN_FOLDER);
+    text_clear(path);
+    text_format(path, "%s/" FAILURE_FOLDER "%.*s%s.%s.png", files_root(),
+                (int)(strlen(name) - strlen(".png")), name,
+                strcmp(test->backend, "vulkan") == 0 ? ".vulkan" : "", PICTURE_NAMES[kind]);
+}
+
+// Those of an earlier run go, so that the folder never shows a failure that has been mended.
+static void leave_pictures(TestCase *test, const Snapshot *snapshot, bool failed) {
+    Text path = {0};
+    Error error;
+    for (int kind = 0; kind < PICTURE_KINDS; kind++) {
+        const Text *picture = &snapshot->pictures[kind];
+        failure_path(&path, test, snapshot, kind);
+        if (!failed || picture->count == 0)
+            disk_remove(path.items);
+        else if (disk_write(path.items, picture->items, picture->count, &error))
+            test_case_fail(test, "  %-11s%s", PICTURE_NAMES[kind], path.items);
+        else
+            test_case_fail(test, "  %s", error.message);
+    }
+    array_free(&path);
+}
+
+static bool write_golden(const Snapshot *snapshot, Error *error) {
+    Text path = {0};
+    text_format(&path, "%s/%s", files_root(), snapshot->golden);
+    const Text *picture = &snapshot->pictures[ACTUAL];
+    bool ok = disk_write(path.items, picture->items, picture->count, error);
+    array_free(&path);
+    return ok;
+}
+
+void goldens_settle(TestCase *test, const TestCases *all, bool update) {
+    update = update && test->failure.count == 0 && strcmp(test->backend, "software") == 0;
+    for (size_t i = 0; i < test->snapshots.count; i++) {
+        Snapshot *snapshot = &test->snapshots.items[i];
+        const Snapshot *rival = update ? find_use(all, snapshot->golden, test, snapshot) : NULL;
+        Error error;
+        if (rival)
+            test_case_fail(test, "%s: %s: the snapshot at %s has the same name and another picture",
+                           snapshot->place, snapshot->golden, rival->place);
+        else if (*snapshot->problem && update)
+            snapshot->updated = write_golden(snapshot, &error);
+        bool failed = *snapshot->problem && !snapshot->updated;
+        if (failed && !rival)
+            test_case_fail(test, "%s: %s", snapshot->place,
+                           update ? error.message : snapshot->problem);
+        leave_pictures(test, snapshot, failed);
+    }
+}
+
+void goldens_find_unused(const TestCases *all, Strings *paths) {
+    Strings folders = {0};
+    Text path = {0};
+    files_list(GOLDEN_FOLDER, &folders);
+    for (size_t i = 0; i < folders.count; i++) {
+        Strings names = {0};
+        text_clear(&path);
+        text_format(&path, GOLDEN_FOLDER "/%s", folders.items[i]);
+        if (string_ends_with(path.items, ".png"))
+            strings_add(paths, path.items);
+        files_list(path.items, &names);
+        for (size_t j = 0, length = path.count; j < names.count; j++, path.count = length) {
+            text_format(&path, "/%s", names.items[j]);
+            if (string_ends_with(path.items, ".png") && !find_use(all, path.items, NULL, NULL))
+                strings_add(paths, path.items);
+        }
+        strings_free(&names);
+    }
+    strings_free(&folders);
+    array_free(&path);
+}

@@ -1,0 +1,175 @@
+// The process in which one scene test runs.
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "app/backends.h"
+#include "app/game.h"
+#include "app/golden.h"
+#include "app/options.h"
+#include "app/test_case.h"
+#include "asset/image.h"
+#include "base/random.h"
+#include "platform/disk.h"
+#include "platform/files.h"
+#include "script/testing.h"
+
+typedef struct Worker {
+    Game *game;
+    const char *file, *backend, *prefix;
+    FILE *log;
+    size_t snapshot_count;
+
+    // The last picture and what it was drawn from, since a test often reads many pixels of one.
+    Pixels picture;
+    Text sprites;
+    uint64_t atlas_version;
+} Worker;
+
+static void write_record(Worker *worker, const char *const fields[RECORD_FIELDS]) {
+    for (int i = 0; i < RECORD_FIELDS; i++)
+        fprintf(worker->log, "%s%c", fields[i] ? fields[i] : "", '\0');
+    fflush(worker->log);
+}
+
+static void declare(void *worker, const char *name, const char *place) {
+    write_record(worker, (const char *[RECORD_FIELDS]){RECORD_TEST, name, place});
+}
+
+static bool step(void *context, Error *error) {
+    return game_tick(((Worker *)context)->game, error);
+}
+
+// The test may have changed objects since the last tick.
+static const Frame *build_frame(Game *game, double between, Error *error) {
+    return script_read(game->script, error)
+               ? game_build_frame(game, game->config.size, between, error)
+               : NULL;
+}
+
+static bool count(void *context, Error *error) {
+    return build_frame(((Worker *)context)->game, 1, error);
+}
+
+static const Pixels *picture(void *context, double between, Error *error) {
+    Worker *worker = context;
+    Game *game = worker->game;
+    const Frame *frame = build_frame(game, between, error);
+    if (!frame)
+        return NULL;
+    const void *sprites = frame->sprite_count ? (const void *)frame->sprites : "";
+    size_t size = frame->sprite_count * sizeof(Sprite);
+    if (worker->picture.data && worker->atlas_version == atlas_version(game->atlas) &&
+        worker->sprites.count == size && memcmp(worker->sprites.items, sprites, size) == 0)
+        return &worker->picture;
+
+    if (!game->backend && !(game->backend = backends_open(worker->backend, NULL, NULL, error)))
+        return NULL;
+    pixels_destroy(&worker->picture);
+    if (!game_render(game, frame, NULL, error))
+        return NULL;
+    worker->picture = pixels_create(frame->size.width, frame->size.height);
+    worker->atlas_version = atlas_version(game->atlas);
+    text_clear(&worker->sprites);
+    text_append(&worker->sprites, sprites, size);
+    return game->backend->read(game->backend, &worker->picture, error) ? &worker->picture : NULL;
+}
+
+static bool write_picture(const Worker *worker, PictureKind kind, const Pixels *pixels,
+                          Error *error) {
+    Text path = {0}, file = {0};
+    text_format(&path, PICTURE_PATH, worker->prefix, worker->snapshot_count, PICTURE_NAMES[kind]);
+    image_encode_png(pixels, &file);
+    bool ok = disk_write(path.items, file.items, file.count, error);
+    array_free(&path);
+    array_free(&file);
+    return ok;
+}
+
+static uint64_t picture_hash(const Pixels *pixels) {
+    uint64_t hash = 0;
+    for (size_t i = 0; i < (size_t)pixels->width * pixels->height; i++)
+        hash += random_mix(i << 32 | pixels->data[i]);
+    return hash;
+}
+
+static bool snapshot(void *context, const char *name, const char *place, const Pixels *actual,
+                     Error *error) {
+    Worker *worker = context;
+    Text path = {0};
+    golden_path(&path, worker->file, name);
+    Pixels difference = {0};
+    Error problem;
+    int tolerance = strcmp(worker->backend, "vulkan") == 0 ? VULKAN_TOLERANCE : 0;
+    bool matches = golden_matches(path.items, actual, tolerance, &difference, &problem);
+    bool ok =
+        matches || (write_picture(worker, ACTUAL, actual, error) &&
+                    (!difference.data || write_picture(worker, DIFFERENCE, &difference, error)));
+    char hash[17];
+    snprintf(hash, sizeof hash, "%016" PRIx64, picture_hash(actual));
+    write_record(worker, (const char *[]){RECORD_SNAPSHOT, name, place, hash,
+                                          matches ? "" : problem.message});
+    worker->snapshot_count++;
+    pixels_destroy(&difference);
+    array_free(&path);
+    return ok;
+}
+
+static bool restart(void *context, const Strings *arguments, Error *error) {
+    Game *game = ((Worker *)context)->game;
+    if (arguments)
+        strings_free(&game->opening.arguments);
+    for (size_t i = 0; arguments && i < arguments->count; i++)
+        strings_add(&game->opening.arguments, arguments->items[i]);
+    return game_start(game, error);
+}
+
+static bool replay(void *context, const char *path, bool checked, Error *error) {
+    Game *game = ((Worker *)context)->game;
+    Text file = {0};
+    game->unchecked = !checked;
+    bool ok = files_read(path, &file, error) && game_load_replay(game, path, &file, error) &&
+              game_start(game, error);
+    while (ok && !game_is_over(game, &(int){0}))
+        ok = game_tick(game, error);
+    if (game->replay)
+        replay_destroy(game->replay);
+    game->replay = NULL;
+    array_free(&file);
+    return ok;
+}
+
+static bool run(Worker *worker, int number, Error *error) {
+    Game *game = worker->game = game_create(error);
+    if (!game)
+        return false;
+    game->repeatable = true;
+    game->stats.backend = game->stats.device = worker->backend;
+    game->opening.saves = saves_create_in_memory(game->config.id);
+    TestDriver driver = {worker, declare, step, count, picture, snapshot, restart, replay};
+    bool ok = game_start(game, error) &&
+              script_run_test(game->script, &driver, worker->file, number, error);
+    game_destroy(game);
+    return ok;
+}
+
+int test_worker(char **words) {
+    Worker worker = {
+        .file = words[WORD_FILE], .backend = words[WORD_BACKEND], .prefix = words[WORD_PREFIX]};
+    Text path = {0};
+    text_format(&path, "%s.log", worker.prefix);
+    worker.log = fopen(path.items, "wb");
+    array_free(&path);
+    if (!worker.log)
+        return EXIT_USAGE;
+
+    Error error;
+    bool ok = files_open(words[WORD_GAME], &error) &&
+              run(&worker, (int)strtol(words[WORD_NUMBER], NULL, 10), &error);
+    write_record(&worker, (const char *[RECORD_FIELDS]){RECORD_END, ok ? "" : error.message});
+    fclose(worker.log);
+    files_close();
+    pixels_destroy(&worker.picture);
+    array_free(&worker.sprites);
+    return 0;
+}

@@ -1,0 +1,46 @@
+#include "asset/image.h"
+
+#include <stb_image.h>
+#include <stb_image_write.h>
+
+static void premultiply(Pixels *pixels) {
+    for (size_t i = 0; i < (size_t)pixels->width * pixels->height; i++) {
+        const uint8_t *rgba = (const uint8_t *)&pixels->data[i];
+        uint32_t alpha = rgba[3];
+        pixels->data[i] = alpha << 24 | divide_255(rgba[0] * alpha) << 16 |
+                          divide_255(rgba[1] * alpha) << 8 | divide_255(rgba[2] * alpha);
+    }
+}
+
+bool image_decode(const Text *file, int max_size, Pixels *pixels, Error *error) {
+    const stbi_uc *bytes = (const stbi_uc *)text_string(file);
+    int width, height, channels;
+    if (file->count == 0)
+        return error_set(error, "the file is empty");
+    if (!stbi_info_from_memory(bytes, (int)file->count, &width, &height, &channels))
+        return error_set(error, "not a PNG, JPEG, GIF, TGA or uncompressed BMP picture, or its "
+                                "header is damaged");
+    height = abs(height); // negative in a top-down BMP
+    if (width < 1 || height < 1 || width > max_size || height > max_size)
+        return error_set(error, "the picture is %dx%d, and a side must be from 1 to %d pixels",
+                         width, height, max_size);
+
+    // stb_image allocates with malloc, so its block becomes ours.
+    void *rgba = stbi_load_from_memory(bytes, (int)file->count, &width, &height, &channels, 4);
+    if (!rgba)
+        return error_set(error, "the picture is damaged or cut short (%s)", stbi_failure_reason());
+    *pixels = (Pixels){rgba, width, height, width};
+    premultiply(pixels);
+    return true;
+}
+
+static void append(void *file, void *bytes, int size) {
+    text_append(file, bytes, size);
+}
+
+void image_encode_png(const Pixels *pixels, Text *file) {
+    uint8_t *rgb = memory_resize(NULL, (size_t)pixels->width * pixels->height, 3);
+    pixels_to_rgb(pixels, rgb);
+    stbi_write_png_to_func(append, file, pixels->width, pixels->height, 3, rgb, 0);
+    free(rgb);
+}

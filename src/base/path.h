@@ -1,0 +1,14 @@
+// Paths inside a game. They are relative to its folder and use forward slashes.
+#pragma once
+
+#include "base/error.h"
+
+enum { PATH_MAX_BYTES = 1024 };
+
+typedef struct Path {
+    char string[PATH_MAX_BYTES];
+} Path;
+
+// Resolves backslashes, "." and "..", so that one file has one spelling. Fails for a path that is
+// absolute or leads out of the game.
+bool path_clean(const char *written, Path *path, Error *error);

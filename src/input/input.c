@@ -1,0 +1,242 @@
+#include "input/input.h"
+
+#include <string.h>
+
+#include "base/spelling.h"
+#include "input/controls.h"
+
+typedef struct Control {
+    int value;
+    bool held;
+    bool pressed, released, repeated; // in this tick
+} Control;
+
+typedef struct Binding {
+    char *name;
+    ARRAY(int) controls;
+} Binding;
+
+struct Input {
+    Control controls[CONTROL_COUNT];
+    ARRAY(Binding) bindings; // by id - 1
+    EventList waiting, taken;
+    Point mouse, wheel;
+    Text text;
+    bool unfocused, fullscreen_asked;
+};
+
+Input *input_create(void) {
+    return memory_zeroed(1, sizeof(Input));
+}
+
+void input_reset(Input *input) {
+    for (size_t i = 0; i < input->bindings.count; i++) {
+        free(input->bindings.items[i].name);
+        array_free(&input->bindings.items[i].controls);
+    }
+    array_free(&input->bindings);
+    array_free(&input->waiting);
+    array_free(&input->taken);
+    array_free(&input->text);
+    *input = (Input){0};
+}
+
+void input_destroy(Input *input) {
+    input_reset(input);
+    free(input);
+}
+
+void input_push(Input *input, const Event *event) {
+    bool moves_on = event->type == EVENT_MOUSE && input->waiting.count &&
+                    array_last(&input->waiting)->type == EVENT_MOUSE;
+    input->waiting.count -= moves_on;
+    *array_push(&input->waiting) = *event;
+}
+
+// A stick presses at half way and lets go a little before, so that it does not chatter there.
+static bool would_hold(const Control *control, int value) {
+    return value >= (control->held ? CONTROL_FULL * 2 / 5 : CONTROL_FULL / 2);
+}
+
+static void set_control(Control *control, int value) {
+    bool held = would_hold(control, value);
+    control->pressed |= held && !control->held;
+    control->released |= !held && control->held;
+    control->held = held;
+    control->value = value;
+}
+
+// A second press or release of one control waits for the next tick, and so does a pointer that
+// leaves the place of a click.
+static bool must_wait(const Input *input, const Event *event) {
+    if (event->type == EVENT_CONTROL) {
+        const Control *control = &input->controls[event->control];
+        bool held = would_hold(control, event->value);
+        return held != control->held && (held ? control->pressed : control->released);
+    }
+    if (event->type == EVENT_MOUSE &&
+        (event->point.x != input->mouse.x || event->point.y != input->mouse.y))
+        for (int button = CONTROL_MOUSE; button < CONTROL_PADS; button++)
+            if (input->controls[button].pressed || input->controls[button].released)
+                return true;
+    return false;
+}
+
+static void apply(Input *input, const Event *event) {
+    switch (event->type) {
+    case EVENT_CONTROL: set_control(&input->controls[event->control], event->value); break;
+    case EVENT_REPEAT: input->controls[event->control].repeated = true; break;
+    case EVENT_MOUSE: input->mouse = event->point; break;
+    case EVENT_WHEEL:
+        input->wheel = (Point){input->wheel.x + event->point.x, input->wheel.y + event->point.y};
+        break;
+    case EVENT_TEXT: text_append(&input->text, event->text, strlen(event->text)); break;
+    case EVENT_FULLSCREEN: input->fullscreen_asked = !input->fullscreen_asked; break;
+    case EVENT_FOCUS:
+        input->unfocused = !event->value;
+        for (int i = 0; input->unfocused && i < CONTROL_COUNT; i++)
+            set_control(&input->controls[i], 0);
+        break;
+    default: break;
+    }
+}
+
+const EventList *input_take(Input *input) {
+    for (int i = 0; input->taken.count && i < CONTROL_COUNT; i++)
+        input->controls[i].pressed = input->controls[i].released = input->controls[i].repeated = 0;
+    input->wheel = (Point){0, 0};
+    input->fullscreen_asked = false;
+    input->text.count = input->taken.count = 0;
+
+    EventList *waiting = &input->waiting;
+    size_t count = 0;
+    for (; count < waiting->count && !must_wait(input, &waiting->items[count]); count++) {
+        apply(input, &waiting->items[count]);
+        *array_push(&input->taken) = waiting->items[count];
+    }
+    waiting->count -= count;
+    if (count)
+        memmove(waiting->items, waiting->items + count, waiting->count * sizeof(Event));
+    return &input->taken;
+}
+
+static int find_binding(const Input *input, const char *name) {
+    for (size_t i = 0; i < input->bindings.count; i++)
+        if (strcmp(input->bindings.items[i].name, name) == 0)
+            return (int)i + 1;
+    return 0;
+}
+
+bool input_bind(Input *input, const char *action, const Strings *controls, Error *error) {
+    Binding bound = {0};
+    for (size_t i = 0; i < controls->count; i++) {
+        ControlSet set;
+        if (!controls_find(controls->items[i], &set, error)) {
+            array_free(&bound.controls);
+            return false;
+        }
+        for (int j = 0; j < set.count; j++)
+            *array_push(&bound.controls) = set.controls[j];
+    }
+    if (!find_binding(input, action))
+        *array_push(&input->bindings) = (Binding){.name = memory_copy_string(action)};
+    Binding *binding = &input->bindings.items[find_binding(input, action) - 1];
+    array_free(&binding->controls);
+    binding->controls = bound.controls;
+    return true;
+}
+
+int input_find(Input *input, const char *name, Error *error) {
+    Strings itself = {(char **)&name, 1, 1};
+    if (find_binding(input, name) || input_bind(input, name, &itself, error))
+        return find_binding(input, name);
+
+    Spelling spelling = spelling_start(name);
+    for (size_t i = 0; i < input->bindings.count; i++)
+        spelling_offer(&spelling, input->bindings.items[i].name);
+    if (spelling.nearest)
+        return error_set(error, "no action, key or button is named \"%s\"; did you mean \"%s\"?",
+                         name, spelling.nearest);
+    return error_prefix(error, "\"%s\" is not an action of this game", name);
+}
+
+bool input_has_id(const Input *input, double id) {
+    return id >= 1 && id <= (double)input->bindings.count;
+}
+
+int input_first_control(const Input *input, int id) {
+    const Binding *binding = &input->bindings.items[id - 1];
+    return binding->controls.count ? binding->controls.items[0] : -1;
+}
+
+// All of a name's controls as one. It is released when the last of them is.
+static Control combined(const Input *input, int id) {
+    const Binding *binding = &input->bindings.items[id - 1];
+    Control all = {0};
+    bool still_held = false;
+    for (size_t i = 0; i < binding->controls.count; i++) {
+        int number = binding->controls.items[i];
+        const Control *control = &input->controls[number];
+        int value = control->pressed && !control->held ? CONTROL_FULL : control->value;
+        all.value = MAX(all.value, value);
+        all.held |= control->held;
+        all.pressed |= control->pressed;
+        all.released |= control->released;
+        all.repeated |= control->repeated;
+        still_held |= control->held && !control->pressed;
+    }
+    all.released &= !still_held;
+    return all;
+}
+
+bool input_down(const Input *input, int id) {
+    Control control = combined(input, id);
+    return control.held || control.pressed;
+}
+
+bool input_pressed(const Input *input, int id) {
+    return combined(input, id).pressed;
+}
+
+bool input_released(const Input *input, int id) {
+    return combined(input, id).released;
+}
+
+bool input_repeated(const Input *input, int id) {
+    Control control = combined(input, id);
+    return control.pressed || control.repeated;
+}
+
+double input_amount(const Input *input, int id) {
+    return (double)combined(input, id).value / CONTROL_FULL;
+}
+
+bool input_consume(Input *input, int id) {
+    bool pressed = input_pressed(input, id);
+    const Binding *binding = &input->bindings.items[id - 1];
+    for (size_t i = 0; i < binding->controls.count; i++) {
+        Control *control = &input->controls[binding->controls.items[i]];
+        control->pressed = control->repeated = false;
+    }
+    return pressed;
+}
+
+Point input_mouse(const Input *input) {
+    return input->mouse;
+}
+
+Point input_wheel(const Input *input) {
+    return input->wheel;
+}
+
+const char *input_text(const Input *input) {
+    return text_string(&input->text);
+}
+
+bool input_focused(const Input *input) {
+    return !input->unfocused;
+}
+
+bool input_fullscreen_asked(const Input *input) {
+    return input->fullscreen_asked;
+}

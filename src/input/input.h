@@ -1,0 +1,47 @@
+// Turns a stream of events into what one tick sees. Real, scripted and replayed input all come in
+// through input_push.
+#pragma once
+
+#include "base/text.h"
+#include "platform/events.h"
+
+typedef struct Input Input;
+typedef ARRAY(Event) EventList;
+
+Input *input_create(void);
+void input_destroy(Input *input);
+// Back to how it was created, without actions.
+void input_reset(Input *input);
+
+// Mouse positions are in logical pixels.
+void input_push(Input *input, const Event *event);
+// Starts a tick. It takes as many of the waiting events as it can without hiding one, and gives
+// them back, valid until the next call.
+const EventList *input_take(Input *input);
+
+// A name is an action, or else a key or button. Its id is never 0, and stays right after a bind.
+int input_find(Input *input, const char *name, Error *error);
+// Replaces what the action stood for. `controls` are names of keys and buttons, never of actions.
+bool input_bind(Input *input, const char *action, const Strings *controls, Error *error);
+// Whether a number from a script is an id.
+bool input_has_id(const Input *input, double id);
+// The first control that the name stands for, or -1.
+int input_first_control(const Input *input, int id);
+
+// A tap that starts and ends within one tick is down for that tick.
+bool input_down(const Input *input, int id);
+bool input_pressed(const Input *input, int id);
+bool input_released(const Input *input, int id);
+// Pressed, or held long enough for the keyboard to repeat.
+bool input_repeated(const Input *input, int id);
+// From 0 to 1.
+double input_amount(const Input *input, int id);
+// Hides a press from the rest of the tick, and says whether there was one.
+bool input_consume(Input *input, int id);
+
+Point input_mouse(const Input *input);
+Point input_wheel(const Input *input);
+const char *input_text(const Input *input);
+bool input_focused(const Input *input);
+// Whether the player asked, in this tick, to go into or out of fullscreen.
+bool input_fullscreen_asked(const Input *input);

@@ -1,0 +1,145 @@
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/utf8.h"
+#include "input/controls.h"
+#include "input/replay.h"
+#include "platform/disk.h"
+
+enum { CHECKS_A_LINE = 40 };
+
+struct Recorder {
+    FILE *file;
+    char *path;
+    int64_t tick;
+    int checks_on_line; // above 0 while a "ticks" line is open
+};
+
+static void begin_line(Recorder *recorder, const char *word) {
+    fprintf(recorder->file, "%s%s", recorder->checks_on_line ? "\n" : "", word);
+    recorder->checks_on_line = 0;
+}
+
+// Spaces are escaped too, so that an editor that trims lines changes nothing.
+static void write_bytes(Recorder *recorder, const char *bytes, size_t size) {
+    fputc(' ', recorder->file);
+    for (size_t at = 0; at < size;) {
+        uint32_t character = 0;
+        int length = utf8_decode(bytes + at, size - at, &character);
+        bool plain = length && character > ' ' && character != '%' && character != 0x7f;
+        if (plain)
+            fwrite(bytes + at, 1, length, recorder->file);
+        else
+            fprintf(recorder->file, "%%%02X", (unsigned char)bytes[at]);
+        at += plain ? length : 1;
+    }
+}
+
+static void write_string_line(Recorder *recorder, const char *word, const char *string) {
+    begin_line(recorder, word);
+    write_bytes(recorder, string, strlen(string));
+    fputc('\n', recorder->file);
+}
+
+static bool write_saves(Recorder *recorder, Saves *saves, Error *error) {
+    Strings names = {0};
+    Text contents = {0};
+    saves_list(saves, &names);
+    bool ok = true;
+    for (size_t i = 0; ok && i < names.count; i++) {
+        ok = saves_read(saves, names.items[i], &contents, error) == SAVE_FOUND;
+        begin_line(recorder, "save");
+        write_bytes(recorder, names.items[i], strlen(names.items[i]));
+        write_bytes(recorder, contents.items, contents.count);
+        fputc('\n', recorder->file);
+    }
+    strings_free(&names);
+    array_free(&contents);
+    return ok;
+}
+
+static bool flush(Recorder *recorder, Error *error) {
+    return (fflush(recorder->file) == 0 && !ferror(recorder->file)) ||
+           error_set(error, "%s: cannot write it: %s", recorder->path, strerror(errno));
+}
+
+Recorder *recorder_create(const char *path, const Opening *opening, Error *error) {
+    if (!disk_make_parents(path, error))
+        return NULL;
+    FILE *file = fopen(path, "wb");
+    if (!file) {
+        error_set(error, "%s: cannot write it: %s", path, strerror(errno));
+        return NULL;
+    }
+    Recorder *recorder = memory_zeroed(1, sizeof *recorder);
+    *recorder = (Recorder){.file = file, .path = memory_copy_string(path)};
+    fprintf(file, REPLAY_HEADING " %d\nseed %" PRIu64 "\ncalendar %" PRId64 "\n", REPLAY_VERSION,
+            opening->seed, opening->calendar);
+    for (size_t i = 0; i < opening->arguments.count; i++)
+        write_string_line(recorder, "argument", opening->arguments.items[i]);
+    if (write_saves(recorder, opening->saves, error) && flush(recorder, error))
+        return recorder;
+    recorder_close(recorder, false, &(Error){""});
+    return NULL;
+}
+
+bool recorder_close(Recorder *recorder, bool finished, Error *error) {
+    begin_line(recorder, finished ? "end\n" : "");
+    bool ok = flush(recorder, error);
+    fclose(recorder->file);
+    free(recorder->path);
+    free(recorder);
+    return ok;
+}
+
+static void write_event(Recorder *recorder, const Event *event) {
+    FILE *file = recorder->file;
+    ControlName name = control_name(event->control);
+    if ((event->type == EVENT_CONTROL || event->type == EVENT_REPEAT) && !name.string[0])
+        return; // no game can ask about it
+    begin_line(recorder, "");
+    switch (event->type) {
+    case EVENT_CONTROL:
+        if (event->value == 0 || event->value == CONTROL_FULL)
+            fprintf(file, "%s %s\n", event->value ? "down" : "up", name.string);
+        else
+            fprintf(file, "down %s %d\n", name.string, event->value);
+        break;
+    case EVENT_REPEAT: fprintf(file, "repeat %s\n", name.string); break;
+    case EVENT_MOUSE:
+    case EVENT_WHEEL:
+        fprintf(file, "%s %.17g %.17g\n", event->type == EVENT_MOUSE ? "mouse" : "wheel",
+                event->point.x, event->point.y);
+        break;
+    case EVENT_TEXT: write_string_line(recorder, "text", event->text); break;
+    case EVENT_FOCUS: fprintf(file, "focus %d\n", event->value); break;
+    case EVENT_FULLSCREEN: fputs("fullscreen\n", file); break;
+    case EVENT_QUIT: break;
+    }
+}
+
+void recorder_begin_tick(Recorder *recorder, const EventList *events) {
+    for (size_t i = 0; i < events->count; i++)
+        write_event(recorder, &events->items[i]);
+    fflush(recorder->file);
+}
+
+void recorder_clipboard(Recorder *recorder, const char *text) {
+    write_string_line(recorder, "clipboard", text);
+    fflush(recorder->file);
+}
+
+bool recorder_end_tick(Recorder *recorder, uint64_t hash, Error *error) {
+    if (recorder->checks_on_line % CHECKS_A_LINE == 0) {
+        begin_line(recorder, "ticks");
+        fprintf(recorder->file, " %" PRId64 " ", recorder->tick);
+    }
+    int check = replay_check_of(hash);
+    fputc(BASE64_DIGITS[check >> 6], recorder->file);
+    fputc(BASE64_DIGITS[check & 63], recorder->file);
+    recorder->checks_on_line++;
+    recorder->tick++;
+    return flush(recorder, error);
+}

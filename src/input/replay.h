@@ -1,0 +1,48 @@
+// Recordings of a run: how it opened, the input of each tick, and a check on each tick's result.
+// docs/replays.md has the format. Tick 0 is the loading of the game.
+#pragma once
+
+#include "input/input.h"
+#include "platform/saves.h"
+
+#define REPLAY_HEADING "moth replay"
+enum { REPLAY_VERSION = 1 };
+
+// All that a game's first tick depends on, besides its files.
+typedef struct Opening {
+    uint64_t seed;
+    int64_t calendar; // seconds since 1970, for the clocks of a repeatable run
+    Strings arguments;
+    Saves *saves;
+} Opening;
+
+// The twelve bits of a hash that a recording keeps.
+static inline int replay_check_of(uint64_t hash) {
+    return (int)(hash >> 52);
+}
+
+typedef struct Replay Replay;
+
+// Fills in the seed, calendar and arguments of `opening`, and writes into its saves.
+Replay *replay_parse(const char *name, const Text *file, Opening *opening, Error *error);
+void replay_destroy(Replay *replay);
+
+// A recording that was cut off has one more tick than it has checks: the one that never ended.
+int64_t replay_last_tick(const Replay *replay);
+// Ticks are asked for in order.
+void replay_feed(Replay *replay, int64_t tick, Input *input);
+// What the game read from the clipboard in the tick last fed, or NULL.
+const char *replay_clipboard(const Replay *replay);
+bool replay_verify(const Replay *replay, int64_t tick, uint64_t hash, Error *error);
+
+// Each call has reached the file when it returns, so a crash or a kill loses nothing.
+typedef struct Recorder Recorder;
+
+Recorder *recorder_create(const char *path, const Opening *opening, Error *error);
+// `finished` says that the run ended in order.
+bool recorder_close(Recorder *recorder, bool finished, Error *error);
+
+void recorder_begin_tick(Recorder *recorder, const EventList *events);
+void recorder_clipboard(Recorder *recorder, const char *text);
+// Fails if any write since the last call has.
+bool recorder_end_tick(Recorder *recorder, uint64_t hash, Error *error);

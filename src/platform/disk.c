@@ -1,0 +1,123 @@
+#define _XOPEN_SOURCE 700 // NOLINT(bugprone-reserved-identifier)
+#include "platform/disk.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool fail(const char *path, const char *doing, Error *error) {
+    return error_set(error, "%s: cannot %s: %s", path, doing, strerror(errno));
+}
+
+bool disk_exists(const char *path) {
+    return access(path, F_OK) == 0;
+}
+
+bool disk_is_folder(const char *path) {
+    struct stat about;
+    return stat(path, &about) == 0 && S_ISDIR(about.st_mode);
+}
+
+bool disk_read(const char *path, Text *contents, Error *error) {
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return fail(path, "read it", error);
+    text_clear(contents);
+    char block[1 << 16];
+    for (size_t size; (size = fread(block, 1, sizeof block, file)) > 0;)
+        text_append(contents, block, size);
+    bool ok = !ferror(file) || fail(path, "read it", error);
+    fclose(file);
+    return ok;
+}
+
+bool disk_make_parents(const char *path, Error *error) {
+    char *folder = memory_copy_string(path);
+    bool ok = true;
+    for (char *slash = folder; ok && *slash && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        ok = mkdir(folder, 0777) == 0 || errno == EEXIST || fail(path, "make its folder", error);
+        *slash = '/';
+    }
+    free(folder);
+    return ok;
+}
+
+static bool write_whole(const char *path, const void *bytes, size_t size, bool sync) {
+    // /dev/stdout may be a file that already holds what the game has printed.
+    FILE *file = fopen(path, strncmp(path, "/dev/", 5) == 0 ? "ab" : "wb");
+    if (!file)
+        return false;
+    bool written = fwrite(bytes, 1, size, file) == size && fflush(file) == 0 &&
+                   (!sync || fsync(fileno(file)) == 0);
+    return fclose(file) == 0 && written;
+}
+
+// A rename lasts only once the folder that holds the name is on the disk.
+static bool sync_folder_of(const char *path) {
+    char *copy = memory_copy_string(path);
+    int folder = open(dirname(copy), O_RDONLY);
+    free(copy);
+    if (folder < 0)
+        return false;
+    bool synced = fsync(folder) == 0 || errno == EINVAL; // not every file system can
+    return close(folder) == 0 && synced;
+}
+
+static bool replace(const char *path, const void *bytes, size_t size, bool sync, Error *error) {
+    Text draft = {0};
+    text_format(&draft, "%s.%ld.part", path, (long)getpid());
+    bool ok = write_whole(draft.items, bytes, size, sync) && rename(draft.items, path) == 0 &&
+              (!sync || sync_folder_of(path));
+    if (!ok) {
+        fail(path, "write it", error);
+        remove(draft.items);
+    }
+    array_free(&draft);
+    return ok;
+}
+
+bool disk_write(const char *path, const void *bytes, size_t size, Error *error) {
+    // A pipe, a device or a link such as /dev/stdout is written through, never replaced.
+    struct stat about;
+    if (lstat(path, &about) == 0 && !S_ISREG(about.st_mode))
+        return write_whole(path, bytes, size, false) || fail(path, "write it", error);
+    return disk_make_parents(path, error) && replace(path, bytes, size, false, error);
+}
+
+bool disk_write_durably(const char *path, const void *bytes, size_t size, Error *error) {
+    return disk_make_parents(path, error) && replace(path, bytes, size, true, error);
+}
+
+void disk_list(const char *folder, Strings *names) {
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return;
+    for (const struct dirent *entry; (entry = readdir(listing));)
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            strings_add(names, entry->d_name);
+    closedir(listing);
+}
+
+bool disk_make_temporary_folder(Text *path, Error *error) {
+    const char *parent = getenv("TMPDIR");
+    text_clear(path);
+    text_format(path, "%s/moth-XXXXXX", parent && *parent ? parent : "/tmp");
+    return mkdtemp(path->items) || fail(path->items, "make it", error);
+}
+
+static int remove_entry(const char *path, const struct stat *about, int type, struct FTW *place) {
+    (void)about, (void)type, (void)place;
+    remove(path);
+    return 0;
+}
+
+void disk_remove(const char *path) {
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}

@@ -1,0 +1,22 @@
+// Files that the user names on the command line, and those that Moth writes. Games never reach
+// these functions. Messages start with the path.
+#pragma once
+
+#include "base/text.h"
+
+bool disk_exists(const char *path);
+bool disk_is_folder(const char *path);
+// Replaces `contents`.
+bool disk_read(const char *path, Text *contents, Error *error);
+// Makes the folders on the way. Whatever fails, the old file stays whole.
+bool disk_write(const char *path, const void *bytes, size_t size, Error *error);
+// The same, and it holds when the power fails too, which takes some milliseconds.
+bool disk_write_durably(const char *path, const void *bytes, size_t size, Error *error);
+// Adds the names in a folder, in no order.
+void disk_list(const char *folder, Strings *names);
+// Makes the folders that `path` lies in.
+bool disk_make_parents(const char *path, Error *error);
+// A new, private, empty folder.
+bool disk_make_temporary_folder(Text *path, Error *error);
+// Removes a file, or a folder with all that it holds. Links are removed, not followed.
+void disk_remove(const char *path);

@@ -1,0 +1,51 @@
+// What the player does, in Moth's own terms.
+#pragma once
+
+#include "base/geometry.h"
+
+// Every key, button, trigger and stick direction is a control with a value from 0 to
+// CONTROL_FULL. A key's number is its USB usage, which names its place on the keyboard.
+enum {
+    KEY_RETURN = 40,
+    KEY_F11 = 68,
+    CONTROL_MOUSE = 256, // left, middle, right, back, forward
+    CONTROL_PADS = CONTROL_MOUSE + 8,
+    PAD_COUNT = 4,
+    PAD_CONTROLS = 32,
+    CONTROL_COUNT = CONTROL_PADS + PAD_COUNT * PAD_CONTROLS,
+    CONTROL_FULL = 1000,
+};
+
+// Within one gamepad's controls.
+enum {
+    PAD_BUTTON_COUNT = 15, // a, b, x, y, back, guide, start, two sticks, two shoulders, the cross
+    PAD_STICKS = PAD_BUTTON_COUNT, // left, right, up, down; for the left stick, then the right
+    PAD_TRIGGERS = PAD_STICKS + 8,
+};
+
+typedef enum EventType {
+    EVENT_CONTROL,    // `control` now has `value`
+    EVENT_REPEAT,     // `control` is a key that has been held long enough to repeat
+    EVENT_MOUSE,      // the pointer is at `point`
+    EVENT_WHEEL,      // turned by `point`; away from the player is positive y
+    EVENT_TEXT,       // `text` was typed
+    EVENT_FOCUS,      // `value` is 0 or 1
+    EVENT_FULLSCREEN, // the player asks to switch it
+    EVENT_QUIT,
+} EventType;
+
+typedef struct Event {
+    EventType type;
+    int control, value;
+    Point point;
+    char text[32];
+} Event;
+
+typedef struct Events Events;
+typedef void EventHandler(void *context, const Event *event);
+
+// Needs an open display. Gamepads are opened as they are plugged in.
+Events *events_create(void);
+void events_destroy(Events *events);
+// Hands over all that has happened, without waiting. Mouse positions are in window points.
+void events_poll(Events *events, EventHandler *handler, void *context);

@@ -1,0 +1,147 @@
+#include "platform/files.h"
+
+#include <physfs.h>
+#include <string.h>
+
+#include "base/path.h"
+#include "platform/disk.h"
+
+static Text root; // PhysicsFS is one per process too
+
+static const char *last_cause(void) {
+    return PHYSFS_getErrorByCode(PHYSFS_getLastErrorCode());
+}
+
+static void keep_only_zip(void) {
+    for (const PHYSFS_ArchiveInfo **types = PHYSFS_supportedArchiveTypes(); *types;) {
+        if (strcmp((*types)->extension, "ZIP") == 0)
+            types++;
+        else if (!PHYSFS_deregisterArchiver((*types)->extension)) // closes the gap in `types`
+            return;
+    }
+}
+
+static bool mount(const char *game, Error *error) {
+    if (!disk_exists(game))
+        return error_set(error, "%s: no such folder or file", game);
+    text_format(&root, "%s", game);
+    if (strcmp(game, "main.lua") == 0 || string_ends_with(game, "/main.lua"))
+        root.count -= strlen("main.lua");
+    while (root.count > 1 && root.items[root.count - 1] == '/')
+        root.count--;
+    text_format(&root, "%s", root.count ? "" : ".");
+
+    if (!PHYSFS_mount(root.items, NULL, 0))
+        return error_set(error, "%s: not a game folder, its main.lua or a zip archive (%s)", game,
+                         last_cause());
+    if (!files_exists("main.lua"))
+        return error_set(error, "%s: there is no main.lua in it", root.items);
+    return true;
+}
+
+bool files_open(const char *game, Error *error) {
+    if (!PHYSFS_init("moth"))
+        return error_set(error, "cannot start PhysicsFS: %s", last_cause());
+    keep_only_zip();
+    if (mount(game, error))
+        return true;
+    files_close();
+    return false;
+}
+
+void files_close(void) {
+    PHYSFS_deinit();
+    array_free(&root);
+}
+
+const char *files_root(void) {
+    return root.items;
+}
+
+void files_list(const char *folder, Strings *names) {
+    char **list = PHYSFS_enumerateFiles(folder);
+    for (char **name = list; name && *name; name++)
+        strings_add(names, *name);
+    PHYSFS_freeList(list);
+    strings_sort(names);
+}
+
+// Appends to `folder` the name in it that is `part`, or else differs only in case.
+static bool respell_part(Text *folder, const char *part) {
+    Strings names = {0};
+    files_list(text_string(folder), &names);
+    const char *found = NULL;
+    for (size_t i = 0; i < names.count; i++)
+        if (found ? strcmp(names.items[i], part) == 0
+                  : PHYSFS_utf8stricmp(names.items[i], part) == 0)
+            found = names.items[i];
+    if (found)
+        text_format(folder, "%s%s", folder->count ? "/" : "", found);
+    strings_free(&names);
+    return found;
+}
+
+static bool respell(Path path, Text *real) {
+    for (char *part = path.string;;) {
+        char *slash = strchr(part, '/');
+        if (slash)
+            *slash = '\0';
+        if (!respell_part(real, part))
+            return false;
+        if (!slash)
+            return true;
+        part = slash + 1;
+    }
+}
+
+bool files_exists(const char *path) {
+    Path clean;
+    Error unused;
+    Text real = {0};
+    bool exists =
+        path_clean(path, &clean, &unused) && (PHYSFS_exists(clean.string) || respell(clean, &real));
+    array_free(&real);
+    return exists;
+}
+
+static bool explain_absence(const Path *path, Error *error) {
+    PHYSFS_ErrorCode code = PHYSFS_getLastErrorCode();
+    if (code == PHYSFS_ERR_SYMLINK_FORBIDDEN)
+        return error_set(error, "%s: a game cannot follow a symbolic link", path->string);
+    Text real = {0};
+    if (respell(*path, &real) && strcmp(real.items, path->string) != 0)
+        error_set(error, "%s: no such file; case matters, and the game has %s", path->string,
+                  real.items);
+    else if (code == PHYSFS_ERR_NOT_FOUND)
+        error_set(error, "%s: no such file in the game", path->string);
+    else
+        error_set(error, "%s: %s", path->string, PHYSFS_getErrorByCode(code));
+    array_free(&real);
+    return false;
+}
+
+bool files_read(const char *path, Text *contents, Error *error) {
+    Path clean;
+    if (!path_clean(path, &clean, error))
+        return false;
+    PHYSFS_Stat about;
+    if (!PHYSFS_stat(clean.string, &about))
+        return explain_absence(&clean, error);
+    if (about.filetype != PHYSFS_FILETYPE_REGULAR)
+        return error_set(error, "%s: %s, not a file", path,
+                         about.filetype == PHYSFS_FILETYPE_DIRECTORY ? "a folder" : "a device");
+    if (about.filesize > FILE_MAX_BYTES)
+        return error_set(error, "%s: larger than the limit of %d MiB", path, FILE_MAX_BYTES >> 20);
+    PHYSFS_File *file = PHYSFS_openRead(clean.string);
+    if (!file)
+        return explain_absence(&clean, error);
+
+    array_reserve(contents, (size_t)about.filesize + 1);
+    bool whole = PHYSFS_readBytes(file, contents->items, about.filesize) == about.filesize;
+    contents->count = whole ? (size_t)about.filesize : 0;
+    contents->items[contents->count] = '\0';
+    if (!whole)
+        error_set(error, "%s: cannot read it: %s", clean.string, last_cause());
+    PHYSFS_close(file);
+    return whole;
+}

@@ -1,0 +1,20 @@
+// The files of the one game that is open: a folder or a zip archive, read through PhysicsFS.
+// Nothing outside it can be reached, and symbolic links are not followed.
+#pragma once
+
+#include "base/text.h"
+
+enum { FILE_MAX_BYTES = 1 << 30 };
+
+// `game` is a folder, its main.lua, or an archive.
+bool files_open(const char *game, Error *error);
+void files_close(void);
+// The folder or archive, as the user wrote it.
+const char *files_root(void);
+
+// Replaces `contents`. The message starts with the path.
+bool files_read(const char *path, Text *contents, Error *error);
+// Also true where only the case differs, so that reading it reports the real spelling.
+bool files_exists(const char *path);
+// Adds the names in a folder, sorted.
+void files_list(const char *folder, Strings *names);

@@ -1,0 +1,72 @@
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier)
+#include "platform/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+// So that a test that prints for ever does not fill the disk.
+#define MOST_OUTPUT_BYTES ((rlim_t)256 << 20)
+
+static sigset_t awaited_signals(void) {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGCHLD);
+    sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGTERM);
+    return signals;
+}
+
+static void become(const char *const *arguments, int output) {
+    sigset_t signals = awaited_signals();
+    sigprocmask(SIG_UNBLOCK, &signals, NULL);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){MOST_OUTPUT_BYTES, MOST_OUTPUT_BYTES});
+    dup2(output, STDOUT_FILENO);
+    dup2(output, STDERR_FILENO);
+    execv("/proc/self/exe", (char *const *)arguments);
+    report("cannot start a copy of this program: %s", strerror(errno));
+    _exit(2);
+}
+
+bool process_start(Process *process, const char *const *arguments, const char *output,
+                   Error *error) {
+    int file = open(output, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    if (file < 0)
+        return error_set(error, "%s: cannot write it: %s", output, strerror(errno));
+    sigset_t signals = awaited_signals();
+    signal(SIGCHLD, SIG_DFL);
+    sigprocmask(SIG_BLOCK, &signals, NULL);
+    process->id = fork();
+    if (process->id == 0)
+        become(arguments, file);
+    bool ok = process->id > 0 || error_set(error, "cannot start a process: %s", strerror(errno));
+    close(file);
+    return ok;
+}
+
+bool process_has_ended(Process process, ProcessEnd *end) {
+    int status = 0;
+    if (waitpid((pid_t)process.id, &status, WNOHANG) == 0)
+        return false;
+    *end = WIFSIGNALED(status) ? (ProcessEnd){0, strsignal(WTERMSIG(status))}
+                               : (ProcessEnd){WEXITSTATUS(status), NULL};
+    return true;
+}
+
+void process_kill(Process process) {
+    kill((pid_t)process.id, SIGKILL);
+}
+
+bool process_wait(double seconds) {
+    sigset_t signals = awaited_signals();
+    struct timespec limit = {.tv_sec = (time_t)seconds};
+    limit.tv_nsec = (long)((seconds - (double)limit.tv_sec) * 1e9);
+    int received = sigtimedwait(&signals, NULL, &limit);
+    return received != SIGINT && received != SIGTERM;
+}

@@ -1,0 +1,24 @@
+// Other copies of this program.
+#pragma once
+
+#include "base/text.h"
+
+typedef struct Process {
+    long id;
+} Process;
+
+typedef struct ProcessEnd {
+    int status;         // when `signal` is NULL
+    const char *signal; // what killed it, such as "Segmentation fault"
+} ProcessEnd;
+
+// `arguments` ends with NULL. Its stdout and stderr go to the file `output`, and it does not
+// outlive this process.
+bool process_start(Process *process, const char *const *arguments, const char *output,
+                   Error *error);
+// False while it still runs. After true, `process` names nothing.
+bool process_has_ended(Process process, ProcessEnd *end);
+void process_kill(Process process);
+// Sleeps until some process has ended, or for `seconds`. False when the user has interrupted this
+// process, which from the first process_start on no longer ends it.
+bool process_wait(double seconds);

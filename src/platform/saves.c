@@ -1,0 +1,150 @@
+#include "platform/saves.h"
+
+#include <string.h>
+
+#include "platform/disk.h"
+
+#define ENDING ".save"
+
+typedef struct Kept {
+    char *name;
+    Text contents;
+} Kept;
+
+struct Saves {
+    bool has_id;
+    Text folder; // empty when the saves are in memory
+    Text path;
+    ARRAY(Kept) kept;
+};
+
+Saves *saves_create_in_memory(const char *id) {
+    Saves *saves = memory_zeroed(1, sizeof *saves);
+    saves->has_id = id;
+    return saves;
+}
+
+// As the XDG Base Directory Specification says; SDL_GetPrefPath would make the folder at once.
+Saves *saves_open(const char *id) {
+    Saves *saves = saves_create_in_memory(id);
+    const char *data = getenv("XDG_DATA_HOME"), *home = getenv("HOME");
+    if (id && data && data[0] == '/')
+        text_format(&saves->folder, "%s/moth/%s", data, id);
+    else if (id)
+        text_format(&saves->folder, "%s/.local/share/moth/%s", home ? home : ".", id);
+    return saves;
+}
+
+static void forget(Saves *saves, Kept *kept) {
+    free(kept->name);
+    array_free(&kept->contents);
+    *kept = saves->kept.items[--saves->kept.count];
+}
+
+void saves_forget_all(Saves *saves) {
+    while (saves->kept.count)
+        forget(saves, array_last(&saves->kept));
+}
+
+void saves_destroy(Saves *saves) {
+    saves_forget_all(saves);
+    array_free(&saves->kept);
+    array_free(&saves->folder);
+    array_free(&saves->path);
+    free(saves);
+}
+
+bool saves_check_name(const Saves *saves, const char *name, Error *error) {
+    if (!saves->has_id)
+        return error_set(error,
+                         "a game needs an id to have saves; add one of its own to game.json, "
+                         "such as \"id\": \"com.example.my-game\"");
+    size_t length =
+        strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._- ");
+    if (length == 0 || length > SAVE_NAME_MAX_BYTES || name[length] || name[0] == '.')
+        return error_set(
+            error,
+            "\"%.120s\" cannot name a save; use up to %d letters, digits, spaces, '_', "
+            "'-' and '.', not starting with '.'",
+            name, SAVE_NAME_MAX_BYTES);
+    return true;
+}
+
+static const char *path_of(Saves *saves, const char *name) {
+    text_clear(&saves->path);
+    text_format(&saves->path, "%s/%s" ENDING, saves->folder.items, name);
+    return saves->path.items;
+}
+
+static Kept *find_kept(Saves *saves, const char *name) {
+    for (size_t i = 0; i < saves->kept.count; i++)
+        if (strcmp(saves->kept.items[i].name, name) == 0)
+            return &saves->kept.items[i];
+    return NULL;
+}
+
+SaveResult saves_read(Saves *saves, const char *name, Text *contents, Error *error) {
+    const Kept *kept = find_kept(saves, name);
+    if (kept) {
+        text_clear(contents);
+        text_append(contents, text_string(&kept->contents), kept->contents.count);
+        return SAVE_FOUND;
+    }
+    if (saves->folder.count && disk_exists(path_of(saves, name)))
+        return disk_read(path_of(saves, name), contents, error) ? SAVE_FOUND : SAVE_UNREADABLE;
+    error_set(error, "there is no save named \"%s\"", name);
+    return SAVE_ABSENT;
+}
+
+bool saves_write(Saves *saves, const char *name, const Text *contents, Error *error) {
+    if (saves->folder.count)
+        return disk_write_durably(path_of(saves, name), contents->items, contents->count, error);
+    if (!find_kept(saves, name))
+        *array_push(&saves->kept) = (Kept){.name = memory_copy_string(name)};
+    Text *kept = &find_kept(saves, name)->contents;
+    text_clear(kept);
+    text_append(kept, text_string(contents), contents->count);
+    return true;
+}
+
+bool saves_keep_damaged(Saves *saves, const char *name, const Text *contents, Error *error) {
+    if (saves->folder.count == 0)
+        return true;
+    for (int number = 1; number == 1 || disk_exists(saves->path.items); number++) {
+        path_of(saves, name);
+        text_format(&saves->path, ".damaged-%d", number);
+    }
+    if (!disk_write_durably(saves->path.items, text_string(contents), contents->count, error))
+        return false;
+    report("the save \"%s\" could not be read, and is kept as %s", name, saves->path.items);
+    return true;
+}
+
+bool saves_remove(Saves *saves, const char *name, Error *error) {
+    if (find_kept(saves, name))
+        forget(saves, find_kept(saves, name));
+    if (saves->folder.count == 0)
+        return true;
+    disk_remove(path_of(saves, name));
+    return !disk_exists(saves->path.items) ||
+           error_set(error, "%s: cannot remove it", saves->path.items);
+}
+
+void saves_list(Saves *saves, Strings *names) {
+    for (size_t i = 0; i < saves->kept.count; i++)
+        strings_add(names, saves->kept.items[i].name);
+    Strings files = {0};
+    if (saves->folder.count)
+        disk_list(saves->folder.items, &files);
+    for (size_t i = 0; i < files.count; i++) {
+        char *name = files.items[i];
+        Error unused;
+        if (!string_ends_with(name, ENDING))
+            continue;
+        name[strlen(name) - strlen(ENDING)] = '\0';
+        if (saves_check_name(saves, name, &unused))
+            strings_add(names, name);
+    }
+    strings_free(&files);
+    strings_sort(names);
+}

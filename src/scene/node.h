@@ -1,0 +1,170 @@
+// The inside of a Scene, shared by the files of this module.
+#pragma once
+
+#include "base/sort.h"
+#include "scene/grid.h"
+#include "scene/scene.h"
+
+enum {
+    OBJECT_FLAGS = 0xff,
+    NODE_JUMPED = 1 << 8, // in the tick `tick`
+    NODE_REMOVED = 1 << 9,
+    NODE_SHELVED = 1 << 10,
+    NODE_PARENT = 1 << 11, // has children
+};
+
+typedef struct Turn {
+    float rotation, scale_x, scale_y;
+} Turn;
+
+// What is touched for every object in every frame.
+typedef struct Node {
+    Point position, old_position;
+    Turn turn, old_turn;
+    uint32_t tick; // of the newest state; in any other tick the object stands still
+    uint32_t flags;
+    Slot parent;
+    float layer;
+    double order;
+    Paint paint;
+    ImageId image;
+    Shape shape;
+} Node;
+
+static const Node NEW_NODE = {
+    .turn = {0, 1, 1},
+    .flags = NODE_JUMPED,
+    .layer = NAN,
+    .paint = {0xffffff, 0xffffff, 1, 0, BLEND_ALPHA},
+    .shape = {NAN, NAN, NAN, NAN},
+};
+
+// What is touched only for families, static objects and spawning.
+typedef struct Links {
+    uint64_t serial;
+    Slot first_child, next_sibling, previous_sibling;
+    Slot next_drawn; // among siblings, in this walk
+    union {
+        GridPlace shelved; // only an object without children is on a shelf
+        struct {
+            uint32_t walk, family; // `family` indexes Walk.families when `walk` is the current one
+        };
+    };
+} Links;
+
+// The static objects that share a parent and a layer, and so move across the screen as one.
+typedef struct Shelf {
+    Slot parent;
+    float layer;
+    Grid grid; // in the parent's space
+} Shelf;
+
+typedef struct Layer {
+    LayerOptions options;
+    Affine to_frame; // in this walk
+} Layer;
+
+// An object with all that it inherits.
+typedef struct Placement {
+    Affine to_world;
+    float alpha, layer;
+    bool hidden, jumps;
+} Placement;
+
+typedef struct Family {
+    Placement placement;
+    bool placed;
+    Slot first_drawn; // of the children that sort with this parent
+} Family;
+
+// Where the next sprite goes.
+typedef struct Pen {
+    SortKey key;
+    LayerSort sort;
+    Affine to_frame; // from the space of the object that is being drawn
+    float alpha;
+} Pen;
+
+// One pass over the objects in view, to draw them or to pick one.
+typedef struct Walk {
+    uint32_t number;
+    Queue *queue; // NULL unless a frame is being drawn
+    double between;
+    Point frame_scale;
+    Pen pen;
+    DrawCallback *callback;
+    void *context;
+
+    Point probe; // for picking
+    Slot picked;
+    SortKey picked_key;
+
+    const Ids *active; // in spawn order: `Scene.awake`, or `merged`
+    Ids found, merged;
+    ARRAY(Family) families;
+} Walk;
+
+struct Scene {
+    Images *images;
+    Size size;
+    bool pixel_art;
+    uint32_t tick;
+    uint64_t last_serial;
+
+    ARRAY(Node) nodes; // by slot
+    ARRAY(Links) links;
+    Ids free_slots, removed, reparented;
+    size_t child_count;
+
+    Ids awake; // all that is not on a shelf; after scene_settle, in spawn order
+    bool awake_unsorted, awake_unsifted;
+    ARRAY(Shelf) shelves;
+    Map shelf_of_key; // index + 1
+
+    Camera camera, old_camera;
+    bool camera_jumped;
+    Slot followed;
+    ARRAY(Layer) layers; // the first serves all layers without options
+    Map layer_of_bits;   // index
+
+    Walk walk;
+    SortItems sorting, sort_scratch;
+};
+
+static inline uint32_t float_bits(float number) {
+    uint32_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    return bits;
+}
+
+static inline uint64_t scene_serial(const Scene *scene, Slot slot) {
+    return scene->links.items[slot].serial;
+}
+
+// shelf.c
+// Moves static objects to shelves, and leaves `awake` in order and without removed objects.
+void scene_settle(Scene *scene);
+void shelf_remove(Scene *scene, Slot slot);
+// Takes the object off its shelf, if it is on one.
+void shelf_wake(Scene *scene, Slot slot);
+void shelves_destroy(Scene *scene);
+void sort_by_serial(Scene *scene, Ids *slots);
+
+// placement.c
+// The object's rectangle in its own space.
+Bounds node_rectangle(const Scene *scene, const Node *node);
+Affine node_to_parent(const Node *node);
+// `parent` is NULL for a root.
+Placement node_place(const Scene *scene, const Node *node, const Placement *parent);
+// Follows the parents up. With `as_drawn`, it includes the snapping of pixel art.
+Placement slot_place(const Scene *scene, Slot slot, bool as_drawn);
+// In a pixel-art game, moves the object so that its origin is on a whole pixel.
+void placement_snap(const Scene *scene, Placement *placement);
+// Rounds an origin. A half goes up where an edge's goes down, so that an odd-sized picture centred
+// on a half lands where it should.
+double snap_origin(double pixels);
+
+// view.c
+Camera camera_shown(const Scene *scene);
+const Layer *layer_find(const Scene *scene, float layer);
+void layers_begin_walk(Scene *scene);

@@ -1,0 +1,215 @@
+// Keeps the objects' state and family links.
+#include "scene/node.h"
+
+Scene *scene_create(Images *images, Size size, bool pixel_art) {
+    Scene *scene = memory_zeroed(1, sizeof *scene);
+    scene->images = images;
+    scene->size = size;
+    scene->pixel_art = pixel_art;
+    scene->camera = (Camera){{size.width / 2.0, size.height / 2.0}, 1, 0};
+    scene->camera_jumped = true;
+    scene->walk.between = 1;
+    *array_push(&scene->nodes) = NEW_NODE;
+    *array_push(&scene->links) = (Links){0};
+    *array_push(&scene->layers) = (Layer){.options = {.parallax = {1, 1}}};
+    return scene;
+}
+
+void scene_destroy(Scene *scene) {
+    for (size_t i = 0; i < scene->nodes.count; i++)
+        images_release(scene->images, scene->nodes.items[i].image);
+    shelves_destroy(scene);
+    array_free(&scene->nodes);
+    array_free(&scene->links);
+    array_free(&scene->free_slots);
+    array_free(&scene->removed);
+    array_free(&scene->reparented);
+    array_free(&scene->awake);
+    array_free(&scene->layers);
+    map_free(&scene->layer_of_bits);
+    array_free(&scene->walk.found);
+    array_free(&scene->walk.merged);
+    array_free(&scene->walk.families);
+    array_free(&scene->sorting);
+    array_free(&scene->sort_scratch);
+    free(scene);
+}
+
+void scene_begin_tick(Scene *scene) {
+    scene->tick++;
+    scene->old_camera = scene->camera;
+    scene->camera_jumped = false;
+}
+
+Slot scene_add(Scene *scene) {
+    Slot slot = (Slot)scene->nodes.count;
+    if (scene->free_slots.count) {
+        slot = scene->free_slots.items[--scene->free_slots.count];
+    } else {
+        array_resize(&scene->nodes, slot + 1);
+        array_resize(&scene->links, slot + 1);
+    }
+    scene->nodes.items[slot] = NEW_NODE;
+    scene->nodes.items[slot].tick = scene->tick;
+    scene->links.items[slot] = (Links){.serial = ++scene->last_serial};
+    *array_push(&scene->awake) = slot;
+    return slot;
+}
+
+static void leave_parent(Scene *scene, Slot slot) {
+    Slot parent = scene->nodes.items[slot].parent;
+    Links *links = scene->links.items;
+    Slot before = links[slot].previous_sibling, after = links[slot].next_sibling;
+    *(before ? &links[before].next_sibling : &links[parent].first_child) = after;
+    if (after)
+        links[after].previous_sibling = before;
+    if (!links[parent].first_child) {
+        scene->nodes.items[parent].flags &= ~NODE_PARENT;
+        scene->awake_unsifted |= scene->nodes.items[parent].flags & OBJECT_STATIC;
+    }
+    scene->child_count--;
+}
+
+static void join_parent(Scene *scene, Slot slot, Slot parent) {
+    shelf_wake(scene, parent);
+    Links *links = scene->links.items;
+    Slot after = links[parent].first_child;
+    links[slot].previous_sibling = NO_SLOT;
+    links[slot].next_sibling = after;
+    if (after)
+        links[after].previous_sibling = slot;
+    links[parent].first_child = slot;
+    scene->nodes.items[parent].flags |= NODE_PARENT;
+    scene->child_count++;
+    *array_push(&scene->reparented) = slot;
+}
+
+static void set_parent(Scene *scene, Slot slot, Slot parent) {
+    if (scene->nodes.items[slot].parent)
+        leave_parent(scene, slot);
+    if (parent)
+        join_parent(scene, slot, parent);
+    scene->nodes.items[slot].parent = parent;
+}
+
+void scene_remove(Scene *scene, Slot slot) {
+    if (scene->nodes.items[slot].flags & NODE_SHELVED)
+        shelf_remove(scene, slot);
+    else
+        scene->awake_unsifted = true;
+    scene->nodes.items[slot].flags |= NODE_REMOVED | OBJECT_HIDDEN;
+    *array_push(&scene->removed) = slot;
+}
+
+void scene_sweep(Scene *scene) {
+    scene_settle(scene);
+    for (size_t i = 0; i < scene->removed.count; i++) {
+        Slot slot = scene->removed.items[i];
+        for (Slot child; (child = scene_first_child(scene, slot));) {
+            shelf_wake(scene, child);
+            set_parent(scene, child, NO_SLOT);
+        }
+        set_parent(scene, slot, NO_SLOT);
+        scene_shape(scene, slot, 0, NEW_NODE.shape);
+        *array_push(&scene->free_slots) = slot;
+    }
+    scene->removed.count = 0;
+}
+
+static inline Node *touch(Scene *scene, Slot slot) {
+    Node *node = &scene->nodes.items[slot];
+    if (node->tick != scene->tick) {
+        node->tick = scene->tick;
+        node->old_position = node->position;
+        node->old_turn = node->turn;
+        node->flags &= ~NODE_JUMPED;
+    }
+    return node;
+}
+
+void scene_place(Scene *scene, Slot slot, Point position) {
+    touch(scene, slot)->position = position;
+}
+
+void scene_turn(Scene *scene, Slot slot, double rotation, double scale_x, double scale_y) {
+    Node *node = &scene->nodes.items[slot];
+    node->turn = (Turn){(float)angle_wrap(rotation), (float)scale_x, (float)scale_y};
+    if (scale_x * node->old_turn.scale_x < 0 || scale_y * node->old_turn.scale_y < 0)
+        node->flags |= NODE_JUMPED;
+}
+
+void scene_paint(Scene *scene, Slot slot, Paint paint) {
+    scene->nodes.items[slot].paint = paint;
+}
+
+void scene_shape(Scene *scene, Slot slot, ImageId image, Shape shape) {
+    Node *node = &scene->nodes.items[slot];
+    node->shape = shape;
+    if (node->image != image) {
+        images_hold(scene->images, image);
+        images_release(scene->images, node->image);
+        node->image = image;
+    }
+}
+
+void scene_arrange(Scene *scene, Slot slot, Slot parent, float layer, double order, int flags) {
+    Node *node = &scene->nodes.items[slot];
+    if (node->parent != parent) {
+        set_parent(scene, slot, parent);
+        node->flags |= NODE_JUMPED;
+    }
+    if (node->flags & ~flags & OBJECT_HIDDEN)
+        node->flags |= NODE_JUMPED;
+    if (flags & OBJECT_STATIC)
+        scene->awake_unsifted = true;
+    node->flags = (node->flags & ~OBJECT_FLAGS) | flags;
+    node->layer = layer + 0.0f; // no negative zero, since layers are told apart by their bits
+    node->order = order;
+}
+
+void scene_teleport(Scene *scene, Slot slot) {
+    shelf_wake(scene, slot);
+    touch(scene, slot)->flags |= NODE_JUMPED;
+}
+
+static bool is_taller(const Scene *scene, Slot slot, int levels) {
+    if (levels == 0)
+        return true;
+    for (Slot child = scene_first_child(scene, slot); child; child = scene_next_child(scene, child))
+        if (is_taller(scene, child, levels - 1))
+            return true;
+    return false;
+}
+
+static ParentFault check_parents(const Scene *scene, Slot slot) {
+    int levels = SCENE_MAX_DEPTH;
+    for (Slot above = slot; levels && (above = scene->nodes.items[above].parent); levels--)
+        if (above == slot)
+            return PARENTS_CYCLE;
+    return is_taller(scene, slot, levels) ? PARENTS_TOO_DEEP : PARENTS_FINE;
+}
+
+ParentFault scene_check_parents(Scene *scene, Slot *culprit) {
+    // Hanging from a cycle looks like depth, so a member of the cycle is the better culprit.
+    ParentFault worst = PARENTS_FINE;
+    for (size_t i = 0; i < scene->reparented.count && worst != PARENTS_CYCLE; i++) {
+        Slot slot = scene->reparented.items[i];
+        bool removed = scene->nodes.items[slot].flags & NODE_REMOVED;
+        ParentFault fault = removed ? PARENTS_FINE : check_parents(scene, slot);
+        if (fault != PARENTS_FINE) {
+            worst = fault;
+            *culprit = slot;
+        }
+    }
+    if (worst == PARENTS_FINE)
+        scene->reparented.count = 0;
+    return worst;
+}
+
+Slot scene_first_child(const Scene *scene, Slot parent) {
+    return scene->links.items[parent].first_child;
+}
+
+Slot scene_next_child(const Scene *scene, Slot child) {
+    return scene->links.items[child].next_sibling;
+}

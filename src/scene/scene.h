@@ -1,0 +1,105 @@
+// What Moth knows of a game's objects: the fields last read from each, and those of the tick
+// before. An object is a numbered slot. The caller checks every value, and uses only slots that
+// it has added and not yet swept.
+#pragma once
+
+#include "draw/queue.h"
+#include "scene/images.h"
+
+typedef struct Scene Scene;
+typedef uint32_t Slot;
+
+enum {
+    NO_SLOT = 0,      // as a parent: none
+    SCRATCH_SLOT = 0, // to the setters: the fields of the next scene_draw_scratch
+    SCENE_MAX_DEPTH = 1000,
+};
+
+typedef enum ObjectFlag {
+    OBJECT_HIDDEN = 1 << 0,
+    OBJECT_UNINTERPOLATED = 1 << 1,
+    OBJECT_STATIC = 1 << 2, // its fields are set again only after scene_teleport
+    OBJECT_DRAWS = 1 << 3,  // has a draw callback
+} ObjectFlag;
+
+// NaN in any of these stands for the picture's own.
+typedef struct Shape {
+    float width, height;
+    float origin_x, origin_y;
+} Shape;
+
+Scene *scene_create(Images *images, Size size, bool pixel_art);
+void scene_destroy(Scene *scene);
+
+// What is set from here on is the newest state, and what was set before is the previous one.
+void scene_begin_tick(Scene *scene);
+
+Slot scene_add(Scene *scene);
+// The object stops showing at once; its slot is free after the next scene_sweep.
+void scene_remove(Scene *scene, Slot slot);
+void scene_sweep(Scene *scene);
+
+// scene_place comes first, in every tick in which any of the others is called.
+void scene_place(Scene *scene, Slot slot, Point position);
+void scene_turn(Scene *scene, Slot slot, double rotation, double scale_x, double scale_y);
+void scene_paint(Scene *scene, Slot slot, Paint paint);
+void scene_shape(Scene *scene, Slot slot, ImageId image, Shape shape);
+// `layer` is NaN for an object that sorts with its parent. `flags` are ObjectFlags.
+void scene_arrange(Scene *scene, Slot slot, Slot parent, float layer, double order, int flags);
+// The object is not drawn on its way to where this tick leaves it.
+void scene_teleport(Scene *scene, Slot slot);
+
+typedef enum ParentFault { PARENTS_FINE, PARENTS_CYCLE, PARENTS_TOO_DEEP } ParentFault;
+// Checks the parents set since the last call. A scene with a fault must not be drawn.
+ParentFault scene_check_parents(Scene *scene, Slot *culprit);
+
+// Children come in no order.
+Slot scene_first_child(const Scene *scene, Slot parent);
+Slot scene_next_child(const Scene *scene, Slot child);
+
+// Of the camera and of every object that can move, after scene_sweep. Replays hold these, so what
+// goes into one is part of their format.
+uint64_t scene_hash(const Scene *scene);
+
+// While a frame is being drawn these two give what it shows, and otherwise the newest state.
+Affine scene_to_world(const Scene *scene, Slot slot);
+Bounds scene_bounds(const Scene *scene, Slot slot);
+// The front object whose rectangle holds a point of the screen, or NO_SLOT. Not to be called
+// while scene_is_walking.
+Slot scene_pick(Scene *scene, Point screen);
+
+typedef struct Camera {
+    Point center;
+    double zoom, rotation;
+} Camera;
+
+// Comes after the objects are set. A camera that follows `rigidly` jumps when its object does.
+void scene_set_camera(Scene *scene, Camera camera, Slot followed, bool rigidly);
+void scene_teleport_camera(Scene *scene);
+// From the world to the logical screen.
+Affine scene_camera_view(const Scene *scene);
+
+typedef enum LayerSort { SORT_ORDER, SORT_Y, SORT_TEXTURE } LayerSort;
+
+typedef struct LayerOptions {
+    LayerSort sort;
+    Point parallax;
+    bool screen;
+} LayerOptions;
+
+void scene_set_layer(Scene *scene, float layer, LayerOptions options);
+
+// May change the scene, and may leave by a long jump, after which the frame is abandoned.
+typedef void DrawCallback(void *context, Slot slot);
+
+// Pushes the objects as they are `between` (0 to 1) their last two ticks. Until scene_end_frame,
+// what is drawn after this lies on top, in screen space.
+void scene_draw(Scene *scene, Queue *queue, Size frame, double between, DrawCallback *callback,
+                void *context);
+void scene_end_frame(Scene *scene);
+bool scene_is_drawing(const Scene *scene);
+// True inside the draw callback of an object.
+bool scene_is_walking(const Scene *scene);
+// For draw callbacks. Both draw in the space, and at the place in the order, of the caller.
+void scene_draw_image(Scene *scene, ImageId image, Point position);
+void scene_draw_scratch(Scene *scene);

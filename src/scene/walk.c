@@ -1,0 +1,309 @@
+// Visits the objects in view in spawn order, each followed by the children that sort with it, and
+// hands them to the queue. A draw callback may grow the scene's arrays, so no pointer into them is
+// kept across one.
+#include "scene/node.h"
+
+// How finely a layer sorts by y: steps in a pixel.
+#define Y_STEPS 4096.0
+
+static Family *family_of(Scene *scene, Slot parent) {
+    Links *links = &scene->links.items[parent];
+    Walk *walk = &scene->walk;
+    if (links->walk != walk->number) {
+        links->walk = walk->number;
+        links->family = (uint32_t)walk->families.count;
+        *array_push(&walk->families) = (Family){.placed = false};
+    }
+    return &walk->families.items[links->family];
+}
+
+static Placement place_parent(Scene *scene, Slot slot) {
+    if (!family_of(scene, slot)->placed) {
+        const Node *node = &scene->nodes.items[slot];
+        Placement above = node->parent ? place_parent(scene, node->parent) : (Placement){0};
+        Family *family = family_of(scene, slot);
+        family->placement = node_place(scene, node, node->parent ? &above : NULL);
+        placement_snap(scene, &family->placement);
+        family->placed = true;
+    }
+    return family_of(scene, slot)->placement;
+}
+
+static void search_shelf(Scene *scene, const Shelf *shelf, Bounds in_frame) {
+    Placement parent = {.to_world = AFFINE_IDENTITY};
+    if (shelf->parent)
+        parent = place_parent(scene, shelf->parent);
+    const Layer *layer = layer_find(scene, isnan(shelf->layer) ? parent.layer : shelf->layer);
+    Affine to_frame = affine_multiply(&layer->to_frame, &parent.to_world), from_frame;
+    if (!parent.hidden && affine_invert(&to_frame, &from_frame))
+        grid_find(&shelf->grid, affine_bounds(&from_frame, in_frame), &scene->walk.found);
+}
+
+// The awake objects, and the static ones near a part of the frame.
+static void find_active(Scene *scene, Bounds in_frame) {
+    Walk *walk = &scene->walk;
+    const double snapping = 2;
+    in_frame = (Bounds){in_frame.left - snapping, in_frame.top - snapping,
+                        in_frame.right + snapping, in_frame.bottom + snapping};
+    walk->found.count = 0;
+    for (size_t i = 0; i < scene->shelves.count; i++)
+        search_shelf(scene, &scene->shelves.items[i], in_frame);
+    walk->active = walk->found.count ? &walk->merged : &scene->awake;
+    if (walk->found.count == 0)
+        return;
+
+    sort_by_serial(scene, &walk->found);
+    const Ids *a = &scene->awake, *b = &walk->found;
+    array_resize(&walk->merged, a->count + b->count);
+    for (size_t i = 0, j = 0; i + j < walk->merged.count;) {
+        bool from_a = j == b->count || (i < a->count && scene_serial(scene, a->items[i]) <
+                                                            scene_serial(scene, b->items[j]));
+        Slot *next = &walk->merged.items[i + j];
+        *next = from_a ? a->items[i++] : b->items[j++];
+    }
+}
+
+static bool sorts_with_parent(const Node *node) {
+    return node->parent && isnan(node->layer);
+}
+
+// Chains each parent's children by `order`, then by spawn.
+static void chain_children(Scene *scene) {
+    const Ids *active = scene->walk.active;
+    SortItems *children = &scene->sorting;
+    children->count = 0;
+    for (size_t i = 0; scene->child_count && i < active->count; i++) {
+        const Node *node = &scene->nodes.items[active->items[i]];
+        if (sorts_with_parent(node))
+            *array_push(children) = (SortItem){sort_key_of_number(node->order), active->items[i]};
+    }
+    sort_items(children->items, children->count, &scene->sort_scratch);
+    for (size_t i = children->count; i--;) {
+        Slot child = children->items[i].index;
+        Family *family = family_of(scene, scene->nodes.items[child].parent);
+        scene->links.items[child].next_drawn = family->first_drawn;
+        family->first_drawn = child;
+    }
+}
+
+static bool is_whole(double number) {
+    return fabs(number - floor(number + 0.5)) < 1e-6;
+}
+
+// In pixel art a picture keeps its look and its place against a following camera when its origin
+// is rounded. But tiles of a fractional size would leave gaps that way, so there only the edges
+// are rounded, by the queue.
+static void snap_picture(Affine *to_frame, Bounds rectangle) {
+    Point a = to_frame->x_axis, b = to_frame->y_axis;
+    Point size = affine_turn(
+        to_frame, (Point){rectangle.right - rectangle.left, rectangle.bottom - rectangle.top});
+    bool upright = (a.y == 0 && b.x == 0) || (a.x == 0 && b.y == 0);
+    if (!upright || is_whole(size.x))
+        to_frame->origin.x = snap_origin(to_frame->origin.x);
+    if (!upright || is_whole(size.y))
+        to_frame->origin.y = snap_origin(to_frame->origin.y);
+}
+
+static SortKey key_for(const Pen *pen, const Image *image) {
+    SortKey key = pen->key;
+    if (pen->sort == SORT_TEXTURE)
+        key.words[KEY_GROUP] = image->rank;
+    return key;
+}
+
+static void draw_picture(Scene *scene, const Node *node, Affine to_frame, float alpha) {
+    const Image *image = &images_table(scene->images)[node->image];
+    Bounds rectangle = node_rectangle(scene, node);
+    if (scene->pixel_art)
+        snap_picture(&to_frame, rectangle);
+
+    Point size = {rectangle.right - rectangle.left, rectangle.bottom - rectangle.top};
+    Quad quad = {.region = &image->region, .extent = size, .paint = node->paint};
+    if (!(image->region.flags & SPRITE_REPEAT))
+        quad.extent = (Point){image->region.rect.width, image->region.rect.height};
+    Affine stretch = {
+        {size.x / quad.extent.x, 0}, {0, size.y / quad.extent.y}, {rectangle.left, rectangle.top}};
+    quad.to_frame = affine_multiply(&to_frame, &stretch);
+    quad.paint.alpha = alpha;
+    SortKey key = key_for(&scene->walk.pen, image);
+    queue_push(scene->walk.queue, &key, &quad);
+}
+
+static bool is_behind(const SortKey *a, const SortKey *b) {
+    for (int word = 0; word < KEY_WORDS; word++)
+        if (a->words[word] != b->words[word])
+            return a->words[word] < b->words[word];
+    return false;
+}
+
+static void try_picking(Scene *scene, Slot slot, Affine to_frame) {
+    Walk *walk = &scene->walk;
+    const Node *node = &scene->nodes.items[slot];
+    Bounds rectangle = node_rectangle(scene, node);
+    if (scene->pixel_art)
+        snap_picture(&to_frame, rectangle);
+    Affine from_frame;
+    if (!affine_invert(&to_frame, &from_frame))
+        return;
+    Point at = affine_apply(&from_frame, walk->probe);
+    if (!(at.x >= rectangle.left && at.x < rectangle.right && at.y >= rectangle.top &&
+          at.y < rectangle.bottom))
+        return;
+    SortKey key = key_for(&walk->pen, &images_table(scene->images)[node->image]);
+    if (!walk->picked || !is_behind(&key, &walk->picked_key)) {
+        walk->picked = slot;
+        walk->picked_key = key;
+    }
+}
+
+static void visit_itself(Scene *scene, Slot slot, const Placement *placement, const Affine *view) {
+    Walk *walk = &scene->walk;
+    const Node *node = &scene->nodes.items[slot];
+    Affine to_frame = affine_multiply(view, &placement->to_world);
+    if (!walk->queue) {
+        try_picking(scene, slot, to_frame);
+        return;
+    }
+    if (node->image)
+        draw_picture(scene, node, to_frame, placement->alpha);
+    if (node->flags & OBJECT_DRAWS) {
+        if (scene->pixel_art)
+            snap_picture(&to_frame, (Bounds){0});
+        walk->pen.to_frame = to_frame;
+        walk->pen.alpha = placement->alpha;
+        walk->callback(walk->context, slot);
+    }
+}
+
+static Placement place(Scene *scene, Slot slot, const Placement *parent) {
+    const Node *node = &scene->nodes.items[slot];
+    if (node->flags & NODE_PARENT)
+        return place_parent(scene, slot);
+    Placement placement = node_place(scene, node, parent);
+    if (slot == scene->followed)
+        placement_snap(scene, &placement);
+    return placement;
+}
+
+static void visit(Scene *scene, Slot slot, const Placement *placement, const Affine *view) {
+    if (placement->hidden)
+        return;
+    bool pending = true;
+    if (scene->nodes.items[slot].flags & NODE_PARENT) {
+        Slot child = family_of(scene, slot)->first_drawn;
+        for (; child; child = scene->links.items[child].next_drawn) {
+            if (pending && scene->nodes.items[child].order >= 0) {
+                visit_itself(scene, slot, placement, view);
+                pending = false;
+            }
+            Placement inner = place(scene, child, placement);
+            visit(scene, child, &inner, view);
+        }
+    }
+    if (pending)
+        visit_itself(scene, slot, placement, view);
+}
+
+static uint64_t y_key(double y) {
+    const double furthest = 0x1p62;
+    return (uint64_t)(int64_t)CLAMP(y * Y_STEPS, -furthest, furthest) + ((uint64_t)1 << 63);
+}
+
+static void visit_active(Scene *scene) {
+    Walk *walk = &scene->walk;
+    Layer layer = *layer_find(scene, 0);
+    float layer_number = 0;
+    for (size_t i = 0, count = walk->active->count; i < count; i++) {
+        Slot slot = walk->active->items[i];
+        const Node *node = &scene->nodes.items[slot];
+        if (sorts_with_parent(node))
+            continue;
+        Placement parent;
+        if (node->parent)
+            parent = place_parent(scene, node->parent);
+        Placement placement = place(scene, slot, node->parent ? &parent : NULL);
+        if (placement.layer != layer_number) {
+            layer_number = placement.layer;
+            layer = *layer_find(scene, layer_number);
+        }
+        walk->pen.sort = layer.options.sort;
+        walk->pen.key = (SortKey){{
+            [KEY_LAYER] = sort_key_of_number(layer_number),
+            [KEY_GROUP] = layer.options.sort == SORT_Y ? y_key(placement.to_world.origin.y) : 0,
+            [KEY_ORDER] = sort_key_of_number(node->order),
+        }};
+        visit(scene, slot, &placement, &layer.to_frame);
+    }
+}
+
+static void walk_over(Scene *scene, Point frame_scale, Bounds in_frame) {
+    scene_settle(scene);
+    scene->walk.number++;
+    scene->walk.families.count = 0;
+    scene->walk.frame_scale = frame_scale;
+    layers_begin_walk(scene);
+    find_active(scene, in_frame);
+    chain_children(scene);
+    visit_active(scene);
+}
+
+void scene_draw(Scene *scene, Queue *queue, Size frame, double between, DrawCallback *callback,
+                void *context) {
+    Walk *walk = &scene->walk;
+    walk->queue = queue;
+    walk->between = between;
+    walk->callback = callback;
+    walk->context = context;
+    Point scale = {(double)frame.width / scene->size.width,
+                   (double)frame.height / scene->size.height};
+    walk_over(scene, scale, (Bounds){0, 0, frame.width, frame.height});
+    walk->callback = NULL;
+    walk->pen = (Pen){.key = {{[KEY_LAYER] = UINT64_MAX}},
+                      .to_frame = affine_make((Point){0, 0}, 0, scale.x, scale.y),
+                      .alpha = 1};
+}
+
+void scene_end_frame(Scene *scene) {
+    scene->walk.queue = NULL;
+    scene->walk.callback = NULL;
+    scene->walk.between = 1;
+}
+
+bool scene_is_drawing(const Scene *scene) {
+    return scene->walk.queue;
+}
+
+bool scene_is_walking(const Scene *scene) {
+    return scene->walk.callback;
+}
+
+Slot scene_pick(Scene *scene, Point screen) {
+    Walk *walk = &scene->walk;
+    Queue *queue = walk->queue;
+    Pen pen = walk->pen;
+    walk->queue = NULL;
+    walk->probe = screen;
+    walk->picked = NO_SLOT;
+    walk_over(scene, (Point){1, 1}, (Bounds){screen.x, screen.y, screen.x, screen.y});
+    walk->queue = queue;
+    walk->pen = pen;
+    return walk->picked;
+}
+
+static void draw_loose(Scene *scene, const Node *node) {
+    const Pen *pen = &scene->walk.pen;
+    Affine to_parent = node_to_parent(node);
+    draw_picture(scene, node, affine_multiply(&pen->to_frame, &to_parent),
+                 pen->alpha * node->paint.alpha);
+}
+
+void scene_draw_image(Scene *scene, ImageId image, Point position) {
+    Node node = NEW_NODE;
+    node.image = image;
+    node.position = position;
+    draw_loose(scene, &node);
+}
+
+void scene_draw_scratch(Scene *scene) {
+    draw_loose(scene, &scene->nodes.items[SCRATCH_SLOT]);
+}

@@ -1,0 +1,63 @@
+// Keys, buttons, the mouse and typed text.
+#include "script/host.h"
+
+static Input *input_of(const Host *host) {
+    return host->script->setup.input;
+}
+
+// An id may date from before a restart.
+static double input_state(Host *host, double id, double question) {
+    Input *input = input_of(host);
+    if (!input_has_id(input, id))
+        return 0;
+    switch ((int)question) {
+    case 1: return input_down(input, (int)id);
+    case 2: return input_pressed(input, (int)id);
+    case 3: return input_released(input, (int)id);
+    case 4: return input_repeated(input, (int)id);
+    case 5: return input_consume(input, (int)id);
+    default: return input_amount(input, (int)id);
+    }
+}
+
+// The mouse's x and y, then the wheel's.
+static double pointer(Host *host, double which) {
+    Point point = which <= 2 ? input_mouse(input_of(host)) : input_wheel(input_of(host));
+    return (int)which % 2 ? point.x : point.y;
+}
+
+static double focused(Host *host) {
+    return input_focused(input_of(host));
+}
+
+static int find_input(lua_State *L) {
+    Host *host = host_of(L);
+    int id = input_find(input_of(host), luaL_checkstring(L, 1), &host->script->error);
+    if (!id)
+        return host_return_error(L);
+    lua_pushinteger(L, id);
+    return 1;
+}
+
+static int bind_action(lua_State *L) {
+    Host *host = host_of(L);
+    if (!input_bind(input_of(host), luaL_checkstring(L, 1), host_check_names(L, 2),
+                    &host->script->error))
+        return host_return_error(L);
+    lua_pushboolean(L, true);
+    return 1;
+}
+
+static int typed_text(lua_State *L) {
+    lua_pushstring(L, input_text(input_of(host_of(L))));
+    return 1;
+}
+
+void bind_input(lua_State *L, Host *host) {
+    static const FastFunction FAST_FUNCTIONS[] = {
+        FAST(input_state, 2), FAST(pointer, 1), FAST(focused, 0), {0}};
+    host_add_fast(L, FAST_FUNCTIONS);
+    static const luaL_Reg FUNCTIONS[] = {
+        {"find_input", find_input}, {"bind_action", bind_action}, {"typed_text", typed_text}, {0}};
+    host_add(L, host, FUNCTIONS);
+}

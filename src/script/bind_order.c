@@ -1,0 +1,98 @@
+// What makes the order of things repeatable: sorted keys, and a stable sort.
+#include <string.h>
+
+#include "script/host.h"
+#include "script/keys.h"
+
+// (table, list) puts the n keys into the list twice, in order and then as `next` gives them, and
+// returns n.
+static int list_keys(lua_State *L) {
+    int count;
+    lua_settop(L, 2);
+    const Key *keys = keys_push_sorted(L, 1, host_of(L)->script->setup.repeatable, &count);
+    for (int i = 0; i < 2 * count; i++) {
+        lua_rawgeti(L, 3, i < count ? keys[i].position : i - count + 1);
+        lua_rawseti(L, 2, i + 1);
+    }
+    lua_pushinteger(L, count);
+    return 1;
+}
+
+// (list, n, key) counts the first n keys of the list that do not come after `key`.
+static int count_keys_through(lua_State *L) {
+    Key key = key_at(L, 3, true);
+    int low = 0, high = (int)lua_tointeger(L, 2);
+    while (low < high) {
+        int middle = low + (high - low) / 2;
+        lua_rawgeti(L, 1, middle + 1);
+        Key other = key_at(L, -1, true);
+        lua_pop(L, 1);
+        if (key_compare(&other, &key) <= 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    lua_pushinteger(L, low);
+    return 1;
+}
+
+enum { LIST = 1, COMPARE, VALUES };
+
+static bool comes_before(lua_State *L, int a, int b) {
+    bool custom = !lua_isnil(L, COMPARE), before;
+    lua_pushvalue(L, COMPARE);
+    lua_rawgeti(L, VALUES, a);
+    lua_rawgeti(L, VALUES, b);
+    if (custom) {
+        lua_call(L, 2, 1);
+        before = lua_toboolean(L, -1);
+    } else {
+#if VM_IS_LUAJIT
+        before = lua_lessthan(L, -2, -1);
+#else
+        before = lua_compare(L, -2, -1, LUA_OPLT);
+#endif
+    }
+    lua_pop(L, custom ? 1 : 3);
+    return before;
+}
+
+static void merge_sort(lua_State *L, int *items, int count, int *scratch) {
+    if (count < 2)
+        return;
+    int half = count / 2;
+    merge_sort(L, items, half, scratch);
+    merge_sort(L, items + half, count - half, scratch);
+    if (count > 8 && !comes_before(L, items[half], items[half - 1]))
+        return;
+    memcpy(scratch, items, half * sizeof *items);
+    for (int left = 0, right = half, out = 0; left < half;) {
+        bool from_right = right < count && comes_before(L, items[right], scratch[left]);
+        items[out++] = from_right ? items[right++] : scratch[left++];
+    }
+}
+
+// (list, compare). Equal items keep their order, and an error leaves the list as it was.
+static int sort(lua_State *L) {
+    lua_settop(L, COMPARE);
+    int count = (int)lua_rawlen(L, LIST);
+    lua_createtable(L, count, 0);
+    int *items = lua_newuserdata(L, (size_t)count * 2 * sizeof *items);
+    for (int i = 0; i < count; i++) {
+        items[i] = i + 1;
+        lua_rawgeti(L, LIST, i + 1);
+        lua_rawseti(L, VALUES, i + 1);
+    }
+    merge_sort(L, items, count, items + count);
+    for (int i = 0; i < count; i++) {
+        lua_rawgeti(L, VALUES, items[i]);
+        lua_rawseti(L, LIST, i + 1);
+    }
+    return 0;
+}
+
+void bind_order(lua_State *L, Host *host) {
+    static const luaL_Reg FUNCTIONS[] = {
+        {"list_keys", list_keys}, {"count_keys_through", count_keys_through}, {"sort", sort}, {0}};
+    host_add(L, host, FUNCTIONS);
+}

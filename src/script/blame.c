@@ -1,0 +1,62 @@
+#include "script/blame.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+enum { MOST_FRAMES = 16, DEEPEST_LEVEL = 200 };
+
+// Moves `level` out to the next function that was loaded from one of the game's files.
+static bool find_game_frame(lua_State *L, int *level, lua_Debug *frame) {
+    for (; *level < DEEPEST_LEVEL && lua_getstack(L, *level, frame); ++*level) {
+        lua_getinfo(L, "Sl", frame);
+        if (frame->source[0] == '@')
+            return true;
+    }
+    return false;
+}
+
+int blame_where(lua_State *L) {
+    lua_Debug frame;
+    int level = 1;
+    if (!find_game_frame(L, &level, &frame))
+        return 0;
+    lua_pushfstring(L, "%s:%d", frame.source + 1, frame.currentline);
+    return 1;
+}
+
+static const char *describe(lua_State *L) {
+    if (lua_isstring(L, 1))
+        return lua_tostring(L, 1);
+    if (luaL_callmeta(L, 1, "__tostring") && lua_isstring(L, -1))
+        return lua_tostring(L, -1);
+    return lua_pushfstring(L, "error raised with a %s value", luaL_typename(L, 1));
+}
+
+static bool starts_with_place(const char *message) {
+    const char *colon = message + strcspn(message, ":\n");
+    size_t digits = *colon == ':' ? strspn(colon + 1, "0123456789") : 0;
+    return digits > 0 && colon[digits + 1] == ':';
+}
+
+int blame_error(lua_State *L) {
+    const char *message = describe(L);
+    lua_Debug frame;
+    int level = 1;
+    bool in_game = find_game_frame(L, &level, &frame);
+    if (in_game && strncmp(message, RUNTIME_PREFIX, strlen(RUNTIME_PREFIX)) == 0 &&
+        starts_with_place(message))
+        message = strchr(strchr(message, ':') + 1, ':') + 2;
+    if (in_game && !starts_with_place(message))
+        lua_pushfstring(L, "%s:%d: %s", frame.source + 1, frame.currentline, message);
+    else
+        lua_pushstring(L, message);
+
+    for (int shown = 0; shown < MOST_FRAMES && find_game_frame(L, &level, &frame); shown++) {
+        lua_getinfo(L, "n", &frame);
+        lua_pushfstring(L, "\n  at %s:%d%s%s", frame.source + 1, frame.currentline,
+                        frame.name ? " in " : "", frame.name ? frame.name : "");
+        lua_concat(L, 2);
+        level++;
+    }
+    return 1;
+}

@@ -1,0 +1,13 @@
+// Points errors at the game's code instead of at Moth's own.
+#pragma once
+
+#include "script/vm.h"
+
+// Starts the chunk name of each of Moth's Lua files.
+#define RUNTIME_PREFIX "[moth] "
+
+// Returns "file:line" of the innermost function of the game that is running, or nil.
+int blame_where(lua_State *L);
+// A message handler. Gives a string that starts with a place in the game where there is one, and
+// ends with the game's stack.
+int blame_error(lua_State *L);

@@ -1,0 +1,78 @@
+// What the bindings share. They make up the `host` table, which only Moth's own Lua sees; that
+// side checks what a game passes. runtime/types/host.lua describes the table.
+#pragma once
+
+#include "base/random.h"
+#include "scene/scene.h"
+#include "script/script.h"
+#include "script/vm.h"
+
+// One start of the game. A test that restarts may keep functions of an earlier start, so each
+// stays valid until the script is destroyed.
+typedef struct Host {
+    Script *script;
+    Scene *scene;
+    Saves *saves;
+    uint64_t seed, ticks;
+    Random tick_random, draw_random;
+    int callbacks; // registry reference to what runtime/start.lua returned
+    bool wants_quit;
+    int quit_status;
+} Host;
+
+struct Script {
+    ScriptSetup setup;
+    lua_State *L; // the main thread, or the one from which a test is driving the game
+    Images *images;
+    ARRAY(Host *) hosts;
+    uint64_t last_serial;     // see serial.h
+    int calls;                // how many calls into the game are under way
+    double *callback_seconds; // of the frame being drawn
+    Text scratch;             // for bindings, which may not hold memory when they raise
+    Strings scratch_names;
+    Error error;
+    const struct TestDriver *driver;
+};
+
+static inline Host *host_of(lua_State *L) {
+    return lua_touserdata(L, lua_upvalueindex(1));
+}
+
+// Each adds its functions to the `host` table, which is on top of the stack.
+void bind_assets(lua_State *L, Host *host);
+void bind_input(lua_State *L, Host *host);
+void bind_json(lua_State *L, Host *host);
+void bind_order(lua_State *L, Host *host);
+void bind_saves(lua_State *L, Host *host);
+void bind_scene(lua_State *L, Host *host);
+void bind_system(lua_State *L, Host *host);
+void bind_test(lua_State *L, Host *host);
+void bind_utf8(lua_State *L, Host *host);
+
+// `functions` ends with a NULL name.
+void host_add(lua_State *L, Host *host, const luaL_Reg *functions);
+
+// A function that is called for every object: `double name(Host *, double, ...)`. LuaJIT calls it
+// through the FFI, so it must not touch the Lua state or raise.
+typedef struct FastFunction {
+    const char *name;
+    void (*function)(void);
+    int numbers; // how many it takes, up to FAST_MAX_NUMBERS
+} FastFunction;
+
+enum { FAST_MAX_NUMBERS = 6 };
+#define FAST(function, numbers)                                                                    \
+    { #function, (void (*)(void))(function), numbers }
+
+// `functions` ends with a NULL name. Lua passes `host.self` as the first argument.
+void host_add_fast(lua_State *L, const FastFunction *functions);
+void host_push_self(lua_State *L, Host *host);
+
+// Pushes nil and the script's `error`, and returns 2.
+int host_return_error(lua_State *L);
+// Reads a list of strings into the script's `scratch_names`.
+const Strings *host_check_names(lua_State *L, int index);
+// Calls the function below `arguments` values, leaving no results.
+bool script_call(Script *script, int arguments, Error *error);
+// Pushes a function of the newest start.
+void script_push_callback(Script *script, const char *name);

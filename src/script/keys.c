@@ -1,0 +1,62 @@
+#include "script/keys.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/geometry.h"
+#include "script/serial.h"
+
+enum { RANK_NUMBER, RANK_STRING, RANK_BOOLEAN, RANK_OTHER };
+
+Key key_at(lua_State *L, int index, int serials) {
+    size_t size;
+    switch (lua_type(L, index)) {
+    case LUA_TNUMBER:
+        // Integers of Lua 5.4 can differ beyond the precision of a double.
+        return (Key){RANK_NUMBER, .number = lua_tonumber(L, index),
+                     .size_or_serial = VM_IS_LUAJIT ? 0 : (uint64_t)lua_tointeger(L, index)};
+    case LUA_TSTRING: {
+        const char *string = lua_tolstring(L, index, &size);
+        return (Key){RANK_STRING, .string = string, .size_or_serial = size};
+    }
+    case LUA_TBOOLEAN: return (Key){RANK_BOOLEAN, .number = lua_toboolean(L, index)};
+    default: return (Key){RANK_OTHER, .size_or_serial = serials ? serial_of(L, index) : 0};
+    }
+}
+
+int key_compare(const void *a, const void *b) {
+    const Key *first = a, *second = b;
+    if (first->rank != second->rank)
+        return first->rank - second->rank;
+    if (first->number != second->number)
+        return first->number < second->number ? -1 : 1;
+    uint64_t p = first->size_or_serial, q = second->size_or_serial;
+    int order = first->rank == RANK_STRING ? memcmp(first->string, second->string, MIN(p, q)) : 0;
+    return order ? order : (p > q) - (p < q);
+}
+
+Key *keys_push_sorted(lua_State *L, int index, int serials, int *count) {
+    *count = 0;
+    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1))
+        ++*count;
+    lua_createtable(L, *count, 0);
+    Key *keys = lua_newuserdata(L, *count * sizeof *keys);
+
+    // Making those two may have collected keys of a weak table, or run a finalizer that adds some.
+    int room = *count, sorted = 1;
+    *count = 0;
+    for (lua_pushnil(L); lua_next(L, index);) {
+        lua_pop(L, 1);
+        if (*count == room)
+            continue;
+        Key *key = &keys[(*count)++];
+        *key = key_at(L, -1, serials);
+        key->position = *count;
+        sorted = sorted && (key == keys || key_compare(key - 1, key) < 0);
+        lua_pushvalue(L, -1);
+        lua_rawseti(L, -4, *count);
+    }
+    if (!sorted)
+        qsort(keys, *count, sizeof *keys, key_compare);
+    return keys;
+}

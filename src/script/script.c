@@ -1,0 +1,236 @@
+// Owns the Lua state, and makes every call into it.
+#include "base/embedded.h"
+#include "base/sort.h"
+#include "platform/clock.h"
+#include "platform/files.h"
+#include "script/blame.h"
+#include "script/host.h"
+#include "script/serial.h"
+
+static void open_libraries(lua_State *L, bool repeatable) {
+    luaL_openlibs(L);
+#if VM_IS_LUAJIT
+    // The default limits on traces suit one hot loop, not a loop for each kind. Sinking would make
+    // tables in another order when compiled than when interpreted.
+    luaL_loadstring(L,
+                    "jit.opt.start('maxtrace=20000', 'maxside=400', 'maxmcode=65536',"
+                    " 'sizemcode=256', 'maxrecord=12000', 'maxsnap=1500', 'maxirconst=1500', ...)"
+                    " return require('ffi').cast");
+    lua_pushstring(L, repeatable ? "-sink" : "+sink");
+    lua_call(L, 1, 1);
+    lua_setfield(L, LUA_REGISTRYINDEX, "ffi.cast");
+#else
+    (void)repeatable;
+#endif
+}
+
+Script *script_create(const ScriptSetup *setup) {
+    Script *script = memory_zeroed(1, sizeof *script);
+    script->setup = *setup;
+    script->images = images_create(setup->atlas, files_read);
+    script->L =
+        setup->repeatable ? lua_newstate(serial_allocate, &script->last_serial) : luaL_newstate();
+    if (!script->L) {
+        report("out of memory");
+        exit(1);
+    }
+    if (setup->repeatable)
+        clock_use_utc();
+    open_libraries(script->L, setup->repeatable);
+    return script;
+}
+
+void script_destroy(Script *script) {
+    lua_close(script->L);
+    for (size_t i = 0; i < script->hosts.count; i++) {
+        scene_destroy(script->hosts.items[i]->scene);
+        free(script->hosts.items[i]);
+    }
+    array_free(&script->hosts);
+    images_destroy(script->images);
+    array_free(&script->scratch);
+    strings_free(&script->scratch_names);
+    free(script);
+}
+
+void host_add(lua_State *L, Host *host, const luaL_Reg *functions) {
+    lua_pushlightuserdata(L, host);
+    luaL_setfuncs(L, functions, 1);
+}
+
+int host_return_error(lua_State *L) {
+    lua_pushnil(L);
+    lua_pushstring(L, host_of(L)->script->error.message);
+    return 2;
+}
+
+const Strings *host_check_names(lua_State *L, int index) {
+    Strings *names = &host_of(L)->script->scratch_names;
+    strings_free(names);
+    for (int i = 1; i <= (int)lua_rawlen(L, index); i++) {
+        lua_rawgeti(L, index, i);
+        strings_add(names, luaL_checkstring(L, -1));
+        lua_pop(L, 1);
+    }
+    return names;
+}
+
+bool script_call(Script *script, int arguments, Error *error) {
+    lua_State *L = script->L;
+    int handler = lua_gettop(L) - arguments;
+    lua_getfield(L, LUA_REGISTRYINDEX, "blame");
+    lua_insert(L, handler);
+    script->calls++;
+    bool ok = lua_pcall(L, arguments, 0, handler) == 0;
+    script->calls--;
+    if (!ok)
+        error_set(error, "%s", lua_isstring(L, -1) ? lua_tostring(L, -1) : "unknown error");
+    lua_settop(L, handler - 1);
+    return ok;
+}
+
+static Host *newest_host(const Script *script) {
+    return *array_last(&script->hosts);
+}
+
+void script_push_callback(Script *script, const char *name) {
+    lua_rawgeti(script->L, LUA_REGISTRYINDEX, newest_host(script)->callbacks);
+    lua_getfield(script->L, -1, name);
+    lua_remove(script->L, -2);
+}
+
+static bool call_back(Script *script, const char *name, Error *error) {
+    script_push_callback(script, name);
+    return script_call(script, 0, error);
+}
+
+// Returns a new function, with traces of its own, each time.
+static int load_runtime(lua_State *L) {
+    const char *name = lua_pushfstring(L, "%s.lua", luaL_checkstring(L, 1));
+    const EmbeddedFile *file = embedded_find(name);
+    if (!file)
+        return luaL_error(L, "%s is not built in", name);
+    const char *chunk_name = lua_pushfstring(L, "=" RUNTIME_PREFIX "%s", name);
+    if (luaL_loadbuffer(L, (const char *)file->bytes, file->size, chunk_name) != 0)
+        return lua_error(L);
+    return 1;
+}
+
+static void push_host_table(lua_State *L, Host *host, const Opening *opening) {
+    const ScriptSetup *setup = &host->script->setup;
+    lua_newtable(L);
+    host_push_self(L, host);
+    lua_setfield(L, -2, "self");
+    const struct {
+        const char *name;
+        double value;
+    } numbers[] = {
+        {"width", setup->config->size.width},    {"height", setup->config->size.height},
+        {"tick_rate", setup->config->tick_rate}, {"calendar", (double)opening->calendar},
+        {"max_depth", SCENE_MAX_DEPTH},
+    };
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        vm_push_number(L, numbers[i].value);
+        lua_setfield(L, -2, numbers[i].name);
+    }
+    lua_pushboolean(L, setup->config->pixel_art);
+    lua_setfield(L, -2, "pixel_art");
+    lua_pushboolean(L, setup->repeatable);
+    lua_setfield(L, -2, "repeatable");
+    lua_pushstring(L, setup->config->title);
+    lua_setfield(L, -2, "title");
+    lua_newtable(L);
+    for (size_t i = 0; i < opening->arguments.count; i++) {
+        lua_pushstring(L, opening->arguments.items[i]);
+        lua_rawseti(L, -2, (int)i + 1);
+    }
+    lua_setfield(L, -2, "arguments");
+
+    host_add(L, host, (luaL_Reg[]){{"load_runtime", load_runtime}, {"where", blame_where}, {0}});
+    void (*const binders[])(lua_State *, Host *) = {
+        bind_assets, bind_input,  bind_json, bind_order, bind_saves,
+        bind_scene,  bind_system, bind_test, bind_utf8,
+    };
+    for (size_t i = 0; i < COUNT_OF(binders); i++)
+        binders[i](L, host);
+}
+
+static int start_runtime(lua_State *L) {
+    Host *host = lua_touserdata(L, 1);
+    lua_pushcfunction(L, load_runtime);
+    lua_pushliteral(L, "start");
+    lua_call(L, 1, 1);
+    push_host_table(L, host, lua_touserdata(L, 2));
+    lua_call(L, 1, 1);
+    host->callbacks = luaL_ref(L, LUA_REGISTRYINDEX);
+    return 0;
+}
+
+bool script_start(Script *script, const Opening *opening, Error *error) {
+    const Config *config = script->setup.config;
+    Host *host = memory_zeroed(1, sizeof *host);
+    *host = (Host){
+        .script = script,
+        .scene = scene_create(script->images, config->size, config->pixel_art),
+        .saves = opening->saves,
+        .tick_random = {random_mix(opening->seed)},
+        .seed = opening->seed,
+    };
+    *array_push(&script->hosts) = host;
+    images_restart(script->images);
+
+    lua_State *L = script->L;
+    lua_pushcfunction(L, blame_error);
+    lua_setfield(L, LUA_REGISTRYINDEX, "blame");
+    lua_pushcfunction(L, start_runtime);
+    lua_pushlightuserdata(L, host);
+    lua_pushlightuserdata(L, (void *)opening);
+    return script_call(script, 2, error) && call_back(script, "load", error) &&
+           script_read(script, error);
+}
+
+bool script_update(Script *script, Error *error) {
+    newest_host(script)->ticks++;
+    scene_begin_tick(newest_host(script)->scene);
+    return call_back(script, "update", error);
+}
+
+bool script_read(Script *script, Error *error) {
+    return call_back(script, "read", error);
+}
+
+bool script_draw(Script *script, Queue *queue, Size frame, double between, double *callback_seconds,
+                 Error *error) {
+    lua_State *L = script->L;
+    // A frame's random numbers depend on the moment that it shows, not on the frames before it.
+    Host *host = newest_host(script);
+    host->draw_random.state =
+        random_mix(~host->seed) ^ random_mix(sort_key_of_number((double)host->ticks + between));
+    script->callback_seconds = callback_seconds;
+    script_push_callback(script, "draw");
+    lua_pushlightuserdata(L, queue);
+    lua_pushinteger(L, frame.width);
+    lua_pushinteger(L, frame.height);
+    lua_pushnumber(L, between);
+    bool ok = script_call(script, 4, error);
+    scene_end_frame(host->scene);
+    return ok;
+}
+
+bool script_finish(Script *script, Error *error) {
+    return call_back(script, "finish", error);
+}
+
+bool script_wants_quit(const Script *script, int *status) {
+    *status = newest_host(script)->quit_status;
+    return newest_host(script)->wants_quit;
+}
+
+uint64_t script_hash(const Script *script) {
+    const Host *host = newest_host(script);
+    return random_mix(scene_hash(host->scene) ^ host->tick_random.state);
+}
+
+const char *script_lua_version(void) {
+    return VM_NAME;
+}

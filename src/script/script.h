@@ -1,0 +1,52 @@
+// Runs a game's Lua. After a failure the message holds the file, the line, the cause and the
+// game's own stack.
+#pragma once
+
+#include "asset/config.h"
+#include "draw/queue.h"
+#include "input/input.h"
+#include "input/replay.h"
+#include "platform/window.h"
+
+typedef struct Script Script;
+
+// What `moth.stats()` and `--stats` report.
+typedef struct Stats {
+    const char *backend, *device;
+    int64_t frames, ticks, sprites, draw_calls;
+    double script_ms, queue_ms, render_ms, frame_ms;
+} Stats;
+
+// All that is pointed to outlives the script.
+typedef struct ScriptSetup {
+    const Config *config;
+    Input *input;
+    Atlas *atlas;
+    Window *window;  // NULL when headless
+    bool repeatable; // the same Opening and input give the same ticks
+
+    void *context;
+    Stats (*stats)(void *context, bool drawing);
+    // NULL when the text that the game last saw or set still stands.
+    const char *(*clipboard)(void *context);
+} ScriptSetup;
+
+Script *script_create(const ScriptSetup *setup);
+void script_destroy(Script *script);
+
+// Runs main.lua and moth.load. A second call starts the game afresh.
+bool script_start(Script *script, const Opening *opening, Error *error);
+// A tick is these two: the game's callbacks, then the reading of its objects.
+bool script_update(Script *script, Error *error);
+bool script_read(Script *script, Error *error);
+// Adds the time spent in the game's draw callbacks to `callback_seconds`, unless that is NULL.
+bool script_draw(Script *script, Queue *queue, Size frame, double between, double *callback_seconds,
+                 Error *error);
+// Calls moth.quitting.
+bool script_finish(Script *script, Error *error);
+
+// Whether the game has called moth.quit, and with which status.
+bool script_wants_quit(const Script *script, int *status);
+uint64_t script_hash(const Script *script);
+// Such as "LuaJIT 2.1.0".
+const char *script_lua_version(void);

@@ -1,0 +1,25 @@
+// The Lua C API, with the few differences between LuaJIT and Lua 5.4 evened out.
+#pragma once
+
+#include <lauxlib.h>
+#include <lua.h>
+#include <lualib.h>
+
+#if LUA_VERSION_NUM == 501
+#include <luajit.h>
+#define VM_IS_LUAJIT 1
+#define VM_NAME LUAJIT_VERSION
+#define lua_rawlen lua_objlen
+#else
+#define VM_IS_LUAJIT 0
+#define VM_NAME LUA_RELEASE
+#endif
+
+// A whole number becomes an integer on Lua 5.4, so that it prints the same on both.
+static inline void vm_push_number(lua_State *L, double number) {
+    if (!VM_IS_LUAJIT && number >= -0x1p53 && number <= 0x1p53 &&
+        number == (double)(long long)number)
+        lua_pushinteger(L, (lua_Integer)number);
+    else
+        lua_pushnumber(L, number);
+}
