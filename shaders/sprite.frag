@@ -35,23 +35,28 @@ vec4 rounded(vec4 value) {
     return floor(value + (0.5 + 1.0 / 1024));
 }
 
-vec4 between(vec4 first, vec4 second, float share) {
-    return first + (second - first) * share;
+vec4 mixed(vec4 first, vec4 second, float share, float scale) {
+    return rounded(first * (scale - share * scale) + second * (share * scale));
 }
 
-vec4 sample_region(ivec2 ramps) {
+vec4 sample_region(ivec2 ramps, ivec2 offset) {
+    // Where a pixel's step is one texel, it is cheaper to take the steps after the shift.
+    if (batch_needs(STRETCHED))
+        offset = ivec2(0);
+    else
+        ramps = start_limit.xy;
     ivec2 shift = ivec2(style.z & 255, style.z >> 8);
     bool linear = has(style.w, LINEAR);
     // From the centre of the first texel, and ready to be cut to the nearest 256th.
     if (linear)
         ramps += (ivec2(1) << (shift - 9)) - (ivec2(1) << (shift - 1));
-    ivec4 taps = address(ramps >> shift);
+    ivec4 taps = address((ramps >> shift) + offset);
     vec4 texel = fetch(taps.xy);
     if (linear) {
         vec2 share = vec2(ramps >> (shift - 8) & 255) * (1.0 / 256);
-        vec4 left = rounded(between(texel, fetch(taps.xw), share.y) * 255);
-        vec4 right = rounded(between(fetch(taps.zy), fetch(taps.zw), share.y) * 255);
-        texel = rounded(between(left, right, share.x)) * (1.0 / 255);
+        vec4 left = mixed(texel, fetch(taps.xw), share.y, 255);
+        vec4 right = mixed(fetch(taps.zy), fetch(taps.zw), share.y, 255);
+        texel = mixed(left, right, share.x, 1) * (1.0 / 255);
     }
     return texel;
 }
@@ -76,5 +81,5 @@ void main() {
     ivec2 ramps = start_limit.xy + offset.x * steps.xy + offset.y * steps.zw;
     if (has(style.w, SLANTED) && !(within(offset, box.zw) && within(ramps, start_limit.zw)))
         discard;
-    color = shade(sample_region(ramps));
+    color = shade(sample_region(ramps, offset));
 }

@@ -2,7 +2,7 @@
 #include "constants.glsl"
 
 // Mirrors Feature in src/vulkan/pipelines.h.
-const uint LINEAR = 1, REPEAT = 2, SLANTED = 4, TINTED = 16, TILED = 32;
+const uint LINEAR = 1, REPEAT = 2, SLANTED = 4, TINTED = 16, TILED = 32, STRETCHED = 64;
 
 // Those that some sprite of the batch needs. The code for the others is compiled away.
 layout(constant_id = 0) const uint FEATURES = 0;

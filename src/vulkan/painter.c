@@ -8,6 +8,13 @@ void painter_destroy(Painter *painter) {
     array_free(&painter->batch_pipelines);
 }
 
+static uint32_t sprite_features(const Sprite *sprite) {
+    bool stretched = sprite->u.step_x != 1 << sprite->u_shift || sprite->u.step_y != 0 ||
+                     sprite->v.step_y != 1 << sprite->v_shift || sprite->v.step_x != 0;
+    return sprite->flags | (sprite->tint != WHITE ? FEATURE_TINTED : 0) |
+           (stretched ? FEATURE_STRETCHED : 0);
+}
+
 // A CPU device runs both sides of every branch, so it gains from a pipeline without the features
 // that go unused. A GPU skips them, and is better off with no pause to compile one in mid-game.
 static uint32_t batch_features(const Painter *painter, const Batch *batch) {
@@ -18,8 +25,7 @@ static uint32_t batch_features(const Painter *painter, const Batch *batch) {
         features |= FEATURE_TILED;
     const Sprite *sprites = painter->frame->sprites + batch->first;
     for (uint32_t i = 0; i < batch->count; i++)
-        features |=
-            sprites[i].flags | (sprites[i].tint != WHITE || sprites[i].flash ? FEATURE_TINTED : 0);
+        features |= sprite_features(&sprites[i]);
     return features;
 }
 

@@ -96,18 +96,22 @@ TEST(alpha_is_right_on_a_transparent_background) {
 TEST(each_feature_alone_is_exact) {
     static const struct {
         uint16_t flags;
-        double rotation;
+        Affine placement;
         uint32_t color;
         float flash;
     } cases[] = {
-        {0, 0, 0xffffff, 0},
-        {SPRITE_LINEAR, 0, 0xffffff, 0},
-        {SPRITE_REPEAT, 0, 0xffffff, 0},
-        {SPRITE_LINEAR | SPRITE_REPEAT, 0, 0xffffff, 0},
-        {0, 0.6, 0xffffff, 0},
-        {SPRITE_LINEAR, 0.6, 0xffffff, 0},
-        {0, 0, 0x80ff33, 0},
-        {0, 0, 0xffffff, 0.4f},
+        {0, {{1, 0}, {0, 1}, {-2.3, -1.6}}, 0xffffff, 0},
+        {0, {{-1, 0}, {0, 1}, {70, 9}}, 0xffffff, 0},
+        {0, {{1, 0}, {0, 2.9}, {70.3, 9.6}}, 0xffffff, 0},
+        {0, {{1, 0}, {0.4, 1}, {70.3, 9.6}}, 0xffffff, 0},
+        {0, {{1, 0.4}, {0, 1}, {70.3, 9.6}}, 0xffffff, 0},
+        {SPRITE_LINEAR, {{1, 0}, {0, 1}, {70.3, 9.6}}, 0xffffff, 0},
+        {SPRITE_LINEAR, {{3.7, 0}, {0, 2.9}, {70.3, 9.6}}, 0xffffff, 0},
+        {SPRITE_LINEAR, {{3, 2}, {-2, 3}, {70.3, 9.6}}, 0xffffff, 0},
+        {SPRITE_REPEAT, {{1, 0}, {0, 1}, {70, 9}}, 0xffffff, 0},
+        {SPRITE_LINEAR | SPRITE_REPEAT, {{3.7, 0}, {0, 2.9}, {70.3, 9.6}}, 0xffffff, 0},
+        {0, {{1, 0}, {0, 1}, {70, 9}}, 0x80ff33, 0},
+        {0, {{1, 0}, {0, 1}, {70, 9}}, 0xffffff, 0.4f},
     };
     Backend *backend = rig_backend(NULL, NULL);
     Atlas *atlas = atlas_create();
@@ -115,7 +119,7 @@ TEST(each_feature_alone_is_exact) {
     const AtlasImage *image = add_noise(atlas, 20, 20, 1);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Region region = {image, {3, 2, 13, 11}, cases[i].flags};
-        Quad quad = {&region, affine_make((Point){70.3, 9.6}, cases[i].rotation, 3.7, 2.9),
+        Quad quad = {&region, cases[i].placement,
                      cases[i].flags & SPRITE_REPEAT ? (Point){35, 30} : (Point){13, 11},
                      (Paint){cases[i].color, 0x2080f0, 1, cases[i].flash, BLEND_ALPHA}};
         queue_begin(queue, SIZE, 0x123456, false);
