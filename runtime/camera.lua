@@ -101,11 +101,12 @@ function Camera:follow(object, options)
   smoothing = check.at_least(options.smoothing or 0, 0, "camera:follow: smoothing")
   offset_x = check.number(options.offset_x or 0, "camera:follow: offset_x")
   offset_y = check.number(options.offset_y or 0, "camera:follow: offset_y")
-  if slot and smoothing == 0 and not rawequal(object, target) then
-    camera.teleport()
-    approach(slot)
-  end
+  local cuts = slot and smoothing == 0 and not rawequal(object, target)
   target = object
+  if cuts then
+    camera.teleport()
+    camera.read(self)
+  end
 end
 
 ---@param public any

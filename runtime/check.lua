@@ -162,7 +162,7 @@ end
 function check.unknown(name, known, what)
   local nearest = host.nearest_name(tostring(name), names_in(known))
   local hint = nearest and format('did you mean "%s"?', nearest)
-  check.fail('%s "%s"; %s', what, tostring(name), hint or "expected " .. check.choices(known))
+  check.fail('%s "%s"; %s', what, tostring(name), hint or ("expected " .. check.choices(known)))
 end
 
 local NO_OPTIONS = {}

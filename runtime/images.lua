@@ -88,6 +88,7 @@ local ticks_held = 0
 ---@param path string
 ---@return integer?, string? reason
 function images.id_of_path(path)
+  ---@type moth.Image?, string?
   local image, reason = held_before[path], nil
   if not image then
     image, reason = load(path, not host.pixel_art, false)

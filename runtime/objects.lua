@@ -78,7 +78,7 @@ function objects.spawn(kind, object)
     end
     chosen, object = nil, kind
   end
-  object = check.type(object == nil and {} or object, "table", "moth.spawn: the fields")
+  object = check.type(object == nil and {} or object, "table", "moth.spawn: the fields") --[[@as table]]
   if live_slot(object) or kinds.groups[object] then
     check.fail("moth.spawn: that table is already an object or a kind; each needs its own")
   end

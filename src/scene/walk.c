@@ -91,16 +91,17 @@ static bool is_whole(double number) {
 }
 
 // In pixel art a picture keeps its look and its place against a following camera when its origin
-// is rounded. But tiles of a fractional size would leave gaps that way, so there only the edges
-// are rounded, by the queue.
-static void snap_picture(Affine *to_frame, Bounds rectangle) {
+// is rounded. But tiles would leave gaps that way where their size is fractional, or where a parent
+// or the camera slants them, so there only the edges are rounded, by the queue.
+static void snap_picture(Affine *to_frame, const Node *node, Bounds rectangle) {
     Point a = to_frame->x_axis, b = to_frame->y_axis;
     Point size = affine_turn(
         to_frame, (Point){rectangle.right - rectangle.left, rectangle.bottom - rectangle.top});
     bool upright = (a.y == 0 && b.x == 0) || (a.x == 0 && b.y == 0);
-    if (!upright || is_whole(size.x))
+    bool slants_itself = !upright && !is_whole(node->turn.rotation / (PI / 2));
+    if (slants_itself || (upright && is_whole(size.x)))
         to_frame->origin.x = snap_origin(to_frame->origin.x);
-    if (!upright || is_whole(size.y))
+    if (slants_itself || (upright && is_whole(size.y)))
         to_frame->origin.y = snap_origin(to_frame->origin.y);
 }
 
@@ -115,7 +116,7 @@ static void draw_picture(Scene *scene, const Node *node, Affine to_frame, float 
     const Image *image = &images_table(scene->images)[node->image];
     Bounds rectangle = node_rectangle(scene, node);
     if (scene->pixel_art)
-        snap_picture(&to_frame, rectangle);
+        snap_picture(&to_frame, node, rectangle);
 
     Point size = {rectangle.right - rectangle.left, rectangle.bottom - rectangle.top};
     Quad quad = {.region = &image->region, .extent = size, .paint = node->paint};
@@ -141,7 +142,7 @@ static void try_picking(Scene *scene, Slot slot, Affine to_frame) {
     const Node *node = &scene->nodes.items[slot];
     Bounds rectangle = node_rectangle(scene, node);
     if (scene->pixel_art)
-        snap_picture(&to_frame, rectangle);
+        snap_picture(&to_frame, node, rectangle);
     Affine from_frame;
     if (!affine_invert(&to_frame, &from_frame))
         return;
@@ -168,7 +169,7 @@ static void visit_itself(Scene *scene, Slot slot, const Placement *placement, co
         draw_picture(scene, node, to_frame, placement->alpha);
     if (node->flags & OBJECT_DRAWS) {
         if (scene->pixel_art)
-            snap_picture(&to_frame, (Bounds){0});
+            snap_picture(&to_frame, node, (Bounds){0});
         walk->pen.to_frame = to_frame;
         walk->pen.alpha = placement->alpha;
         walk->callback(walk->context, slot);

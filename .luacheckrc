@@ -1,0 +1,15 @@
+-- The Lua that both VMs share, and the few names that Moth's own code takes from either.
+std = "min"
+max_line_length = 120
+globals = { "moth" }
+read_globals = {
+  "utf8",
+  math = { fields = { "atan2" } },
+  package = { fields = { "preload" } },
+  table = { fields = { "move", "pack", "unpack" } },
+}
+
+files["runtime"] = { new_globals = {} }
+files["runtime/types"] = { unused_args = false, globals = { "moth", "test" } }
+files["**/tests/**/*.lua"] = { read_globals = { "test" } }
+files["tests/bench/love"] = { std = "luajit+love" }

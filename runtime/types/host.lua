@@ -1,0 +1,89 @@
+---@meta host
+-- What the C side gives Moth's own Lua. src/script/bind_*.c has the details. The functions that
+-- take `self` are the fast ones: they take and give only numbers, and never raise.
+
+---@class Host
+---@field self userdata
+---@field width integer
+---@field height integer
+---@field tick_rate number
+---@field pixel_art boolean
+---@field title string
+---@field repeatable boolean
+---@field calendar integer
+---@field arguments string[]
+---@field max_depth integer
+---@field utf8 table
+---@field load_runtime fun(name: string): function
+---@field where fun(): string?
+---Scene
+---@field add fun(self: userdata): integer
+---@field drop fun(self: userdata, slot: integer)
+---@field sweep fun(self: userdata)
+---@field place fun(self: userdata, slot: integer, x: number, y: number)
+---@field turn fun(self: userdata, slot: integer, rotation: number, scale_x: number, scale_y: number)
+---@field paint fun(self: userdata, slot: integer, rgb: number, a: number, to: number, flash: number, blend: integer)
+---@field shape fun(self: userdata, slot: integer, image: integer, w: number, h: number, x: number, y: number)
+---@field arrange fun(self: userdata, slot: integer, parent: integer, layer: number, order: number, flags: integer)
+---@field teleport fun(self: userdata, slot: integer)
+---@field check_parents fun(self: userdata): integer
+---@field first_child fun(self: userdata, slot: integer): integer
+---@field next_child fun(self: userdata, slot: integer): integer
+---@field set_camera fun(self: userdata, x: number, y: number, zoom: number, turn: number, slot: integer, rigid: 0|1)
+---@field teleport_camera fun(self: userdata)
+---@field set_layer fun(self: userdata, layer: number, sort: integer, x: number, y: number, screen: 0|1)
+---@field drawing fun(self: userdata): 0|1|2
+---@field pick fun(self: userdata, x: number, y: number): integer
+---@field draw_image fun(self: userdata, image: integer, x: number, y: number): 0|1
+---@field draw_scratch fun(self: userdata): 0|1
+---@field transform fun(slot: integer, x: number, y: number, backward?: boolean): number, number
+---@field bounds fun(slot: integer): number, number, number, number
+---@field draw fun(queue: lightuserdata, w: integer, h: integer, between: number, object: function, on_top: function)
+---Files and images
+---@field clean_path fun(path: string): string?, string?
+---@field read_file fun(path: string): string?, string?
+---@field file_exists fun(path: string): boolean
+---@field load_image fun(path: string, linear: boolean, repeats: boolean): userdata?, integer, integer, integer
+---@field cut_image fun(id: integer, x: number, y: number, w: number, h: number): userdata, integer, integer, integer
+---@field image_size fun(id: integer): integer, integer
+---@field decode_json fun(text: string, name: string): any, string?
+---@field encode_json fun(value: any): string
+---@field read_save fun(name: string): any, string?
+---@field write_save fun(name: string, value: any): true?, string?
+---Input
+---@field input_state fun(self: userdata, id: integer, question: integer): number
+---@field pointer fun(self: userdata, which: integer): number
+---@field focused fun(self: userdata): 0|1
+---@field fullscreen_asked fun(self: userdata): 0|1
+---@field find_input fun(name: string): integer?, string?
+---@field bind_action fun(action: string, controls: string[]): true?, string?
+---@field typed_text fun(): string
+---System
+---@field random_fraction fun(self: userdata): number
+---@field seed_random fun(self: userdata, seed: number)
+---@field quit fun(self: userdata, status: integer)
+---@field stats fun(): moth.Stats
+---@field set_window fun(name: string, value: string|boolean)
+---@field clipboard fun(): string?
+---@field nearest_name fun(written: string, names: string[]): string?
+---Order
+---@field list_keys fun(t: table, list: KeyList): integer
+---@field count_keys_through fun(list: KeyList, count: integer, key: any): integer
+---@field sort fun(list: table, compare?: function)
+---Tests
+---@field is_testing fun(): boolean
+---@field newest_start fun(): { globals: table }
+---@field declare_test fun(name: string, place: string)
+---@field step_game fun()
+---@field count_sprites fun()
+---@field read_pixel fun(x: integer, y: integer, between: number): integer, integer, integer, integer
+---@field read_picture fun(between: number): string
+---@field snapshot fun(name: string, place: string, between: number)
+---@field restart_game fun(arguments?: string[])
+---@field replay_game fun(path: string, checked: boolean)
+---@field send_control fun(name: string, amount: number)
+---@field send_event fun(kind: "mouse"|"wheel"|"focus", x: number, y: number)
+---@field send_text fun(text: string)
+local host = {}
+
+return host

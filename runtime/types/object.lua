@@ -1,0 +1,35 @@
+---@meta
+
+---`0xRRGGBB`, or `{r, g, b}` from 0 to 1 with an optional fourth value that multiplies `alpha`.
+---@alias moth.Color integer|number[]
+
+---An ordinary table that Moth updates and draws. Every other field is the game's.
+---@class moth.Object
+---@field x number in pixels
+---@field y number grows downward
+---@field rotation number radians, clockwise
+---@field scale number multiplies `scale_x` and `scale_y`
+---@field scale_x number negative flips
+---@field scale_y number
+---@field width? number stretches the picture, or sizes a repeating one
+---@field height? number
+---@field origin_x? number the point of the picture at `x`, `y`, as a fraction; 0.5 when unset
+---@field origin_y? number
+---@field color moth.Color tint
+---@field alpha number
+---@field flash number how far the picture is mixed toward `flash_color`
+---@field flash_color moth.Color
+---@field blend "alpha"|"add"|"multiply"
+---@field layer number higher is in front
+---@field order number within a layer, or among siblings
+---@field visible boolean
+---@field paused boolean
+---@field interpolate boolean
+---@field static boolean read only at spawn and after `moth.teleport`
+---@field parent? moth.Object
+---@field image? string|moth.Image
+---@field init? fun(self: moth.Object)
+---@field update? fun(self: moth.Object, dt: number)
+---@field draw? fun(self: moth.Object)
+---@field destroyed? fun(self: moth.Object)
+---@field [string] any

@@ -1,0 +1,77 @@
+# shellcheck shell=bash
+# What the scripts in this folder share: installing packages, and building.
+set -euo pipefail
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+# Each entry is a Debian 12 package, then how to tell on any system that it is there: a program
+# on the PATH, or "pc:" and a pkg-config name. With neither, only Debian can tell.
+BUILD_NEEDS=(
+  gcc=cc libc6-dev= meson=meson ninja-build=ninja pkg-config=pkg-config
+  glslang-tools=glslangValidator libsdl2-dev=pc:sdl2 libluajit-5.1-dev=pc:luajit
+  libcjson-dev=pc:libcjson libstb-dev=pc:stb libphysfs-dev=pc:physfs libvulkan-dev=pc:vulkan
+)
+# shellcheck disable=SC2034
+TEST_NEEDS=(
+  libcmocka-dev=pc:cmocka libpixman-1-dev=pc:pixman-1 libx11-dev=pc:x11 xvfb=xvfb-run xauth=xauth
+  xdotool=xdotool openbox=openbox imagemagick=import python3-pil= mesa-vulkan-drivers=
+  vulkan-validationlayers=
+)
+
+is_debian() {
+  grep -qsx 'ID=debian' /etc/os-release
+}
+
+is_present() {
+  local package=${1%%=*} sign=${1#*=}
+  if is_debian; then
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]]
+  elif [[ $sign == pc:* ]]; then
+    pkg-config --exists "${sign#pc:}" 2>/dev/null
+  else
+    [[ -z $sign ]] || command -v "$sign" >/dev/null
+  fi
+}
+
+# Installs what is missing on Debian, and names it elsewhere.
+need() {
+  local missing=() entry
+  for entry in "$@"; do
+    is_present "$entry" || missing+=("${entry%%=*}")
+  done
+  ((${#missing[@]})) || return 0
+  if ! is_debian; then
+    echo "Please install these, under your system's names for them: ${missing[*]}" >&2
+    exit 2
+  fi
+  echo "Installing ${missing[*]}" >&2
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120)
+  ((EUID == 0)) || apt=(sudo "${apt[@]}")
+  quietly "${apt[@]}" update
+  quietly "${apt[@]}" install -y --no-install-recommends "${missing[@]}"
+}
+
+# Shows a command's output only if it fails.
+quietly() {
+  local output
+  output=$("$@" 2>&1 </dev/null) || {
+    echo "$output" >&2
+    exit 2
+  }
+}
+
+# build FOLDER TARGET [MESON OPTION...]
+build() {
+  local folder=$ROOT/$1 target=$2
+  shift 2
+  if [[ ! -f $folder/build.ninja ]]; then
+    echo "Building in $folder" >&2
+    quietly meson setup "$folder" "$ROOT" "$@"
+  elif (($#)); then
+    quietly meson setup --reconfigure "$folder" "$ROOT" "$@"
+  fi
+  quietly ninja -C "$folder" "$target"
+}
+
+need_to_build() {
+  need "${BUILD_NEEDS[@]}" "$@"
+}

@@ -1,0 +1,161 @@
+"""Runs Moth and its peers in turn on the same scenes: bench.py BUILD [TABLE...]"""
+import contextlib
+import json
+import math
+import random
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from PIL import Image, ImageChops, ImageStat
+
+HERE = Path(__file__).resolve().parent
+BUILD = Path(sys.argv[1]).resolve()
+ROUNDS = 3  # each side runs this often, in turn, and its best median counts
+
+
+def run(*command):
+    return subprocess.run(list(map(str, command)), check=True, text=True,
+                          stdout=subprocess.PIPE).stdout
+
+
+def moth(phases, frames, *arguments, options=()):
+    """The median and 99th percentile of the sum of some phases, in ms."""
+    run(BUILD / "moth", ".", "--headless", "--backend", "software", "--frames", frames, *options,
+        "--stats", "stats.json", "--screenshot", "moth.png", "--", *arguments)
+    stats = json.loads(Path("stats.json").read_text())
+    return tuple(sum(stats[key][phase] for phase in phases) for key in ("ms", "ms_99th"))
+
+
+def peer(*command):
+    times = sorted(map(float, run(*command).split()))
+    return statistics.median(times), times[math.ceil(0.99 * len(times)) - 1]
+
+
+def in_turn(*sides):
+    return [min(results) for results in zip(*([side() for side in sides] for _ in range(ROUNDS)))]
+
+
+def picture_gap():
+    """The mean difference of a channel between the two last frames. Fails if they differ."""
+    ours, theirs = (Image.open(name).convert("RGB") for name in ("moth.png", "peer.png"))
+    gap = statistics.mean(ImageStat.Stat(ImageChops.difference(ours, theirs)).mean)
+    if gap > 1 or not ours.getbbox():
+        sys.exit(f"Moth and its peer drew different pictures: {gap:.2f} apart on average")
+    return gap
+
+
+def heading(title, peer_name):
+    print(f"\n| {title} | Moth, ms | 99th | {peer_name}, ms | 99th | Ratio | Picture gap |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
+
+
+def compare(name, ours, theirs):
+    ours, theirs = in_turn(ours, theirs)
+    print(f"| {name} | {ours[0]:.2f} | {ours[1]:.2f} | {theirs[0]:.2f} | {theirs[1]:.2f} "
+          f"| {theirs[0] / ours[0]:.1f}× | {picture_gap():.2f} |", flush=True)
+
+
+def draw_round(name, size, alpha_at):
+    picture = Image.new("RGBA", (size, size))
+    for y in range(size):
+        for x in range(size):
+            radius = math.hypot(x + 0.5 - size / 2, y + 0.5 - size / 2)
+            alpha = round(255 * min(1, max(0, alpha_at(radius))))
+            picture.putpixel((x, y), (80 + 170 * x // size, 60 + 180 * y // size, 200, alpha))
+    picture.save(name)
+
+
+def software():
+    heading("Software `render`", "pixman")
+    dice = random.Random(1)
+    for name, count, image, filtering, spins, frames in (
+        ("sparse", 2000, "disc.png", "nearest", False, 1000),
+        ("crowd", 50000, "disc.png", "nearest", False, 60),
+        ("smoke", 5000, "smoke.png", "nearest", False, 120),
+        ("spin", 10000, "disc.png", "nearest", True, 25),
+        ("spin, linear filter", 10000, "disc.png", "linear", True, 12),
+    ):
+        lines = [f"{image} {filtering}"]
+        for _ in range(count):
+            turn, scale = (dice.uniform(0, 2 * math.pi), dice.uniform(0.75, 1.5)) if spins else (0, 1)
+            lines.append(f"{dice.randrange(1280)} {dice.randrange(720)} {turn} {scale}")
+        Path("scene.txt").write_text("\n".join(lines) + "\n")
+        # The camera repeats every 16 frames, so both end on the same one.
+        compare(name, lambda: moth(["render"], frames + 320, "sprites", "scene.txt"),
+                lambda: peer(BUILD / "tests/bench/pixman-peer", "scene.txt", frames, "peer.png"))
+
+
+def scripts():
+    heading("`script` + `queue`", "LÖVE")
+    for name, scene, *sizes in (
+        ("200,000 objects of one kind", "objects", 200000, 1),
+        ("50,000 objects of 20 kinds", "objects", 50000, 20),
+        ("2,000 objects of 20 kinds", "objects", 2000, 20),
+        ("50,000 sprite calls", "calls", 50000),
+    ):
+        compare(name, lambda: moth(["script", "queue"], 60, scene, *sizes),
+                lambda: peer("love", "love", scene, 60, "peer.png", *sizes))
+
+
+def pairs():
+    print("\n| `pairs`, unchanged table | Repeatable, ns a key | Native | Cost |\n|---|--:|--:|--:|")
+    for size, kind in (8, "strings"), (100, "strings"), (10000, "strings"), (100, "tables"), (
+            100, "numbers"):
+        ours, native = in_turn(
+            lambda: moth(["script"], 15, "pairs", size, kind, options=["--seed", 1]),
+            lambda: moth(["script"], 15, "pairs", size, kind))
+        print(f"| {size:,} {kind} | {ours[0] / 2:.1f} | {native[0] / 2:.1f} "
+              f"| {ours[0] / native[0]:.1f}× |", flush=True)
+
+
+def tests():
+    game = Path("suite")
+    (game / "tests").mkdir(parents=True)
+    for name in "bouncing.lua", "objects.lua", "dot.png":
+        shutil.copy(name, game)
+    (game / "main.lua").write_text('require "objects"(200, 4)')
+    for file in range(10):
+        (game / f"tests/part{file}_test.lua").write_text("""
+            for i = 1, 10 do
+              test("test " .. i, function(t)
+                t:hold "right"
+                t:step(600)
+                t:snapshot("end" .. i)
+              end)
+            end""")
+    seconds = []
+    for options in [["--update"]] + [[]] * ROUNDS:
+        start = time.monotonic()
+        assert run(BUILD / "moth", "test", game, "--jobs", 2, *options).endswith(
+            "100 passed, 0 failed\n")
+        seconds.append(time.monotonic() - start)
+    print("\n| 100 tests: 200 objects, 600 ticks, one 1280×720 snapshot | Seconds |\n|---|--:|")
+    print(f"| comparing the goldens | {statistics.median(seconds[1:]):.2f} |")
+    print(f"| writing them | {seconds[0]:.2f} |")
+
+
+def main():
+    tables = {table.__name__: table for table in (software, scripts, pairs, tests)}
+    chosen = sys.argv[2:] or list(tables)
+    if set(chosen) - set(tables):
+        sys.exit(f"The tables are: {', '.join(tables)}")
+    print(run(BUILD / "moth", "info"), end="")
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        shutil.copytree(HERE / "moth", ".", dirs_exist_ok=True)
+        shutil.copytree(HERE / "love", "love")
+        draw_round("disc.png", 32, lambda radius: 15.5 - radius)
+        draw_round("smoke.png", 64, lambda radius: 0.6 * (1 - radius / 32))
+        draw_round("dot.png", 4, lambda radius: 3 - radius)
+        for game in ".", "love":
+            shutil.copy(HERE / "bouncing.lua", game)
+        shutil.copy("dot.png", "love")
+        for name in chosen:
+            tables[name]()
+
+
+main()

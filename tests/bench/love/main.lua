@@ -1,0 +1,74 @@
+-- LÖVE's side of the scripted scenes: love . SCENE FRAMES OUT.png COUNT [KINDS]
+-- Prints, for each frame, the milliseconds spent in the game's code and in handing sprites over.
+-- Nothing is rasterised in that time: the scissor is empty, except in the last frame.
+local bouncing = require "bouncing"
+
+local scenes = {}
+
+-- A SpriteBatch that is filled again each frame is LÖVE's fast way.
+function scenes.objects(image, count, kind_count)
+  local classes, things, batch = {}, {}, love.graphics.newSpriteBatch(image, count, "stream")
+  for i = 1, kind_count do
+    classes[i] = { __index = { update = bouncing.new_update() } }
+  end
+  for i = 1, count do
+    local thing, kind = bouncing.new_thing(kind_count)
+    things[i] = setmetatable(thing, classes[kind])
+  end
+  return function()
+    for i = 1, count do
+      things[i]:update(1 / 60)
+    end
+    batch:clear()
+    for i = 1, count do
+      batch:add(things[i].x - 2, things[i].y - 2)
+    end
+    batch:flush()
+  end, function()
+    love.graphics.draw(batch)
+  end
+end
+
+function scenes.calls(image, count)
+  local things, update = {}, bouncing.new_update()
+  for i = 1, count do
+    things[i] = bouncing.new_thing(1)
+  end
+  local function draw()
+    for i = 1, count do
+      love.graphics.draw(image, things[i].x - 2, things[i].y - 2)
+    end
+  end
+  return function()
+    for i = 1, count do
+      update(things[i], 1 / 60)
+    end
+    draw()
+  end, draw
+end
+
+function love.run()
+  local scene, frames, out, count, kind_count = unpack(love.arg.parseGameArguments(arg))
+  local image = love.graphics.newImage "dot.png"
+  image:setFilter "nearest"
+  local step, draw = scenes[scene](image, tonumber(count), tonumber(kind_count))
+  love.graphics.setScissor(0, 0, 0, 0)
+  for _ = 1, tonumber(frames) do
+    local start = love.timer.getTime()
+    step()
+    print((love.timer.getTime() - start) * 1000)
+    love.graphics.present()
+  end
+  love.graphics.setScissor()
+  local canvas = love.graphics.newCanvas(1280, 720)
+  canvas:renderTo(function()
+    love.graphics.clear(0, 0, 0, 1)
+    draw()
+  end)
+  local file = assert(io.open(out, "wb"))
+  file:write(canvas:newImageData():encode("png"):getString())
+  file:close()
+  return function()
+    return 0
+  end
+end

@@ -1,0 +1,15 @@
+games = {
+  'plain': 'tests/scenes/plain',
+  'pixel_art': 'tests/scenes/pixel_art',
+  'large': 'tests/scenes/large',
+  'swarm': 'examples/swarm',
+}
+foreach name, folder : games
+  test(
+    'scenes: ' + name, python,
+    args: [files('run.py'), moth, meson.project_source_root() / folder],
+    env: {'MOTH_VULKAN_VALIDATE': '1'},
+    protocol: 'tap',
+    timeout: 600,
+  )
+endforeach
