@@ -1,5 +1,4 @@
--- Reads Moth's fields from a table, checks them and hands them to the host. They are read in
--- sections, so that a kind pays only for the sections that its objects ever set.
+-- Reads the fields that every object has from a table, checks them and hands them to the host.
 local check = require "check"
 local host = require "host"
 local images = require "images"
@@ -33,27 +32,8 @@ fields.DEFAULTS = {
   static = false,
 }
 
----@alias Section "turn"|"paint"|"shape"|"arrange"|"reserved"|"update"|"paused"
-
----The position is in no section, because it is always read.
----@type table<any, Section>
-fields.SECTION_OF = {}
----@type string[]
-fields.NAMES = {}
-for section, names in pairs {
-  turn = "rotation scale scale_x scale_y",
-  paint = "color alpha flash flash_color blend",
-  shape = "image width height origin_x origin_y",
-  arrange = "parent layer order visible interpolate static draw",
-  reserved = "animation text font align map map_layer emitter body clip",
-  update = "update",
-  paused = "paused",
-} do
-  for name in string.gmatch(names, "%S+") do
-    fields.SECTION_OF[name] = section
-    fields.NAMES[#fields.NAMES + 1] = name
-  end
-end
+---The host's numbers for what an object shows besides its image.
+fields.PARTS = { animation = 0, map = 1, emitter = 2, text = 3 }
 
 local UNSET = 0 / 0
 
@@ -91,6 +71,7 @@ local function number(source, name, default)
   end
   return value
 end
+fields.number = number
 
 ---@param source table
 ---@param name string
@@ -136,6 +117,7 @@ local function color(source, name)
   end
   return value, 1
 end
+fields.color = color
 
 ---@param object table
 ---@param slot integer
@@ -209,7 +191,7 @@ local function parent_slot(object)
   return slot
 end
 
-local HIDDEN, UNINTERPOLATED, STATIC, DRAWS = 1, 2, 4, 8
+local HIDDEN, UNINTERPOLATED, STATIC, DRAWS, PAUSED = 1, 2, 4, 8, 16
 
 ---@param object table
 ---@param slot integer
@@ -227,59 +209,12 @@ function fields.arrange(object, slot)
     + (boolean(object, "interpolate", true) and 0 or UNINTERPOLATED)
     + (static and STATIC or 0)
     + (draw and DRAWS or 0)
+    + (boolean(object, "paused", false) and PAUSED or 0)
   arrange(self, slot, parent, layer, number(object, "order", 0), flags)
   if static then
     world.readable[slot] = false
     world.groups[slot].has_gaps = true
   end
-end
-
----@param object table
-function fields.reserved(object)
-  local name = object.animation and "animation"
-    or object.text and "text"
-    or object.font and "font"
-    or object.align and "align"
-    or object.map and "map"
-    or object.map_layer and "map_layer"
-    or object.emitter and "emitter"
-    or object.body and "body"
-    or object.clip and "clip"
-  if name then
-    check.fail("%s is reserved for Moth, and this version has no use for it", fields.label(object, name))
-  end
-end
-
----Reads the sections that `live` names. `arrange` is last, because it can freeze the object.
----@param object table
----@param slot integer
----@param live table<Section, boolean>
-function fields.read(object, slot, live)
-  fields.place(object, slot)
-  if live.turn then
-    fields.turn(object, slot)
-  end
-  if live.paint then
-    fields.paint(object, slot)
-  end
-  if live.shape then
-    fields.shape(object, slot)
-  end
-  if live.reserved then
-    fields.reserved(object)
-  end
-  if live.paused then
-    boolean(object, "paused", false)
-  end
-  if live.arrange then
-    fields.arrange(object, slot)
-  end
-end
-
----@type table<Section, boolean>
-fields.EVERY_SECTION = {}
-for _, section in pairs(fields.SECTION_OF) do
-  fields.EVERY_SECTION[section] = true
 end
 
 return fields

@@ -1,15 +1,15 @@
 -- The objects of one kind or class, which are updated and read together.
-local fields = require "fields"
 local host = require "host"
+local sections = require "sections"
 local shared_loops = require "loops"
 local world = require "world"
 
-local NAMES, SECTION_OF = fields.NAMES, fields.SECTION_OF
+local NAMES, SECTION_OF = sections.NAMES, sections.OF_FIELD
 
 ---@class Group
 ---@field slots integer[] in spawn order; without static objects that have no `update`
 ---@field updating integer how many of them were there when the tick began
----@field live table<Section, boolean> the sections in which an object can differ from when it was spawned
+---@field live table<string, boolean> the sections in which an object can differ from when it was spawned
 ---@field loops Loops
 ---@field has_gaps boolean some slots may no longer belong in the list
 ---@field unsorted boolean
@@ -37,7 +37,7 @@ local kind_of = setmetatable({}, { __mode = "kv" })
 ---@return Group
 function groups.create(kind, base)
   local live = {}
-  for section in pairs(fields.EVERY_SECTION) do
+  for section in pairs(sections.ALL) do
     live[section] = false
   end
   local group = {
@@ -60,9 +60,9 @@ end
 ---@param key any
 local function watch(group, key)
   local section = SECTION_OF[key]
-  if section and not group.live[section] then
+  if section then
     group.live[section] = true
-    pausing.used = pausing.used or section == "paused"
+    pausing.used = pausing.used or key == "paused"
   end
 end
 groups.watch = watch

@@ -3,9 +3,10 @@
 local check = require "check"
 local fields = require "fields"
 local host = require "host"
+local sections = require "sections"
 local world = require "world"
 
-local type, read, boolean, max_depth = type, fields.read, fields.boolean, host.max_depth
+local type, read, boolean, max_depth = type, sections.read, fields.boolean, host.max_depth
 local objects, readable = world.objects, world.readable
 
 ---@class Loops

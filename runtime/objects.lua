@@ -5,10 +5,11 @@ local groups = require "groups"
 local host = require "host"
 local kinds = require "kinds"
 local rosters = require "rosters"
+local sections = require "sections"
 local world = require "world"
 
 local getmetatable, rawset, setmetatable = getmetatable, rawset, setmetatable
-local self, EVERY_SECTION, SECTION_OF = host.self, fields.EVERY_SECTION, fields.SECTION_OF
+local self, EVERY_SECTION, SECTION_OF = host.self, sections.ALL, sections.OF_FIELD
 local alive, readable, slots, live_slot = world.objects, world.readable, world.slots, world.live_slot
 
 local objects = {}
@@ -46,7 +47,7 @@ end
 ---@param object moth.Object
 ---@param slot integer
 local function read_first(object, slot)
-  fields.read(object, slot, EVERY_SECTION)
+  sections.read(object, slot, EVERY_SECTION)
   if object.parent then
     check_parents()
   end
@@ -167,7 +168,7 @@ local function read_thawed()
     if object and group then
       readable[slot] = object
       host.teleport(self, slot)
-      fields.read(object, slot, EVERY_SECTION)
+      sections.read(object, slot, EVERY_SECTION)
       if readable[slot] or object.update then
         groups.add(group, slot)
         group.unsorted = true
@@ -198,7 +199,7 @@ function objects.refresh(object, what)
     if not at then
       break
     elseif readable[at] then
-      fields.read(object, at, EVERY_SECTION)
+      sections.read(object, at, EVERY_SECTION)
     end
     object = object.parent
   end
@@ -228,6 +229,7 @@ function objects.sweep()
     if slots[object] == slot then
       slots[object] = nil
     end
+    world.detach(slot)
     world.groups[slot], dead[i], dead_slots[i] = false, nil, nil
   end
   host.sweep(self)

@@ -30,6 +30,25 @@ function world.live_slot(value)
   return slot and world.objects[slot] and slot or nil
 end
 
+---@type table<integer, any>[]
+local attachments = {}
+
+---Makes a table from slots to anything, whose entries go when their objects do.
+---@return table<integer, any>
+function world.attachment()
+  attachments[#attachments + 1] = {}
+  return attachments[#attachments]
+end
+
+---@param slot integer
+function world.detach(slot)
+  for i = 1, #attachments do
+    if attachments[i][slot] ~= nil then
+      attachments[i][slot] = nil
+    end
+  end
+end
+
 ---@param a integer
 ---@param b integer
 ---@return boolean

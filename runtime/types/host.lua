@@ -2,7 +2,7 @@
 -- What the C side gives Moth's own Lua. src/script/bind_*.c has the details. The functions that
 -- take `self` are the fast ones: they take and give only numbers, and never raise.
 
----@class Host
+---@class (partial) Host
 ---@field self userdata
 ---@field width integer
 ---@field height integer
@@ -25,6 +25,8 @@
 ---@field paint fun(self: userdata, slot: integer, rgb: number, a: number, to: number, flash: number, blend: integer)
 ---@field shape fun(self: userdata, slot: integer, image: integer, w: number, h: number, x: number, y: number)
 ---@field arrange fun(self: userdata, slot: integer, parent: integer, layer: number, order: number, flags: integer)
+---@field clear_part fun(self: userdata, slot: integer, kind: integer)
+---@field advance_parts fun(self: userdata, kind: integer, dt: number)
 ---@field teleport fun(self: userdata, slot: integer)
 ---@field check_parents fun(self: userdata): integer
 ---@field first_child fun(self: userdata, slot: integer): integer

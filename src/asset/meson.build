@@ -1,6 +1,10 @@
 asset_library = static_library(
   'asset',
-  files('config.c', 'image.c', 'json.c'),
+  files(
+    'config.c',
+    'image.c',
+    'json.c',
+  ),
   dependencies: [base, cjson, stb],
 )
 asset = declare_dependency(link_with: asset_library, dependencies: base)

@@ -45,6 +45,11 @@ static inline Rect rect_intersect(Rect a, Rect b) {
                   MIN(a.y + a.height, b.y + b.height) - y};
 }
 
+static inline Bounds bounds_union(Bounds a, Bounds b) {
+    return (Bounds){MIN(a.left, b.left), MIN(a.top, b.top), MAX(a.right, b.right),
+                    MAX(a.bottom, b.bottom)};
+}
+
 static inline double lerp(double from, double to, double t) {
     return to + (from - to) * (1 - t); // exactly `to` at t = 1, and when nothing moved
 }
@@ -85,6 +90,11 @@ static inline Affine affine_make(Point origin, double rotation, double scale_x, 
         cosine = 0, sine = copysign(1, sine);
     return (Affine){
         {cosine * scale_x, sine * scale_x}, {-sine * scale_y, cosine * scale_y}, origin};
+}
+
+// Whether it keeps edges level and plumb, as flips and quarter turns do.
+static inline bool affine_is_upright(const Affine *m) {
+    return (m->x_axis.y == 0 && m->y_axis.x == 0) || (m->x_axis.x == 0 && m->y_axis.y == 0);
 }
 
 // False when `m` flattens the plane.

@@ -116,8 +116,7 @@ static inline bool set_paint(Sprite *sprite, const Paint *paint) {
 
 bool quad_to_sprite(const Quad *quad, const Target *target, Sprite *sprite) {
     Affine to_frame = quad->to_frame;
-    bool upright = (to_frame.x_axis.y == 0 && to_frame.y_axis.x == 0) ||
-                   (to_frame.x_axis.x == 0 && to_frame.y_axis.y == 0);
+    bool upright = affine_is_upright(&to_frame);
     Bounds bounds = affine_bounds(&to_frame, (Bounds){0, 0, quad->extent.x, quad->extent.y});
     if (upright && target->snap) {
         to_frame = snapped(&to_frame, bounds);

@@ -43,6 +43,10 @@ void queue_begin(Queue *queue, Size size, uint32_t background, bool snap) {
     memset(queue->varying, 0, sizeof queue->varying);
 }
 
+void queue_set_clip(Queue *queue, Rect clip) {
+    queue->target.clip = clip;
+}
+
 static bool continues_run(Queue *queue, const SortKey *key) {
     if (queue->runs.count == 0)
         return false;

@@ -17,6 +17,8 @@ void queue_destroy(Queue *queue);
 
 // `background` is 0xRRGGBB. With `snap`, upright quads land on whole pixels.
 void queue_begin(Queue *queue, Size size, uint32_t background, bool snap);
+// `clip` lies within the frame, and bounds what is pushed from here on.
+void queue_set_clip(Queue *queue, Rect clip);
 void queue_push(Queue *queue, const SortKey *key, const Quad *quad);
 // The frame is the queue's, and lasts until the next queue_begin.
 const Frame *queue_end(Queue *queue);

@@ -28,7 +28,7 @@ Images *images_create(Atlas *atlas, FileReader *read) {
     Images *images = memory_zeroed(1, sizeof *images);
     images->atlas = atlas;
     images->read = read;
-    *array_push(&images->table) = (Image){0};
+    *array_push(&images->table) = (Image){.pivot = {0.5, 0.5}};
     return images;
 }
 
@@ -67,6 +67,9 @@ static bool load_pixels(Images *images, File *file, Error *error) {
 }
 
 static ImageId add_image(Images *images, Image image) {
+    image.size = (Size){image.region.rect.width, image.region.rect.height};
+    image.from_texels = AFFINE_IDENTITY;
+    image.pivot = (Point){0.5, 0.5};
     image.holders = 1;
     images->files.items[image.file].image_count++;
     if (images->unused.count == 0) {

@@ -9,6 +9,9 @@ typedef uint32_t ImageId; // 0 is no image
 
 typedef struct Image {
     Region region;
+    Size size;          // as the game sees it: before any trimming, and the right way up
+    Affine from_texels; // from the region to that picture
+    Point pivot;        // as a fraction of `size`
     uint32_t file;
     uint32_t rank; // counts files in the order of their first use
     uint32_t holders;
@@ -22,7 +25,7 @@ void images_destroy(Images *images);
 
 // Both give an image that the caller holds once. `flags` are SPRITE_LINEAR and SPRITE_REPEAT.
 ImageId images_load(Images *images, const char *path, uint16_t flags, Error *error);
-// `rect` lies within `whole`.
+// `rect` lies within the region of `whole`.
 ImageId images_cut(Images *images, ImageId whole, Rect rect);
 
 // Both accept 0.

@@ -1,6 +1,17 @@
 scene_library = static_library(
   'scene',
-  files('grid.c', 'hash.c', 'images.c', 'placement.c', 'scene.c', 'shelf.c', 'view.c', 'walk.c'),
+  files(
+    'grid.c',
+    'hash.c',
+    'images.c',
+    'part.c',
+    'pen.c',
+    'placement.c',
+    'scene.c',
+    'shelf.c',
+    'view.c',
+    'walk.c',
+  ),
   dependencies: [base, asset, draw],
 )
 scene = declare_dependency(link_with: scene_library, dependencies: base)

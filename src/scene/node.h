@@ -3,14 +3,16 @@
 
 #include "base/sort.h"
 #include "scene/grid.h"
-#include "scene/scene.h"
+#include "scene/part.h"
 
 enum {
     OBJECT_FLAGS = 0xff,
     NODE_JUMPED = 1 << 8, // in the tick `tick`
     NODE_REMOVED = 1 << 9,
     NODE_SHELVED = 1 << 10,
-    NODE_PARENT = 1 << 11, // has children
+    NODE_PARENT = 1 << 11,     // has children
+    NODE_FIRST_PART = 1 << 12, // a bit for each PartKind
+    NODE_PARTS = ((1 << PART_KINDS) - 1) * NODE_FIRST_PART,
 };
 
 typedef struct Turn {
@@ -77,21 +79,12 @@ typedef struct Family {
     Slot first_drawn; // of the children that sort with this parent
 } Family;
 
-// Where the next sprite goes.
-typedef struct Pen {
-    SortKey key;
-    LayerSort sort;
-    Affine to_frame; // from the space of the object that is being drawn
-    float alpha;
-} Pen;
-
 // One pass over the objects in view, to draw them or to pick one.
 typedef struct Walk {
     uint32_t number;
-    Queue *queue; // NULL unless a frame is being drawn
     double between;
     Point frame_scale;
-    Pen pen;
+    Pen pen; // its queue is NULL unless a frame is being drawn
     DrawCallback *callback;
     void *context;
 
@@ -115,6 +108,8 @@ struct Scene {
     ARRAY(Links) links;
     Ids free_slots, removed, reparented;
     size_t child_count;
+    ARRAY(Part *) parts[PART_KINDS];
+    Map part_of_key; // index + 1
 
     Ids awake; // all that is not on a shelf; after scene_settle, in spawn order
     bool awake_unsorted, awake_unsifted;
@@ -150,9 +145,20 @@ void shelf_wake(Scene *scene, Slot slot);
 void shelves_destroy(Scene *scene);
 void sort_by_serial(Scene *scene, Ids *slots);
 
-// placement.c
+static inline Bounds picture_rectangle(const Image *image, const Shape *shape) {
+    Point size = {isnan(shape->width) ? (double)image->size.width : shape->width,
+                  isnan(shape->height) ? (double)image->size.height : shape->height};
+    return shape_place(shape, size, image->pivot);
+}
+
+// part.c
+void parts_remove(Scene *scene, Slot slot);
 // The object's rectangle in its own space.
-Bounds node_rectangle(const Scene *scene, const Node *node);
+Bounds node_rectangle(const Scene *scene, Slot slot);
+// Holds all that the object draws. False when nothing is known to.
+bool node_reach(const Scene *scene, Slot slot, Bounds *reach);
+
+// placement.c
 Affine node_to_parent(const Node *node);
 // `parent` is NULL for a root.
 Placement node_place(const Scene *scene, const Node *node, const Placement *parent);
@@ -160,9 +166,6 @@ Placement node_place(const Scene *scene, const Node *node, const Placement *pare
 Placement slot_place(const Scene *scene, Slot slot, bool as_drawn);
 // In a pixel-art game, moves the object so that its origin is on a whole pixel.
 void placement_snap(const Scene *scene, Placement *placement);
-// Rounds an origin. A half goes up where an edge's goes down, so that an odd-sized picture centred
-// on a half lands where it should.
-double snap_origin(double pixels);
 
 // view.c
 Camera camera_shown(const Scene *scene);

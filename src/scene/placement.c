@@ -1,16 +1,6 @@
 // Where an object is: between two ticks, under its parents, and on whole pixels.
 #include "scene/node.h"
 
-Bounds node_rectangle(const Scene *scene, const Node *node) {
-    Rect picture = images_table(scene->images)[node->image].region.rect;
-    const Shape *shape = &node->shape;
-    double width = isnan(shape->width) ? (double)picture.width : shape->width;
-    double height = isnan(shape->height) ? (double)picture.height : shape->height;
-    double left = -width * (isnan(shape->origin_x) ? 0.5 : shape->origin_x);
-    double top = -height * (isnan(shape->origin_y) ? 0.5 : shape->origin_y);
-    return (Bounds){left, top, left + width, top + height};
-}
-
 Affine node_to_parent(const Node *node) {
     return affine_make(node->position, node->turn.rotation, node->turn.scale_x, node->turn.scale_y);
 }
@@ -42,10 +32,6 @@ Placement node_place(const Scene *scene, const Node *node, const Placement *pare
         placement.hidden |= parent->hidden;
     }
     return placement;
-}
-
-double snap_origin(double pixels) {
-    return floor(pixels + 0.5 + 1.0 / 4096); // the hair keeps rounding errors from splitting ties
 }
 
 // Every layer's view moves by whole pixels, so only its turn and zoom matter here.
@@ -82,5 +68,5 @@ Affine scene_to_world(const Scene *scene, Slot slot) {
 
 Bounds scene_bounds(const Scene *scene, Slot slot) {
     Affine to_world = scene_to_world(scene, slot);
-    return affine_bounds(&to_world, node_rectangle(scene, &scene->nodes.items[slot]));
+    return affine_bounds(&to_world, node_rectangle(scene, slot));
 }

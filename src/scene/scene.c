@@ -16,8 +16,13 @@ Scene *scene_create(Images *images, Size size, bool pixel_art) {
 }
 
 void scene_destroy(Scene *scene) {
-    for (size_t i = 0; i < scene->nodes.count; i++)
+    for (size_t i = 0; i < scene->nodes.count; i++) {
+        parts_remove(scene, (Slot)i);
         images_release(scene->images, scene->nodes.items[i].image);
+    }
+    for (int kind = 0; kind < PART_KINDS; kind++)
+        array_free(&scene->parts[kind]);
+    map_free(&scene->part_of_key);
     shelves_destroy(scene);
     array_free(&scene->nodes);
     array_free(&scene->links);
@@ -97,7 +102,7 @@ void scene_remove(Scene *scene, Slot slot) {
         shelf_remove(scene, slot);
     else
         scene->awake_unsifted = true;
-    scene->nodes.items[slot].flags |= NODE_REMOVED | OBJECT_HIDDEN;
+    scene->nodes.items[slot].flags |= NODE_REMOVED | OBJECT_HIDDEN | OBJECT_PAUSED;
     *array_push(&scene->removed) = slot;
 }
 
@@ -110,6 +115,7 @@ void scene_sweep(Scene *scene) {
             set_parent(scene, child, NO_SLOT);
         }
         set_parent(scene, slot, NO_SLOT);
+        parts_remove(scene, slot);
         scene_shape(scene, slot, 0, NEW_NODE.shape);
         *array_push(&scene->free_slots) = slot;
     }
@@ -204,6 +210,15 @@ ParentFault scene_check_parents(Scene *scene, Slot *culprit) {
     if (worst == PARENTS_FINE)
         scene->reparented.count = 0;
     return worst;
+}
+
+bool scene_is_paused(const Scene *scene, Slot slot) {
+    for (int depth = 0; slot && depth < SCENE_MAX_DEPTH; depth++) {
+        if (scene->nodes.items[slot].flags & OBJECT_PAUSED)
+            return true;
+        slot = scene->nodes.items[slot].parent;
+    }
+    return false;
 }
 
 Slot scene_first_child(const Scene *scene, Slot parent) {

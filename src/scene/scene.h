@@ -3,8 +3,7 @@
 // it has added and not yet swept.
 #pragma once
 
-#include "draw/queue.h"
-#include "scene/images.h"
+#include "scene/pen.h"
 
 typedef struct Scene Scene;
 typedef uint32_t Slot;
@@ -20,6 +19,7 @@ typedef enum ObjectFlag {
     OBJECT_UNINTERPOLATED = 1 << 1,
     OBJECT_STATIC = 1 << 2, // its fields are set again only after scene_teleport
     OBJECT_DRAWS = 1 << 3,  // has a draw callback
+    OBJECT_PAUSED = 1 << 4,
 } ObjectFlag;
 
 // NaN in any of these stands for the picture's own.
@@ -53,6 +53,9 @@ typedef enum ParentFault { PARENTS_FINE, PARENTS_CYCLE, PARENTS_TOO_DEEP } Paren
 // Checks the parents set since the last call. A scene with a fault must not be drawn.
 ParentFault scene_check_parents(Scene *scene, Slot *culprit);
 
+// Also true under a paused parent, and once removed.
+bool scene_is_paused(const Scene *scene, Slot slot);
+
 // Children come in no order.
 Slot scene_first_child(const Scene *scene, Slot parent);
 Slot scene_next_child(const Scene *scene, Slot child);
@@ -79,8 +82,6 @@ void scene_teleport_camera(Scene *scene);
 // From the world to the logical screen.
 Affine scene_camera_view(const Scene *scene);
 
-typedef enum LayerSort { SORT_ORDER, SORT_Y, SORT_TEXTURE } LayerSort;
-
 typedef struct LayerOptions {
     LayerSort sort;
     Point parallax;
@@ -100,6 +101,8 @@ void scene_end_frame(Scene *scene);
 bool scene_is_drawing(const Scene *scene);
 // True inside the draw callback of an object.
 bool scene_is_walking(const Scene *scene);
-// For draw callbacks. Both draw in the space, and at the place in the order, of the caller.
+// For draw callbacks: the pen of the caller, in its space and at its place in the order.
+Pen *scene_pen(Scene *scene);
 void scene_draw_image(Scene *scene, ImageId image, Point position);
+// Draws the image of SCRATCH_SLOT, or its parts when it has no image.
 void scene_draw_scratch(Scene *scene);

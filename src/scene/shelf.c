@@ -5,7 +5,7 @@ static uint64_t shelf_key(Slot parent, float layer) {
     return (uint64_t)parent << 32 | float_bits(isnan(layer) ? NAN : layer);
 }
 
-static void shelf_add(Scene *scene, Slot slot) {
+static void shelf_add(Scene *scene, Slot slot, Bounds reach) {
     Node *node = &scene->nodes.items[slot];
     uint64_t key = shelf_key(node->parent, node->layer);
     uint32_t shelf = map_get(&scene->shelf_of_key, key);
@@ -15,7 +15,7 @@ static void shelf_add(Scene *scene, Slot slot) {
         map_set(&scene->shelf_of_key, key, shelf);
     }
     Affine to_parent = node_to_parent(node);
-    Bounds bounds = affine_bounds(&to_parent, node_rectangle(scene, node));
+    Bounds bounds = affine_bounds(&to_parent, reach);
     scene->links.items[slot].shelved =
         grid_add(&scene->shelves.items[shelf - 1].grid, slot, bounds);
     node->flags |= NODE_SHELVED | NODE_JUMPED;
@@ -71,8 +71,10 @@ static void sift(Scene *scene) {
         uint32_t flags = scene->nodes.items[slot].flags;
         if (flags & NODE_REMOVED)
             continue;
-        if ((flags & (OBJECT_STATIC | OBJECT_DRAWS | NODE_PARENT)) == OBJECT_STATIC)
-            shelf_add(scene, slot);
+        Bounds reach;
+        if ((flags & (OBJECT_STATIC | OBJECT_DRAWS | NODE_PARENT)) == OBJECT_STATIC &&
+            node_reach(scene, slot, &reach))
+            shelf_add(scene, slot, reach);
         else
             scene->awake.items[kept++] = slot;
     }

@@ -86,48 +86,29 @@ static void chain_children(Scene *scene) {
     }
 }
 
-static bool is_whole(double number) {
-    return fabs(number - floor(number + 0.5)) < 1e-6;
+static Paint opaque_paint(const Node *node) {
+    Paint paint = node->paint;
+    paint.alpha = 1;
+    return paint;
 }
 
-// In pixel art a picture keeps its look and its place against a following camera when its origin
-// is rounded. But tiles would leave gaps that way where their size is fractional, or where a parent
-// or the camera slants them, so there only the edges are rounded, by the queue.
-static void snap_picture(Affine *to_frame, const Node *node, Bounds rectangle) {
-    Point a = to_frame->x_axis, b = to_frame->y_axis;
-    Point size = affine_turn(
-        to_frame, (Point){rectangle.right - rectangle.left, rectangle.bottom - rectangle.top});
-    bool upright = (a.y == 0 && b.x == 0) || (a.x == 0 && b.y == 0);
-    bool slants_itself = !upright && !is_whole(node->turn.rotation / (PI / 2));
-    if (slants_itself || (upright && is_whole(size.x)))
-        to_frame->origin.x = snap_origin(to_frame->origin.x);
-    if (slants_itself || (upright && is_whole(size.y)))
-        to_frame->origin.y = snap_origin(to_frame->origin.y);
+// In all of these, the pen is in the object's space and has its alpha.
+static void draw_picture(Pen pen, const Node *node) {
+    const Image *image = &images_table(pen.images)[node->image];
+    Bounds rectangle = picture_rectangle(image, &node->shape);
+    pen_snap(&pen, rectangle, node->turn.rotation);
+    pen_picture(&pen, image, rectangle, opaque_paint(node));
 }
 
-static SortKey key_for(const Pen *pen, const Image *image) {
-    SortKey key = pen->key;
-    if (pen->sort == SORT_TEXTURE)
-        key.words[KEY_GROUP] = image->rank;
-    return key;
-}
-
-static void draw_picture(Scene *scene, const Node *node, Affine to_frame, float alpha) {
-    const Image *image = &images_table(scene->images)[node->image];
-    Bounds rectangle = node_rectangle(scene, node);
-    if (scene->pixel_art)
-        snap_picture(&to_frame, node, rectangle);
-
-    Point size = {rectangle.right - rectangle.left, rectangle.bottom - rectangle.top};
-    Quad quad = {.region = &image->region, .extent = size, .paint = node->paint};
-    if (!(image->region.flags & SPRITE_REPEAT))
-        quad.extent = (Point){image->region.rect.width, image->region.rect.height};
-    Affine stretch = {
-        {size.x / quad.extent.x, 0}, {0, size.y / quad.extent.y}, {rectangle.left, rectangle.top}};
-    quad.to_frame = affine_multiply(&to_frame, &stretch);
-    quad.paint.alpha = alpha;
-    SortKey key = key_for(&scene->walk.pen, image);
-    queue_push(scene->walk.queue, &key, &quad);
+static void draw_parts(Scene *scene, Slot slot, Pen pen, const Affine *view) {
+    const Node *node = &scene->nodes.items[slot];
+    pen_snap(&pen, (Bounds){0}, node->turn.rotation);
+    Look look = {node->shape, opaque_paint(node), scene->walk.between, *view};
+    for (int kind = 0; kind < PART_KINDS; kind++) {
+        Part *part = scene_part(scene, slot, kind);
+        if (part && part->type->draw)
+            part->type->draw(part, &pen, &look);
+    }
 }
 
 static bool is_behind(const SortKey *a, const SortKey *b) {
@@ -137,20 +118,19 @@ static bool is_behind(const SortKey *a, const SortKey *b) {
     return false;
 }
 
-static void try_picking(Scene *scene, Slot slot, Affine to_frame) {
+static void try_picking(Scene *scene, Slot slot) {
     Walk *walk = &scene->walk;
     const Node *node = &scene->nodes.items[slot];
-    Bounds rectangle = node_rectangle(scene, node);
-    if (scene->pixel_art)
-        snap_picture(&to_frame, node, rectangle);
+    Bounds rectangle = node_rectangle(scene, slot);
+    pen_snap(&walk->pen, rectangle, node->turn.rotation);
     Affine from_frame;
-    if (!affine_invert(&to_frame, &from_frame))
+    if (!affine_invert(&walk->pen.to_frame, &from_frame))
         return;
     Point at = affine_apply(&from_frame, walk->probe);
     if (!(at.x >= rectangle.left && at.x < rectangle.right && at.y >= rectangle.top &&
           at.y < rectangle.bottom))
         return;
-    SortKey key = key_for(&walk->pen, &images_table(scene->images)[node->image]);
+    SortKey key = pen_key(&walk->pen, &images_table(scene->images)[node->image]);
     if (!walk->picked || !is_behind(&key, &walk->picked_key)) {
         walk->picked = slot;
         walk->picked_key = key;
@@ -160,18 +140,18 @@ static void try_picking(Scene *scene, Slot slot, Affine to_frame) {
 static void visit_itself(Scene *scene, Slot slot, const Placement *placement, const Affine *view) {
     Walk *walk = &scene->walk;
     const Node *node = &scene->nodes.items[slot];
-    Affine to_frame = affine_multiply(view, &placement->to_world);
-    if (!walk->queue) {
-        try_picking(scene, slot, to_frame);
+    walk->pen.to_frame = affine_multiply(view, &placement->to_world);
+    walk->pen.alpha = placement->alpha;
+    if (!walk->pen.queue) {
+        try_picking(scene, slot);
         return;
     }
     if (node->image)
-        draw_picture(scene, node, to_frame, placement->alpha);
+        draw_picture(walk->pen, node);
+    if (node->flags & NODE_PARTS)
+        draw_parts(scene, slot, walk->pen, view);
     if (node->flags & OBJECT_DRAWS) {
-        if (scene->pixel_art)
-            snap_picture(&to_frame, node, (Bounds){0});
-        walk->pen.to_frame = to_frame;
-        walk->pen.alpha = placement->alpha;
+        pen_snap(&walk->pen, (Bounds){0}, node->turn.rotation);
         walk->callback(walk->context, slot);
     }
 }
@@ -251,7 +231,13 @@ static void walk_over(Scene *scene, Point frame_scale, Bounds in_frame) {
 void scene_draw(Scene *scene, Queue *queue, Size frame, double between, DrawCallback *callback,
                 void *context) {
     Walk *walk = &scene->walk;
-    walk->queue = queue;
+    Pen on_top = {.queue = queue,
+                  .images = scene->images,
+                  .key = {{[KEY_LAYER] = UINT64_MAX}},
+                  .clip = {0, 0, frame.width, frame.height},
+                  .alpha = 1,
+                  .pixel_art = scene->pixel_art};
+    walk->pen = on_top;
     walk->between = between;
     walk->callback = callback;
     walk->context = context;
@@ -259,19 +245,18 @@ void scene_draw(Scene *scene, Queue *queue, Size frame, double between, DrawCall
                    (double)frame.height / scene->size.height};
     walk_over(scene, scale, (Bounds){0, 0, frame.width, frame.height});
     walk->callback = NULL;
-    walk->pen = (Pen){.key = {{[KEY_LAYER] = UINT64_MAX}},
-                      .to_frame = affine_make((Point){0, 0}, 0, scale.x, scale.y),
-                      .alpha = 1};
+    walk->pen = on_top;
+    walk->pen.to_frame = affine_make((Point){0, 0}, 0, scale.x, scale.y);
 }
 
 void scene_end_frame(Scene *scene) {
-    scene->walk.queue = NULL;
+    scene->walk.pen.queue = NULL;
     scene->walk.callback = NULL;
     scene->walk.between = 1;
 }
 
 bool scene_is_drawing(const Scene *scene) {
-    return scene->walk.queue;
+    return scene->walk.pen.queue;
 }
 
 bool scene_is_walking(const Scene *scene) {
@@ -280,31 +265,38 @@ bool scene_is_walking(const Scene *scene) {
 
 Slot scene_pick(Scene *scene, Point screen) {
     Walk *walk = &scene->walk;
-    Queue *queue = walk->queue;
     Pen pen = walk->pen;
-    walk->queue = NULL;
+    walk->pen = (Pen){.pixel_art = scene->pixel_art};
     walk->probe = screen;
     walk->picked = NO_SLOT;
     walk_over(scene, (Point){1, 1}, (Bounds){screen.x, screen.y, screen.x, screen.y});
-    walk->queue = queue;
     walk->pen = pen;
     return walk->picked;
 }
 
-static void draw_loose(Scene *scene, const Node *node) {
-    const Pen *pen = &scene->walk.pen;
+Pen *scene_pen(Scene *scene) {
+    return &scene->walk.pen;
+}
+
+static Pen pen_inside(const Scene *scene, const Node *node) {
+    Pen pen = scene->walk.pen;
     Affine to_parent = node_to_parent(node);
-    draw_picture(scene, node, affine_multiply(&pen->to_frame, &to_parent),
-                 pen->alpha * node->paint.alpha);
+    pen.to_frame = affine_multiply(&pen.to_frame, &to_parent);
+    pen.alpha *= node->paint.alpha;
+    return pen;
 }
 
 void scene_draw_image(Scene *scene, ImageId image, Point position) {
     Node node = NEW_NODE;
     node.image = image;
     node.position = position;
-    draw_loose(scene, &node);
+    draw_picture(pen_inside(scene, &node), &node);
 }
 
 void scene_draw_scratch(Scene *scene) {
-    draw_loose(scene, &scene->nodes.items[SCRATCH_SLOT]);
+    const Node *node = &scene->nodes.items[SCRATCH_SLOT];
+    if (node->image)
+        draw_picture(pen_inside(scene, node), node);
+    else
+        draw_parts(scene, SCRATCH_SLOT, pen_inside(scene, node), &scene->walk.pen.to_frame);
 }

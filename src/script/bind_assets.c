@@ -52,10 +52,10 @@ static ImageId *push_handle(lua_State *L) {
 
 // The handle holds the image until it is collected.
 static int return_image(lua_State *L, ImageId id) {
-    Rect rect = images_table(host_of(L)->script->images)[id].region.rect;
+    Size size = images_table(host_of(L)->script->images)[id].size;
     lua_pushinteger(L, id);
-    lua_pushinteger(L, rect.width);
-    lua_pushinteger(L, rect.height);
+    lua_pushinteger(L, size.width);
+    lua_pushinteger(L, size.height);
     return 4;
 }
 

@@ -1,5 +1,6 @@
 // Objects, the camera, layers and drawing.
 #include "platform/clock.h"
+#include "scene/part.h"
 #include "script/host.h"
 
 static double add(Host *host) {
@@ -44,6 +45,16 @@ static double shape(Host *host, double slot, double image, double width, double 
 static double arrange(Host *host, double slot, double parent, double layer, double order,
                       double flags) {
     scene_arrange(host->scene, (Slot)slot, (Slot)parent, (float)layer, order, (int)flags);
+    return 0;
+}
+
+static double clear_part(Host *host, double slot, double kind) {
+    scene_set_part(host->scene, (Slot)slot, (PartKind)kind, NULL);
+    return 0;
+}
+
+static double advance_parts(Host *host, double kind, double dt) {
+    scene_advance(host->scene, (PartKind)kind, dt);
     return 0;
 }
 
@@ -161,6 +172,7 @@ void bind_scene(lua_State *L, Host *host) {
         FAST(sweep, 0),        FAST(place, 3),
         FAST(turn, 4),         FAST(paint, 6),
         FAST(shape, 6),        FAST(arrange, 5),
+        FAST(clear_part, 2),   FAST(advance_parts, 2),
         FAST(teleport, 1),     FAST(check_parents, 0),
         FAST(first_child, 1),  FAST(next_child, 1),
         FAST(set_camera, 6),   FAST(teleport_camera, 0),

@@ -1,0 +1,70 @@
+-- Moth's fields come in sections, so that a kind pays only for those that its objects ever set.
+local check = require "check"
+local fields = require "fields"
+
+local sections = {}
+
+-- The position is in no section, because it is always read.
+local FIELDS = {
+  turn = "rotation scale scale_x scale_y",
+  paint = "color alpha flash flash_color blend",
+  shape = "image width height origin_x origin_y",
+  arrange = "parent layer order visible paused interpolate static draw",
+  update = "update",
+  reserved = "animation text font align map map_layer emitter body clip",
+}
+
+---@type table<any, string>
+sections.OF_FIELD = {}
+---@type string[]
+sections.NAMES = {}
+---@type table<string, boolean>
+sections.ALL = {}
+for section, names in pairs(FIELDS) do
+  sections.ALL[section] = true
+  for name in string.gmatch(names, "%S+") do
+    sections.OF_FIELD[name] = section
+    sections.NAMES[#sections.NAMES + 1] = name
+  end
+end
+
+---@param object table
+local function refuse_reserved(object)
+  local name = object.animation and "animation"
+    or object.text and "text"
+    or object.font and "font"
+    or object.align and "align"
+    or object.map and "map"
+    or object.map_layer and "map_layer"
+    or object.emitter and "emitter"
+    or object.body and "body"
+    or object.clip and "clip"
+  if name then
+    check.fail("%s is reserved for Moth, and this version has no use for it", fields.label(object, name))
+  end
+end
+
+---Reads the sections that `live` names. `arrange` is last, because it can freeze the object.
+---@param object table
+---@param slot integer
+---@param live table<string, boolean>
+function sections.read(object, slot, live)
+  fields.place(object, slot)
+  if live.turn then
+    fields.turn(object, slot)
+  end
+  if live.paint then
+    fields.paint(object, slot)
+  end
+  if live.shape then
+    fields.shape(object, slot)
+  end
+  if live.reserved then
+    refuse_reserved(object)
+  end
+  if live.arrange then
+    fields.arrange(object, slot)
+  end
+end
+
+return sections

@@ -1,0 +1,66 @@
+#include "scene/pen.h"
+
+SortKey pen_key(const Pen *pen, const Image *image) {
+    SortKey key = pen->key;
+    if (pen->sort == SORT_TEXTURE)
+        key.words[KEY_GROUP] = image->rank;
+    return key;
+}
+
+// `place` takes the region's texels to the pen's space.
+static void push(const Pen *pen, const Image *image, const Affine *place, Point extent,
+                 Paint paint) {
+    Quad quad = {&image->region, affine_multiply(&pen->to_frame, place), extent, paint};
+    quad.paint.alpha *= pen->alpha;
+    SortKey key = pen_key(pen, image);
+    queue_set_clip(pen->queue, pen->clip);
+    queue_push(pen->queue, &key, &quad);
+}
+
+void pen_image(const Pen *pen, const Image *image, const Affine *place, Paint paint) {
+    Affine from_texels = affine_multiply(place, &image->from_texels);
+    push(pen, image, &from_texels, (Point){image->region.rect.width, image->region.rect.height},
+         paint);
+}
+
+void pen_picture(const Pen *pen, const Image *image, Bounds rectangle, Paint paint) {
+    Point size = {rectangle.right - rectangle.left, rectangle.bottom - rectangle.top};
+    Affine place = {{1, 0}, {0, 1}, {rectangle.left, rectangle.top}};
+    if (image->region.flags & SPRITE_REPEAT) {
+        push(pen, image, &place, size, paint);
+        return;
+    }
+    place.x_axis.x = size.x / image->size.width;
+    place.y_axis.y = size.y / image->size.height;
+    pen_image(pen, image, &place, paint);
+}
+
+bool pen_visible(const Pen *pen, Bounds *bounds) {
+    Affine from_frame;
+    Rect clip = pen->clip;
+    if (rect_is_empty(clip) || !affine_invert(&pen->to_frame, &from_frame))
+        return false;
+    *bounds = affine_bounds(&from_frame,
+                            (Bounds){clip.x, clip.y, clip.x + clip.width, clip.y + clip.height});
+    return true;
+}
+
+static bool is_whole(double number) {
+    return fabs(number - floor(number + 0.5)) < 1e-6;
+}
+
+// Rounding the origin would leave gaps between tiles whose size is fractional, or which a parent
+// or the camera slants, so there only the edges are rounded, by the queue.
+void pen_snap(Pen *pen, Bounds rectangle, double rotation) {
+    if (!pen->pixel_art)
+        return;
+    Affine *to_frame = &pen->to_frame;
+    Point size = affine_turn(
+        to_frame, (Point){rectangle.right - rectangle.left, rectangle.bottom - rectangle.top});
+    bool upright = affine_is_upright(to_frame);
+    bool slants_itself = !upright && !is_whole(rotation / (PI / 2));
+    if (slants_itself || (upright && is_whole(size.x)))
+        to_frame->origin.x = snap_origin(to_frame->origin.x);
+    if (slants_itself || (upright && is_whole(size.y)))
+        to_frame->origin.y = snap_origin(to_frame->origin.y);
+}

@@ -1,0 +1,38 @@
+// Draws images into the queue, in one object's space and at its place in the order. Text, maps,
+// particles and shapes are all drawn with it.
+#pragma once
+
+#include "draw/queue.h"
+#include "scene/images.h"
+
+typedef enum LayerSort { SORT_ORDER, SORT_Y, SORT_TEXTURE } LayerSort;
+
+typedef struct Pen {
+    Queue *queue;
+    Images *images;
+    SortKey key;
+    LayerSort sort;
+    Affine to_frame; // from the pen's space to the frame's pixels
+    Rect clip;       // in the frame's pixels
+    float alpha;     // multiplies that of every Paint
+    bool pixel_art;
+} Pen;
+
+// `place` takes the image's pixels, from 0, 0 to its `size`, to the pen's space.
+void pen_image(const Pen *pen, const Image *image, const Affine *place, Paint paint);
+// Fills a rectangle of the pen's space: an image that repeats is tiled, and others are stretched.
+void pen_picture(const Pen *pen, const Image *image, Bounds rectangle, Paint paint);
+
+// The key that the pen gives this image.
+SortKey pen_key(const Pen *pen, const Image *image);
+// The part of the pen's space that can show. False when none can.
+bool pen_visible(const Pen *pen, Bounds *bounds);
+
+// In pixel art, moves the pen so that a picture of this `rectangle` keeps its look and its place
+// against a following camera. `rotation` is the picture's own.
+void pen_snap(Pen *pen, Bounds rectangle, double rotation);
+// Rounds an origin. A half goes up where an edge's goes down, so that an odd-sized picture centred
+// on a half lands where it should.
+static inline double snap_origin(double pixels) {
+    return floor(pixels + 0.5 + 1.0 / 4096); // the hair keeps rounding errors from splitting ties
+}
