@@ -21,6 +21,7 @@ sdl = dependency('sdl2', version: '>=2.26', include_type: 'system')
 physfs = dependency('physfs', include_type: 'system')
 stb = dependency('stb', include_type: 'system')
 cjson = dependency('libcjson', include_type: 'system')
+expat = dependency('expat', include_type: 'system')
 lua = dependency(get_option('lua'), include_type: 'system')
 # Only the headers: the loader is opened at run time.
 vulkan_headers = dependency('vulkan').partial_dependency(includes: true, compile_args: true)

@@ -4,7 +4,8 @@ asset_library = static_library(
     'config.c',
     'image.c',
     'json.c',
+    'xml.c',
   ),
-  dependencies: [base, cjson, stb],
+  dependencies: [base, cjson, expat, stb],
 )
 asset = declare_dependency(link_with: asset_library, dependencies: base)
