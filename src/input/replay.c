@@ -1,6 +1,7 @@
 #include "input/replay.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -109,8 +110,9 @@ static bool read_ticks(Parser *parser) {
 
 static bool read_seed(Parser *parser) {
     char *word = next_word(parser), *end;
+    errno = 0;
     parser->opening->seed = strtoull(word, &end, 10);
-    return (isdigit((unsigned char)*word) && !*end) ||
+    return (isdigit((unsigned char)*word) && !*end && errno == 0) ||
            error_set(parser->error, "expected a whole number, found \"%.40s\"", word);
 }
 
@@ -158,6 +160,11 @@ static bool read_entry(Parser *parser, const char *word) {
     return ok;
 }
 
+static bool read_line_end(Parser *parser) {
+    const char *word = next_word(parser);
+    return !*word || error_set(parser->error, "unexpected \"%.40s\" in the same line", word);
+}
+
 static bool read_heading(Parser *parser) {
     if (strncmp(parser->rest, REPLAY_HEADING " ", sizeof REPLAY_HEADING) != 0)
         return error_set(parser->error,
@@ -166,9 +173,10 @@ static bool read_heading(Parser *parser) {
     double version;
     if (!read_number(parser, 1, 1e9, &version))
         return false;
-    return version <= REPLAY_VERSION ||
-           error_set(parser->error, "the replay has version %g, and this Moth reads up to %d",
-                     version, REPLAY_VERSION);
+    if (version > REPLAY_VERSION)
+        return error_set(parser->error, "the replay has version %g, and this Moth reads up to %d",
+                         version, REPLAY_VERSION);
+    return read_line_end(parser);
 }
 
 static bool read_line(Parser *parser) {
@@ -177,10 +185,7 @@ static bool read_line(Parser *parser) {
         return true;
     if (parser->replay->finished)
         return error_set(parser->error, "there is more after \"end\"");
-    if (!read_entry(parser, word))
-        return false;
-    word = next_word(parser);
-    return !*word || error_set(parser->error, "unexpected \"%.40s\"", word);
+    return read_entry(parser, word) && read_line_end(parser);
 }
 
 Replay *replay_parse(const char *name, const Text *file, Opening *opening, Error *error) {
@@ -198,6 +203,8 @@ Replay *replay_parse(const char *name, const Text *file, Opening *opening, Error
         ok = ++number == 1 ? read_heading(&parser) : read_line(&parser) || !end;
     }
     free(lines);
+    if (ok && strlen(file->items) != file->count)
+        ok = error_set(error, "it holds a zero byte");
     if (ok)
         return replay;
     error_prefix(error, "%s:%d", name, number);

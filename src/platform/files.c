@@ -99,7 +99,9 @@ bool files_exists(const char *path) {
     Error unused;
     Text real = {0};
     bool exists =
-        path_clean(path, &clean, &unused) && (PHYSFS_exists(clean.string) || respell(clean, &real));
+        path_clean(path, &clean, &unused) &&
+        (PHYSFS_stat(clean.string, &(PHYSFS_Stat){0}) ||
+         PHYSFS_getLastErrorCode() == PHYSFS_ERR_SYMLINK_FORBIDDEN || respell(clean, &real));
     array_free(&real);
     return exists;
 }

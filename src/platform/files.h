@@ -14,7 +14,7 @@ const char *files_root(void);
 
 // Replaces `contents`. The message starts with the path.
 bool files_read(const char *path, Text *contents, Error *error);
-// Also true where only the case differs, so that reading it reports the real spelling.
+// Also true for a symbolic link and where only the case differs, so that reading it says why not.
 bool files_exists(const char *path);
 // Adds the names in a folder, sorted.
 void files_list(const char *folder, Strings *names);
