@@ -42,10 +42,12 @@ static void on_event(void *context, const Event *event) {
     Loop *loop = context;
     Game *game = loop->game;
     Event logical = *event;
-    if (event->type == EVENT_MOUSE)
+    if (event->type == EVENT_MOUSE) {
+        fit_to_window(loop); // it may have been resized since the last frame
         logical.point = letterbox_to_logical(game->config.size, loop->letterbox.viewport,
                                              window_size_px(game->window),
                                              window_size_points(game->window), event->point);
+    }
     if (event->type == EVENT_QUIT)
         loop->closed = true;
     else if (!game->replay)
