@@ -1,0 +1,29 @@
+# What each test links with, besides `support`.
+unit_tests = {
+  'atlas': [],
+  'base': [],
+  'batch': [],
+  'disk': [platform],
+  'gamepad': [input, platform, sdl],
+  'grid': [scene],
+  'input': [input],
+  'letterbox': [app],
+  'pacer': [app],
+  'quad': [],
+}
+link_arguments = {
+  'disk': ['-Wl,--wrap=fwrite,--wrap=fflush,--wrap=fsync,--wrap=fclose,--wrap=rename'],
+}
+foreach name, needs : unit_tests
+  test(
+    'unit_' + name,
+    executable(
+      name + '_test', name + '_test.c',
+      dependencies: [support, needs],
+      link_args: link_arguments.get(name, []),
+    ),
+    protocol: 'tap',
+    env: unit_environment,
+    timeout: 120,
+  )
+endforeach
