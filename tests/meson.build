@@ -12,10 +12,14 @@ support = declare_dependency(
   include_directories: include_directories('.'),
   dependencies: [cmocka, draw, software],
 )
-unit_environment = {'CMOCKA_MESSAGE_OUTPUT': 'TAP'}
+unit_environment = {
+  'CMOCKA_MESSAGE_OUTPUT': 'TAP',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
+}
 
 subdir('unit')
 subdir('software')
 subdir('vulkan')
 subdir('bench')
 subdir('scenes')
+subdir('cli')

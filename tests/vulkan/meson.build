@@ -2,16 +2,13 @@ rig_needs = [support, platform, vulkan, vulkan_headers]
 rig = declare_dependency(
   link_with: static_library('rig', 'rig.c', dependencies: rig_needs), dependencies: rig_needs,
 )
-vulkan_environment = unit_environment + {
-  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
-}
 
 foreach name : ['failure', 'picture', 'texture']
   test(
     'vulkan_' + name,
     executable(name + '_test', name + '_test.c', dependencies: rig),
     protocol: 'tap',
-    env: vulkan_environment,
+    env: unit_environment,
     timeout: 180,
   )
 endforeach
@@ -22,7 +19,7 @@ test(
   'vulkan_window',
   executable('window_test', 'window_test.c', dependencies: [rig, sdl, x11]),
   protocol: 'tap',
-  env: vulkan_environment,
+  env: unit_environment,
   timeout: 180,
   is_parallel: false,
 )

@@ -1,0 +1,118 @@
+"""A faulty script, file or game.json gives the file, the line and the cause."""
+import shutil
+
+from support import RED, Case, file_bytes, solid
+
+BOM = "\ufeff"
+
+
+class Scripts(Case):
+    def test_syntax_error(self):
+        self.make("local a\nlocal b = = 1\n")
+        self.assert_fails("main.lua:2:", "unexpected symbol")
+
+    def test_error_in_each_callback(self):
+        for name in "load", "update", "late_update", "draw", "quitting":
+            with self.subTest(name):
+                self.make(f"print('before')\nfunction moth.{name}()\n  error('boom')\nend")
+                done = self.headless(status=1)
+                self.assertIn("main.lua:3: boom", done.stderr)
+                self.assertEqual(done.stdout, "before\n")
+
+    def test_error_in_a_module_shows_its_callers(self):
+        self.make("local f = require 'lib.deep'\n\nf(nil)",
+                  {"lib/deep.lua": "return function(t)\n  return t.x\nend"})
+        self.assert_fails("lib/deep.lua:2:", "attempt to index", "main.lua:3")
+
+    def test_error_that_is_no_string(self):
+        self.make("\nerror({})")
+        self.assert_fails("main.lua:2")
+
+    def test_endless_recursion(self):
+        self.make("local function f() return 1 + f() end\nf()")
+        self.assert_fails("main.lua:1", "stack overflow")
+
+    def test_bom_and_crlf(self):
+        self.make(BOM + "require 'other'\r\nprint(moth.width, moth.json.decode(moth.read 'd.json')"
+                  ".a)\r\n\r\nerror('here')\r\n",
+                  {"other.lua": BOM + "return 1\r\n", "d.json": BOM + '{"a":\r\n5}\r\n',
+                   "game.json": BOM + '{\r\n"width": 33\r\n}\r\n'})
+        done = self.headless(status=1)
+        self.assertEqual(done.stdout, "33\t5\n")
+        self.assertIn("main.lua:4: here", done.stderr)
+        self.write({"game.json": BOM + '{\r\n\r\n"width": 0\r\n}\r\n'})
+        self.assert_fails("game.json:3:")
+
+
+class Files(Case):
+    def test_no_main(self):
+        self.write({"other.lua": ""})
+        self.assert_fails("game: there is no main.lua")
+
+    def test_missing_files(self):
+        for line, name in {"moth.image('gone.png')": "gone.png", "require 'gone'": "gone.lua",
+                           "moth.spawn { image = 'gone.png' }": "gone.png",
+                           "moth.read('gone.txt')": "gone.txt"}.items():
+            with self.subTest(line):
+                self.make("\n" + line)
+                self.assert_fails("main.lua:2", name)
+
+    def test_damaged_pictures(self):
+        png = file_bytes(solid(RED))
+        for contents, cause in {b"": "empty", b"not a picture": "not a PNG", png[:45]: "cut short",
+                                file_bytes(solid(RED, 16385, 1)): "16385x1"}.items():
+            with self.subTest(cause):
+                self.make("moth.image('a.png')", {"a.png": contents})
+                self.assert_fails("main.lua:1", "a.png", cause)
+
+    def test_wrong_case_is_the_same_error_in_a_folder_and_an_archive(self):
+        for line, real in {"moth.image('Art/Hero.png')": "art/hero.png",
+                           "require 'Enemy'": "enemy.lua"}.items():
+            self.make(line, {"art/hero.png": solid(RED), "enemy.lua": ""})
+            shutil.make_archive(self.folder / "packed", "zip", self.game)
+            self.assertEqual(self.assert_fails(real), self.assert_fails(game="packed.zip"))
+
+
+class Settings(Case):
+    def test_defaults(self):
+        self.write({"main.lua": "function moth.update(dt) print(moth.width, moth.height, "
+                                "dt == 1 / 60) end"})
+        self.assertEqual(self.headless().stdout, "1280\t720\ttrue\n")
+
+    def test_bad_members(self):
+        for member, cause in {
+            '"width": 0': "width is 0, expected a whole number from 1 to 8192",
+            '"width": 1e99': "expected a whole number",
+            '"height": 1.5': "height is 1.5",
+            '"height": "720"': 'height is "720"',
+            '"title": 5': "title is 5, expected a string",
+            '"title": "a\\u0000"': "cannot hold \\u0000",
+            '"id": "../up"': 'id is "../up"',
+            '"background": "#fff"': "expected a colour",
+            '"pixel_art": 1': "expected true or false",
+            '"tick_rate": 30': "tick_rate is given twice",
+            '"widht": 1': 'did you mean "width"?',
+            '"something": 1': "the keys are title, id",
+            '"input": []': "expected an object",
+            '"input": {"jump": [1]}': "expected the name of a key",
+            '"input": {"jump": ["spcae"]}': 'did you mean "space"?',
+            '"input": {"a": "a", "a": "b"}': "a is given twice",
+            '"width": 1,': "a comma after the last item",
+            '"width": 1 "height": 1': "a comma or colon is missing",
+            "// note": "JSON has no comments",
+            "'width': 1": "double quotes",
+            '"pixel_art": True': "not valid JSON",
+            '"width": 1} {': "unexpected text",
+        }.items():
+            with self.subTest(member):
+                self.make("", {"game.json": '{\n  "tick_rate": 60,\n  %s\n}\n' % member})
+                self.assert_fails("game.json:3:", cause)
+
+    def test_bad_documents(self):
+        for document, cause in {b"": "it is empty", b"[]": "expected an object",
+                                b'{"width": 1': "it ends too early", b'{"title": "a': "not closed",
+                                b'{"tick_rate": 0}': "expected a number from 1 to 1000",
+                                "{}".encode("utf-16"): "save it as UTF-8"}.items():
+            with self.subTest(document):
+                self.make("", {"game.json": document})
+                self.assert_fails("game.json:1:", cause)

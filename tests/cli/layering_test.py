@@ -1,0 +1,54 @@
+"""Includes point one way, and each library has one module that uses it."""
+import re
+import unittest
+
+from support import ROOT
+
+# What a module may include besides itself and `base`.
+MODULES = {
+    "base": "",
+    "platform": "",
+    "asset": "",
+    "draw": "",
+    "software": "draw platform",
+    "vulkan": "draw platform",
+    "scene": "draw asset",
+    "input": "platform asset",
+    "script": "platform asset draw scene input",
+    "app": "platform asset draw software vulkan scene input script",
+}
+STANDARD = ("assert ctype errno float inttypes limits math stdalign stdarg stdatomic stdbool "
+            "stddef stdint stdio stdlib string").split()
+# Every other header is the system's or SDL's, and so belongs to `platform`.
+OWNERS = {
+    r"stb_image|cJSON|expat|zlib|zstd|ft2build|freetype/|hb[-.]|sndfile": "asset",
+    r"stb_rect_pack": "draw",
+    r"\w+intrin\.h|arm_neon": "software",
+    r"vulkan/|shaders/": "vulkan",
+    r"lua|lauxlib": "script",
+}
+
+
+def includes():
+    """Each one as its file, that file's module, its header, and the header's module or None."""
+    for path in sorted((ROOT / "src").rglob("*.[ch]")):
+        for header in re.findall(r'^\s*#\s*include\s*["<](.*?)[">]', path.read_text(), re.M):
+            ours = header.split("/")[0] if (ROOT / "src" / header).exists() else None
+            yield path.name, path.relative_to(ROOT / "src").parts[0], header, ours
+
+
+class Layering(unittest.TestCase):
+    def test_every_module_is_in_the_table(self):
+        self.assertEqual({module for _, module, _, _ in includes()}, set(MODULES))
+
+    def test_modules_include_only_those_below_them(self):
+        self.assertEqual([(file, header) for file, module, header, ours in includes()
+                          if ours not in [None, "base", module, *MODULES[module].split()]], [])
+
+    def test_each_library_has_one_user(self):
+        def owner(header):
+            return next((name for start, name in OWNERS.items() if re.match(start, header)),
+                        "platform")
+        self.assertEqual([(file, header) for file, module, header, ours in includes()
+                          if not ours and header[:-2] not in STANDARD and owner(header) != module],
+                         [])

@@ -1,0 +1,14 @@
+cli_tests = [
+  'backends', 'confinement', 'errors', 'goldens', 'layering', 'pictures', 'repeatable', 'replay',
+  'runner', 'saves', 'usage', 'window',
+]
+foreach name : cli_tests
+  test(
+    'cli_' + name, python,
+    args: files('tap.py', name + '_test.py'),
+    env: unit_environment + {'MOTH': moth.full_path()},
+    depends: moth,
+    protocol: 'tap',
+    timeout: 300,
+  )
+endforeach

@@ -1,0 +1,59 @@
+"""A run with a seed is the same every time."""
+from support import Case
+
+WALKER = """
+local things = { [true] = 1, [false] = 2, [2.5] = 3, [-1] = 4 }
+local sum, count = 0, 4
+function moth.update()
+  for _, key in ipairs { "key" .. count, {}, function() return count end, moth.spawn {},
+                         coroutine.create(function() end) } do
+    count = count + 1
+    things[key] = count
+  end
+  local list = {}
+  for key, value in pairs(things) do
+    sum = (sum * 31 + value * math.random(1000)) % 1000003
+    list[#list + 1] = value
+    if math.random() < 0.02 then things[key] = nil end
+  end
+  table.sort(list, function(a, b) return a % 3 < b % 3 end)
+  sum = sum + list[math.random(#list)] + select(2, next(things))
+  if math.random() < 0.1 then collectgarbage() end
+end
+function moth.draw() math.random() end
+function moth.quitting() print(sum, things) end
+"""
+
+
+class Repeatable(Case):
+    def test_walking_tables_ends_the_same_in_twenty_processes(self):
+        self.make(WALKER)
+        endings = {self.headless("--seed", 5, frames=80).stdout for _ in range(20)}
+        self.assertEqual(len(endings), 1, endings)
+        self.assertNotIn(self.headless("--seed", 6, frames=80).stdout, endings)
+
+    def test_runs_without_a_seed_differ(self):
+        self.make("print(math.random())")
+        self.assertNotEqual(self.headless().stdout, self.headless().stdout)
+
+    def test_clocks_tell_game_time_in_utc(self):
+        self.environment["TZ"] = "JST-9"
+        self.make("""function moth.quitting()
+                       print(os.clock() == 2.5, os.time(), os.date('%Y-%m-%d %H:%M:%S'))
+                     end""")
+        self.assertEqual(self.headless("--seed", 0, frames=150).stdout,
+                         "true\t946684802\t2000-01-01 00:00:02\n")
+
+    def test_squares_are_the_same_compiled_and_interpreted(self):
+        # Each chunk is new, so it never gets hot; the loop around it does.
+        self.make("""local wrong = 0
+                     for _ = 1, 20000 do
+                       local x = math.random() * 1000
+                       if load("local x = ... return x ^ 2")(x) ~= x * x then wrong = wrong + 1 end
+                     end
+                     for _ = 1, 20000 do
+                       local x = math.random() * 1000
+                       if x ^ 2 ~= x * x then wrong = wrong + 1 end
+                     end
+                     print(wrong, 2 ^ 10 == 1024)""")
+        self.assertEqual(self.headless("--seed", 1).stdout, "0\ttrue\n")

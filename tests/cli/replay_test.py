@@ -1,0 +1,178 @@
+"""--record and --replay."""
+from desktop import DesktopCase
+from support import BACKENDS, FIXTURES, RED, Case, load_picture, solid
+
+WANDERER = """
+local hero, tick = moth.spawn { image = "hero.png", x = 20, y = 20 }, 0
+function moth.update()
+  tick = tick + 1
+  hero.x = hero.x + math.random(-1, 1)
+  %s
+end
+function moth.quitting() print(tick, hero.x) end
+"""
+# The game of fixtures/version-1.replay.
+FIXTURE_GAME = """
+local hero = moth.spawn { x = 0, y = 0 }
+function moth.load(args) print(args[1], moth.save.read("name")) end
+function moth.update()
+  hero.x, hero.y = hero.x + moth.input.axis("left", "right"), math.random(100)
+  if moth.input.pressed("mouse_left") then print(("%g\\t%g"):format(moth.input.mouse())) end
+  if moth.input.text() ~= "" then print(moth.input.text()) end
+  if moth.input.pressed("escape") then moth.quit(hero.x > 0 and 5 or 0) end
+end
+"""
+
+
+class Replays(Case):
+    def wanderer(self, line=""):
+        self.make(WANDERER % line, {"hero.png": solid(RED)})
+
+    def record(self, *words, frames=100, **options):
+        return self.headless("--record", "run.replay", *words, frames=frames, **options)
+
+    def replay(self, path="run.replay", **options):
+        return self.headless("--replay", path, frames=None, **options)
+
+    def test_a_replay_ends_where_the_recording_did(self):
+        self.wanderer()
+        for frames in 0, 39, 100:
+            self.assertEqual(self.record(frames=frames).stdout, self.replay().stdout)
+
+    def test_divergence_is_reported_at_its_tick(self):
+        self.wanderer()
+        self.record("--seed", 1)
+        for tick, change in {1: "hero.y = 21", 40: "math.random()", 73: "moth.spawn {}",
+                             100: "moth.camera.zoom = 2"}.items():
+            self.wanderer(f"if tick == {tick} then {change} end")
+            self.assertIn(f"run.replay: the game diverged from the recording at tick {tick}:",
+                          self.replay(status=1).stderr)
+
+    def test_a_script_error_happens_again(self):
+        self.wanderer("if tick == 50 then error('at ' .. math.random(1e9)) end")
+        message = self.record(status=1).stderr
+        self.assertIn("main.lua:6: at", message)
+        self.assertEqual(self.replay(status=1).stderr, message)
+
+    def test_a_killed_run_replays_into_the_tick_that_hung(self):
+        self.wanderer("if tick == 50 then print(hero.x); print('stuck'); while true do end end")
+        running = self.start("game", "--headless", "--backend", "software", "--record", "r")
+        running.wait_for_line("stuck")
+        running.stop()
+        self.wanderer()
+        self.assertEqual(self.replay("r").stdout, f"50\t{running.output().split()[0]}\n")
+
+    def test_a_file_that_is_cut_off_plays_as_far_as_it_goes(self):
+        self.wanderer()
+        self.record(frames=45)
+        whole = (self.folder / "run.replay").read_text()
+        for length in range(whole.index("ticks 40") - 2, len(whole)):
+            (self.folder / "run.replay").write_text(whole[:length])
+            self.assertIn(int(self.replay().stdout.split()[0]), range(39, 47))
+
+    def test_arguments_and_saves_are_those_of_the_recording(self):
+        self.make("""function moth.load(args)
+                       local runs = (moth.save.read("my runs") or 0) + 1
+                       moth.save.write("my runs", runs)
+                       print(runs, #args, table.concat(args, "|"))
+                     end""", id="counter")
+        self.headless()
+        recorded = self.record("--", "a b", "", "100%41\né").stdout
+        self.assertEqual(recorded, "2\t3\ta b||100%41\né\n")
+        self.assertEqual(self.replay().stdout, recorded)
+        self.assertEqual(self.headless().stdout, "3\t0\t\n")
+
+    def test_version_1_still_plays_also_as_windows_saves_it(self):
+        self.make(FIXTURE_GAME, id="fixture", width=200, height=100)
+        plain = (FIXTURES / "version-1.replay").read_bytes()
+        for contents in plain, b"\xef\xbb\xbf" + plain.replace(b"\n", b"\r\n"):
+            (self.folder / "run.replay").write_bytes(contents)
+            self.assertEqual(self.replay(status=5).stdout, "hard mode\tAda\n10\t20\nx\n")
+
+    def test_bad_files(self):
+        self.wanderer()
+        self.assertIn("run.replay: cannot read it", self.replay(status=1).stderr)
+        start = "moth replay 1\nseed 1\n"
+        for contents, message in {
+            "": "1: not a Moth replay",
+            "moth replay 1\rseed 1\r": '1: unexpected "seed" in the same line',
+            "moth replay 2\n": "1: the replay has version 2",
+            "moth replay 1\nseed 18446744073709551616\n": "2: expected a whole number",
+            start + "jump\n": '3: "jump" is not a line',
+            start + "down spcae\n": '3: no key or button is named "spcae"',
+            start + "mouse 1\n": "3: expected a number",
+            start + "up a b\n": '3: unexpected "b"',
+            start + "ticks 5 AA\n": "3: expected tick 0",
+            start + "ticks 0 A\n": "3: expected two base64 digits",
+            start + "ticks 0 AA\nend\nup a\n": '5: there is more after "end"',
+            start + "\0\nend\n": "3: it holds a zero byte",
+        }.items():
+            with self.subTest(contents):
+                (self.folder / "run.replay").write_text(contents)
+                self.assertIn("run.replay:" + message, self.replay(status=1).stderr)
+
+
+class WindowReplays(DesktopCase):
+    def test_real_input_replays_to_the_same_frame(self):
+        self.make("""
+            local hero = moth.spawn { image = "hero.png", x = 20, y = 20 }
+            function moth.load() moth.window.clipboard = "two words" end
+            function moth.update()
+              hero.x = (hero.x + moth.input.axis("left", "right")) % 160
+              if moth.input.pressed("right") then print("walking") end
+              if moth.input.pressed("mouse_left") then
+                local x, y = moth.input.mouse()
+                moth.spawn { image = "hero.png", x = x, y = y + math.random(20) }
+              end
+              if moth.input.pressed("v") then print(moth.window.clipboard, moth.input.text()) end
+              if moth.input.pressed("escape") then print(hero.x); moth.quit() end
+            end""", {"hero.png": solid(RED)}, width=160, height=120)
+        running = self.open("--record", "run.replay", "--screenshot", "live.png")
+        self.xdotool("keydown", "Right")
+        running.wait_for_line("walking")
+        self.click(90, 60)
+        self.xdotool("key", "v", "keyup", "Right", "key", "Escape")
+        output = running.finish()
+        self.assertIn("two words\tv\n", output)
+        live = load_picture(self.folder / "live.png")
+        self.assertEqual(live.crop((86, 40, 94, 120)).getcolors().count((64, RED)), 1)
+        for backend in BACKENDS:
+            self.assert_same_picture(
+                self.screenshot("--replay", "run.replay", frames=None, backend=backend), live)
+        path = self.folder / "run.replay"
+        path.write_text(path.read_text().replace("clipboard two%20words", "clipboard other"))
+        self.assertEqual(self.headless("--replay", path, frames=None).stdout,
+                         output.replace("two words", "other"))
+
+    def test_losing_focus_releases_keys_in_the_recording_too(self):
+        self.make("""function moth.update()
+                       if moth.input.pressed("a") then print("pressed") end
+                       if moth.input.released("a") then print("released") end
+                     end
+                     function moth.focus(focused) if not focused then moth.quit() end end
+                     function moth.quitting() print(moth.input.down("a"), moth.time()) end""")
+        running = self.open("--record", "run.replay")
+        self.addCleanup(self.xdotool, "keyup", "a")
+        self.xdotool("keydown", "a")
+        running.wait_for_line("pressed")
+        self.xdotool("windowminimize", self.window)
+        output = running.finish()
+        self.assertRegex(output, "^pressed\nreleased\nfalse\t")
+        self.assertEqual(self.headless("--replay", "run.replay", frames=None).stdout, output)
+
+    def test_clocks_do_not_depend_on_the_frame_rate(self):
+        self.make("""
+            local ticks = 0
+            function moth.update(dt)
+              local stats = moth.stats()
+              print(dt, moth.time(), os.clock(), os.time(), os.date(), stats.frames, stats.ticks,
+                    stats.ms.frame, stats.ms.script, math.random())
+              ticks = ticks + 1
+              if ticks == 40 then moth.quit() end
+            end
+            function moth.draw() math.random() end""")
+        window = ["game", "--backend", "software"]
+        recorded = self.moth(*window, "--record", "run.replay").stdout
+        self.assertEqual(recorded.count("\n"), 40)
+        for words in ["--fps", 30], ["--fps", 144], ["--headless"]:
+            self.assertEqual(self.moth(*window, "--replay", "run.replay", *words).stdout, recorded)

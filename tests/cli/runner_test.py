@@ -1,0 +1,155 @@
+"""`moth test`: running tests, and its reports."""
+import html.parser
+import os
+import re
+import signal
+from pathlib import Path
+from xml.etree import ElementTree
+
+from support import Case, process_fields, wait_for
+
+HOSTILE = "<script>alert(1)</script> & \"'</testcase>]]> é"
+
+
+def worker_of(runner, number):
+    for folder in Path("/proc").glob("[0-9]*"):
+        try:
+            if (int(process_fields(folder.name)[1]) == runner.pid
+                    and b"_test.lua\0%d\0" % number in (folder / "cmdline").read_bytes()):
+                return int(folder.name)
+        except OSError:
+            pass  # it has ended
+    return None
+
+
+class Page(html.parser.HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.text = [], ""
+        self.feed(path.read_text())
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+
+    def handle_data(self, data):
+        self.text += data
+
+
+class Runner(Case):
+    def declare(self, *bodies, main="", **config):
+        """Test N is on line N of tests/a_test.lua, and is named "case N"."""
+        source = "".join(f"test('case {number}', function(t) {body} end)\n"
+                         for number, body in enumerate(bodies, 1))
+        self.make(main, {"tests/a_test.lua": source}, **config)
+
+    def run_tests(self, *words, status=0):
+        return self.moth("test", "game", *words, status=status).stdout
+
+    def passed(self, *words):
+        return sorted(re.findall(r"\] ok +\S+ case (\d)", self.run_tests(*words)))
+
+    def test_a_failure_gives_the_line_and_both_values(self):
+        self.declare("t:ok(true)", "t:equal(41, 42)", "t:equal({ a = { 1, 2 } }, { a = { 1, 3 } })")
+        output = self.run_tests(status=1)
+        self.assertRegex(output, r"tests/a_test.lua:2: (?=.*41)(?=.*42)")
+        self.assertRegex(output, r"(?s)tests/a_test.lua:3: .*a\[2\]")
+        self.assertTrue(output.endswith("1 passed, 2 failed\n"))
+
+    def test_each_test_has_a_fresh_game_with_seed_0_and_no_saves(self):
+        main = "first = math.random(1e9); print(first, (moth.save.read('slot')))"
+        self.make(main + "; moth.save.write('slot', 1)", id="fresh")
+        first = self.headless("--seed", 0).stdout.split()[0]
+        body = (f"t:equal(first, {first}); t:equal(moth.save.read('slot'), nil); "
+                "first = 0; moth.save.write('slot', 2)")
+        self.declare(body, body, main=main, id="fresh")
+        self.run_tests("--jobs", 1)
+        self.assertEqual(self.headless().stdout.split()[1], "1")
+
+    def test_restart_keeps_saves_and_nothing_else(self):
+        self.declare("""moth.spawn {}; moth.save.write('slot', 7); mark = 1; t:step(5)
+                        t:restart { 'again' }
+                        t:equal({ #moth.objects(), moth.time(), loaded, word, mark },
+                                { 0, 0, 7, 'again' })""",
+                     main="function moth.load(args) loaded, word = moth.save.read('slot'), args[1] "
+                          "end", id="restart")
+        self.run_tests()
+
+    def test_a_recording_becomes_a_test(self):
+        main = "o = moth.spawn { x = 0 }; function moth.update() o.x = o.x + %d end"
+        self.declare("t:replay('bug.replay'); t:equal(o.x, 30); t:step(); t:equal(o.x, 31)",
+                     "t:replay('bug.replay', { check = false }); t:ok(o.x >= 30)", main=main % 1)
+        self.headless("--record", "game/bug.replay", "--seed", 3, frames=30)
+        self.run_tests()
+        self.write({"main.lua": main % 2})
+        self.assertRegex(self.run_tests(status=1),
+                         r"(?s)bug.replay: the game diverged [^\n]* tick 1:.*1 passed, 1 failed")
+
+    def test_a_hang_fails_one_test(self):
+        self.declare("while true do end", "")
+        output = self.run_tests("--timeout", 3, status=1)
+        self.assertIn("tests/a_test.lua:1: timed out", output)
+        self.assertIn("1 passed, 1 failed", output)
+
+    def test_a_crash_fails_one_test(self):
+        self.declare("while true do end", "")
+        running = self.start("test", "game", "--jobs", 1)
+        os.kill(wait_for(lambda: worker_of(running, 1), "the test's process"), signal.SIGKILL)
+        output = running.finish(1)
+        self.assertIn("tests/a_test.lua:1: the test crashed", output)
+        self.assertIn("1 passed, 1 failed", output)
+
+    def test_jobs_run_side_by_side_and_an_interrupt_ends_them(self):
+        self.declare(*["while true do end"] * 3)
+        self.environment["TMPDIR"] = str(self.folder)
+        running = self.start("test", "game", "--jobs", 2)
+        workers = [wait_for(lambda: worker_of(running, number), "a job") for number in (1, 2)]
+        self.assertIsNone(worker_of(running, 3))
+        running.terminate()
+        self.assertIn("interrupted", running.finish(1))
+        self.assertFalse(any(Path(f"/proc/{pid}").exists() for pid in workers))
+        self.assertEqual(list(self.folder.glob("moth-*")), [])
+
+    def test_filter(self):
+        self.declare("", "", "")
+        self.assertEqual(self.passed("--filter", "case 2"), ["2"])
+        self.assertEqual(self.passed("--filter", "a_test"), ["1", "2", "3"])
+        self.assertIn("no test matches", self.moth("test", "game", "--filter=z", status=1).stderr)
+
+    def test_shards_share_the_tests_out(self):
+        self.declare(*[""] * 5)
+        shards = [self.passed("--shard", f"{number}/3") for number in (1, 2, 3)]
+        self.assertEqual(sorted(sum(shards, [])), list("12345"))
+        self.assertEqual(sorted(map(len, shards)), [1, 2, 2])
+
+    def test_no_tests_is_a_failure(self):
+        for files in {}, {"tests/a_test.lua": "", "tests/helper.lua": "test('a', print)"}:
+            self.make("", files)
+            self.assertIn("has no tests", self.moth("test", "game", status=1).stderr)
+
+    def test_a_file_that_does_not_load_fails_alone(self):
+        self.declare("")
+        self.write({"tests/b_test.lua": "\ntest('a', function("})
+        self.assertRegex(self.run_tests(status=1), "(?s)b_test.lua:2:.*1 passed, 1 failed")
+
+    def test_an_error_in_the_game_names_both_places(self):
+        self.declare("", "t:step()", main="function moth.update()\nerror('boom') end")
+        self.assertRegex(self.run_tests(status=1), "(?s)main.lua:2: boom.*a_test.lua:2")
+
+    def test_names_and_messages_stay_text_in_every_report(self):
+        self.make("", {"tests/a_test.lua": f"""
+            local text = [=[{HOSTILE}]=]
+            test(text, function(t) print(text .. "\\0\\27[2J\\255"); error(text .. "\\27\\255") end)
+            test("fine", function() end)"""})
+        output = self.run_tests("--junit", "out/junit.xml", "--report", "report", status=1)
+        self.assertNotIn("\x1b", output)
+
+        suites = ElementTree.parse(self.folder / "out/junit.xml").getroot()
+        self.assertEqual((suites.get("tests"), suites.get("failures")), ("2", "1"))
+        failed, fine = suites.iter("testcase")
+        self.assertEqual((failed.get("name"), list(fine)), (HOSTILE, []))
+        for text in failed.find("failure").get("message"), failed.findtext("system-out"):
+            self.assertIn(HOSTILE, text)
+
+        page = Page(self.folder / "report/index.html")
+        self.assertEqual(page.text.count(HOSTILE), 3)
+        self.assertEqual(page.tags.count("script"), 1)

@@ -1,0 +1,98 @@
+"""moth.save, from one process to the next."""
+import resource
+import signal
+
+from support import FIXTURES, Case
+
+VALUE = r"""
+local shared = { 1 }
+local value = { 0.1, -1 / 3, 2 ^ 53, 5e-324, 1e308, 1 / 0, -7, false, "a\0\r\n\255 é", "",
+                [true] = "yes", [1.5] = "half", ["1"] = "text", [100] = "far",
+                nan = 0 / 0, zero = -1 / math.huge, a = shared, b = shared }
+value.itself = value
+"""
+COMPARE = VALUE + """
+local read, count = assert(moth.save.read("slot")), 0
+for key, expected in pairs(value) do
+  count = count + 1
+  assert(type(expected) == "table" or key == "nan" or read[key] == expected, tostring(key))
+end
+for _ in pairs(read) do count = count - 1 end
+assert(count == 0 and read.nan ~= read.nan and 1 / read.zero < 0 and tostring(read[7]) == "-7")
+assert(read.a == read.b and read.a[1] == 1 and read.itself == read)
+"""
+
+
+class Saves(Case):
+    def setUp(self):
+        super().setUp()
+        self.slot = self.folder / "data/moth/my.game/slot.save"
+
+    def play(self, main, **options):
+        self.make(main, id="my.game")
+        return self.headless(**options).stdout
+
+    def test_values_come_back_exactly(self):
+        self.play(VALUE + "assert(moth.save.write('slot', value))")
+        self.play(COMPARE)
+
+    def test_random_numbers_come_back_exactly(self):
+        numbers = """math.randomseed(1)
+                     local list = {}
+                     for i = 1, 2000 do list[i] = math.random() * 10 ^ math.random(-300, 300) end
+                  """
+        self.play(numbers + "moth.save.write('slot', list)")
+        self.play(numbers + """local read = moth.save.read('slot')
+                               for i = 1, #list do assert(read[i] == list[i]) end""")
+
+    def test_version_1_still_opens(self):
+        self.slot.parent.mkdir(parents=True)
+        self.slot.write_bytes((FIXTURES / "version-1.save").read_bytes())
+        self.play(COMPARE)
+
+    def test_reading_an_absent_save_makes_no_folder(self):
+        self.assertRegex(self.play("print(moth.save.read('slot'))"), "^nil\tthere is no save")
+        self.assertFalse((self.folder / "data").exists())
+
+    def test_nil_removes(self):
+        self.play("moth.save.write('slot', 1); assert(moth.save.write('slot', nil))")
+        self.assertEqual(list(self.slot.parent.iterdir()), [])
+
+    def test_a_damaged_save_is_reported_and_kept(self):
+        self.play("moth.save.write('slot', { gold = 100 })")
+        good = self.slot.read_bytes()
+        faults = [(b"", "damaged"), (good[:-9], "damaged"), (b"print('ran')", "damaged"),
+                  (good.replace(b"i100", b"i900"), "damaged"),
+                  (good.replace(b"save 1", b"save 2"), "newer version")]
+        for number, (contents, reason) in enumerate(faults, 1):
+            self.slot.write_bytes(contents)
+            output = self.play("""print(moth.save.read('slot'))
+                                  moth.save.write('slot', 5); print(moth.save.read('slot'))""")
+            self.assertRegex(output, f"^nil\t.*{reason}.*\n5\n$")
+            self.assertEqual(self.slot.with_suffix(f".save.damaged-{number}").read_bytes(),
+                             contents)
+
+    def test_a_full_disk_keeps_the_old_save(self):
+        def limit_files():
+            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+            resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+        output = self.play("""moth.save.write('slot', 'old')
+                              print(moth.save.write('slot', ('new'):rep(9000)))
+                              print(moth.save.read('slot'))""", preexec_fn=limit_files)
+        self.assertRegex(output, "^nil\t.*cannot write it: File too large\nold\n$")
+        self.assertEqual(list(self.slot.parent.iterdir()), [self.slot])
+
+    def test_a_folder_that_cannot_be_made(self):
+        (self.folder / "data").write_text("")
+        self.assertRegex(self.play("print(moth.save.write('slot', 1))"), "^nil\t.*cannot")
+
+    def test_mistakes_of_the_game_are_errors(self):
+        for arguments, cause in {"'../up', 1": "cannot name a save", "'', 1": "cannot name a save",
+                                 "'slot', { print }": "cannot hold a function"}.items():
+            self.make(f"\nmoth.save.write({arguments})", id="my.game")
+            self.assert_fails("main.lua:2", cause)
+        self.assertFalse((self.folder / "data").exists())
+
+    def test_no_id(self):
+        self.make("moth.save.write('slot', 1)")
+        self.assert_fails("main.lua:1", "needs an id", "game.json")
