@@ -39,18 +39,35 @@ vec4 mixed(vec4 first, vec4 second, float share, float scale) {
     return rounded(first * (scale - share * scale) + second * (share * scale));
 }
 
+vec3 fetch_levels(ivec2 in_region) {
+    return rounded(fetch(in_region) * 255).rgb;
+}
+
+// No product here has more than the 24 bits of a float.
+vec4 coverage(ivec4 taps, vec2 share) {
+    vec3 left = fetch_levels(taps.xy) * (256 - share.y) + fetch_levels(taps.xw) * share.y;
+    vec3 right = fetch_levels(taps.zy) * (256 - share.y) + fetch_levels(taps.zw) * share.y;
+    ivec3 field = ivec3(left * (256 - share.x) + right * share.x) >> 8;
+    int median = max(min(field.r, field.g), min(max(field.r, field.g), field.b));
+    int edge = int(style.z >> 16), gain = int(style.w >> 5);
+    int rise = (median - edge) * (128 + (gain & 127)) >> (2 + (gain >> 7));
+    return vec4(clamp(128 + rise, 0, 255) * (1.0 / 255));
+}
+
 vec4 sample_region(ivec2 ramps, ivec2 offset) {
     // Where a pixel's step is one texel, it is cheaper to take the steps after the shift.
     if (batch_needs(STRETCHED))
         offset = ivec2(0);
     else
         ramps = start_limit.xy;
-    ivec2 shift = ivec2(style.z & 255, style.z >> 8);
+    ivec2 shift = ivec2(style.z & 255, style.z >> 8 & 255);
     bool linear = has(style.w, LINEAR);
     // From the centre of the first texel, and ready to be cut to the nearest 256th.
     if (linear)
         ramps += (ivec2(1) << (shift - 9)) - (ivec2(1) << (shift - 1));
     ivec4 taps = address((ramps >> shift) + offset);
+    if (has(style.w, DISTANCE))
+        return coverage(taps, vec2(ramps >> (shift - 8) & 255));
     vec4 texel = fetch(taps.xy);
     if (linear) {
         vec2 share = vec2(ramps >> (shift - 8) & 255) * (1.0 / 256);

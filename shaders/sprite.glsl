@@ -2,7 +2,8 @@
 #include "constants.glsl"
 
 // Mirrors Feature in src/vulkan/pipelines.h.
-const uint LINEAR = 1, REPEAT = 2, SLANTED = 4, TINTED = 16, TILED = 32, STRETCHED = 64;
+const uint LINEAR = 1, REPEAT = 2, SLANTED = 4, DISTANCE = 16;
+const uint TINTED = 32, TILED = 64, STRETCHED = 128;
 
 // Those that some sprite of the batch needs. The code for the others is compiled away.
 layout(constant_id = 0) const uint FEATURES = 0;
@@ -13,7 +14,7 @@ layout(location = 0) flat VARYING ivec4 start_limit;
 layout(location = 1) flat VARYING ivec4 steps;  // for a pixel across, for a pixel down
 layout(location = 2) flat VARYING ivec4 box;    // corner in the attachment, size
 layout(location = 3) flat VARYING ivec4 region; // corner, size
-layout(location = 4) flat VARYING uvec4 style;  // tint, flash, shifts, flags
+layout(location = 4) flat VARYING uvec4 style;  // tint, flash, shifts and edge, flags and gain
 
 bool batch_needs(uint feature) {
     return (FEATURES & feature) != 0;

@@ -49,7 +49,7 @@ void main() {
     steps = ivec4(ramp_u.y, ramp_v.y, ramp_u.z, ramp_v.z);
     box = ivec4(constants.origin + first, size);
     region = ivec4(halves(rectangles.z), halves(rectangles.w));
-    style = uvec4(paint.xy, shifts_flags);
+    style = uvec4(paint.xy, shifts_flags.x | paint.w << 16, shifts_flags.y);
 
     vec2 corner = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1);
     vec2 offset = has(shifts_flags.y, SLANTED) ? slanted_corner(corner, size) : corner * size;

@@ -3,16 +3,23 @@
 #include <stb_image.h>
 #include <stb_image_write.h>
 
-static void premultiply(Pixels *pixels) {
+static void convert(Pixels *pixels, ImageDecoding decoding) {
+    uint32_t key = decoding.keyed ? decoding.key : UINT32_MAX;
     for (size_t i = 0; i < (size_t)pixels->width * pixels->height; i++) {
         const uint8_t *rgba = (const uint8_t *)&pixels->data[i];
-        uint32_t alpha = rgba[3];
-        pixels->data[i] = alpha << 24 | divide_255(rgba[0] * alpha) << 16 |
-                          divide_255(rgba[1] * alpha) << 8 | divide_255(rgba[2] * alpha);
+        uint32_t color = (uint32_t)rgba[0] << 16 | rgba[1] << 8 | rgba[2];
+        uint32_t alpha = color == key ? 0 : rgba[3];
+        bool as_it_is = alpha == 255 || decoding.straight;
+        pixels->data[i] = alpha << 24 | (as_it_is ? color : color_scale(color, alpha));
     }
 }
 
 bool image_decode(const Text *file, int max_size, Pixels *pixels, Error *error) {
+    return image_decode_as(file, max_size, (ImageDecoding){0}, pixels, error);
+}
+
+bool image_decode_as(const Text *file, int max_size, ImageDecoding decoding, Pixels *pixels,
+                     Error *error) {
     const stbi_uc *bytes = (const stbi_uc *)text_string(file);
     int width, height, channels;
     if (file->count == 0)
@@ -30,7 +37,7 @@ bool image_decode(const Text *file, int max_size, Pixels *pixels, Error *error) 
     if (!rgba)
         return error_set(error, "the picture is damaged or cut short (%s)", stbi_failure_reason());
     *pixels = (Pixels){rgba, width, height, width};
-    premultiply(pixels);
+    convert(pixels, decoding);
     return true;
 }
 

@@ -4,9 +4,18 @@
 #include "base/pixels.h"
 #include "base/text.h"
 
+// How the colours of a file are taken. All zeros is the usual way.
+typedef struct ImageDecoding {
+    bool straight; // not premultiplied, for a distance field
+    bool keyed;    // pixels of the colour `key` become transparent
+    uint32_t key;  // 0xRRGGBB
+} ImageDecoding;
+
 // PNG, JPEG, BMP, TGA, or the first frame of a GIF. A side above `max_size` is refused before
 // anything is decoded. The caller destroys `pixels`, and adds the file's name to a message.
 bool image_decode(const Text *file, int max_size, Pixels *pixels, Error *error);
+bool image_decode_as(const Text *file, int max_size, ImageDecoding decoding, Pixels *pixels,
+                     Error *error);
 
 // Appends a PNG without alpha, for a picture that is opaque.
 void image_encode_png(const Pixels *pixels, Text *file);

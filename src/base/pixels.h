@@ -35,3 +35,9 @@ static inline Pixels pixels_view(const Pixels *pixels, Rect rect) {
 static inline uint32_t divide_255(uint32_t value) {
     return ((value + 128) * 257) >> 16;
 }
+
+// 0xRRGGBB times amount / 255.
+static inline uint32_t color_scale(uint32_t color, uint32_t amount) {
+    return divide_255((color >> 16 & 255) * amount) << 16 |
+           divide_255((color >> 8 & 255) * amount) << 8 | divide_255((color & 255) * amount);
+}

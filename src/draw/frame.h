@@ -11,6 +11,7 @@ enum {
     FRAME_MAX_SIZE = 16384, // pixels along either side
     RAMP_MIN_SHIFT = 9,
     RAMP_MAX_SHIFT = 28,
+    DISTANCE_MAX = 255 << 8, // of a filtered distance field
 };
 
 // A texture coordinate, in texels from the corner of the region, times 2^shift. At the pixel dx
@@ -27,6 +28,7 @@ typedef enum SpriteFlag {
     SPRITE_SLANTED = 1 << 2,  // covers only the pixels where both ramps are in [0, limit);
                               // other sprites, quarter turns among them, cover their whole box
     SPRITE_MULTIPLY = 1 << 3, // darkens what is behind it, instead of lying over it
+    SPRITE_DISTANCE = 1 << 4, // the texels are a distance field; comes with SPRITE_LINEAR
 } SpriteFlag;
 
 // Also the layout of one Vulkan instance.
@@ -38,9 +40,21 @@ typedef struct Sprite {
     // and the alpha of `flash` is 0. An additive sprite has a tint with alpha 0.
     uint32_t tint, flash;
     uint8_t u_shift, v_shift;
-    uint16_t flags;
-    uint32_t texture; // a Texture's id
+    // With SPRITE_DISTANCE, the median d of the filtered red, green and blue becomes a white texel
+    // of alpha 128 + ((d - edge) * gain_factor >> gain_shift).
+    uint16_t flags : 5, gain : 11;
+    uint16_t edge;
+    uint16_t texture; // a Texture's id
 } Sprite;
+
+// `gain` is a small floating-point number: four bits of shift above seven of factor.
+static inline int gain_factor(const Sprite *sprite) {
+    return 128 + (sprite->gain & 127);
+}
+
+static inline int gain_shift(const Sprite *sprite) {
+    return 2 + (sprite->gain >> 7);
+}
 
 // Consecutive sprites that share a texture and SPRITE_MULTIPLY: one draw call.
 typedef struct Batch {

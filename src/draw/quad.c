@@ -65,7 +65,28 @@ static inline bool set_ramp(Sprite *sprite, Slope slope, Ramp *ramp, uint8_t *sh
     return true;
 }
 
-static bool set_ramps(Sprite *sprite, const Affine *to_frame, Point extent) {
+// `u` and `v` say how many texels a pixel is.
+static void set_edge(Sprite *sprite, const Quad *quad, const Slope *u, const Slope *v) {
+    double across = sqrt(u->step_x * u->step_x + u->step_y * u->step_y);
+    double down = sqrt(v->step_x * v->step_x + v->step_y * v->step_y);
+    double pixel = sprite->region_width == 1    ? down
+                   : sprite->region_height == 1 ? across
+                                                : sqrt(across * down);
+    double texel = DISTANCE_MAX / (double)quad->region->distance_range;
+    double edge = DISTANCE_MAX / 2.0 - quad->paint.grow * texel;
+    sprite->edge = (uint16_t)CLAMP(edge + 0.5, 256, DISTANCE_MAX - 256);
+
+    // The ends of the range must stay clear and solid, or the quad would show as a box.
+    int widest = 2 * MIN(sprite->edge, DISTANCE_MAX - sprite->edge);
+    double width = CLAMP((pixel + MAX(quad->paint.soften, 0)) * texel, 8, widest);
+    int exponent, factor = (int)ceil(frexp(255 / width, &exponent) * 256);
+    if (factor == 256)
+        factor = 128, exponent++;
+    sprite->gain = (6 - exponent) << 7 | (factor - 128);
+    sprite->flags |= SPRITE_LINEAR;
+}
+
+static bool set_ramps(Sprite *sprite, const Affine *to_frame, const Quad *quad) {
     Affine to_texels;
     if (!affine_invert(to_frame, &to_texels))
         return false;
@@ -73,10 +94,12 @@ static bool set_ramps(Sprite *sprite, const Affine *to_frame, Point extent) {
                    sprite->top + 0.5 + HAIR_Y - to_frame->origin.y};
     Point start = affine_turn(&to_texels, first);
     bool repeats = sprite->flags & SPRITE_REPEAT;
-    Slope u = {start.x, to_texels.x_axis.x, to_texels.y_axis.x, extent.x,
+    Slope u = {start.x, to_texels.x_axis.x, to_texels.y_axis.x, quad->extent.x,
                repeats ? sprite->region_width : 0};
-    Slope v = {start.y, to_texels.x_axis.y, to_texels.y_axis.y, extent.y,
+    Slope v = {start.y, to_texels.x_axis.y, to_texels.y_axis.y, quad->extent.y,
                repeats ? sprite->region_height : 0};
+    if (sprite->flags & SPRITE_DISTANCE)
+        set_edge(sprite, quad, &u, &v);
     return set_ramp(sprite, u, &sprite->u, &sprite->u_shift) &&
            set_ramp(sprite, v, &sprite->v, &sprite->v_shift);
 }
@@ -97,16 +120,11 @@ static inline bool hits_centres(const Ramp *ramp, int shift) {
            ((ramp->start + (1 << (shift - 9))) & fraction) >> (shift - 8) == 128;
 }
 
-static inline uint32_t scale_color(uint32_t color, uint32_t amount) {
-    return divide_255((color >> 16 & 255) * amount) << 16 |
-           divide_255((color >> 8 & 255) * amount) << 8 | divide_255((color & 255) * amount);
-}
-
 static inline bool set_paint(Sprite *sprite, const Paint *paint) {
     uint32_t alpha = (uint32_t)(paint->alpha * 255 + 0.5f);
     uint32_t flash = paint->flash > 0 ? (uint32_t)(paint->flash * (float)alpha + 0.5f) : 0;
-    sprite->tint = alpha - flash == 255 ? paint->color : scale_color(paint->color, alpha - flash);
-    sprite->flash = flash ? scale_color(paint->flash_color, flash) : 0;
+    sprite->tint = alpha - flash == 255 ? paint->color : color_scale(paint->color, alpha - flash);
+    sprite->flash = flash ? color_scale(paint->flash_color, flash) : 0;
     if (paint->blend != BLEND_ADD)
         sprite->tint |= alpha << 24;
     if (paint->blend == BLEND_MULTIPLY)
@@ -133,9 +151,11 @@ bool quad_to_sprite(const Quad *quad, const Target *target, Sprite *sprite) {
     sprite->region_width = region->rect.width;
     sprite->region_height = region->rect.height;
     sprite->flags = region->flags | (upright ? 0 : SPRITE_SLANTED);
-    if (!set_paint(sprite, &quad->paint) || !set_ramps(sprite, &to_frame, quad->extent))
+    sprite->gain = sprite->edge = 0;
+    if (!set_paint(sprite, &quad->paint) || !set_ramps(sprite, &to_frame, quad))
         return false;
-    if (hits_centres(&sprite->u, sprite->u_shift) && hits_centres(&sprite->v, sprite->v_shift))
+    if ((sprite->flags & (SPRITE_LINEAR | SPRITE_DISTANCE)) == SPRITE_LINEAR &&
+        hits_centres(&sprite->u, sprite->u_shift) && hits_centres(&sprite->v, sprite->v_shift))
         sprite->flags &= ~SPRITE_LINEAR; // the same pixels for a quarter of the reads
     return true;
 }

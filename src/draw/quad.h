@@ -8,7 +8,11 @@
 typedef struct Region {
     const AtlasImage *image;
     Rect rect;      // within the image
-    uint16_t flags; // SPRITE_LINEAR, SPRITE_REPEAT
+    uint16_t flags; // SPRITE_LINEAR, SPRITE_REPEAT, SPRITE_DISTANCE
+    // The texels of distance that a field's 0 to 255 span. The median of red, green and blue is
+    // the distance: 127.5 at the edge, and more inside. The edge is one pixel wide; where the
+    // two axes are scaled differently, that is exact only for a region one texel wide or high.
+    float distance_range;
 } Region;
 
 typedef enum Blend { BLEND_ALPHA, BLEND_ADD, BLEND_MULTIPLY } Blend;
@@ -17,9 +21,12 @@ typedef struct Paint {
     uint32_t color, flash_color; // 0xRRGGBB
     float alpha, flash;          // 0 to 1
     Blend blend;
+    // For a distance field, in texels: how far the edge moves outward, and how much wider it gets.
+    // Both give way where the edge would leave the field's range.
+    float grow, soften;
 } Paint;
 
-#define PAINT_PLAIN ((Paint){0xffffff, 0xffffff, 1, 0, BLEND_ALPHA})
+#define PAINT_PLAIN ((Paint){0xffffff, 0xffffff, 1, 0, BLEND_ALPHA, 0, 0})
 
 typedef struct Quad {
     const Region *region;

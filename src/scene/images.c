@@ -2,13 +2,13 @@
 
 #include <string.h>
 
-#include "asset/image.h"
 #include "base/map.h"
 #include "base/path.h"
 
 // Outlives its pixels, so that its rank does not depend on when garbage is collected.
 typedef struct File {
-    char *path;
+    char *path; // NULL for pixels that came from elsewhere
+    ImageDecoding decoding;
     const AtlasImage *pixels;
     uint32_t image_count;
     uint32_t rank; // 0 before its first use
@@ -22,6 +22,8 @@ struct Images {
     uint32_t last_rank;
     ARRAY(Image) table;
     ARRAY(ImageId) unused;
+    ARRAY(uint32_t) unused_files; // those with no path
+    Image white;
 };
 
 Images *images_create(Atlas *atlas, FileReader *read) {
@@ -29,6 +31,8 @@ Images *images_create(Atlas *atlas, FileReader *read) {
     images->atlas = atlas;
     images->read = read;
     *array_push(&images->table) = (Image){.pivot = {0.5, 0.5}};
+    ImageId white = images_create_from(images, &(Pixels){&(uint32_t){UINT32_MAX}, 1, 1, 1}, 0);
+    images->white = images->table.items[white];
     return images;
 }
 
@@ -39,15 +43,21 @@ void images_destroy(Images *images) {
     map_free(&images->file_of_hash);
     array_free(&images->table);
     array_free(&images->unused);
+    array_free(&images->unused_files);
     free(images);
 }
 
-static uint32_t find_file(Images *images, const char *path) {
+static bool is_file(const File *file, const char *path, ImageDecoding decoding) {
+    return strcmp(file->path, path) == 0 && file->decoding.straight == decoding.straight &&
+           file->decoding.keyed == decoding.keyed && file->decoding.key == decoding.key;
+}
+
+static uint32_t find_file(Images *images, const char *path, ImageDecoding decoding) {
     uint64_t hash = bytes_hash(path, strlen(path));
     for (uint32_t found; (found = map_get(&images->file_of_hash, hash)); hash++)
-        if (strcmp(images->files.items[found - 1].path, path) == 0)
+        if (is_file(&images->files.items[found - 1], path, decoding))
             return found - 1;
-    *array_push(&images->files) = (File){.path = memory_copy_string(path)};
+    *array_push(&images->files) = (File){.path = memory_copy_string(path), .decoding = decoding};
     map_set(&images->file_of_hash, hash, (uint32_t)images->files.count);
     return (uint32_t)images->files.count - 1;
 }
@@ -56,7 +66,7 @@ static bool load_pixels(Images *images, File *file, Error *error) {
     Text contents = {0};
     Pixels pixels = {0};
     if (images->read(file->path, &contents, error)) {
-        if (image_decode(&contents, IMAGE_MAX_SIZE, &pixels, error))
+        if (image_decode_as(&contents, IMAGE_MAX_SIZE, file->decoding, &pixels, error))
             file->pixels = atlas_add(images->atlas, &pixels);
         else
             error_prefix(error, "%s", file->path);
@@ -81,19 +91,50 @@ static ImageId add_image(Images *images, Image image) {
     return id;
 }
 
+static ImageId add_whole(Images *images, uint32_t index, uint16_t flags) {
+    const File *file = &images->files.items[index];
+    Rect rect = {0, 0, file->pixels->rect.width, file->pixels->rect.height};
+    Region whole = {.image = file->pixels, .rect = rect, .flags = flags};
+    return add_image(images, (Image){.region = whole, .file = index, .rank = file->rank});
+}
+
 ImageId images_load(Images *images, const char *path, uint16_t flags, Error *error) {
+    return images_load_as(images, path, flags, (ImageDecoding){0}, error);
+}
+
+ImageId images_load_as(Images *images, const char *path, uint16_t flags, ImageDecoding decoding,
+                       Error *error) {
     Path clean;
     if (!path_clean(path, &clean, error))
         return 0;
-    uint32_t index = find_file(images, clean.string);
+    uint32_t index = find_file(images, clean.string, decoding);
     File *file = &images->files.items[index];
     if (!file->pixels && !load_pixels(images, file, error))
         return 0;
     if (!file->rank)
         file->rank = ++images->last_rank;
-    Region whole = {
-        file->pixels, {0, 0, file->pixels->rect.width, file->pixels->rect.height}, flags};
-    return add_image(images, (Image){.region = whole, .file = index, .rank = file->rank});
+    return add_whole(images, index, flags);
+}
+
+// These have no rank, since glyphs and the like are made in an order that depends on the frames.
+ImageId images_create_from(Images *images, const Pixels *pixels, uint16_t flags) {
+    uint32_t index = (uint32_t)images->files.count;
+    if (images->unused_files.count)
+        index = images->unused_files.items[--images->unused_files.count];
+    else
+        array_resize(&images->files, index + 1);
+    images->files.items[index] = (File){.pixels = atlas_add(images->atlas, pixels)};
+    return add_whole(images, index, flags);
+}
+
+void images_set_distance_range(Images *images, ImageId id, float range) {
+    Region *region = &images->table.items[id].region;
+    region->flags |= SPRITE_DISTANCE | SPRITE_LINEAR;
+    region->distance_range = range;
+}
+
+const Image *images_white(Images *images) {
+    return &images->white;
 }
 
 ImageId images_cut(Images *images, ImageId whole, Rect rect) {
@@ -117,6 +158,8 @@ void images_release(Images *images, ImageId id) {
     if (--file->image_count == 0) {
         atlas_remove(images->atlas, file->pixels);
         file->pixels = NULL;
+        if (!file->path)
+            *array_push(&images->unused_files) = image->file;
     }
 }
 

@@ -2,7 +2,7 @@
 // a script or an object holds it, and a file stays in the atlas while it has an image.
 #pragma once
 
-#include "base/text.h"
+#include "asset/image.h"
 #include "draw/quad.h"
 
 typedef uint32_t ImageId; // 0 is no image
@@ -13,7 +13,7 @@ typedef struct Image {
     Affine from_texels; // from the region to that picture
     Point pivot;        // as a fraction of `size`
     uint32_t file;
-    uint32_t rank; // counts files in the order of their first use
+    uint32_t rank; // counts files in the order of their first use; 0 where there is no file
     uint32_t holders;
 } Image;
 
@@ -23,10 +23,20 @@ typedef bool FileReader(const char *path, Text *contents, Error *error);
 Images *images_create(Atlas *atlas, FileReader *read);
 void images_destroy(Images *images);
 
-// Both give an image that the caller holds once. `flags` are SPRITE_LINEAR and SPRITE_REPEAT.
+// These give an image that the caller holds once. `flags` are those of a Region.
 ImageId images_load(Images *images, const char *path, uint16_t flags, Error *error);
+// Each way to decode a file is cached by itself.
+ImageId images_load_as(Images *images, const char *path, uint16_t flags, ImageDecoding decoding,
+                       Error *error);
+// Copies `pixels`, whose sides are from 1 to IMAGE_MAX_SIZE.
+ImageId images_create_from(Images *images, const Pixels *pixels, uint16_t flags);
 // `rect` lies within the region of `whole`.
 ImageId images_cut(Images *images, ImageId whole, Rect rect);
+
+// Makes the image a distance field, as are the regions cut from it afterwards.
+void images_set_distance_range(Images *images, ImageId id, float range);
+// One opaque white texel. It never moves.
+const Image *images_white(Images *images);
 
 // Both accept 0.
 void images_hold(Images *images, ImageId id);

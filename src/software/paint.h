@@ -3,7 +3,7 @@
 
 #include <assert.h>
 
-#include "software/sample.h"
+#include "software/distance.h"
 
 enum {
     STRIPS = TILE_PX / PX_LANES,
@@ -87,7 +87,7 @@ KERNEL void defer(Workspace *space, int x, int y, Px source, bool multiplies) {
 typedef struct Loop {
     Pass pass;
     Sampler sampler;
-    bool linear;
+    bool linear, distance;
 } Loop;
 
 KERNEL bool may_be_slanted(const Piece *piece, Sampler sampler) {
@@ -105,7 +105,9 @@ KERNEL void paint_rows(Workspace *space, const Piece *piece, const Strip *strip,
         if (loop.pass == PASS_DEFER && loop.sampler == SAMPLE_TURNED &&
             !(px_signs((Ints)lanes) & space->open_lanes[strip->x / PX_LANES][y]))
             continue;
-        Px texels = sample(piece, strip, &space->row_taps, y, loop.sampler, loop.linear);
+        Px texels = loop.distance
+                        ? sample_distance(piece, strip, &space->row_taps, y, loop.sampler)
+                        : sample(piece, strip, &space->row_taps, y, loop.sampler, loop.linear);
         Px source = shade(brush, texels, style) & lanes;
         uint32_t *pixels = space->pixels + y * TILE_STRIDE_PX + strip->x;
         if (loop.pass == PASS_DEFER)
@@ -143,10 +145,11 @@ KERNEL void paint_strips(Workspace *space, const Piece *piece, Loop loop) {
             strip.rows &= slanted_rows(piece, x);
         Sampler sampler = prepare_strip(piece, &strip, loop.sampler, loop.linear);
         if (sampler == SAMPLE_NEAR)
-            paint_strip(space, piece, &strip, &brush, (Loop){loop.pass, SAMPLE_NEAR, loop.linear});
+            paint_strip(space, piece, &strip, &brush,
+                        (Loop){loop.pass, SAMPLE_NEAR, loop.linear, loop.distance});
         else if (sampler == SAMPLE_SPREAD)
             paint_strip(space, piece, &strip, &brush,
-                        (Loop){loop.pass, SAMPLE_SPREAD, loop.linear});
+                        (Loop){loop.pass, SAMPLE_SPREAD, loop.linear, loop.distance});
         else
             paint_strip(space, piece, &strip, &brush, loop);
     }
@@ -154,32 +157,39 @@ KERNEL void paint_strips(Workspace *space, const Piece *piece, Loop loop) {
 
 // No store can reach the copies, so the inner loops keep their fields in registers.
 KERNEL void paint_with(Workspace *space, const Piece *piece, Pass pass, Sampler sampler,
-                       bool linear) {
+                       bool linear, bool distance) {
     Sprite sprite = *piece->sprite;
     Piece copy = *piece;
     copy.sprite = &sprite;
     if (pass == PASS_BLEND)
-        paint_strips(space, &copy, (Loop){PASS_BLEND, sampler, linear});
+        paint_strips(space, &copy, (Loop){PASS_BLEND, sampler, linear, distance});
     else
-        paint_strips(space, &copy, (Loop){PASS_DEFER, sampler, linear});
+        paint_strips(space, &copy, (Loop){PASS_DEFER, sampler, linear, distance});
 }
 
 // Separate functions each get the registers to themselves, and compile far sooner than one.
-#define PAINTER(name, sampler, linear)                                                             \
+#define PAINTER(name, sampler, linear, distance)                                                   \
     __attribute__((noinline)) static void name(Workspace *space, const Piece *piece, Pass pass) {  \
-        paint_with(space, piece, pass, sampler, linear);                                           \
+        paint_with(space, piece, pass, sampler, linear, distance);                                 \
     }
 
-PAINTER(paint_solid, SAMPLE_SOLID, false)
-PAINTER(paint_aligned, SAMPLE_ALIGNED, false)
-PAINTER(paint_shifted, SAMPLE_SHIFTED, true)
-PAINTER(paint_upright, SAMPLE_UPRIGHT, false)
-PAINTER(paint_upright_linear, SAMPLE_UPRIGHT, true)
-PAINTER(paint_turned, SAMPLE_TURNED, false)
-PAINTER(paint_turned_linear, SAMPLE_TURNED, true)
+PAINTER(paint_solid, SAMPLE_SOLID, false, false)
+PAINTER(paint_aligned, SAMPLE_ALIGNED, false, false)
+PAINTER(paint_shifted, SAMPLE_SHIFTED, true, false)
+PAINTER(paint_upright, SAMPLE_UPRIGHT, false, false)
+PAINTER(paint_upright_linear, SAMPLE_UPRIGHT, true, false)
+PAINTER(paint_turned, SAMPLE_TURNED, false, false)
+PAINTER(paint_turned_linear, SAMPLE_TURNED, true, false)
+PAINTER(paint_upright_distance, SAMPLE_UPRIGHT, true, true)
+PAINTER(paint_turned_distance, SAMPLE_TURNED, true, true)
 
 KERNEL void paint_piece(Workspace *space, const Piece *piece, Pass pass) {
     bool linear = piece->sprite->flags & SPRITE_LINEAR;
+    if (piece->sprite->flags & SPRITE_DISTANCE) {
+        (is_turned(piece->sprite) ? paint_turned_distance : paint_upright_distance)(space, piece,
+                                                                                    pass);
+        return;
+    }
     switch (sampler_of(piece->sprite)) {
     case SAMPLE_SOLID: paint_solid(space, piece, pass); break;
     case SAMPLE_ALIGNED: paint_aligned(space, piece, pass); break;

@@ -38,12 +38,30 @@ static uint32_t mix(uint32_t first, uint32_t second, uint32_t weight) {
     return result;
 }
 
+// From 0 to DISTANCE_MAX.
+static int32_t distance_in(const uint32_t *upper, const uint32_t *lower, Taps x, Taps y, int bit) {
+    uint32_t left =
+        channel(upper[x.first], bit) * (256 - y.weight) + channel(lower[x.first], bit) * y.weight;
+    uint32_t right =
+        channel(upper[x.second], bit) * (256 - y.weight) + channel(lower[x.second], bit) * y.weight;
+    return (int32_t)((left * (256 - x.weight) + right * x.weight) >> 8);
+}
+
+static uint32_t cover(const Sprite *sprite, int32_t red, int32_t green, int32_t blue) {
+    int32_t median = MAX(MIN(red, green), MIN(MAX(red, green), blue));
+    int32_t alpha = 128 + ((median - sprite->edge) * gain_factor(sprite) >> gain_shift(sprite));
+    return (uint32_t)CLAMP(alpha, 0, 255) * 0x01010101;
+}
+
 // Mixes down first, then across.
 static uint32_t sample(const Sprite *sprite, const Pixels *texture, int32_t u, int32_t v) {
     Taps x = taps_at(u, sprite->u_shift, sprite->region_width, sprite->flags);
     Taps y = taps_at(v, sprite->v_shift, sprite->region_height, sprite->flags);
     const uint32_t *upper = pixels_row(texture, sprite->region_y + y.first) + sprite->region_x;
     const uint32_t *lower = pixels_row(texture, sprite->region_y + y.second) + sprite->region_x;
+    if (sprite->flags & SPRITE_DISTANCE)
+        return cover(sprite, distance_in(upper, lower, x, y, 16),
+                     distance_in(upper, lower, x, y, 8), distance_in(upper, lower, x, y, 0));
     return mix(mix(upper[x.first], lower[x.first], y.weight),
                mix(upper[x.second], lower[x.second], y.weight), x.weight);
 }

@@ -27,7 +27,7 @@ typedef struct Taps {
 // For each row of the tile, where an upright sprite reads. A vector may spill over the end.
 typedef struct RowTaps {
     uint32_t upper[TILE_PX + PX_LANES], lower[TILE_PX + PX_LANES]; // offsets from `texels`
-    uint32_t weight[TILE_PX + PX_LANES];
+    uint32_t share[TILE_PX + PX_LANES], weight[TILE_PX + PX_LANES];
 } RowTaps;
 
 typedef struct Piece {
@@ -109,11 +109,15 @@ KERNEL bool is_one_texel(const Sprite *sprite) {
     return sprite->region_width == 1 && sprite->region_height == 1;
 }
 
+KERNEL bool is_turned(const Sprite *sprite) {
+    return sprite->flags & SPRITE_SLANTED || sprite->u.step_y || sprite->v.step_x;
+}
+
 // A ramp is a straight line, so what holds at both ends of the box holds all along it.
 KERNEL Sampler sampler_of(const Sprite *sprite) {
     if (is_one_texel(sprite))
         return SAMPLE_SOLID;
-    if (sprite->flags & SPRITE_SLANTED || sprite->u.step_y || sprite->v.step_x)
+    if (is_turned(sprite))
         return SAMPLE_TURNED;
     int across = sprite->right - sprite->left - 1, down = sprite->bottom - sprite->top - 1;
     int32_t u_end = (int32_t)ramp_at(&sprite->u, across, 0);
@@ -139,6 +143,7 @@ KERNEL void find_row_taps(const Piece *piece, RowTaps *rows, bool linear) {
         px_store(rows->upper + y, (Px)taps.first * (uint32_t)piece->stride_px);
         if (linear) {
             px_store(rows->lower + y, (Px)taps.second * (uint32_t)piece->stride_px);
+            px_store(rows->share + y, (Px)taps.share);
             px_store(rows->weight + y, (Px)px_weight(taps.share));
         }
     }

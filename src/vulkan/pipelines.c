@@ -177,7 +177,7 @@ static VkPipelineColorBlendAttachmentState premultiplied_blend(bool multiply) {
 
 VkPipeline pipelines_for_sprites(Pipelines *pipelines, uint32_t features, Error *error) {
     static_assert(sizeof(Sprite) == 64 && offsetof(Sprite, left) == 32 &&
-                      offsetof(Sprite, tint) == 48 && offsetof(Sprite, flags) == 58,
+                      offsetof(Sprite, tint) == 48 && offsetof(Sprite, edge) == 60,
                   "shaders/sprite.vert unpacks this layout");
     static const VkVertexInputBindingDescription binding = {0, sizeof(Sprite),
                                                             VK_VERTEX_INPUT_RATE_INSTANCE};

@@ -5,10 +5,10 @@
 
 // What a sprite pipeline can do: the SpriteFlags and these. shaders/sprite.glsl mirrors them.
 typedef enum Feature {
-    FEATURE_TINTED = 1 << 4,    // a tint other than white, which any flash comes with
-    FEATURE_TILED = 1 << 5,     // a texture of several tiles
-    FEATURE_STRETCHED = 1 << 6, // anything but one texel across and down for each pixel
-    FEATURE_COMBINATIONS = 1 << 7,
+    FEATURE_TINTED = 1 << 5,    // a tint other than white, which any flash comes with
+    FEATURE_TILED = 1 << 6,     // a texture of several tiles
+    FEATURE_STRETCHED = 1 << 7, // anything but one texel across and down for each pixel
+    FEATURE_COMBINATIONS = 1 << 8,
 } Feature;
 
 // The push constants. shaders/constants.glsl mirrors and explains them.

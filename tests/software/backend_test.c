@@ -102,7 +102,7 @@ static const AtlasImage *add_noise(Atlas *atlas, Random *random, Size size, int 
 }
 
 static void push_image(Queue *queue, const AtlasImage *image, Point at, Point scale) {
-    Region region = {image, {0, 0, image->rect.width, image->rect.height}, 0};
+    Region region = {image, {0, 0, image->rect.width, image->rect.height}, 0, 0};
     Quad quad = {&region,
                  affine_make(at, 0, scale.x, scale.y),
                  {region.rect.width, region.rect.height},

@@ -1,5 +1,6 @@
 // The reference against the same ideas worked out in floating point.
 #include "base/random.h"
+#include "draw/quad.h"
 #include "software/reference.h"
 #include "support/check.h"
 
@@ -150,12 +151,69 @@ TEST(the_linear_filter_is_bilinear) {
     check_filter(SPRITE_LINEAR, 1, 2);
 }
 
+// The field of a straight edge down the middle, in two channels; the third and alpha are noise.
+static void check_edge(Random *random, double scale, double rotation, Paint paint) {
+    enum { RANGE = 15, TEXELS = 16 }; // 17 levels to a texel, so the field is exact
+    uint32_t texels[TEXELS * TEXELS], pixels[SIDE * SIDE] = {0};
+    for (int i = 0; i < TEXELS * TEXELS; i++) {
+        uint32_t noisy = 0xff000000 | 0xffu << 8 * ((int)scale % 3);
+        texels[i] = (i % TEXELS * 0x111111u & ~noisy) | ((uint32_t)random_bits(random) & noisy);
+    }
+    Rect all = {0, 0, TEXELS, TEXELS};
+    Region region = {&(AtlasImage){0, all}, all, SPRITE_DISTANCE, RANGE};
+    Affine place = affine_make((Point){SIDE / 2.0 + 0.3, SIDE / 2.0}, rotation, scale, scale);
+    place.origin = affine_apply(&place, (Point){-TEXELS / 2.0 + paint.grow, -TEXELS / 2.0});
+    Sprite sprite;
+    assert_true(quad_to_sprite(&(Quad){&region, place, {TEXELS, TEXELS}, paint},
+                               &(Target){{0, 0, SIDE, SIDE}, false}, &sprite));
+    reference_draw(&(Pixels){pixels, SIDE, SIDE, SIDE}, &sprite,
+                   &(Pixels){texels, TEXELS, TEXELS, TEXELS});
+    for (int y = SIDE / 2 - 3; y < SIDE / 2 + 3; y++) {
+        for (int x = SIDE / 2 - 3; x < SIDE / 2 + 3; x++) {
+            double inside_px =
+                (x + 0.2 - SIDE / 2.0) * cos(rotation) + (y + 0.5 - SIDE / 2.0) * sin(rotation);
+            double cover = 0.5 + inside_px / (1 + paint.soften * scale);
+            for (int c = 0; c < 4; c++) // positions are rounded to a 256th of a texel
+                check_channel(pixels[y * SIDE + x], c, CLAMP(cover, 0, 1), 2 + scale * 0.6);
+        }
+    }
+}
+
+TEST(a_distance_field_has_an_edge_one_pixel_wide) {
+    Random random = {4};
+    for (int i = 0; i < 300; i++) {
+        Paint paint = PAINT_PLAIN;
+        paint.grow = i % 2 ? (float)random_real(&random, -2, 2) : 0;
+        paint.soften = i % 3 ? 0 : (float)random_real(&random, 0, 4);
+        double scale = exp2(random_real(&random, 0, 5));
+        check_edge(&random, scale, i % 5 ? random_real(&random, -PI, PI) : 0, paint);
+    }
+}
+
+TEST(the_ends_of_a_distance_field_stay_clear_and_solid) {
+    Random random = {5};
+    Rect one = {0, 0, 1, 1};
+    for (int i = 0; i < 5000; i++) {
+        Region region = {&(AtlasImage){0, one}, one, SPRITE_DISTANCE, 0};
+        region.distance_range = (float)exp2(random_real(&random, -4, 12));
+        Quad quad = {&region, AFFINE_IDENTITY, {1, 1}, PAINT_PLAIN};
+        quad.paint.grow = (float)random_real(&random, -9, 9);
+        quad.paint.soften = (float)random_real(&random, 0, 30);
+        Sprite sprite;
+        assert_true(quad_to_sprite(&quad, &(Target){one, false}, &sprite));
+        assert_int_equal(draw_texel(0xff000000, sprite, 0), 0);
+        assert_int_equal(draw_texel(0x00ffffff, sprite, 0), 0xffffffff);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(blends_round_to_nearest),
         cmocka_unit_test(tint_and_flash_round_to_nearest),
         cmocka_unit_test(the_nearest_filter_takes_the_texel_under_the_point),
         cmocka_unit_test(the_linear_filter_is_bilinear),
+        cmocka_unit_test(a_distance_field_has_an_edge_one_pixel_wide),
+        cmocka_unit_test(the_ends_of_a_distance_field_stay_clear_and_solid),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -58,7 +58,7 @@ RandomScene random_scene_create(uint64_t seed, bool opaque) {
             rect.width = random_int(random, 1, rect.width - rect.x);
             rect.height = random_int(random, 1, rect.height - rect.y);
         }
-        scene.regions[i] = (Region){image, rect, 0};
+        scene.regions[i] = (Region){.image = image, .rect = rect};
     }
     return scene;
 }
@@ -113,6 +113,12 @@ Quad random_scene_quad(RandomScene *scene, Size size, bool opaque, Region *regio
         quad.extent.y *= random_real(random, 0.5, 4);
     }
     quad.paint = random_paint(random, opaque);
+    if (!opaque && chance(random, 0.15)) {
+        region->flags |= SPRITE_DISTANCE;
+        region->distance_range = (float)exp2(random_real(random, 0, 6));
+        quad.paint.grow = (float)random_real(random, -1, 2);
+        quad.paint.soften = chance(random, 0.5) ? (float)random_real(random, 0, 4) : 0;
+    }
     quad.to_frame = random_placement(random, size);
     Point anchor = {-floor(quad.extent.x * random_real(random, 0, 1)), 0};
     anchor.y = -floor(quad.extent.y * random_real(random, 0, 1));

@@ -55,7 +55,7 @@ TEST(random_frames_keep_their_picture) {
 static size_t batches_for_squares(int step_px) {
     Atlas *atlas = atlas_create();
     Region region = {
-        atlas_add(atlas, &(Pixels){&(uint32_t){0x80604020}, 1, 1, 1}), {0, 0, 1, 1}, 0};
+        atlas_add(atlas, &(Pixels){&(uint32_t){0x80604020}, 1, 1, 1}), {0, 0, 1, 1}, 0, 0};
     Sprite sprites[200];
     for (int i = 0; i < (int)COUNT_OF(sprites); i++) {
         int x = i % 20 * step_px, y = i / 20 * step_px;

@@ -8,7 +8,7 @@ enum { SIDE_PX = 96, TEXELS = 16 };
 #define DOUBT_PX 0.01 // a centre this near an edge may go either way
 
 static const AtlasImage IMAGE = {0, {1, 1, TEXELS, TEXELS}};
-static const Region REGION = {&IMAGE, {0, 0, TEXELS, TEXELS}, 0};
+static const Region REGION = {&IMAGE, {0, 0, TEXELS, TEXELS}, 0, 0};
 
 typedef struct Placing {
     Point origin;

@@ -118,10 +118,10 @@ TEST(each_feature_alone_is_exact) {
     Queue *queue = queue_create();
     const AtlasImage *image = add_noise(atlas, 20, 20, 1);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        Region region = {image, {3, 2, 13, 11}, cases[i].flags};
+        Region region = {image, {3, 2, 13, 11}, cases[i].flags, 0};
         Quad quad = {&region, cases[i].placement,
                      cases[i].flags & SPRITE_REPEAT ? (Point){35, 30} : (Point){13, 11},
-                     (Paint){cases[i].color, 0x2080f0, 1, cases[i].flash, BLEND_ALPHA}};
+                     (Paint){cases[i].color, 0x2080f0, 1, cases[i].flash, BLEND_ALPHA, 0, 0}};
         queue_begin(queue, SIZE, 0x123456, false);
         push_part(queue, image, (Rect){0, 0, 20, 20}, 5, 5);
         queue_push(queue, &(SortKey){{0}}, &quad);
@@ -129,6 +129,23 @@ TEST(each_feature_alone_is_exact) {
     }
     queue_destroy(queue);
     atlas_destroy(atlas);
+    backend->destroy(backend);
+}
+
+// Over black, the blend has nothing to round.
+TEST(distance_fields_are_exact) {
+    Backend *backend = rig_backend(NULL, NULL);
+    RandomScene scene = random_scene_create(4, false);
+    for (int i = 0; i < 150; i++) {
+        Region region;
+        Quad quad = random_scene_quad(&scene, SIZE, false, &region);
+        region.flags |= SPRITE_DISTANCE;
+        region.distance_range = (float)(1 + i % 16);
+        queue_begin(scene.queue, SIZE, 0, false);
+        queue_push(scene.queue, &(SortKey){{0}}, &quad);
+        assert_exact(backend, scene.atlas, queue_end(scene.queue));
+    }
+    random_scene_destroy(&scene);
     backend->destroy(backend);
 }
 
@@ -149,7 +166,7 @@ TEST(slanted_sprites_cover_exactly_their_pixels) {
     enum { COUNT = 60 };
     Backend *backend = rig_backend(NULL, NULL);
     Atlas *atlas = atlas_create();
-    Region region = {add_noise(atlas, 8, 8, 1), {0, 0, 8, 8}, 0};
+    Region region = {add_noise(atlas, 8, 8, 1), {0, 0, 8, 8}, 0, 0};
     Random random = {5};
     for (int round = 0; round < 20; round++) {
         Size size = round % 2 ? (Size){4000, 40} : (Size){400, 300};
@@ -192,6 +209,7 @@ int main(void) {
         cmocka_unit_test(the_pipelines_for_hardware_draw_the_same),
         cmocka_unit_test(alpha_is_right_on_a_transparent_background),
         cmocka_unit_test(each_feature_alone_is_exact),
+        cmocka_unit_test(distance_fields_are_exact),
         cmocka_unit_test(slanted_sprites_cover_exactly_their_pixels),
         cmocka_unit_test(buffers_grow_to_200000_sprites),
     };

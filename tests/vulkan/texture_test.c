@@ -156,7 +156,7 @@ static void send_all(Backend *backend, const Texture *texture) {
 static void assert_holds(Backend *backend, const Texture *texture, Rect part) {
     Size size = {part.width * 2, part.height * 2};
     Region region = {
-        &(AtlasImage){texture->id, part}, {0, 0, part.width, part.height}, SPRITE_LINEAR};
+        &(AtlasImage){texture->id, part}, {0, 0, part.width, part.height}, SPRITE_LINEAR, 0};
     Quad quad = {
         &region, affine_make((Point){0, 0}, 0, 2, 2), {part.width, part.height}, PAINT_PLAIN};
     Sprite sprite;
