@@ -93,11 +93,12 @@ local function repeatable_tostring(value)
   if type(value) == "string" or not string.find(text, "^%a+: 0x%x+$") then
     return text
   end
-  if not labels[value] then
+  -- A number taken while drawing would make the later ones depend on the frame rate.
+  if not labels[value] and host.drawing(self) == 0 then
     label_count = label_count + 1
     labels[value] = format("%s: 0x%08x", type(value), label_count)
   end
-  return labels[value]
+  return labels[value] or text
 end
 
 ---@param globals table

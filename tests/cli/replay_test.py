@@ -166,11 +166,11 @@ class WindowReplays(DesktopCase):
             function moth.update(dt)
               local stats = moth.stats()
               print(dt, moth.time(), os.clock(), os.time(), os.date(), stats.frames, stats.ticks,
-                    stats.ms.frame, stats.ms.script, math.random())
+                    stats.ms.frame, stats.ms.script, math.random(), {})
               ticks = ticks + 1
               if ticks == 40 then moth.quit() end
             end
-            function moth.draw() math.random() end""")
+            function moth.draw() math.random(); tostring({}) end""")
         window = ["game", "--backend", "software"]
         recorded = self.moth(*window, "--record", "run.replay").stdout
         self.assertEqual(recorded.count("\n"), 40)
