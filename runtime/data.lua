@@ -37,7 +37,7 @@ data.save = {}
 ---Stores booleans, numbers, strings and tables of them. `nil` removes the save.
 ---@param name string
 ---@param value any
----@return true?, string? reason when the disk fails; the old save is then kept
+---@return true?, string? reason when the disk fails; the old save or the new one is then there whole
 function data.save.write(name, value)
   return host.write_save(check.type(name, "string", "moth.save.write: the name"), value)
 end
