@@ -29,8 +29,14 @@ class Scripts(Case):
         self.assert_fails("main.lua:2")
 
     def test_endless_recursion(self):
-        self.make("local function f() return 1 + f() end\nf()")
+        # Making a closure keeps the function out of LuaJIT's compiler.
+        self.make("local function f() return 1 + f(function() end) end\nf()")
         self.assert_fails("main.lua:1", "stack overflow")
+
+    def test_endless_recursion_in_compiled_code(self):
+        # LuaJIT sometimes raises this without calling the handler that would find the line.
+        self.make("local function f() return 1 + f() end\nf()")
+        self.assert_fails("stack overflow")
 
     def test_bom_and_crlf(self):
         self.make(BOM + "require 'other'\r\nprint(moth.width, moth.json.decode(moth.read 'd.json')"

@@ -107,7 +107,8 @@ class Case(unittest.TestCase):
             [program, *map(str, words)], cwd=self.folder, env=self.environment,
             capture_output=True, encoding="utf-8", timeout=PATIENCE_SECONDS, **options)
         self.assertEqual(done.returncode, status, done.stdout + done.stderr)
-        self.assertNotRegex(done.stderr, "Sanitizer|runtime error:")
+        # A sanitizer's status is 1 too.
+        self.assertNotRegex(done.stdout + done.stderr, "Sanitizer|runtime error:")
         return done
 
     def headless(self, *words, backend="software", frames=1, game="game", **options):
