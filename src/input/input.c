@@ -77,7 +77,7 @@ static bool must_wait(const Input *input, const Event *event) {
     if (event->type == EVENT_MOUSE &&
         (event->point.x != input->mouse.x || event->point.y != input->mouse.y))
         for (int button = CONTROL_MOUSE; button < CONTROL_PADS; button++)
-            if (input->controls[button].pressed || input->controls[button].released)
+            if (input->controls[button].pressed)
                 return true;
     return false;
 }
