@@ -23,8 +23,8 @@ camera.public = setmetatable(
 ---@type moth.Object?
 local target
 local smoothing, offset_x, offset_y = 0, 0, 0
--- Game time in which the camera has not yet moved toward its target.
-local owed_seconds = math.huge
+-- The camera goes straight to its target, whatever the smoothing.
+local cutting = true
 
 local LEAST_ZOOM, MOST_ZOOM = 1e-6, 1e6
 
@@ -42,38 +42,35 @@ local function send(public)
 end
 
 ---@param slot integer
-local function approach(slot)
+---@param dt number
+local function approach(slot, dt)
   local public = camera.public
   local x, y = host.transform(slot, 0, 0)
-  local left = smoothing > 0 and math.exp(-owed_seconds / smoothing) or 0
+  local left = smoothing > 0 and not cutting and math.exp(-dt / smoothing) or 0
   x, y = x + offset_x, y + offset_y
   public.x = x + (check.number(public.x, "moth.camera.x") - x) * left
   public.y = y + (check.number(public.y, "moth.camera.y") - y) * left
 end
 
----@param dt number
-function camera.pass(dt)
-  owed_seconds = owed_seconds + dt
-end
-
 ---@param public any what `moth.camera` holds
-function camera.read(public)
+---@param dt number
+function camera.read(public, dt)
   if not rawequal(public, camera.public) then
     check.fail("moth.camera was replaced; set its x, y, zoom and rotation instead")
   end
   local slot = world.live_slot(target)
   if slot then
-    approach(slot)
+    approach(slot, dt)
   else
     target = nil
   end
-  owed_seconds = 0
+  cutting = false
   send(public)
 end
 
 function camera.teleport()
   host.teleport_camera(host.self)
-  owed_seconds = math.huge
+  cutting = true
 end
 
 ---@param value any
@@ -105,7 +102,7 @@ function Camera:follow(object, options)
   target = object
   if cuts then
     camera.teleport()
-    camera.read(self)
+    camera.read(self, 0)
   end
 end
 

@@ -2,6 +2,8 @@
 local camera = require "camera"
 local check = require "check"
 local clock = require "clock"
+local emitters = require "emitters"
+local fields = require "fields"
 local groups = require "groups"
 local host = require "host"
 local images = require "images"
@@ -12,6 +14,8 @@ local world = require "world"
 
 local game = { globals = sandbox.create(moth) }
 local focused = true
+-- Of the tick whose objects have not been read yet. A test reads them between ticks too.
+local unread_seconds = 0
 
 ---Calls one of the game's callbacks, if it has it.
 ---@param name string
@@ -43,13 +47,16 @@ function game.update()
   notify("update", dt)
   groups.update(dt)
   notify("late_update", dt)
-  camera.pass(dt)
+  unread_seconds = dt
 end
 
 function game.read()
   objects.read()
+  host.advance_parts(host.self, fields.PARTS.emitter, unread_seconds)
+  emitters.reap(objects.destroy)
   objects.destroy_orphans()
-  camera.read(moth.camera)
+  camera.read(moth.camera, unread_seconds)
+  unread_seconds = 0
   objects.sweep()
 end
 

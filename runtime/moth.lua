@@ -35,6 +35,8 @@ local moth = {
   to_world = space.to_world,
 
   image = require("images").load,
+  emitter = require("emitters").create,
+  particles = require "particles",
   gfx = require "gfx",
   input = require "input",
   window = require "window",

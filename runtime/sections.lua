@@ -1,5 +1,6 @@
 -- Moth's fields come in sections, so that a kind pays only for those that its objects ever set.
 local check = require "check"
+local emitters = require "emitters"
 local fields = require "fields"
 
 local sections = {}
@@ -10,8 +11,9 @@ local FIELDS = {
   paint = "color alpha flash flash_color blend",
   shape = "image width height origin_x origin_y",
   arrange = "parent layer order visible paused interpolate static draw",
+  emitter = "emitter",
   update = "update",
-  reserved = "animation text font align map map_layer emitter body clip",
+  reserved = "animation text font align map map_layer body clip",
 }
 
 ---@type table<any, string>
@@ -36,7 +38,6 @@ local function refuse_reserved(object)
     or object.align and "align"
     or object.map and "map"
     or object.map_layer and "map_layer"
-    or object.emitter and "emitter"
     or object.body and "body"
     or object.clip and "clip"
   if name then
@@ -55,6 +56,9 @@ function sections.read(object, slot, live)
   end
   if live.paint then
     fields.paint(object, slot)
+  end
+  if live.emitter then
+    emitters.read(object, slot)
   end
   if live.shape then
     fields.shape(object, slot)

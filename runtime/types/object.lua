@@ -28,6 +28,7 @@
 ---@field static boolean read only at spawn and after `moth.teleport`
 ---@field parent? moth.Object
 ---@field image? string|moth.Image
+---@field emitter? moth.Emitter
 ---@field init? fun(self: moth.Object)
 ---@field update? fun(self: moth.Object, dt: number)
 ---@field draw? fun(self: moth.Object)

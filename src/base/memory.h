@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -35,6 +36,11 @@ void *array_grow(void *items, size_t *capacity, size_t wanted, size_t size)
 #define array_push(array)                                                                          \
     (array_reserve(array, (array)->count + 1), &(array)->items[(array)->count++])
 
+#define array_drop_front(array, dropped)                                                           \
+    ((array)->count -= (dropped), (dropped)                                                        \
+                                      ? (void)memmove((array)->items, (array)->items + (dropped),  \
+                                                      (array)->count * sizeof *(array)->items)     \
+                                      : (void)0)
 #define array_last(array) (&(array)->items[(array)->count - 1])
 #define array_free(array)                                                                          \
     (free((array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)

@@ -114,9 +114,7 @@ const EventList *input_take(Input *input) {
         apply(input, &waiting->items[count]);
         *array_push(&input->taken) = waiting->items[count];
     }
-    waiting->count -= count;
-    if (count)
-        memmove(waiting->items, waiting->items + count, waiting->count * sizeof(Event));
+    array_drop_front(waiting, count);
     return &input->taken;
 }
 

@@ -5,6 +5,7 @@ scene_library = static_library(
     'hash.c',
     'images.c',
     'part.c',
+    'particles.c',
     'pen.c',
     'placement.c',
     'scene.c',

@@ -46,6 +46,10 @@ void scene_begin_tick(Scene *scene) {
     scene->camera_jumped = false;
 }
 
+uint32_t scene_tick(const Scene *scene) {
+    return scene->tick;
+}
+
 Slot scene_add(Scene *scene) {
     Slot slot = (Slot)scene->nodes.count;
     if (scene->free_slots.count) {

@@ -33,6 +33,8 @@ void scene_destroy(Scene *scene);
 
 // What is set from here on is the newest state, and what was set before is the previous one.
 void scene_begin_tick(Scene *scene);
+// Counts those calls.
+uint32_t scene_tick(const Scene *scene);
 
 Slot scene_add(Scene *scene);
 // The object stops showing at once; its slot is free after the next scene_sweep.
@@ -48,6 +50,8 @@ void scene_shape(Scene *scene, Slot slot, ImageId image, Shape shape);
 void scene_arrange(Scene *scene, Slot slot, Slot parent, float layer, double order, int flags);
 // The object is not drawn on its way to where this tick leaves it.
 void scene_teleport(Scene *scene, Slot slot);
+// Whether that is so in this tick, for any reason.
+bool scene_jumps(const Scene *scene, Slot slot);
 
 typedef enum ParentFault { PARENTS_FINE, PARENTS_CYCLE, PARENTS_TOO_DEEP } ParentFault;
 // Checks the parents set since the last call. A scene with a fault must not be drawn.

@@ -5,7 +5,7 @@ void scene_set_camera(Scene *scene, Camera camera, Slot followed, bool rigidly) 
     scene->camera = camera;
     scene->followed = followed;
     if (followed && rigidly)
-        scene->camera_jumped |= slot_place(scene, followed, false).jumps;
+        scene->camera_jumped |= scene_jumps(scene, followed);
 }
 
 void scene_teleport_camera(Scene *scene) {

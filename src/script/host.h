@@ -43,6 +43,7 @@ void bind_assets(lua_State *L, Host *host);
 void bind_input(lua_State *L, Host *host);
 void bind_json(lua_State *L, Host *host);
 void bind_order(lua_State *L, Host *host);
+void bind_particles(lua_State *L, Host *host);
 void bind_saves(lua_State *L, Host *host);
 void bind_scene(lua_State *L, Host *host);
 void bind_system(lua_State *L, Host *host);

@@ -5,6 +5,7 @@ script_library = static_library(
     'bind_input.c',
     'bind_json.c',
     'bind_order.c',
+    'bind_particles.c',
     'bind_saves.c',
     'bind_scene.c',
     'bind_system.c',

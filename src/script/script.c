@@ -149,7 +149,7 @@ static void push_host_table(lua_State *L, Host *host, const Opening *opening) {
     host_add(L, host, (luaL_Reg[]){{"load_runtime", load_runtime}, {"where", blame_where}, {0}});
     void (*const binders[])(lua_State *, Host *) = {
         bind_assets, bind_input,  bind_json, bind_order, bind_saves,
-        bind_scene,  bind_system, bind_test, bind_utf8,
+        bind_scene,  bind_system, bind_test, bind_utf8,  bind_particles,
     };
     for (size_t i = 0; i < COUNT_OF(binders); i++)
         binders[i](L, host);
