@@ -1,4 +1,4 @@
--- The camera: what the game sets, and following.
+-- The camera: what the game sets, following, bounds and shaking.
 local check = require "check"
 local host = require "host"
 local objects = require "objects"
@@ -10,6 +10,7 @@ local world = require "world"
 ---@field y number
 ---@field zoom number above 1 magnifies
 ---@field rotation number radians; the world seems to turn the other way
+---@field bounds? number[] `{x, y, width, height}` of the world that the view stays inside
 local Camera = {}
 
 local camera = {}
@@ -26,19 +27,37 @@ local smoothing, offset_x, offset_y = 0, 0, 0
 -- The camera goes straight to its target, whatever the smoothing.
 local cutting = true
 
+local shake = { strength = 0, seconds = 1, left = 0, clock = 0 }
+-- Whether the bounds hold the camera back.
+local held_x, held_y = false, false
+
 local LEAST_ZOOM, MOST_ZOOM = 1e-6, 1e6
 
 ---@param public moth.Camera
+local function check_fields(public)
+  check.number(public.x, "moth.camera.x")
+  check.number(public.y, "moth.camera.y")
+  check.within(public.zoom, LEAST_ZOOM, MOST_ZOOM, "moth.camera.zoom")
+  check.number(public.rotation, "moth.camera.rotation")
+end
+
+---Two waves that never fall into step, so that no random number is used up.
+---@param phase number
+---@return number
+local function wobble(phase)
+  return (math.sin(shake.clock * 83 + phase) + math.sin(shake.clock * 131.7 + 3 * phase)) / 2
+end
+
+---@param public moth.Camera
 local function send(public)
-  host.set_camera(
-    host.self,
-    check.number(public.x, "moth.camera.x"),
-    check.number(public.y, "moth.camera.y"),
-    check.within(public.zoom, LEAST_ZOOM, MOST_ZOOM, "moth.camera.zoom"),
-    check.number(public.rotation, "moth.camera.rotation"),
-    world.live_slot(target) or 0,
-    smoothing == 0 and 1 or 0
-  )
+  check_fields(public)
+  local x, y = public.x, public.y
+  if shake.left > 0 then
+    local reach = shake.strength * shake.left / shake.seconds / public.zoom
+    x, y = x + reach * wobble(0), y + reach * wobble(2)
+  end
+  local rigid = smoothing > 0 and 0 or (held_x and 0 or 1) + (held_y and 0 or 2)
+  host.set_camera(host.self, x, y, public.zoom, public.rotation, world.live_slot(target) or 0, rigid)
 end
 
 ---@param slot integer
@@ -48,8 +67,30 @@ local function approach(slot, dt)
   local x, y = host.transform(slot, 0, 0)
   local left = smoothing > 0 and not cutting and math.exp(-dt / smoothing) or 0
   x, y = x + offset_x, y + offset_y
-  public.x = x + (check.number(public.x, "moth.camera.x") - x) * left
-  public.y = y + (check.number(public.y, "moth.camera.y") - y) * left
+  public.x, public.y = x + (public.x - x) * left, y + (public.y - y) * left
+end
+
+---@param center number
+---@param view number how much of the world shows
+---@param start number
+---@param size number
+---@return number center, boolean held
+local function confine(center, view, start, size)
+  local inside = size <= view and start + size / 2
+    or math.max(start + view / 2, math.min(center, start + size - view / 2))
+  return inside, inside ~= center
+end
+
+---@param public moth.Camera
+local function keep_inside(public)
+  local bounds = check.type(public.bounds, "table", "moth.camera.bounds") --[[@as table]]
+  local x = check.number(bounds.x or bounds[1], "moth.camera.bounds: x")
+  local y = check.number(bounds.y or bounds[2], "moth.camera.bounds: y")
+  local width = check.at_least(bounds.width or bounds[3], 0, "moth.camera.bounds: width")
+  local height = check.at_least(bounds.height or bounds[4], 0, "moth.camera.bounds: height")
+  local cos, sin = math.abs(math.cos(public.rotation)), math.abs(math.sin(public.rotation))
+  public.x, held_x = confine(public.x, (host.width * cos + host.height * sin) / public.zoom, x, width)
+  public.y, held_y = confine(public.y, (host.width * sin + host.height * cos) / public.zoom, y, height)
 end
 
 ---@param public any what `moth.camera` holds
@@ -58,13 +99,18 @@ function camera.read(public, dt)
   if not rawequal(public, camera.public) then
     check.fail("moth.camera was replaced; set its x, y, zoom and rotation instead")
   end
+  check_fields(public)
   local slot = world.live_slot(target)
   if slot then
     approach(slot, dt)
   else
     target = nil
   end
-  cutting = false
+  cutting, held_x, held_y = false, false, false
+  if public.bounds then
+    keep_inside(public)
+  end
+  shake.left, shake.clock = math.max(0, shake.left - dt), shake.clock + dt
   send(public)
 end
 
@@ -149,6 +195,19 @@ function Camera:zoom_at(x, y, zoom)
   self.zoom = check.within(zoom, LEAST_ZOOM, MOST_ZOOM, "camera:zoom_at: zoom")
   local after_x, after_y = self:to_world(x, y)
   self.x, self.y = self.x + before_x - after_x, self.y + before_y - after_y
+end
+
+---Shakes the view, less and less. `x` and `y` stay as they are, and a weaker shake does not cut a
+---stronger one short.
+---@param strength number how far, in screen pixels
+---@param seconds? number 0.3 when left out
+function Camera:shake(strength, seconds)
+  check_self(self, "camera:shake")
+  check.within(strength, 0, 1e6, "camera:shake: the strength")
+  seconds = check.within(seconds or 0.3, 0.001, 1e6, "camera:shake: the time")
+  if strength >= shake.strength * shake.left / shake.seconds then
+    shake.strength, shake.seconds, shake.left = strength, seconds, seconds
+  end
 end
 
 camera.send = send

@@ -10,6 +10,7 @@ local images = require "images"
 local moth = require "moth"
 local objects = require "objects"
 local sandbox = require "sandbox"
+local tasks = require "tasks"
 local world = require "world"
 
 local game = { globals = sandbox.create(moth) }
@@ -37,6 +38,7 @@ function game.update()
   local dt = clock.advance(check.at_least(moth.time_scale, 0, "moth.time_scale"))
   images.age()
   groups.begin_tick()
+  tasks.begin_tick()
   if host.fullscreen_asked(host.self) == 1 then
     moth.window.fullscreen = not moth.window.fullscreen
   end
@@ -46,6 +48,7 @@ function game.update()
   end
   notify("update", dt)
   groups.update(dt)
+  tasks.run(dt)
   notify("late_update", dt)
   unread_seconds = dt
 end

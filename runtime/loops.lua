@@ -2,31 +2,14 @@
 -- again: LuaJIT then compiles its copy for that one shape of table and that one `update`.
 local check = require "check"
 local fields = require "fields"
-local host = require "host"
 local sections = require "sections"
 local world = require "world"
 
-local type, read, boolean, max_depth = type, sections.read, fields.boolean, host.max_depth
+local type, read, is_paused = type, sections.read, world.is_paused
 local objects, readable = world.objects, world.readable
 
 ---@class Loops
 local loops = {}
-
----A bad parent or a cycle is left for the reading of the objects to report.
----@param object table
----@return boolean
-local function is_paused(object)
-  for _ = 1, max_depth do
-    if object.paused then
-      return boolean(object, "paused", false)
-    end
-    object = object.parent
-    if type(object) ~= "table" then
-      break
-    end
-  end
-  return false
-end
 
 ---@param group Group
 ---@param dt number

@@ -22,7 +22,9 @@ runtime_files = files(
   'sections.lua',
   'space.lua',
   'start.lua',
+  'tasks.lua',
   'testing.lua',
+  'tweens.lua',
   'window.lua',
   'world.lua',
 )

@@ -6,6 +6,7 @@ local data = require "data"
 local host = require "host"
 local objects = require "objects"
 local space = require "space"
+local tasks = require "tasks"
 
 ---@class moth
 ---@field load? fun(arguments: string[]) runs once, after main.lua
@@ -25,6 +26,12 @@ local moth = {
   destroy = objects.destroy,
   alive = objects.is_alive,
   objects = require("rosters").list,
+
+  after = tasks.after,
+  every = tasks.every,
+  start = tasks.start,
+  wait = tasks.wait,
+  tween = require("tweens").create,
 
   camera = camera.public,
   layer = space.layer,

@@ -1,5 +1,7 @@
 -- Which objects exist. Each has a slot, the number by which the host knows it. A slot is not used
 -- again before the tick in which its object died has ended.
+local host = require "host"
+
 local world = {
   ---`false` once destroyed.
   ---@type (moth.Object|false)[]
@@ -28,6 +30,22 @@ local world = {
 function world.live_slot(value)
   local slot = world.slots[value]
   return slot and world.objects[slot] and slot or nil
+end
+
+---Goes by the fields as they are now. A bad parent or a cycle is left for their reading to report.
+---@param object table
+---@return boolean
+function world.is_paused(object)
+  for _ = 1, host.max_depth do
+    if object.paused then
+      return true
+    end
+    object = object.parent
+    if type(object) ~= "table" then
+      break
+    end
+  end
+  return false
 end
 
 ---@type table<integer, any>[]

@@ -16,6 +16,7 @@
 ---@field utf8 table
 ---@field load_runtime fun(name: string): function
 ---@field where fun(): string?
+---@field blame fun(reason: any, thread: thread): string
 ---Scene
 ---@field add fun(self: userdata): integer
 ---@field drop fun(self: userdata, slot: integer)
@@ -31,7 +32,7 @@
 ---@field check_parents fun(self: userdata): integer
 ---@field first_child fun(self: userdata, slot: integer): integer
 ---@field next_child fun(self: userdata, slot: integer): integer
----@field set_camera fun(self: userdata, x: number, y: number, zoom: number, turn: number, slot: integer, rigid: 0|1)
+---@field set_camera fun(self: userdata, x: number, y: number, zoom: number, a: number, slot: integer, rigid: integer)
 ---@field teleport_camera fun(self: userdata)
 ---@field set_layer fun(self: userdata, layer: number, sort: integer, x: number, y: number, screen: 0|1)
 ---@field drawing fun(self: userdata): 0|1|2
@@ -63,6 +64,7 @@
 ---System
 ---@field random_fraction fun(self: userdata): number
 ---@field seed_random fun(self: userdata, seed: number)
+---@field ease fun(self: userdata, easing: integer, t: number): number
 ---@field quit fun(self: userdata, status: integer)
 ---@field stats fun(): moth.Stats
 ---@field set_window fun(name: string, value: string|boolean)

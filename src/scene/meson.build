@@ -1,6 +1,7 @@
 scene_library = static_library(
   'scene',
   files(
+    'easing.c',
     'grid.c',
     'hash.c',
     'images.c',

@@ -119,8 +119,10 @@ struct Scene {
     Camera camera, old_camera;
     bool camera_jumped;
     Slot followed;
-    ARRAY(Layer) layers; // the first serves all layers without options
-    Map layer_of_bits;   // index
+    int rigid;
+    Point target, old_target; // where `followed` is
+    ARRAY(Layer) layers;      // the first serves all layers without options
+    Map layer_of_bits;        // index
 
     Walk walk;
     SortItems sorting, sort_scratch;

@@ -43,6 +43,7 @@ void scene_destroy(Scene *scene) {
 void scene_begin_tick(Scene *scene) {
     scene->tick++;
     scene->old_camera = scene->camera;
+    scene->old_target = scene->target;
     scene->camera_jumped = false;
 }
 

@@ -80,8 +80,9 @@ typedef struct Camera {
     double zoom, rotation;
 } Camera;
 
-// Comes after the objects are set. A camera that follows `rigidly` jumps when its object does.
-void scene_set_camera(Scene *scene, Camera camera, Slot followed, bool rigidly);
+// Comes after the objects are set. `rigid` has a bit for x and one for y, set where the camera
+// keeps a fixed distance from its object; it then jumps when the object does.
+void scene_set_camera(Scene *scene, Camera camera, Slot followed, int rigid);
 void scene_teleport_camera(Scene *scene);
 // From the world to the logical screen.
 Affine scene_camera_view(const Scene *scene);

@@ -1,11 +1,13 @@
 // The camera, and how each layer is seen through it.
 #include "scene/node.h"
 
-void scene_set_camera(Scene *scene, Camera camera, Slot followed, bool rigidly) {
+void scene_set_camera(Scene *scene, Camera camera, Slot followed, int rigid) {
+    Placement target = slot_place(scene, followed, false);
     scene->camera = camera;
     scene->followed = followed;
-    if (followed && rigidly)
-        scene->camera_jumped |= scene_jumps(scene, followed);
+    scene->rigid = rigid;
+    scene->target = target.to_world.origin;
+    scene->camera_jumped |= rigid && target.jumps;
 }
 
 void scene_teleport_camera(Scene *scene) {
@@ -45,21 +47,39 @@ Affine scene_camera_view(const Scene *scene) {
     return view_through(camera, camera.center, screen_center(scene), false);
 }
 
+// Whether the object can be held steady without the ground stepping backward: the camera moves a
+// pixel or more in a tick, or has all but caught up.
+static bool keeps_up(const Scene *scene, double camera_moved, double target_moved) {
+    return fabs(camera_moved) * scene->camera.zoom >= 1 ||
+           fabs(camera_moved - target_moved) < fabs(camera_moved) / 100;
+}
+
+// Whole pixels can keep either the ground or the followed object from shaking, and not always both.
+static void steady_followed(const Scene *scene, Camera camera, Affine *view) {
+    Affine exact = scene_camera_view(scene);
+    Point screen = affine_apply(&exact, scene_to_world(scene, scene->followed).origin);
+    Point drawn = slot_place(scene, scene->followed, true).to_world.origin;
+    Point steady = view_through(camera, drawn, screen, true).origin;
+    Point now = scene->camera.center, before = scene->old_camera.center;
+    if (scene->rigid & 1 ||
+        keeps_up(scene, now.x - before.x, scene->target.x - scene->old_target.x))
+        view->origin.x = steady.x;
+    if (scene->rigid & 2 ||
+        keeps_up(scene, now.y - before.y, scene->target.y - scene->old_target.y))
+        view->origin.y = steady.y;
+}
+
 static Affine layer_view(const Scene *scene, const LayerOptions *options) {
     if (options->screen)
         return AFFINE_IDENTITY;
     Camera camera = camera_shown(scene);
-    if (scene->pixel_art && scene->followed && options->parallax.x == 1 &&
-        options->parallax.y == 1) {
-        Affine exact = scene_camera_view(scene);
-        Point screen = affine_apply(&exact, scene_to_world(scene, scene->followed).origin);
-        return view_through(camera, slot_place(scene, scene->followed, true).to_world.origin,
-                            screen, true);
-    }
     Point center = screen_center(scene);
     Point world = {lerp(center.x, camera.center.x, options->parallax.x),
                    lerp(center.y, camera.center.y, options->parallax.y)};
-    return view_through(camera, world, center, scene->pixel_art);
+    Affine view = view_through(camera, world, center, scene->pixel_art);
+    if (scene->pixel_art && scene->followed && options->parallax.x == 1 && options->parallax.y == 1)
+        steady_followed(scene, camera, &view);
+    return view;
 }
 
 static void update_layer(const Scene *scene, Layer *layer) {

@@ -79,8 +79,8 @@ static double next_child(Host *host, double slot) {
 }
 
 static double set_camera(Host *host, double x, double y, double zoom, double rotation,
-                         double followed, double rigidly) {
-    scene_set_camera(host->scene, (Camera){{x, y}, zoom, rotation}, (Slot)followed, rigidly != 0);
+                         double followed, double rigid) {
+    scene_set_camera(host->scene, (Camera){{x, y}, zoom, rotation}, (Slot)followed, (int)rigid);
     return 0;
 }
 

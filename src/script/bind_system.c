@@ -1,6 +1,7 @@
-// Random numbers, the window, figures and quitting.
+// Random numbers, easings, the window, figures and quitting.
 #include "base/sort.h"
 #include "base/spelling.h"
+#include "scene/easing.h"
 #include "script/host.h"
 
 static Random *stream_of(Host *host) {
@@ -14,6 +15,11 @@ static double random_fraction(Host *host) {
 static double seed_random(Host *host, double seed) {
     stream_of(host)->state = random_mix(sort_key_of_number(seed));
     return 0;
+}
+
+static double ease(Host *host, double number, double t) {
+    (void)host;
+    return easing((Curve)((int)number / 3), (EaseEnd)((int)number % 3), t);
 }
 
 static double quit(Host *host, double status) {
@@ -86,6 +92,7 @@ static int nearest_name(lua_State *L) {
 void bind_system(lua_State *L, Host *host) {
     static const FastFunction FAST_FUNCTIONS[] = {FAST(random_fraction, 0),
                                                   FAST(seed_random, 1),
+                                                  FAST(ease, 2),
                                                   FAST(quit, 1),
                                                   FAST(fullscreen_asked, 0),
                                                   {0}};

@@ -39,10 +39,11 @@ static bool starts_with_place(const char *message) {
 }
 
 int blame_error(lua_State *L) {
+    lua_State *thread = lua_isthread(L, 2) ? lua_tothread(L, 2) : L;
     const char *message = describe(L);
     lua_Debug frame;
-    int level = 1;
-    bool in_game = find_game_frame(L, &level, &frame);
+    int level = 0;
+    bool in_game = find_game_frame(thread, &level, &frame);
     if (in_game && strncmp(message, RUNTIME_PREFIX, strlen(RUNTIME_PREFIX)) == 0 &&
         starts_with_place(message))
         message = strchr(strchr(message, ':') + 1, ':') + 2;
@@ -51,8 +52,8 @@ int blame_error(lua_State *L) {
     else
         lua_pushstring(L, message);
 
-    for (int shown = 0; shown < MOST_FRAMES && find_game_frame(L, &level, &frame); shown++) {
-        lua_getinfo(L, "n", &frame);
+    for (int shown = 0; shown < MOST_FRAMES && find_game_frame(thread, &level, &frame); shown++) {
+        lua_getinfo(thread, "n", &frame);
         lua_pushfstring(L, "\n  at %s:%d%s%s", frame.source + 1, frame.currentline,
                         frame.name ? " in " : "", frame.name ? frame.name : "");
         lua_concat(L, 2);

@@ -9,5 +9,5 @@
 // Returns "file:line" of the innermost function of the game that is running, or nil.
 int blame_where(lua_State *L);
 // A message handler. Gives a string that starts with a place in the game where there is one, and
-// ends with the game's stack.
+// ends with the game's stack. A second argument is the coroutine that raised the error.
 int blame_error(lua_State *L);

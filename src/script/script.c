@@ -146,7 +146,10 @@ static void push_host_table(lua_State *L, Host *host, const Opening *opening) {
     }
     lua_setfield(L, -2, "arguments");
 
-    host_add(L, host, (luaL_Reg[]){{"load_runtime", load_runtime}, {"where", blame_where}, {0}});
+    host_add(
+        L, host,
+        (luaL_Reg[]){
+            {"load_runtime", load_runtime}, {"where", blame_where}, {"blame", blame_error}, {0}});
     void (*const binders[])(lua_State *, Host *) = {
         bind_assets, bind_input,  bind_json, bind_order, bind_saves,
         bind_scene,  bind_system, bind_test, bind_utf8,  bind_particles,

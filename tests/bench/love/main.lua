@@ -48,7 +48,7 @@ function scenes.calls(image, count)
 end
 
 function love.run()
-  local scene, frames, out, count, kind_count = unpack(love.arg.parseGameArguments(arg))
+  local scene, frames, out, count, kind_count = unpack(arg, 2)
   local image = love.graphics.newImage "dot.png"
   image:setFilter "nearest"
   local step, draw = scenes[scene](image, tonumber(count), tonumber(kind_count))

@@ -81,3 +81,33 @@ end)
 test("tiles have no seams under a turned camera", function(t)
   stage.check_seams(t, "nearest", 0.3)
 end)
+
+test("the ground stands still while bounds hold the camera", function(t)
+  local hero = square(7, 20, 20.2, 0xff0000)
+  square(5, 100, 100, 0x00ff00)
+  moth.camera.bounds = { 0.3, 0.4, 1000, 1000 }
+  moth.camera:follow(hero)
+  local first = stage.place_of(t, 0x00ff00)
+  for _ = 1, 30 do
+    hero.x, hero.y = hero.x + 0.37, hero.y + 0.21
+    t:step()
+    t:equal(stage.place_of(t, 0x00ff00), first)
+  end
+end)
+
+test("under a smoothed camera neither the ground nor a steady runner shakes", function(t)
+  local hero = square(7, 80, 60, 0xff0000)
+  square(5, 150, 100, 0x00ff00)
+  moth.camera:follow(hero, { smoothing = 0.2 })
+  function hero.update()
+    hero.x = hero.x + 0.37
+  end
+  local ground, runner = math.huge, nil
+  for tick = 1, 200 do
+    t:step()
+    local now = stage.place_of(t, 0x00ff00)[1]
+    t:ok(now <= ground, "the ground moves one way")
+    ground, runner = now, tick == 100 and stage.place_of(t, 0xff0000) or runner
+    t:ok(not runner or stage.place_of(t, 0xff0000)[1] == runner[1], "the runner keeps its place")
+  end
+end)

@@ -91,3 +91,28 @@ test("geometry follows the fields at once", function(t)
   t:equal({ moth.to_world(child, 1, 0) }, { 100, 72 })
   t:equal({ moth.to_local(child, 100, 72) }, { 1, 0 })
 end)
+
+test("bounds keep the view inside, and centre a world that is too small", function(t)
+  local hero = moth.spawn { x = 990, y = 7 }
+  moth.camera.bounds, moth.camera.zoom = { 0, 0, 1000, 40 }, 2
+  moth.camera:follow(hero)
+  t:step()
+  t:equal({ moth.camera.x, moth.camera.y }, { 960, 20 })
+  hero.x = 500
+  t:step()
+  t:equal(moth.camera.x, 500)
+end)
+
+test("a shake moves the picture within its strength, and fades", function(t)
+  box(50, 50, 2, 2, 0xff0000)
+  moth.camera:shake(10, 0.5)
+  moth.camera:shake(1, 0.01)
+  local most = 0
+  for tick = 1, 31 do
+    t:step()
+    local place = place_of(t, 0xff0000)
+    t:near(place, { 50, 50, 2, 2 }, math.max(0, 10 - tick / 3) + 0.5)
+    most = math.max(most, math.abs(place[1] - 50))
+  end
+  t:ok(most >= 5 and moth.camera.x == 80)
+end)

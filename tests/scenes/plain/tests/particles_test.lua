@@ -105,7 +105,7 @@ test("shapes", function(t)
   t:equal({ stage.find(t, 0xff0000) }, { 800, { 60, 50, 40, 20 } })
   box.emitter = moth.emitter { burst = 40000, shape = "disc", width = 60, colors = { 0xff0000 } }
   t:near(stage.find(t, 0xff0000), math.pi * 30.5 ^ 2, 70)
-  box.emitter = moth.emitter { burst = 4000, shape = "ring", width = 19.6, outward = true, speed = 60, life = 9 }
+  box.emitter = moth.emitter { burst = 99000, shape = "ring", width = 19.6, outward = true, speed = 60, life = 9 }
   t:picture()
   t:step(30)
   t:near(stage.place_of(t, 0xffffff), { 40, 20, 80, 80 }, 0)
@@ -138,7 +138,8 @@ test("a seed gives the same particles, and none of them uses math.random", funct
 end)
 
 test("an effect can destroy its object when it has played out", function(t)
-  local early, late = emit { burst = 3, life = 0.25, destroy = true }, emit { rate = 60, duration = 0.5, destroy = true }
+  local early = emit { burst = 3, life = 0.25, destroy = true }
+  local late = emit { rate = 60, duration = 0.5, destroy = true }
   t:step(14)
   t:ok(moth.alive(early))
   t:step(5)

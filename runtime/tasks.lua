@@ -1,0 +1,233 @@
+-- Things that go on over many ticks: timers and coroutines here, and tweens.
+local check = require "check"
+local host = require "host"
+local objects = require "objects"
+local world = require "world"
+
+local serials = world.serials
+
+local tasks = {}
+
+-- So that 60 ticks of 1/60 make a second, whichever way they round.
+local SLACK_SECONDS = 1e-9
+tasks.SLACK_SECONDS = SLACK_SECONDS
+
+---A timer, a tween or a coroutine.
+---@class moth.Task
+---@field done boolean it has ended, been cancelled, or lost its owner
+local Task = {}
+local TASK_METATABLE = { __index = Task }
+
+---Stops it for good, and calls nothing.
+function Task:cancel()
+  if getmetatable(self) ~= TASK_METATABLE then
+    check.wrong(self, "task:cancel: self", "a task; call it with a colon")
+  end
+  self.done = true
+end
+
+---What runs a task. It is apart from the task, which the game can write to.
+---@class Job
+---@field step fun(job: any, dt: number)
+---@field task? moth.Task
+---@field owner? moth.Object
+---@field slot? integer
+---@field serial? integer
+
+---In the order in which they were started.
+---@type Job[]
+local jobs = {}
+local job_count = 0
+
+---@param job Job
+---@param owner? moth.Object
+---@param what string
+---@return moth.Task
+function tasks.add(job, owner, what)
+  if owner ~= nil then
+    job.owner, job.slot = owner, objects.check(owner, what)
+    job.serial = serials[job.slot]
+  end
+  job.task = setmetatable({ done = false }, TASK_METATABLE)
+  jobs[#jobs + 1] = job
+  return job.task
+end
+
+---@param job Job
+---@return boolean
+function tasks.is_over(job)
+  local task = job.task --[[@as moth.Task]]
+  if job.slot and serials[job.slot] ~= job.serial then
+    task.done = true
+  end
+  return task.done
+end
+local is_over = tasks.is_over
+
+---A task first runs in the tick after the one that started it.
+function tasks.begin_tick()
+  local kept = 0
+  for i = 1, #jobs do
+    if not is_over(jobs[i]) then
+      kept = kept + 1
+      jobs[kept] = jobs[i]
+    end
+  end
+  for i = #jobs, kept + 1, -1 do
+    jobs[i] = nil
+  end
+  job_count = kept
+end
+
+---@param dt number
+function tasks.run(dt)
+  for i = 1, job_count do
+    local job = jobs[i]
+    if not is_over(job) and not (job.owner and world.is_paused(job.owner)) then
+      job:step(dt)
+    end
+  end
+end
+
+---@class Timer: Job
+---@field left number
+---@field period? number
+---@field callback function
+
+local MOST_CALLS_A_TICK = 1000
+
+---@param timer Timer
+---@param dt number
+local function step_timer(timer, dt)
+  timer.left = timer.left - dt
+  for _ = 1, MOST_CALLS_A_TICK do
+    if timer.left > SLACK_SECONDS or is_over(timer) then
+      return
+    end
+    timer.left = timer.left + (timer.period or 0)
+    timer.task.done = not timer.period
+    timer.callback(timer.owner)
+  end
+  timer.left = timer.period
+end
+
+---@param name string
+---@param repeats boolean
+---@param owner any
+---@param seconds any
+---@param callback any
+---@return moth.Task
+local function add_timer(name, repeats, owner, seconds, callback)
+  if callback == nil and type(owner) ~= "table" then
+    owner, seconds, callback = nil, owner, seconds
+  end
+  check.at_least(seconds, repeats and 0.001 or 0, name .. ": the time")
+  check.callback(callback, name, ": the callback")
+  local timer = { step = step_timer, left = seconds, period = repeats and seconds or nil, callback = callback }
+  return tasks.add(timer, owner, name .. ": the owner")
+end
+
+---Calls a function once, after some seconds of game time. It is given the owner.
+---@param owner moth.Object may be left out
+---@param seconds number
+---@param callback fun(owner: moth.Object)
+---@return moth.Task
+---@overload fun(seconds: number, callback: function): moth.Task
+function tasks.after(owner, seconds, callback)
+  return add_timer("moth.after", false, owner, seconds, callback)
+end
+
+---Calls a function again and again, without drift. It is given the owner.
+---@param owner moth.Object may be left out
+---@param seconds number
+---@param callback fun(owner: moth.Object)
+---@return moth.Task
+---@overload fun(seconds: number, callback: function): moth.Task
+function tasks.every(owner, seconds, callback)
+  return add_timer("moth.every", true, owner, seconds, callback)
+end
+
+---@class Routine: Job
+---@field thread thread
+---@field left number seconds; what a wait ran over is taken off the next
+---@field awaited? moth.Task|function
+
+---@type Routine?
+local running
+
+---@param routine Routine
+local function resume(routine)
+  local outer = running
+  running = routine
+  local ok, reason = coroutine.resume(routine.thread, routine.owner)
+  running = outer
+  if coroutine.status(routine.thread) == "dead" then
+    routine.task.done = true
+  end
+  if not ok then
+    error(host.blame(reason, routine.thread), 0)
+  end
+end
+
+---@param awaited moth.Task|function
+---@return any
+local function has_come(awaited)
+  if type(awaited) == "function" then
+    return awaited()
+  end
+  return awaited.done
+end
+
+---@param routine Routine
+---@param dt number
+local function step_routine(routine, dt)
+  if routine.left > SLACK_SECONDS then
+    routine.left = routine.left - dt
+  end
+  if routine.left <= SLACK_SECONDS and (not routine.awaited or has_come(routine.awaited)) and not is_over(routine) then
+    routine.awaited = nil
+    resume(routine)
+  end
+end
+
+---Runs a function at once, as a coroutine in which `moth.wait` works. It is given the owner.
+---@param owner moth.Object may be left out
+---@param body fun(owner: moth.Object)
+---@return moth.Task
+---@overload fun(body: function): moth.Task
+function tasks.start(owner, body)
+  ---@type any, any
+  local given, action = owner, body
+  if body == nil and type(owner) ~= "table" then
+    given, action = nil, owner
+  end
+  local thread = coroutine.create(check.type(action, "function", "moth.start: the body"))
+  local routine = { step = step_routine, thread = thread, left = 0 }
+  local task = tasks.add(routine, given, "moth.start: the owner")
+  resume(routine)
+  return task
+end
+
+---Waits for some seconds, for a task to be done, for a function to return true, or with no
+---argument for the next tick.
+---@param awaited? number|moth.Task|fun(): any
+function tasks.wait(awaited)
+  if not running or coroutine.running() ~= running.thread then
+    return check.fail("moth.wait works only inside a function that moth.start runs")
+  elseif type(awaited) == "function" or getmetatable(awaited) == TASK_METATABLE then
+    ---@cast awaited moth.Task|function
+    if has_come(awaited) then
+      return
+    end
+    running.awaited, running.left = awaited, 0
+  elseif awaited == nil then
+    running.left = 0
+  elseif type(awaited) == "number" then
+    running.left = running.left + check.at_least(awaited, 0, "moth.wait: the time")
+  else
+    check.wrong(awaited, "moth.wait: the argument", "seconds, a task or a function")
+  end
+  coroutine.yield()
+end
+
+return tasks

@@ -1,0 +1,202 @@
+-- Moves fields of a table to new values over time.
+local check = require "check"
+local fields = require "fields"
+local host = require "host"
+local order = require "order"
+local tasks = require "tasks"
+local world = require "world"
+
+local floor, self, ease = math.floor, host.self, host.ease
+
+local tweens = {}
+
+---The host's curve times 3, plus its slow end.
+---@type table<string, integer>
+local EASINGS = { linear = 0 }
+for curve, name in ipairs { "quad", "cubic", "quart", "quint", "sine", "expo", "circ", "back", "elastic", "bounce" } do
+  for slow_end, prefix in ipairs { "in_", "out_", "in_out_" } do
+    EASINGS[prefix .. name] = 3 * curve + slow_end - 1
+  end
+end
+
+---One field on its way. A colour or a list has several numbers.
+---@class Track
+---@field key any
+---@field from number[]
+---@field to number[]
+---@field form "number"|"rgb"|"list"
+---@field list? number[] the tween's own, which the field holds meanwhile
+---@field taken? boolean by a later tween
+
+---@class Tween: Job
+---@field subject table
+---@field tracks Track[]
+---@field elapsed number below 0 during the delay
+---@field seconds number
+---@field passes number
+---@field yoyo boolean
+---@field easing integer|function
+---@field finished? function
+---@field begun? boolean
+
+---The track that last began on each field.
+---@type table<table, table<any, Track>>
+local newest = setmetatable({}, { __mode = "k" })
+local WEAK_VALUES = { __mode = "v" }
+
+---@param key any
+---@return boolean
+local function names_color(key)
+  return type(key) == "string" and string.find(key, "colou?r$") ~= nil
+end
+
+---@param source table
+---@param key any
+---@param what string
+---@return number[]
+local function numbers_of(source, key, what)
+  local value = source[key]
+  if names_color(key) then
+    local rgb, alpha = fields.color(source, key)
+    rgb = floor(rgb)
+    return { floor(rgb / 0x10000) / 255, floor(rgb / 0x100) % 0x100 / 255, rgb % 0x100 / 255, alpha }
+  end
+  what = what .. tostring(key)
+  local numbers = {}
+  for i, number in ipairs(type(value) == "table" and value or { value or false }) do
+    numbers[i] = check.number(type(value) == "table" and number or value, what)
+  end
+  return numbers
+end
+
+---@param tween Tween
+local function begin(tween)
+  local subject = tween.subject
+  local tracks = newest[subject] or setmetatable({}, WEAK_VALUES)
+  newest[subject], tween.begun = tracks, true
+  for _, track in ipairs(tween.tracks) do
+    track.from = numbers_of(subject, track.key, "moth.tween: the subject's ")
+    if #track.from ~= #track.to then
+      check.fail("moth.tween: %s and its goal are lists of different lengths", tostring(track.key))
+    elseif tracks[track.key] then
+      tracks[track.key].taken = true
+    end
+    tracks[track.key] = track
+  end
+end
+
+---@param track Track
+---@param i integer
+---@param t number
+---@return number
+local function mixed(track, i, t)
+  return track.to[i] + (track.from[i] - track.to[i]) * (1 - t)
+end
+
+---@param level number
+---@return integer
+local function byte(level)
+  return floor(math.max(0, math.min(level, 1)) * 255 + 0.5)
+end
+
+---@param track Track
+---@param t number
+---@return number|number[]
+local function value_at(track, t)
+  if track.form == "number" then
+    return t == 0 and track.from[1] or mixed(track, 1, t)
+  elseif track.form == "rgb" then
+    return byte(mixed(track, 1, t)) * 0x10000 + byte(mixed(track, 2, t)) * 0x100 + byte(mixed(track, 3, t))
+  end
+  track.list = track.list or {}
+  for i = 1, #track.to do
+    track.list[i] = mixed(track, i, t)
+  end
+  return track.list
+end
+
+---@param tween Tween
+---@param dt number
+local function step(tween, dt)
+  tween.elapsed = tween.elapsed + dt
+  if tween.elapsed < 0 then
+    return
+  elseif not tween.begun then
+    begin(tween)
+  end
+  local ended = tween.seconds == 0 or tween.elapsed + tasks.SLACK_SECONDS >= tween.seconds * tween.passes
+  local passes = ended and tween.passes or tween.elapsed / tween.seconds
+  local t = ended and 1 or passes % 1
+  if tween.yoyo and (ended and passes - 1 or floor(passes)) % 2 == 1 then
+    t = 1 - t
+  end
+  local easing = tween.easing
+  if type(easing) == "number" then
+    t = ease(self, easing, t)
+  elseif not ended then
+    t = check.number(easing(t), "moth.tween: the result of ease")
+  end
+
+  local moving = #tween.tracks == 0
+  for _, track in ipairs(tween.tracks) do
+    if not track.taken then
+      tween.subject[track.key], moving = value_at(track, t), true
+    end
+  end
+  tween.task.done = tween.task.done or ended or not moving
+  if ended and moving and tween.finished then
+    tween.finished(tween.subject)
+  end
+end
+
+local OPTIONS = { ease = true, delay = true, times = true, yoyo = true, owner = true, finished = true }
+
+---@class moth.TweenOptions
+---@field ease? string|fun(t: number): number such as "out_quad"; "linear" when left out
+---@field delay? number seconds before it begins
+---@field times? number how often it plays; `math.huge` for ever
+---@field yoyo? boolean each time goes there and back
+---@field owner? moth.Object the subject, when that is an object
+---@field finished? fun(subject: table) runs at the end, unless the tween is cancelled
+
+---Moves fields to new values. A field whose name ends in "color" is mixed as a colour, and a list
+---number by number. A later tween takes a field over from an earlier one.
+---@param subject table
+---@param seconds number
+---@param goals table
+---@param options? moth.TweenOptions
+---@return moth.Task
+function tweens.create(subject, seconds, goals, options)
+  options = check.options(options, OPTIONS, "moth.tween")
+  local easing, times = options.ease or "linear", options.times or 1
+  if type(easing) ~= "function" and not EASINGS[easing] then
+    check.unknown(easing, EASINGS, "moth.tween has no easing")
+  elseif options.finished then
+    check.callback(options.finished, "moth.tween: ", "finished")
+  end
+  local yoyo = check.type(options.yoyo or false, "boolean", "moth.tween: yoyo")
+  ---@type Tween
+  local tween = {
+    step = step,
+    subject = check.type(subject, "table", "moth.tween: the subject"),
+    seconds = check.at_least(seconds, 0, "moth.tween: the time"),
+    elapsed = -check.at_least(options.delay or 0, 0, "moth.tween: delay"),
+    passes = (times == math.huge and times or check.whole(times, 1, 1e9, "moth.tween: times")) * (yoyo and 2 or 1),
+    yoyo = yoyo,
+    easing = EASINGS[easing] or easing,
+    finished = options.finished,
+    tracks = {},
+  }
+  for key, goal in order.next, check.type(goals, "table", "moth.tween: the goals") do
+    local form = type(goal) == "table" and "list" or names_color(key) and "rgb" or "number"
+    local to = numbers_of(goals, key, "moth.tween: the goal for ")
+    tween.tracks[#tween.tracks + 1] = { key = key, to = to, from = to, form = form }
+  end
+  if tween.elapsed == 0 then
+    begin(tween)
+  end
+  local owner = options.owner or world.live_slot(subject) and subject or nil
+  return tasks.add(tween, owner, "moth.tween: owner")
+end
+
+return tweens
