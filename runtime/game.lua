@@ -1,4 +1,5 @@
 -- The steps of a game's life, in the order in which the host calls them.
+local animations = require "animations"
 local camera = require "camera"
 local check = require "check"
 local clock = require "clock"
@@ -46,6 +47,7 @@ function game.update()
     focused = not focused
     notify("focus", focused)
   end
+  animations.advance(dt)
   notify("update", dt)
   groups.update(dt)
   tasks.run(dt)

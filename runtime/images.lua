@@ -8,6 +8,7 @@ local images = {}
 ---@class moth.Image
 ---@field width integer in pixels
 ---@field height integer in pixels
+---@field duration? number seconds for which an animation shows it
 local Image = {}
 local IMAGE_METATABLE = { __index = Image }
 
@@ -34,6 +35,7 @@ local function wrap(handle, id, width, height)
   ids[image], handles[image] = id, handle
   return image
 end
+images.wrap = wrap
 
 ---@param path string
 ---@param linear boolean
@@ -133,6 +135,23 @@ function Image:region(x, y, width, height)
   check.whole(width, 1, whole_width - x, "image:region: width")
   check.whole(height, 1, whole_height - y, "image:region: height")
   return wrap(host.cut_image(id, x, y, width, height))
+end
+
+---The same picture, with borders that keep their size when `width` and `height` stretch it.
+---@param left integer
+---@param top? integer the same as `left` when left out
+---@param right? integer the same as `left` when left out
+---@param bottom? integer the same as `top` when left out
+---@return moth.Image
+function Image:nine_slice(left, top, right, bottom)
+  local id, width, height = measure(self, "nine_slice")
+  check.whole(left, 0, width, "image:nine_slice: left")
+  top = check.whole(top or left, 0, height, "image:nine_slice: top")
+  right = check.whole(right or left, 0, width - left, "image:nine_slice: right")
+  bottom = check.whole(bottom or top, 0, height - top, "image:nine_slice: bottom")
+  local sliced = wrap(host.cut_image(id, 0, 0, width, height))
+  host.slice_image(host.self, ids[sliced], id, left, top, right, bottom)
+  return sliced
 end
 
 local MOST_CELLS = 2 ^ 20

@@ -1,4 +1,5 @@
 runtime_files = files(
+  'animations.lua',
   'camera.lua',
   'check.lua',
   'clock.lua',
@@ -17,9 +18,11 @@ runtime_files = files(
   'objects.lua',
   'order.lua',
   'particles.lua',
+  'playback.lua',
   'rosters.lua',
   'sandbox.lua',
   'sections.lua',
+  'sheets.lua',
   'space.lua',
   'start.lua',
   'tasks.lua',

@@ -1,4 +1,5 @@
 -- Moth's fields come in sections, so that a kind pays only for those that its objects ever set.
+local animations = require "animations"
 local check = require "check"
 local emitters = require "emitters"
 local fields = require "fields"
@@ -10,10 +11,11 @@ local FIELDS = {
   turn = "rotation scale scale_x scale_y",
   paint = "color alpha flash flash_color blend",
   shape = "image width height origin_x origin_y",
+  animation = "animation",
   arrange = "parent layer order visible paused interpolate static draw",
   emitter = "emitter",
   update = "update",
-  reserved = "animation text font align map map_layer body clip",
+  reserved = "text font align map map_layer body clip",
 }
 
 ---@type table<any, string>
@@ -32,8 +34,7 @@ end
 
 ---@param object table
 local function refuse_reserved(object)
-  local name = object.animation and "animation"
-    or object.text and "text"
+  local name = object.text and "text"
     or object.font and "font"
     or object.align and "align"
     or object.map and "map"
@@ -62,6 +63,9 @@ function sections.read(object, slot, live)
   end
   if live.shape then
     fields.shape(object, slot)
+  end
+  if live.animation then
+    animations.read(object, slot)
   end
   if live.reserved then
     refuse_reserved(object)

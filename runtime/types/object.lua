@@ -29,6 +29,7 @@
 ---@field parent? moth.Object
 ---@field image? string|moth.Image
 ---@field emitter? moth.Emitter
+---@field animation? moth.Animation shown instead of `image`
 ---@field init? fun(self: moth.Object)
 ---@field update? fun(self: moth.Object, dt: number)
 ---@field draw? fun(self: moth.Object)

@@ -4,6 +4,7 @@ asset_library = static_library(
     'config.c',
     'image.c',
     'json.c',
+    'sheet.c',
     'xml.c',
   ),
   dependencies: [base, cjson, expat, stb],

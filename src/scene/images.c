@@ -167,6 +167,10 @@ const Image *images_table(const Images *images) {
     return images->table.items;
 }
 
+Image *images_edit(Images *images, ImageId id) {
+    return &images->table.items[id];
+}
+
 void images_restart(Images *images) {
     for (size_t i = 0; i < images->files.count; i++)
         images->files.items[i].rank = 0;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "asset/image.h"
+#include "asset/sheet.h"
 #include "draw/quad.h"
 
 typedef uint32_t ImageId; // 0 is no image
@@ -12,6 +13,7 @@ typedef struct Image {
     Size size;          // as the game sees it: before any trimming, and the right way up
     Affine from_texels; // from the region to that picture
     Point pivot;        // as a fraction of `size`
+    Borders borders;    // all 0 unless it is a nine-slice
     uint32_t file;
     uint32_t rank; // counts files in the order of their first use; 0 where there is no file
     uint32_t holders;
@@ -44,5 +46,7 @@ void images_release(Images *images, ImageId id);
 
 // Indexed by id; moves when an image is added.
 const Image *images_table(const Images *images);
+// For finishing an image that has just been cut.
+Image *images_edit(Images *images, ImageId id);
 // Forgets the order in which files were first used, for a game that starts again.
 void images_restart(Images *images);

@@ -1,6 +1,8 @@
 scene_library = static_library(
   'scene',
   files(
+    'animation.c',
+    'cutout.c',
     'easing.c',
     'grid.c',
     'hash.c',

@@ -13,6 +13,7 @@ enum {
     NODE_PARENT = 1 << 11,     // has children
     NODE_FIRST_PART = 1 << 12, // a bit for each PartKind
     NODE_PARTS = ((1 << PART_KINDS) - 1) * NODE_FIRST_PART,
+    NODE_ANIMATED = NODE_FIRST_PART << PART_ANIMATION, // that part sets the image
 };
 
 typedef struct Turn {
@@ -110,6 +111,8 @@ struct Scene {
     size_t child_count;
     ARRAY(Part *) parts[PART_KINDS];
     Map part_of_key; // index + 1
+    Ids ended;       // see animation_next_ended
+    size_t ended_reported;
 
     Ids awake; // all that is not on a shelf; after scene_settle, in spawn order
     bool awake_unsorted, awake_unsifted;
@@ -136,6 +139,14 @@ static inline uint32_t float_bits(float number) {
 
 static inline uint64_t scene_serial(const Scene *scene, Slot slot) {
     return scene->links.items[slot].serial;
+}
+
+static inline void node_show(Scene *scene, Node *node, ImageId image) {
+    if (node->image != image) {
+        images_hold(scene->images, image);
+        images_release(scene->images, node->image);
+        node->image = image;
+    }
 }
 
 // shelf.c

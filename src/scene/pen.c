@@ -1,5 +1,7 @@
 #include "scene/pen.h"
 
+#include "scene/cutout.h"
+
 SortKey pen_key(const Pen *pen, const Image *image) {
     SortKey key = pen->key;
     if (pen->sort == SORT_TEXTURE)
@@ -25,6 +27,11 @@ void pen_image(const Pen *pen, const Image *image, const Affine *place, Paint pa
 
 void pen_picture(const Pen *pen, const Image *image, Bounds rectangle, Paint paint) {
     Point size = {rectangle.right - rectangle.left, rectangle.bottom - rectangle.top};
+    if (cutout_has_borders(image) &&
+        (size.x != image->size.width || size.y != image->size.height)) {
+        cutout_draw_sliced(pen, image, rectangle, paint);
+        return;
+    }
     Affine place = {{1, 0}, {0, 1}, {rectangle.left, rectangle.top}};
     if (image->region.flags & SPRITE_REPEAT) {
         push(pen, image, &place, size, paint);

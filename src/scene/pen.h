@@ -20,7 +20,8 @@ typedef struct Pen {
 
 // `place` takes the image's pixels, from 0, 0 to its `size`, to the pen's space.
 void pen_image(const Pen *pen, const Image *image, const Affine *place, Paint paint);
-// Fills a rectangle of the pen's space: an image that repeats is tiled, and others are stretched.
+// Fills a rectangle of the pen's space: an image that repeats is tiled, a nine-slice keeps its
+// borders, and others are stretched.
 void pen_picture(const Pen *pen, const Image *image, Bounds rectangle, Paint paint);
 
 // The key that the pen gives this image.

@@ -23,6 +23,7 @@ void scene_destroy(Scene *scene) {
     for (int kind = 0; kind < PART_KINDS; kind++)
         array_free(&scene->parts[kind]);
     map_free(&scene->part_of_key);
+    array_free(&scene->ended);
     shelves_destroy(scene);
     array_free(&scene->nodes);
     array_free(&scene->links);
@@ -156,11 +157,8 @@ void scene_paint(Scene *scene, Slot slot, Paint paint) {
 void scene_shape(Scene *scene, Slot slot, ImageId image, Shape shape) {
     Node *node = &scene->nodes.items[slot];
     node->shape = shape;
-    if (node->image != image) {
-        images_hold(scene->images, image);
-        images_release(scene->images, node->image);
-        node->image = image;
-    }
+    if (!(node->flags & NODE_ANIMATED))
+        node_show(scene, node, image);
 }
 
 void scene_arrange(Scene *scene, Slot slot, Slot parent, float layer, double order, int flags) {

@@ -45,6 +45,7 @@ void scene_sweep(Scene *scene);
 void scene_place(Scene *scene, Slot slot, Point position);
 void scene_turn(Scene *scene, Slot slot, double rotation, double scale_x, double scale_y);
 void scene_paint(Scene *scene, Slot slot, Paint paint);
+// The image counts only while the object has no animation.
 void scene_shape(Scene *scene, Slot slot, ImageId image, Shape shape);
 // `layer` is NaN for an object that sorts with its parent. `flags` are ObjectFlags.
 void scene_arrange(Scene *scene, Slot slot, Slot parent, float layer, double order, int flags);

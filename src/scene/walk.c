@@ -148,7 +148,7 @@ static void visit_itself(Scene *scene, Slot slot, const Placement *placement, co
     }
     if (node->image)
         draw_picture(walk->pen, node);
-    if (node->flags & NODE_PARTS)
+    if (node->flags & NODE_PARTS & ~NODE_ANIMATED)
         draw_parts(scene, slot, walk->pen, view);
     if (node->flags & OBJECT_DRAWS) {
         pen_snap(&walk->pen, (Bounds){0}, node->turn.rotation);

@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "platform/files.h"
+#include "scene/cutout.h"
 #include "script/host.h"
 
 #define IMAGE_HANDLE "moth.image"
@@ -82,7 +83,7 @@ static int cut_image(lua_State *L) {
     Rect rect = {(int)lua_tonumber(L, 2), (int)lua_tonumber(L, 3), (int)lua_tonumber(L, 4),
                  (int)lua_tonumber(L, 5)};
     ImageId *handle = push_handle(L);
-    *handle = images_cut(host_of(L)->script->images, (ImageId)lua_tonumber(L, 1), rect);
+    *handle = cutout_create(host_of(L)->script->images, (ImageId)lua_tonumber(L, 1), rect);
     return return_image(L, *handle);
 }
 

@@ -46,6 +46,7 @@ void bind_order(lua_State *L, Host *host);
 void bind_particles(lua_State *L, Host *host);
 void bind_saves(lua_State *L, Host *host);
 void bind_scene(lua_State *L, Host *host);
+void bind_sheets(lua_State *L, Host *host);
 void bind_system(lua_State *L, Host *host);
 void bind_test(lua_State *L, Host *host);
 void bind_utf8(lua_State *L, Host *host);

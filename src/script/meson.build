@@ -8,6 +8,7 @@ script_library = static_library(
     'bind_particles.c',
     'bind_saves.c',
     'bind_scene.c',
+    'bind_sheets.c',
     'bind_system.c',
     'bind_test.c',
     'bind_utf8.c',

@@ -1,6 +1,6 @@
 cli_tests = [
   'backends', 'confinement', 'errors', 'goldens', 'layering', 'pictures', 'repeatable', 'replay',
-  'runner', 'saves', 'usage', 'window',
+  'runner', 'saves', 'sheets', 'usage', 'window',
 ]
 foreach name : cli_tests
   test(

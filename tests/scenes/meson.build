@@ -2,6 +2,7 @@ games = {
   'plain': 'tests/scenes/plain',
   'pixel_art': 'tests/scenes/pixel_art',
   'large': 'tests/scenes/large',
+  'sheets': 'tests/scenes/sheets',
   'swarm': 'examples/swarm',
 }
 foreach name, folder : games

@@ -1,0 +1,264 @@
+-- Sprite sheets: frames, tags and slices.
+local animations = require "animations"
+local check = require "check"
+local host = require "host"
+local images = require "images"
+
+local ids = images.ids
+
+local sheets = {}
+
+---The frames, animations and slices that Aseprite or TexturePacker exported.
+---@class moth.Sheet
+---@field frames moth.Frame[] in the order of the file
+---@field animations table<string, moth.Animation> by tag
+---@field slices table<string, moth.Slice> as each first appears
+---@field scale number what the exporter scaled the art by; Moth draws the pixels as they are
+local Sheet = {}
+
+---@class moth.Frame: moth.Image
+---@field name string
+---@field sheet moth.Sheet
+
+---A part of a frame. `x` and `y` say where it lies there.
+---@class moth.Slice: moth.Frame
+---@field x integer
+---@field y integer
+---@field data? string its user data
+
+---What the game cannot change. It leads back to the sheet, so LuaJIT would never drop it from a
+---weak table; it is in the sheet's hidden metatable instead.
+---@class Contents
+---@field path string
+---@field frames moth.Frame[]
+---@field named table<string, moth.Frame>
+---@field reels table<any, Reel>
+---@field usual table<Reel, moth.Animation> with no options
+---@field keys table<string, SheetKey[]>
+---@field slices table<string, moth.Slice> by frame and name
+
+---By options and path.
+---@type table<string, moth.Sheet>
+local loaded = setmetatable({}, { __mode = "v" })
+local CONTENTS, EVERY_FRAME = {}, {}
+local MOST_HINTS = 20
+
+---@param sheet any
+---@param method string
+---@return Contents
+local function contents_of(sheet, method)
+  local metatable = debug.getmetatable(sheet)
+  if not metatable or metatable.__index ~= Sheet or not metatable[CONTENTS] then
+    check.wrong(sheet, "sheet:" .. method .. ": self", "a sheet; call it with a colon")
+  end
+  return metatable[CONTENTS]
+end
+
+---@param contents Contents
+---@param kind string
+---@param name string
+---@param known table
+local function fail_unknown(contents, kind, name, known)
+  local names, set = {}, {}
+  for other in next, known do
+    if type(other) == "string" then
+      names[#names + 1], set[other] = other, true
+    end
+  end
+  table.sort(names)
+  local nearest = host.nearest_name(name, names)
+  local hint = nearest and string.format('; did you mean "%s"?', nearest)
+    or #names > 0 and #names <= MOST_HINTS and "; expected " .. check.choices(set)
+  check.fail('%s has no %s "%s"%s', contents.path, kind, name, hint or "")
+end
+
+---@param image table
+---@param piece SheetPiece
+---@param sheet moth.Sheet
+local function finish(image, piece, sheet)
+  local id = ids[image]
+  host.pivot_image(host.self, id, piece.pivot_x, piece.pivot_y)
+  host.slice_image(host.self, id, id, piece.left, piece.top, piece.right, piece.bottom)
+  image.name, image.sheet = piece.name, sheet
+end
+
+---@param picture moth.Image
+---@param frame SheetFrame
+---@return table
+local function cut_frame(picture, frame)
+  local image = images.wrap(host.cut_image(ids[picture], frame.x, frame.y, frame.width, frame.height))
+  local width, height = frame.source_width, frame.source_height
+  host.untrim_image(host.self, ids[image], frame.source_x, frame.source_y, width, height, frame.rotated)
+  image.width, image.height, image.duration = width, height, frame.seconds >= 1e-6 and frame.seconds or nil
+  return image
+end
+
+---@param sheet moth.Sheet
+---@param paths string[]
+---@param frames SheetFrame[]
+---@param options moth.ImageOptions
+local function add_frames(sheet, paths, frames, options)
+  local contents, pictures = contents_of(sheet, "frame"), {}
+  for i, path in ipairs(paths) do
+    pictures[i] = images.load(path, options)
+  end
+  for i, frame in ipairs(frames) do
+    local picture = pictures[frame.picture]
+    local width, height = host.image_size(ids[picture])
+    if frame.x + frame.width > width or frame.y + frame.height > height then
+      local message = '%s: frame %d ("%s") reaches %d, %d, but %s is only %d by %d'
+      local right, bottom = frame.x + frame.width, frame.y + frame.height
+      check.fail(message, contents.path, i, frame.name, right, bottom, paths[frame.picture], width, height)
+    end
+    local image = cut_frame(picture, frame)
+    finish(image, frame, sheet)
+    sheet.frames[i], contents.frames[i] = image, image
+    contents.named[frame.name] = contents.named[frame.name] or image
+  end
+end
+
+---@param sheet moth.Sheet
+---@param tag SheetTag
+local function add_tag(sheet, tag)
+  local contents, frames = contents_of(sheet, "animation"), {}
+  for i = 1, tag.count do
+    frames[i] = tag.names and contents.named[tag.names[i]] or not tag.names and contents.frames[tag.first + i - 1]
+    if not frames[i] then
+      check.fail('%s: the animation "%s" lists "%s", which is no frame', contents.path, tag.name, tag.names[i])
+    end
+  end
+  if not contents.reels[tag.name] then
+    contents.reels[tag.name] =
+      { frames = frames, direction = tag.direction, repeats = tag.repeats, name = tag.name, sheet = sheet }
+    sheet.animations[tag.name] = sheet:animation(tag.name)
+  end
+end
+
+---@param sheet moth.Sheet
+---@param keys SheetKey[]
+local function add_slices(sheet, keys)
+  local contents = contents_of(sheet, "slice")
+  for _, key in ipairs(keys) do
+    local list = contents.keys[key.name] or {}
+    contents.keys[key.name], list[#list + 1] = list, key
+  end
+  for _, key in ipairs(keys) do
+    if rawequal(key, contents.keys[key.name][1]) then
+      sheet.slices[key.name] = sheet:slice(key.name)
+    end
+  end
+end
+
+local OPTIONS = { filter = true, mipmaps = true }
+
+---Loads the JSON file that Aseprite or TexturePacker wrote beside a picture, or finds it in the cache.
+---@param path string
+---@param options? moth.ImageOptions `filter` and `mipmaps`
+---@return moth.Sheet
+function sheets.load(path, options)
+  path = check.result(host.clean_path(check.type(path, "string", "moth.sheet: the path")))
+  options = check.options(options, OPTIONS, "moth.sheet")
+  local key = tostring(options.filter) .. " " .. tostring(rawget(options, "mipmaps")) .. " " .. path
+  local sheet = loaded[key]
+  if not sheet then
+    local paths, frames, tags, keys, scale = host.read_sheet(path)
+    paths = check.result(paths, frames)
+    local contents = { path = path, frames = {}, named = {}, reels = {}, usual = {}, keys = {}, slices = {} }
+    sheet = { frames = {}, animations = {}, slices = {}, scale = scale }
+    setmetatable(sheet, { __index = Sheet, __metatable = "sheet", [CONTENTS] = contents })
+    add_frames(sheet, paths, frames, options)
+    contents.reels[EVERY_FRAME] = { frames = contents.frames, direction = "forward", repeats = 0, sheet = sheet }
+    for _, tag in ipairs(tags) do
+      add_tag(sheet, tag)
+    end
+    add_slices(sheet, keys)
+    loaded[key] = sheet
+  end
+  return sheet
+end
+
+---The frame of that name. An ending such as ".png" may be left out.
+---@param name string
+---@return moth.Frame
+function Sheet:frame(name)
+  local contents = contents_of(self, "frame")
+  local named = contents.named
+  local frame = named[check.type(name, "string", "sheet:frame: the name")]
+    or named[name .. ".png"]
+    or named[name .. ".aseprite"]
+    or named[name .. ".ase"]
+  if not frame then
+    fail_unknown(contents, "frame", name, named)
+  end
+  return frame
+end
+
+---The frames that are named as the prefix and a number, in the order of those numbers.
+---@param contents Contents
+---@param prefix string
+---@return moth.Frame[]
+local function numbered_frames(contents, prefix)
+  local frames, numbers, names = {}, {}, {}
+  for name, frame in next, contents.named do
+    local digits = string.sub(name, 1, #prefix) == prefix and string.match(name, "^[-_ /.]?(%d+)%.?%a*$", #prefix + 1)
+    if digits then
+      frames[#frames + 1], numbers[frame], names[frame] = frame, tonumber(digits), name
+    end
+  end
+  table.sort(frames, function(a, b)
+    return numbers[a] < numbers[b] or numbers[a] == numbers[b] and names[a] < names[b]
+  end)
+  return frames
+end
+
+---The animation of a tag, or else of the frames named as the tag and a number. With no tag, that of
+---every frame.
+---@param tag? string
+---@param options? moth.AnimationOptions
+---@return moth.Animation
+function Sheet:animation(tag, options)
+  local contents = contents_of(self, "animation")
+  local reel = contents.reels[tag == nil and EVERY_FRAME or check.type(tag, "string", "sheet:animation: the tag")]
+  if tag and not reel then
+    reel = { frames = numbered_frames(contents, tag), direction = "forward", repeats = 0, name = tag, sheet = self }
+    if #reel.frames == 0 then
+      fail_unknown(contents, "animation", tag, contents.reels)
+    end
+    contents.reels[tag] = reel
+  end
+  if options ~= nil then
+    return animations.from_reel(reel, options, "sheet:animation")
+  end
+  contents.usual[reel] = contents.usual[reel] or animations.from_reel(reel, nil, "sheet:animation")
+  return contents.usual[reel]
+end
+
+---A slice, cut from the frame on which it first appears or from another one. Gives nil for a frame
+---that does not have the slice.
+---@param name string
+---@param frame? integer an index into `frames`
+---@return moth.Slice?
+function Sheet:slice(name, frame)
+  local contents = contents_of(self, "slice")
+  local keys = contents.keys[check.type(name, "string", "sheet:slice: the name")]
+  if not keys then
+    fail_unknown(contents, "slice", name, contents.keys)
+  end
+  local count = #contents.frames
+  frame = frame == nil and math.min(keys[1].frame, count) or check.whole(frame, 1, count, "sheet:slice: the frame")
+  local key
+  for _, other in ipairs(keys) do
+    key = other.frame <= frame and (not key or other.frame > key.frame) and other or key
+  end
+  local place = frame .. " " .. name
+  if key and key.width > 0 and key.height > 0 and not contents.slices[place] then
+    local slice = images.wrap(host.cut_image(ids[contents.frames[frame]], key.x, key.y, key.width, key.height))
+    ---@cast slice moth.Slice
+    finish(slice, key, self)
+    slice.x, slice.y, slice.data = key.x, key.y, key.data
+    contents.slices[place] = slice
+  end
+  return contents.slices[place]
+end
+
+return sheets

@@ -1,0 +1,48 @@
+---@meta
+
+---A rectangle with a pivot, as a fraction of it, and the borders of a nine-slice.
+---@class SheetPiece
+---@field name string
+---@field x integer
+---@field y integer
+---@field width integer
+---@field height integer
+---@field pivot_x number
+---@field pivot_y number
+---@field left integer
+---@field top integer
+---@field right integer
+---@field bottom integer
+
+---@class SheetFrame: SheetPiece
+---@field picture integer
+---@field rotated 0|1
+---@field source_x integer
+---@field source_y integer
+---@field source_width integer
+---@field source_height integer
+---@field seconds number 0 where the file does not say
+
+---@class SheetKey: SheetPiece
+---@field frame integer
+---@field data? string
+
+---@class SheetTag
+---@field name string
+---@field direction string
+---@field repeats integer
+---@field first integer
+---@field count integer
+---@field names? string[] instead of `first` and `count`
+
+---@class (partial) Host
+---@field read_sheet fun(path: string): string[]?, SheetFrame[], SheetTag[], SheetKey[], number
+---@field untrim_image fun(self: userdata, id: integer, x: integer, y: integer, w: integer, h: integer, rotated: 0|1)
+---@field pivot_image fun(self: userdata, id: integer, x: number, y: number)
+---@field slice_image fun(self: userdata, id: integer, like: integer, l: integer, t: integer, r: integer, b: integer)
+---@field create_track fun(ids: integer[], times: number[], back: boolean, turns: boolean, n: number): userdata, number
+---@field play_track fun(slot: integer, track: userdata, speed: number)
+---@field playback_state fun(self: userdata, slot: integer, question: 0|1|2): number
+---@field set_playback_speed fun(self: userdata, slot: integer, speed: number)
+---@field restart_playback fun(self: userdata, slot: integer, frame: integer)
+---@field next_ended fun(self: userdata): integer
