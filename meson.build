@@ -22,6 +22,8 @@ physfs = dependency('physfs', include_type: 'system')
 stb = dependency('stb', include_type: 'system')
 cjson = dependency('libcjson', include_type: 'system')
 expat = dependency('expat', include_type: 'system')
+zlib = dependency('zlib', include_type: 'system')
+zstd = dependency('libzstd', include_type: 'system')
 lua = dependency(get_option('lua'), include_type: 'system')
 # Only the headers: the loader is opened at run time.
 vulkan_headers = dependency('vulkan').partial_dependency(includes: true, compile_args: true)

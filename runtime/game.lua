@@ -57,6 +57,7 @@ end
 
 function game.read()
   objects.read()
+  host.advance_parts(host.self, fields.PARTS.map, unread_seconds)
   host.advance_parts(host.self, fields.PARTS.emitter, unread_seconds)
   emitters.reap(objects.destroy)
   objects.destroy_orphans()

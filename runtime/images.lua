@@ -63,6 +63,13 @@ local OPTIONS = { filter = true, wrap = true }
 local FILTERS = { nearest = false, linear = true }
 local WRAPS = { clamp = false, ["repeat"] = true }
 
+---@param filter any nil for the game's default
+---@param what string
+---@return boolean
+function images.is_linear(filter, what)
+  return check.choice(filter or host.pixel_art and "nearest" or "linear", FILTERS, what)
+end
+
 ---@class moth.ImageOptions
 ---@field filter? "nearest"|"linear" the default is nearest in a pixel-art game, else linear
 ---@field wrap? "clamp"|"repeat" with "repeat", `width` and `height` tile the image
@@ -74,8 +81,7 @@ local WRAPS = { clamp = false, ["repeat"] = true }
 function images.load(path, options)
   check.type(path, "string", "moth.image: the path")
   options = check.options(options, OPTIONS, "moth.image")
-  local filter = options.filter or host.pixel_art and "nearest" or "linear"
-  local linear = check.choice(filter, FILTERS, "moth.image: filter")
+  local linear = images.is_linear(options.filter, "moth.image: filter")
   local repeats = check.choice(options.wrap or "clamp", WRAPS, "moth.image: wrap")
   return check.result(load(path, linear, repeats))
 end

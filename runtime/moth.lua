@@ -47,6 +47,7 @@ local moth = {
   sheet = require("sheets").load,
   animation = require("animations").create,
   playback = require("playback").of,
+  map = require("map_objects").load,
   gfx = require "gfx",
   input = require "input",
   window = require "window",

@@ -3,6 +3,7 @@ local animations = require "animations"
 local check = require "check"
 local emitters = require "emitters"
 local fields = require "fields"
+local maps = require "maps"
 
 local sections = {}
 
@@ -14,8 +15,9 @@ local FIELDS = {
   animation = "animation",
   arrange = "parent layer order visible paused interpolate static draw",
   emitter = "emitter",
+  map = "map map_layer",
   update = "update",
-  reserved = "text font align map map_layer body clip",
+  reserved = "text font align body clip",
 }
 
 ---@type table<any, string>
@@ -37,8 +39,6 @@ local function refuse_reserved(object)
   local name = object.text and "text"
     or object.font and "font"
     or object.align and "align"
-    or object.map and "map"
-    or object.map_layer and "map_layer"
     or object.body and "body"
     or object.clip and "clip"
   if name then
@@ -66,6 +66,9 @@ function sections.read(object, slot, live)
   end
   if live.animation then
     animations.read(object, slot)
+  end
+  if live.map then
+    maps.read(object, slot)
   end
   if live.reserved then
     refuse_reserved(object)

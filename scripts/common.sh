@@ -9,7 +9,7 @@ BUILD_NEEDS=(
   gcc=cc libc6-dev= meson=meson ninja-build=ninja pkg-config=pkg-config
   glslang-tools=glslangValidator libsdl2-dev=pc:sdl2 libluajit-5.1-dev=pc:luajit
   libcjson-dev=pc:libcjson libstb-dev=pc:stb libphysfs-dev=pc:physfs libvulkan-dev=pc:vulkan
-  libexpat1-dev=pc:expat
+  libexpat1-dev=pc:expat zlib1g-dev=pc:zlib libzstd-dev=pc:libzstd
 )
 # shellcheck disable=SC2034
 TEST_NEEDS=(

@@ -45,6 +45,15 @@ static inline Rect rect_intersect(Rect a, Rect b) {
                   MIN(a.y + a.height, b.y + b.height) - y};
 }
 
+// An empty one adds nothing.
+static inline Rect rect_union(Rect a, Rect b) {
+    if (rect_is_empty(a) || rect_is_empty(b))
+        return rect_is_empty(a) ? b : a;
+    int x = MIN(a.x, b.x), y = MIN(a.y, b.y);
+    return (Rect){x, y, MAX(a.x + a.width, b.x + b.width) - x,
+                  MAX(a.y + a.height, b.y + b.height) - y};
+}
+
 static inline Bounds bounds_union(Bounds a, Bounds b) {
     return (Bounds){MIN(a.left, b.left), MIN(a.top, b.top), MAX(a.right, b.right),
                     MAX(a.bottom, b.bottom)};

@@ -41,3 +41,9 @@ static inline uint32_t color_scale(uint32_t color, uint32_t amount) {
     return divide_255((color >> 16 & 255) * amount) << 16 |
            divide_255((color >> 8 & 255) * amount) << 8 | divide_255((color & 255) * amount);
 }
+
+// Of two 0xRRGGBB, channel by channel.
+static inline uint32_t color_multiply(uint32_t a, uint32_t b) {
+    return divide_255((a >> 16 & 255) * (b >> 16 & 255)) << 16 |
+           divide_255((a >> 8 & 255) * (b >> 8 & 255)) << 8 | divide_255((a & 255) * (b & 255));
+}

@@ -7,6 +7,8 @@ scene_library = static_library(
     'grid.c',
     'hash.c',
     'images.c',
+    'map.c',
+    'map_draw.c',
     'part.c',
     'particles.c',
     'pen.c',

@@ -149,6 +149,18 @@ static inline void node_show(Scene *scene, Node *node, ImageId image) {
     }
 }
 
+// How finely a layer sorts by y: steps in a pixel.
+#define Y_STEPS 4096.0
+
+static inline uint64_t y_key(double y) {
+    const double furthest = 0x1p62;
+    return (uint64_t)(int64_t)CLAMP(y * Y_STEPS, -furthest, furthest) + ((uint64_t)1 << 63);
+}
+
+static inline bool sorts_with_parent(const Node *node) {
+    return node->parent && isnan(node->layer);
+}
+
 // shelf.c
 // Moves static objects to shelves, and leaves `awake` in order and without removed objects.
 void scene_settle(Scene *scene);

@@ -3,9 +3,6 @@
 // kept across one.
 #include "scene/node.h"
 
-// How finely a layer sorts by y: steps in a pixel.
-#define Y_STEPS 4096.0
-
 static Family *family_of(Scene *scene, Slot parent) {
     Links *links = &scene->links.items[parent];
     Walk *walk = &scene->walk;
@@ -61,10 +58,6 @@ static void find_active(Scene *scene, Bounds in_frame) {
         Slot *next = &walk->merged.items[i + j];
         *next = from_a ? a->items[i++] : b->items[j++];
     }
-}
-
-static bool sorts_with_parent(const Node *node) {
-    return node->parent && isnan(node->layer);
 }
 
 // Chains each parent's children by `order`, then by spawn.
@@ -183,11 +176,6 @@ static void visit(Scene *scene, Slot slot, const Placement *placement, const Aff
     }
     if (pending)
         visit_itself(scene, slot, placement, view);
-}
-
-static uint64_t y_key(double y) {
-    const double furthest = 0x1p62;
-    return (uint64_t)(int64_t)CLAMP(y * Y_STEPS, -furthest, furthest) + ((uint64_t)1 << 63);
 }
 
 static void visit_active(Scene *scene) {

@@ -25,10 +25,11 @@ struct Script {
     lua_State *L; // the main thread, or the one from which a test is driving the game
     Images *images;
     ARRAY(Host *) hosts;
-    uint64_t last_serial;     // see serial.h
-    int calls;                // how many calls into the game are under way
-    double *callback_seconds; // of the frame being drawn
-    Text scratch;             // for bindings, which may not hold memory when they raise
+    ARRAY(struct SceneMap *) maps; // those that Lua holds, and NULLs
+    uint64_t last_serial;          // see serial.h
+    int calls;                     // how many calls into the game are under way
+    double *callback_seconds;      // of the frame being drawn
+    Text scratch;                  // for bindings, which may not hold memory when they raise
     Strings scratch_names;
     Error error;
     const struct TestDriver *driver;
@@ -42,6 +43,7 @@ static inline Host *host_of(lua_State *L) {
 void bind_assets(lua_State *L, Host *host);
 void bind_input(lua_State *L, Host *host);
 void bind_json(lua_State *L, Host *host);
+void bind_maps(lua_State *L, Host *host);
 void bind_order(lua_State *L, Host *host);
 void bind_particles(lua_State *L, Host *host);
 void bind_saves(lua_State *L, Host *host);

@@ -47,6 +47,7 @@ void script_destroy(Script *script) {
         free(script->hosts.items[i]);
     }
     array_free(&script->hosts);
+    array_free(&script->maps);
     images_destroy(script->images);
     array_free(&script->scratch);
     strings_free(&script->scratch_names);
@@ -151,8 +152,8 @@ static void push_host_table(lua_State *L, Host *host, const Opening *opening) {
         (luaL_Reg[]){
             {"load_runtime", load_runtime}, {"where", blame_where}, {"blame", blame_error}, {0}});
     void (*const binders[])(lua_State *, Host *) = {
-        bind_assets, bind_input, bind_json, bind_order,     bind_saves,  bind_scene,
-        bind_system, bind_test,  bind_utf8, bind_particles, bind_sheets,
+        bind_assets, bind_input,  bind_json, bind_maps, bind_order,     bind_saves,
+        bind_scene,  bind_system, bind_test, bind_utf8, bind_particles, bind_sheets,
     };
     for (size_t i = 0; i < COUNT_OF(binders); i++)
         binders[i](L, host);

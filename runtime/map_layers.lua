@@ -1,0 +1,263 @@
+-- The layers of a tile map, and their cells.
+local check = require "check"
+local fields = require "fields"
+local host = require "host"
+
+local floor, type = math.floor, type
+local self, map_cell, set_map_cell = host.self, host.map_cell, host.set_map_cell
+
+local layers = {}
+
+---One layer of a map. The fields from `visible` on can be changed.
+---@class moth.MapLayer
+---@field name string
+---@field type "tiles"|"objects"|"image"|"group"
+---@field class string
+---@field properties table<string, any>
+---@field group? moth.MapLayer the one that holds it
+---@field objects moth.MapObject[]
+---@field columns? integer
+---@field rows? integer
+---@field first_column? integer
+---@field first_row? integer
+---@field tile_width? integer
+---@field tile_height? integer
+---@field value_names? table<integer, string> of an IntGrid layer
+---@field visible boolean
+---@field alpha number
+---@field color moth.Color tint
+---@field offset_x number
+---@field offset_y number
+---@field parallax_x number 1 moves with the map, and 0 stays on the screen
+---@field parallax_y number
+local Layer = {}
+layers.Layer = Layer
+
+---What the host knows a map or a layer by. The game cannot reach it.
+---@class MapRecord
+---@field handle userdata keeps the host's map alive
+---@field id integer
+---@field index integer of the layer, from 0; -1 for the map itself
+---@field type? string of the layer
+---@field has_values? boolean
+
+---@type table<any, MapRecord>
+local records = setmetatable({}, { __mode = "k" })
+layers.records = records
+
+local LOOK = { offset_x = 0, offset_y = 1, parallax_x = 2, parallax_y = 3, alpha = 4, visible = 5, color = 6 }
+local FAR = 1e9
+
+local METATABLE = {}
+
+---@param layer moth.MapLayer
+---@param key any
+---@return any
+function METATABLE.__index(layer, key)
+  local record = LOOK[key] and records[layer]
+  if not record then
+    return Layer[key]
+  end
+  local value = host.map_look(record.id, record.index, LOOK[key])
+  if key == "visible" then
+    return value == 1
+  end
+  return value
+end
+
+---@param layer moth.MapLayer
+---@param key any
+---@param value any
+function METATABLE.__newindex(layer, key, value)
+  local record = LOOK[key] and records[layer]
+  if not record then
+    rawset(layer, key, value)
+    return
+  elseif key == "visible" then
+    value = check.type(value, "boolean", "layer.visible") and 1 or 0
+  elseif key == "color" then
+    value = fields.color({ color = value }, "color")
+  elseif key == "alpha" then
+    value = math.min(math.max(check.number(value, "layer.alpha"), 0), 1)
+  elseif type(value) ~= "number" or not (value >= -FAR and value <= FAR) then
+    check.within(value, -FAR, FAR, "layer." .. key)
+  end
+  host.map_look(record.id, record.index, LOOK[key], value)
+end
+
+---Makes a layer of the table that the host gave.
+---@param layer table
+---@param map MapRecord
+---@param index integer from 0
+function layers.adopt(layer, map, index)
+  records[layer] =
+    { handle = map.handle, id = map.id, index = index, type = layer.type, has_values = layer.value_names ~= nil }
+  setmetatable(layer, METATABLE)
+end
+
+---@param layer any
+---@param method string
+---@param column any
+---@param row any
+---@return MapRecord
+local function cell_of(layer, method, column, row)
+  local record = records[layer]
+  if not record or record.type ~= "tiles" then
+    check.wrong(layer, method .. ": self", "a layer of tiles; call it with a colon")
+  end
+  if type(column) ~= "number" or column % 1 ~= 0 then
+    check.wrong(column, method .. ": the column", "a whole number")
+  elseif type(row) ~= "number" or row % 1 ~= 0 then
+    check.wrong(row, method .. ": the row", "a whole number")
+  end
+  return record
+end
+
+-- A cell holds its flips above its tile's id.
+local FIRST_FLIP, MOST_ID = 0x10000000, 0xffffff
+layers.MOST_ID = MOST_ID
+---@type table<any, integer>, table<integer, string>
+local BITS_OF_FLIPS, FLIPS_OF_BITS = {}, {}
+for bits = 0, 15 do
+  local name = (bits >= 8 and "x" or "")
+    .. (bits % 8 >= 4 and "y" or "")
+    .. (bits % 4 >= 2 and "d" or "")
+    .. (bits % 2 == 1 and "r" or "")
+  BITS_OF_FLIPS[name], FLIPS_OF_BITS[bits] = bits, name
+end
+
+---The id of the tile in a cell, and its flips. An empty cell, or one outside the layer, has 0.
+---@param column integer from 0
+---@param row integer
+---@return integer id, string flips
+function Layer:get(column, row)
+  local record = cell_of(self, "layer:get", column, row)
+  local cell = map_cell(host.self, record.id, record.index, column, row)
+  return cell % FIRST_FLIP, FLIPS_OF_BITS[floor(cell / FIRST_FLIP)]
+end
+
+---@param outcome integer what the host said of a change, not 0
+---@param method string
+---@param column integer
+---@param row integer
+---@param unknown string
+local function refuse(outcome, method, column, row, unknown)
+  if outcome == 1 then
+    check.fail("%s: column %.14g, row %.14g is outside the layer", method, column, row)
+  end
+  check.fail("%s: %s", method, outcome == 2 and unknown or "the map has as many cells as a map may have")
+end
+
+---@param method string
+---@param id any
+---@param flips any
+---@return integer
+local function make_cell(method, id, flips)
+  local bits = BITS_OF_FLIPS[flips == nil and "" or flips]
+  if type(id) ~= "number" or not (id >= 0 and id <= MOST_ID and id % 1 == 0) then
+    check.whole(id, 0, MOST_ID, method .. ": the tile")
+  elseif not bits then
+    check.wrong(flips, method .. ": flips", 'some of the letters "xydr", in that order')
+  end
+  return id == 0 and 0 or id + bits * FIRST_FLIP
+end
+
+---@param record MapRecord
+---@param method string
+---@param column integer
+---@param row integer
+---@param cell integer
+local function store(record, method, column, row, cell)
+  local outcome = set_map_cell(self, record.id, record.index, column, row, cell)
+  if outcome ~= 0 then
+    refuse(outcome, method, column, row, "the map has no tile " .. floor(cell % FIRST_FLIP))
+  end
+end
+
+---Puts a tile into a cell. 0 empties it.
+---@param column integer
+---@param row integer
+---@param id integer
+---@param flips? string "x" and "y" mirror, after "d" has swapped the axes
+function Layer:set(column, row, id, flips)
+  store(cell_of(self, "layer:set", column, row), "layer:set", column, row, make_cell("layer:set", id, flips))
+end
+
+local MOST_FILLED = 2 ^ 26
+
+---Puts a tile into every cell of a block.
+---@param column integer
+---@param row integer
+---@param columns integer
+---@param rows integer
+---@param id integer
+---@param flips? string
+function Layer:fill(column, row, columns, rows, id, flips)
+  local record, cell = cell_of(self, "layer:fill", column, row), make_cell("layer:fill", id, flips)
+  check.whole(columns, 0, MOST_FILLED, "layer:fill: columns")
+  check.whole(rows, 0, floor(MOST_FILLED / math.max(columns, 1)), "layer:fill: rows")
+  if columns > 0 and rows > 0 then -- the far corner first, so that a block that sticks out changes little
+    store(record, "layer:fill", column + columns - 1, row + rows - 1, cell)
+  end
+  for down = 0, rows - 1 do
+    for across = 0, columns - 1 do
+      store(record, "layer:fill", column + across, row + down, cell)
+    end
+  end
+end
+
+---The value in a cell of an IntGrid layer, or 0.
+---@param column integer
+---@param row integer
+---@return integer
+function Layer:value(column, row)
+  local record = cell_of(self, "layer:value", column, row)
+  return host.map_value(host.self, record.id, record.index, column, row)
+end
+
+---Changes a value of an IntGrid layer. The tiles that LDtk's rules made stay as they are.
+---@param column integer
+---@param row integer
+---@param value integer
+function Layer:set_value(column, row, value)
+  local record = cell_of(self, "layer:set_value", column, row)
+  if not record.has_values then
+    check.wrong(self, "layer:set_value: self", "an IntGrid layer")
+  end
+  check.whole(value, 0, MOST_ID, "layer:set_value: the value")
+  local outcome = host.set_map_value(host.self, record.id, record.index, column, row, value)
+  if outcome ~= 0 then
+    refuse(outcome, "layer:set_value", column, row, "the layer has no value " .. floor(value))
+  end
+end
+
+---@param owner any
+---@param method string
+---@return MapRecord
+local function record_of(owner, method)
+  return records[owner] or check.wrong(owner, method .. ": self", "a map or a layer; call it with a colon") or {}
+end
+
+---The cell at a point of the map's pixels, which may lie outside the map.
+---@param x number
+---@param y number
+---@return integer column, integer row
+function Layer:to_cell(x, y)
+  local record = record_of(self, "to_cell")
+  check.within(x, -FAR, FAR, "to_cell: x")
+  check.within(y, -FAR, FAR, "to_cell: y")
+  return host.map_convert(record.id, record.index, x, y, true)
+end
+
+---The middle of a cell, in the map's pixels.
+---@param column integer
+---@param row integer
+---@return number x, number y
+function Layer:to_pixel(column, row)
+  local record = record_of(self, "to_pixel")
+  check.whole(column, -FAR, FAR, "to_pixel: the column")
+  check.whole(row, -FAR, FAR, "to_pixel: the row")
+  return host.map_convert(record.id, record.index, column, row, false)
+end
+
+return layers

@@ -1,0 +1,126 @@
+-- Turns a script's description of a map into Tiled's JSON, so that one reader builds every map.
+local check = require "check"
+local host = require "host"
+local layers = require "map_layers"
+
+---@class moth.TileDetails
+---@field class? string
+---@field properties? table<string, any>
+---@field frames? integer[] the tiles that it shows in turn, numbered as in `tiles`
+---@field duration? number seconds for each frame; 0.1 when left out
+
+---@class moth.TilesetDescription
+---@field image string
+---@field tile_width? integer the map's when left out
+---@field tile_height? integer
+---@field margin? integer pixels around the tiles
+---@field spacing? integer pixels between them
+---@field tiles? table<integer, moth.TileDetails> by number within the tileset, from 1
+
+---@class moth.MapDescription
+---@field columns? integer with neither this nor `rows`, the map is infinite
+---@field rows? integer
+---@field tile_width integer
+---@field tile_height? integer the same as `tile_width` when left out
+---@field tilesets (string|moth.TilesetDescription)[] pictures, or Tiled's tileset files
+---@field layers? string[] names, back to front; one called "tiles" when left out
+---@field orientation? "orthogonal"|"isometric"|"staggered"|"hexagonal"
+---@field stagger_axis? "x"|"y"
+---@field stagger_index? "odd"|"even"
+---@field hex_side? integer
+
+---@param names string
+---@return table<string, any>
+local function set_of(names)
+  local set = {}
+  for name in string.gmatch(names, "%S+") do
+    set[name] = name
+  end
+  return set
+end
+
+local MAP_FIELDS =
+  set_of "columns rows tile_width tile_height tilesets layers orientation stagger_axis stagger_index hex_side"
+local TILESET_FIELDS = set_of "image tile_width tile_height margin spacing tiles"
+local TILE_FIELDS = set_of "class properties frames duration"
+local ORIENTATIONS = set_of "orthogonal isometric staggered hexagonal"
+local AXES, INDICES, TILESET_FILES = set_of "x y", set_of "odd even", set_of "tsx tsj json xml"
+local MOST_SIDE, MOST_CELLS = 16384, 65536
+
+---@param number any
+---@param details any
+---@return table
+local function describe_tile(number, details)
+  local id = check.whole(number, 1, layers.MOST_ID, "moth.map: a key of tiles") - 1
+  local owner = "moth.map: tile " .. id + 1
+  check.options(check.type(details, "table", owner), TILE_FIELDS, owner)
+  local duration = check.within(details.duration or 0.1, 0, 1e6, owner .. ": duration") * 1000
+  local frames = {}
+  for i, frame in ipairs(check.type(details.frames or {}, "table", owner .. ": frames")) do
+    frames[i] = { tileid = check.whole(frame, 1, layers.MOST_ID, owner .. ": a frame") - 1, duration = duration }
+  end
+  return {
+    id = id,
+    class = check.type(details.class or "", "string", owner .. ": class"),
+    properties = check.type(details.properties or {}, "table", owner .. ": properties"),
+    animation = frames,
+  }
+end
+
+---@param given any
+---@param map table
+---@return table
+local function describe_tileset(given, map)
+  if type(given) == "string" then
+    if TILESET_FILES[string.lower(string.match(given, "%.(%w+)$") or "")] then
+      return { source = given }
+    end
+    given = { image = given }
+  elseif type(given) ~= "table" then
+    check.wrong(given, "moth.map: a tileset", "a path or a table")
+  end
+  check.options(given, TILESET_FIELDS, "moth.map: a tileset")
+  local tiles = {}
+  for number, details in next, check.type(given.tiles or {}, "table", "moth.map: tiles") do
+    tiles[#tiles + 1] = describe_tile(number, details)
+  end
+  return {
+    name = check.type(given.image, "string", "moth.map: a tileset's image"),
+    image = given.image,
+    tilewidth = check.whole(given.tile_width or map.tilewidth, 1, MOST_SIDE, "moth.map: a tileset's tile_width"),
+    tileheight = check.whole(given.tile_height or map.tileheight, 1, MOST_SIDE, "moth.map: a tileset's tile_height"),
+    margin = check.whole(given.margin or 0, 0, MOST_SIDE, "moth.map: margin"),
+    spacing = check.whole(given.spacing or 0, 0, MOST_SIDE, "moth.map: spacing"),
+    tiles = tiles,
+  }
+end
+
+---@param given moth.MapDescription
+---@return string
+return function(given)
+  check.options(given, MAP_FIELDS, "moth.map")
+  local infinite = given.columns == nil and given.rows == nil
+  local map = {
+    infinite = infinite,
+    width = infinite and 0 or check.whole(given.columns, 1, MOST_CELLS, "moth.map: columns"),
+    height = infinite and 0 or check.whole(given.rows, 1, MOST_CELLS, "moth.map: rows"),
+    tilewidth = check.whole(given.tile_width, 1, MOST_SIDE, "moth.map: tile_width"),
+    tileheight = check.whole(given.tile_height or given.tile_width, 1, MOST_SIDE, "moth.map: tile_height"),
+    orientation = check.choice(given.orientation or "orthogonal", ORIENTATIONS, "moth.map: orientation"),
+    staggeraxis = check.choice(given.stagger_axis or "y", AXES, "moth.map: stagger_axis"),
+    staggerindex = check.choice(given.stagger_index or "odd", INDICES, "moth.map: stagger_index"),
+    hexsidelength = check.whole(given.hex_side or 0, 0, MOST_SIDE, "moth.map: hex_side"),
+    tilesets = {},
+    layers = {},
+  }
+  if type(given.tilesets) ~= "table" or given.tilesets[1] == nil then
+    check.wrong(given.tilesets, "moth.map: tilesets", "a list of paths or tables")
+  end
+  for i, tileset in ipairs(given.tilesets) do
+    map.tilesets[i] = describe_tileset(tileset, map)
+  end
+  for i, name in ipairs(check.type(given.layers or { "tiles" }, "table", "moth.map: layers")) do
+    map.layers[i] = { type = "tilelayer", name = check.type(name, "string", "moth.map: a layer's name") }
+  end
+  return host.encode_json(map)
+end

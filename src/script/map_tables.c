@@ -1,0 +1,235 @@
+#include "script/map_tables.h"
+
+static void set_number(lua_State *L, const char *key, double number) {
+    vm_push_number(L, number + 0.0); // never -0
+    lua_setfield(L, -2, key);
+}
+
+static void set_point(lua_State *L, const char *x_key, const char *y_key, Point point) {
+    set_number(L, x_key, point.x);
+    set_number(L, y_key, point.y);
+}
+
+static void set_string(lua_State *L, const char *key, const char *string) {
+    lua_pushstring(L, string);
+    lua_setfield(L, -2, key);
+}
+
+static void set_boolean(lua_State *L, const char *key, bool flag) {
+    lua_pushboolean(L, flag);
+    lua_setfield(L, -2, key);
+}
+
+static void push_color(lua_State *L, uint32_t argb) {
+    const int shifts[] = {16, 8, 0, 24};
+    lua_createtable(L, 4, 0);
+    for (int i = 0; i < 4; i++) {
+        vm_push_number(L, (argb >> shifts[i] & 255) / 255.0);
+        lua_rawseti(L, -2, i + 1);
+    }
+}
+
+static void push_properties(lua_State *L, const Property *first, bool as_list);
+
+static void push_value(lua_State *L, const Property *property) {
+    switch (property->type) {
+    case PROPERTY_BOOLEAN: lua_pushboolean(L, property->number != 0); break;
+    case PROPERTY_NUMBER: vm_push_number(L, property->number); break;
+    case PROPERTY_STRING: lua_pushstring(L, property->string); break;
+    case PROPERTY_COLOR: push_color(L, (uint32_t)property->number); break;
+    default: push_properties(L, property->first, property->type == PROPERTY_LIST);
+    }
+}
+
+// Into the table on top of the stack, where it has no such name yet.
+static void add_properties(lua_State *L, const Property *property) {
+    for (; property; property = property->next) {
+        lua_getfield(L, -1, property->name);
+        bool taken = !lua_isnil(L, -1);
+        lua_pop(L, 1);
+        if (!taken) {
+            push_value(L, property);
+            lua_setfield(L, -2, property->name);
+        }
+    }
+}
+
+static void push_properties(lua_State *L, const Property *first, bool as_list) {
+    luaL_checkstack(L, 4, "properties");
+    lua_newtable(L);
+    if (!as_list)
+        add_properties(L, first);
+    for (int count = 0; as_list && first; first = first->next) {
+        push_value(L, first);
+        lua_rawseti(L, -2, ++count);
+    }
+}
+
+// Starts the table of anything that has a class and properties.
+static void push_classed(lua_State *L, const char *class_name, const Property *properties) {
+    lua_createtable(L, 0, 16);
+    set_string(L, "class", class_name);
+    push_properties(L, properties, false);
+    lua_setfield(L, -2, "properties");
+}
+
+static void set_points(lua_State *L, const MapObject *object) {
+    lua_createtable(L, (int)object->point_count, 0);
+    for (size_t i = 0; i < object->point_count; i++) {
+        lua_createtable(L, 0, 2);
+        set_point(L, "x", "y", object->points[i]);
+        lua_rawseti(L, -2, (int)i + 1);
+    }
+    lua_setfield(L, -2, "points");
+}
+
+static void set_text(lua_State *L, const MapText *text) {
+    set_string(L, "text", text->string);
+    set_string(L, "align", text->align);
+    set_string(L, "font_family", text->font);
+    set_number(L, "font_size", text->size);
+    set_boolean(L, "wrap", text->wraps);
+    push_color(L, text->color);
+    lua_setfield(L, -2, "color");
+}
+
+static void push_object(lua_State *L, const TileMap *map, const MapObject *object,
+                        const Affine *to_map) {
+    push_classed(L, object->class_name, object->properties);
+    if (*object->iid)
+        set_string(L, "id", object->iid);
+    else
+        set_number(L, "id", object->id);
+    set_string(L, "name", object->name);
+    set_string(L, "shape", MAP_SHAPE_NAMES[object->shape]);
+    set_point(L, "x", "y", affine_apply(to_map, object->position));
+    set_point(L, "width", "height", affine_turn(to_map, object->size));
+    set_point(L, "origin_x", "origin_y", object->origin);
+    set_number(L, "rotation", object->rotation);
+    set_number(L, "alpha", object->alpha);
+    set_boolean(L, "visible", object->visible);
+    if (object->point_count || object->shape == MAP_POLYGON || object->shape == MAP_POLYLINE)
+        set_points(L, object);
+    if (object->text)
+        set_text(L, object->text);
+    const Tile *tile = tilemap_tile(map, object->cell);
+    if (tile) {
+        set_number(L, "tile", tile->id);
+        set_boolean(L, "flip_x", object->cell & CELL_FLIP_X);
+        set_boolean(L, "flip_y", object->cell & CELL_FLIP_Y);
+        lua_getfield(L, -1, "properties");
+        add_properties(L, tile->properties);
+        lua_pop(L, 1);
+    }
+}
+
+static void set_objects(lua_State *L, const char *key, const TileMap *map, const MapObject *objects,
+                        size_t first, size_t count, Affine to_map) {
+    lua_createtable(L, (int)count, 0);
+    for (size_t i = 0; i < count; i++) {
+        push_object(L, map, &objects[first + i], &to_map);
+        lua_rawseti(L, -2, (int)i + 1);
+    }
+    lua_setfield(L, -2, key);
+}
+
+static void set_grid(lua_State *L, const Lattice *lattice, Rect area) {
+    set_point(L, "tile_width", "tile_height", (Point){lattice->cell.width, lattice->cell.height});
+    set_point(L, "first_column", "first_row", (Point){area.x, area.y});
+    set_point(L, "columns", "rows", (Point){area.width, area.height});
+}
+
+static void set_value_names(lua_State *L, const TileMap *map, const MapLayer *layer) {
+    lua_newtable(L);
+    for (uint32_t value = 1; value < layer->value_count; value++) {
+        const Tile *tile = tilemap_value_tile(map, layer, value);
+        if (tile) {
+            lua_pushstring(L, tile->class_name);
+            lua_rawseti(L, -2, (int)value);
+        }
+    }
+    lua_setfield(L, -2, "value_names");
+}
+
+static void push_layer(lua_State *L, const TileMap *map, size_t index) {
+    static const char *const TYPES[] = {"tiles", "objects", "image", "group"};
+    const MapLayer *layer = &map->layers.items[index];
+    push_classed(L, layer->class_name, layer->properties);
+    set_string(L, "name", layer->name);
+    set_string(L, "type", TYPES[layer->type]);
+    if (layer->parent >= 0)
+        set_number(L, "group", layer->parent + 1);
+    if (layer->type == MAP_TILES)
+        set_grid(L, &layer->lattice, map->infinite ? map->area : layer->area);
+    if (layer->value_count)
+        set_value_names(L, map, layer);
+    set_objects(L, "objects", map, map->objects.items, layer->first_object, layer->object_count,
+                tilemap_layer_to_map(map, layer));
+}
+
+static void push_tileset(lua_State *L, const TileMap *map, size_t index) {
+    const Tileset *tileset = &map->tilesets.items[index];
+    push_classed(L, tileset->class_name, tileset->properties);
+    set_string(L, "name", tileset->name);
+    set_number(L, "first_id", tileset->first_id);
+    set_number(L, "count", tileset->id_count);
+    set_point(L, "offset_x", "offset_y", tileset->offset);
+}
+
+static void push_level(lua_State *L, const TileMap *map, size_t index) {
+    const MapLevel *level = &map->levels.items[index];
+    lua_createtable(L, 0, 8);
+    set_string(L, "name", level->name);
+    set_string(L, "id", level->iid);
+    set_string(L, "world", level->world);
+    set_point(L, "x", "y", level->position);
+    set_point(L, "width", "height", level->size);
+    set_number(L, "depth", level->depth);
+}
+
+static void set_list(lua_State *L, const char *key, const TileMap *map, size_t count,
+                     void (*push)(lua_State *, const TileMap *, size_t)) {
+    lua_createtable(L, (int)count, 0);
+    for (size_t i = 0; i < count; i++) {
+        push(L, map, i);
+        lua_rawseti(L, -2, (int)i + 1);
+    }
+    lua_setfield(L, -2, key);
+}
+
+void push_map_table(lua_State *L, const TileMap *map) {
+    luaL_checkstack(L, 16, "a map");
+    Bounds bounds = map->bounds;
+    push_classed(L, map->class_name, map->properties);
+    set_point(L, "left", "top", (Point){bounds.left, bounds.top});
+    set_point(L, "width", "height",
+              (Point){bounds.right - bounds.left, bounds.bottom - bounds.top});
+    set_grid(L, &map->lattice, map->area);
+    set_string(L, "orientation", ORIENTATION_NAMES[map->lattice.orientation]);
+    set_boolean(L, "infinite", map->infinite);
+    if (map->background) {
+        push_color(L, map->background);
+        lua_setfield(L, -2, "background");
+    }
+    if (map->levels.count)
+        set_number(L, "level", (double)map->level + 1);
+    set_list(L, "layers", map, map->layers.count, push_layer);
+    set_list(L, "tilesets", map, map->tilesets.count, push_tileset);
+    set_list(L, "levels", map, map->levels.count, push_level);
+}
+
+void push_tile_table(lua_State *L, const TileMap *map, const Tile *tile) {
+    push_classed(L, tile->class_name, tile->properties);
+    set_number(L, "id", tile->id);
+    set_number(L, "tileset", tile->tileset + 1);
+    set_objects(L, "shapes", map, tile->shapes, 0, tile->shape_count, AFFINE_IDENTITY);
+    lua_createtable(L, (int)tile->frame_count, 0);
+    for (uint32_t i = 0; i < tile->frame_count; i++) {
+        const TileFrame *frame = &tile->frames[i];
+        lua_createtable(L, 0, 2);
+        set_number(L, "tile", map->tiles.items[frame->tile].id);
+        set_number(L, "duration", (frame->end_ms - (i ? frame[-1].end_ms : 0)) / 1000);
+        lua_rawseti(L, -2, (int)i + 1);
+    }
+    lua_setfield(L, -2, "frames");
+}

@@ -1,0 +1,9 @@
+// A map's facts as Lua tables, in the forms that runtime/maps.lua describes.
+#pragma once
+
+#include "asset/tilemap.h"
+#include "script/vm.h"
+
+// With its layers, objects, tilesets and levels.
+void push_map_table(lua_State *L, const TileMap *map);
+void push_tile_table(lua_State *L, const TileMap *map, const Tile *tile);
