@@ -164,7 +164,7 @@ local function convert(public, x, y, to_world, method)
     check.number(x, method .. ": x")
     check.number(y, method .. ": y")
   end
-  if host.drawing(host.self) == 0 then
+  if host.showing(host.self) == 0 then
     send(public)
   end
   return host.transform(0, x, y, to_world)

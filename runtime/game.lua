@@ -66,14 +66,6 @@ function game.read()
   objects.sweep()
 end
 
----@param slot integer
-local function draw_object(slot)
-  local object = world.objects[slot]
-  if object and object.draw then
-    object:draw()
-  end
-end
-
 local function draw_on_top()
   notify("draw")
 end
@@ -83,7 +75,7 @@ end
 ---@param height integer
 ---@param between number
 function game.draw(queue, width, height, between)
-  host.draw(queue, width, height, between, draw_object, draw_on_top)
+  host.draw(queue, width, height, between, world.draw_object, draw_on_top)
 end
 
 function game.finish()

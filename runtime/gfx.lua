@@ -44,7 +44,7 @@ function gfx.sprite(image, x, y, look)
     drawn = draw_scratch(self)
   end
   if drawn == 0 then
-    check.fail("moth.gfx works only inside moth.draw or the draw method of an object")
+    check.fail("moth.gfx works only inside moth.draw, canvas:draw or the draw method of an object")
   end
 end
 

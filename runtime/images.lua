@@ -11,6 +11,7 @@ local images = {}
 ---@field duration? number seconds for which an animation shows it
 local Image = {}
 local IMAGE_METATABLE = { __index = Image }
+images.Image = Image
 
 ---The host's number for an image, or for a path that has been drawn lately.
 ---@type table<moth.Image|string, integer>
@@ -40,16 +41,17 @@ images.wrap = wrap
 ---@param path string
 ---@param linear boolean
 ---@param repeats boolean
+---@param mipmaps boolean
 ---@return moth.Image?, string? reason
-local function load(path, linear, repeats)
+local function load(path, linear, repeats, mipmaps)
   local clean, reason = host.clean_path(path)
   if not clean then
     return nil, reason
   end
-  local key = (linear and "L" or "N") .. (repeats and "R" or "C") .. clean
+  local key = (linear and "L" or "N") .. (repeats and "R" or "C") .. (mipmaps and "M" or "-") .. clean
   local image = loaded[key]
   if not image then
-    local handle, id, width, height = host.load_image(clean, linear, repeats)
+    local handle, id, width, height = host.load_image(clean, linear, repeats, mipmaps)
     if not handle then
       return nil, tostring(id)
     end
@@ -59,7 +61,7 @@ local function load(path, linear, repeats)
   return image
 end
 
-local OPTIONS = { filter = true, wrap = true }
+local OPTIONS = { filter = true, wrap = true, mipmaps = true }
 local FILTERS = { nearest = false, linear = true }
 local WRAPS = { clamp = false, ["repeat"] = true }
 
@@ -73,6 +75,21 @@ end
 ---@class moth.ImageOptions
 ---@field filter? "nearest"|"linear" the default is nearest in a pixel-art game, else linear
 ---@field wrap? "clamp"|"repeat" with "repeat", `width` and `height` tile the image
+---@field mipmaps? boolean smooths it when drawn small; the default unless it is nearest or the game is pixel art
+
+---@param options any
+---@param owner string
+---@param mipmaps boolean whether the default may be to have them
+---@return boolean linear, boolean repeats, boolean mipmaps
+function images.sampling(options, owner, mipmaps)
+  options = check.options(options, OPTIONS, owner)
+  local linear = images.is_linear(options.filter, owner .. ": filter")
+  local repeats = check.choice(options.wrap or "clamp", WRAPS, owner .. ": wrap")
+  if options.mipmaps == nil then
+    return linear, repeats, mipmaps and linear and not host.pixel_art
+  end
+  return linear, repeats, check.type(options.mipmaps, "boolean", owner .. ": mipmaps")
+end
 
 ---Loads a PNG, JPEG, BMP, TGA or GIF file, or finds it in the cache.
 ---@param path string
@@ -80,10 +97,7 @@ end
 ---@return moth.Image
 function images.load(path, options)
   check.type(path, "string", "moth.image: the path")
-  options = check.options(options, OPTIONS, "moth.image")
-  local linear = images.is_linear(options.filter, "moth.image: filter")
-  local repeats = check.choice(options.wrap or "clamp", WRAPS, "moth.image: wrap")
-  return check.result(load(path, linear, repeats))
+  return check.result(load(path, images.sampling(options, "moth.image", true)))
 end
 
 -- A path is no reference, so an image named by one is held for a while after its last use.
@@ -99,7 +113,7 @@ function images.id_of_path(path)
   ---@type moth.Image?, string?
   local image, reason = held_before[path], nil
   if not image then
-    image, reason = load(path, not host.pixel_art, false)
+    image, reason = load(path, not host.pixel_art, false, not host.pixel_art)
   end
   held[path], ids[path] = image, ids[image]
   return ids[path], reason
@@ -158,6 +172,21 @@ function Image:nine_slice(left, top, right, bottom)
   local sliced = wrap(host.cut_image(id, 0, 0, width, height))
   host.slice_image(host.self, ids[sliced], id, left, top, right, bottom)
   return sliced
+end
+
+---The colour of one pixel, from 0 to 255 and not premultiplied.
+---@param x integer
+---@param y integer
+---@return integer red, integer green, integer blue, integer alpha
+function Image:pixel(x, y)
+  local id, width, height = measure(self, "pixel")
+  check.whole(x, 0, width - 1, "image:pixel: x")
+  check.whole(y, 0, height - 1, "image:pixel: y")
+  local channel = host.pixel_channel
+  return channel(host.self, id, x, y, 16),
+    channel(host.self, id, x, y, 8),
+    channel(host.self, id, x, y, 0),
+    channel(host.self, id, x, y, 24)
 end
 
 local MOST_CELLS = 2 ^ 20

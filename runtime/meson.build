@@ -1,6 +1,7 @@
 runtime_files = files(
   'animations.lua',
   'camera.lua',
+  'canvases.lua',
   'check.lua',
   'clock.lua',
   'data.lua',

@@ -190,7 +190,7 @@ end
 ---@return integer slot
 function objects.refresh(object, what)
   local slot = objects.check(object, what)
-  if host.drawing(self) ~= 0 then
+  if host.showing(self) ~= 0 then
     return slot
   end
   read_thawed()

@@ -94,7 +94,7 @@ local function repeatable_tostring(value)
     return text
   end
   -- A number taken while drawing would make the later ones depend on the frame rate.
-  if not labels[value] and host.drawing(self) == 0 then
+  if not labels[value] and host.showing(self) == 0 then
     label_count = label_count + 1
     labels[value] = format("%s: 0x%08x", type(value), label_count)
   end

@@ -50,7 +50,7 @@ end
 function space.pick(x, y)
   check.number(x, "moth.pick: x")
   check.number(y, "moth.pick: y")
-  local drawing = host.drawing(host.self)
+  local drawing = host.showing(host.self)
   if drawing == 2 then
     check.fail("moth.pick cannot be called from the draw method of an object")
   elseif drawing == 0 then

@@ -24,7 +24,7 @@ local metatable = {}
 
 ---@param name any
 function metatable.__index(_, name)
-  if name == "clipboard" and host.drawing(host.self) == 0 then
+  if name == "clipboard" and host.showing(host.self) == 0 then
     values.clipboard = host.clipboard() or values.clipboard
   end
   return known(name)

@@ -67,6 +67,14 @@ function world.detach(slot)
   end
 end
 
+---@param slot integer
+function world.draw_object(slot)
+  local object = world.objects[slot]
+  if object and object.draw then
+    object:draw()
+  end
+end
+
 ---@param a integer
 ---@param b integer
 ---@return boolean

@@ -99,4 +99,7 @@ void main() {
     if (has(style.w, SLANTED) && !(within(offset, box.zw) && within(ramps, start_limit.zw)))
         discard;
     color = shade(sample_region(ramps, offset));
+    // A canvas may hold more light than alpha, and multiplying never brightens.
+    if (batch_needs(MULTIPLY))
+        color = min(color, color.a);
 }

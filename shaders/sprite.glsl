@@ -2,7 +2,7 @@
 #include "constants.glsl"
 
 // Mirrors Feature in src/vulkan/pipelines.h.
-const uint LINEAR = 1, REPEAT = 2, SLANTED = 4, DISTANCE = 16;
+const uint LINEAR = 1, REPEAT = 2, SLANTED = 4, MULTIPLY = 8, DISTANCE = 16;
 const uint TINTED = 32, TILED = 64, STRETCHED = 128;
 
 // Those that some sprite of the batch needs. The code for the others is compiled away.

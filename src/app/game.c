@@ -1,8 +1,11 @@
 #include "app/game.h"
 
+#include <string.h>
+
 #include "input/controls.h"
 #include "platform/clock.h"
 #include "platform/files.h"
+#include "software/software.h"
 
 static bool check_control(const char *name, Error *error) {
     return controls_find(name, &(ControlSet){0}, error);
@@ -43,6 +46,8 @@ void game_destroy(Game *game) {
         recorder_close(game->recorder, false, &(Error){""});
     if (game->backend)
         game->backend->destroy(game->backend);
+    if (game->canvas_backend)
+        game->canvas_backend->destroy(game->canvas_backend);
     if (game->window)
         window_destroy(game->window);
     if (game->opening.saves)
@@ -110,6 +115,15 @@ static const char *clipboard_for_script(void *context) {
     return game->clipboard;
 }
 
+static void rasterise_canvas(void *context, const Frame *frame, const Atlas *atlas,
+                             const Pixels *target, const Rect *area) {
+    Game *game = context;
+    bool shares = game->backend && strcmp(game->backend->name, "software") == 0;
+    if (!shares && !game->canvas_backend) // cannot fail without a window or a choice of kernels
+        game->canvas_backend = software_create(NULL, &(SoftwareOptions){0}, &(Error){""});
+    software_rasterise(shares ? game->backend : game->canvas_backend, frame, atlas, target, area);
+}
+
 static void take_input(Game *game) {
     game->clipboard_read = false;
     if (game->replay)
@@ -128,9 +142,15 @@ static bool check_tick(Game *game, Error *error) {
 
 bool game_start(Game *game, Error *error) {
     if (!game->script)
-        game->script = script_create(&(ScriptSetup){&game->config, game->input, game->atlas,
-                                                    game->window, game->repeatable, game,
-                                                    stats_for_script, clipboard_for_script});
+        game->script = script_create(&(ScriptSetup){&game->config,
+                                                    game->input,
+                                                    game->atlas,
+                                                    game->window,
+                                                    game->repeatable,
+                                                    game,
+                                                    stats_for_script,
+                                                    clipboard_for_script,
+                                                    {rasterise_canvas, game}});
     input_reset(game->input);
     for (size_t i = 0; i < game->config.actions.count; i++) {
         const ConfigAction *action = &game->config.actions.items[i];

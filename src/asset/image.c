@@ -9,8 +9,7 @@ static void convert(Pixels *pixels, ImageDecoding decoding) {
         const uint8_t *rgba = (const uint8_t *)&pixels->data[i];
         uint32_t color = (uint32_t)rgba[0] << 16 | rgba[1] << 8 | rgba[2];
         uint32_t alpha = color == key ? 0 : rgba[3];
-        bool as_it_is = alpha == 255 || decoding.straight;
-        pixels->data[i] = alpha << 24 | (as_it_is ? color : color_scale(color, alpha));
+        pixels->data[i] = decoding.straight ? alpha << 24 | color : color_premultiply(color, alpha);
     }
 }
 

@@ -106,6 +106,13 @@ static inline bool affine_is_upright(const Affine *m) {
     return (m->x_axis.y == 0 && m->y_axis.x == 0) || (m->x_axis.x == 0 && m->y_axis.y == 0);
 }
 
+// Of the shorter axis.
+static inline double affine_least_scale_squared(const Affine *m) {
+    double x = m->x_axis.x * m->x_axis.x + m->x_axis.y * m->x_axis.y;
+    double y = m->y_axis.x * m->y_axis.x + m->y_axis.y * m->y_axis.y;
+    return MIN(x, y);
+}
+
 // False when `m` flattens the plane.
 static inline bool affine_invert(const Affine *m, Affine *inverse) {
     double k = 1 / (m->x_axis.x * m->y_axis.y - m->y_axis.x * m->x_axis.y);

@@ -47,3 +47,7 @@ static inline uint32_t color_multiply(uint32_t a, uint32_t b) {
     return divide_255((a >> 16 & 255) * (b >> 16 & 255)) << 16 |
            divide_255((a >> 8 & 255) * (b >> 8 & 255)) << 8 | divide_255((a & 255) * (b & 255));
 }
+
+static inline uint32_t color_premultiply(uint32_t color, uint32_t alpha) {
+    return alpha << 24 | (alpha == 255 ? color : color_scale(color, alpha));
+}

@@ -1,5 +1,6 @@
 #include "draw/atlas.h"
 
+#include <assert.h>
 #include <stb_rect_pack.h>
 #include <string.h>
 
@@ -10,7 +11,8 @@ typedef struct Page Page;
 typedef struct Entry {
     AtlasImage image; // first, so that the pointer given out is the entry's
     Page *page;
-    size_t index; // in page->entries
+    size_t index;  // in page->entries
+    size_t unsent; // in page->unsent, if the rectangle there is still this image's
 } Entry;
 
 // A square of a shared texture, or the whole texture of one large image.
@@ -77,6 +79,10 @@ static Slot *take_slot(Atlas *atlas) {
     for (size_t i = 0; i < atlas->slots.count; i++)
         if (!atlas->slots.items[i]->memory && !atlas->slots.items[i]->sent)
             return atlas->slots.items[i];
+    if (atlas->slots.count > UINT16_MAX) { // more than a Sprite can name, and gigabytes
+        report("out of memory for textures");
+        exit(1);
+    }
     Slot *slot = memory_zeroed(1, sizeof *slot);
     slot->texture.id = (uint32_t)atlas->slots.count;
     *array_push(&atlas->slots) = slot;
@@ -148,38 +154,87 @@ static Page *find_room(Atlas *atlas, Rect *room) {
     }
 }
 
-// `to` is larger than `from` by the gutter, which repeats the edge texels.
-static void copy_extruded(const Pixels *to, const Pixels *from) {
-    for (int y = 0; y < to->height; y++) {
-        const uint32_t *source = pixels_row(from, CLAMP(y - GUTTER_PX, 0, from->height - 1));
-        uint32_t *row = pixels_row(to, y);
-        memcpy(row + GUTTER_PX, source, from->width * sizeof *row);
-        for (int x = 0; x < GUTTER_PX; x++) {
-            row[x] = source[0];
-            row[to->width - 1 - x] = source[from->width - 1];
-        }
-    }
-}
-
-static void place(Atlas *atlas, Entry *entry, const Pixels *pixels) {
-    Rect room = with_gutter((Rect){0, 0, pixels->width, pixels->height});
+static void place(Atlas *atlas, Entry *entry, Size size) {
+    Rect room = with_gutter((Rect){0, 0, size.width, size.height});
     Page *page = find_room(atlas, &room);
-    Rect rect = {room.x + GUTTER_PX, room.y + GUTTER_PX, pixels->width, pixels->height};
-    *entry = (Entry){{page->texture, rect}, page, page->entries.count};
+    Rect rect = {room.x + GUTTER_PX, room.y + GUTTER_PX, size.width, size.height};
+    *entry = (Entry){{page->texture, rect}, page, page->entries.count, SIZE_MAX};
     *array_push(&page->entries) = entry;
-    *array_push(&page->unsent) = room;
     page->packed_px += area_px(entry);
     page->live_px += area_px(entry);
+}
 
-    Pixels target = pixels_view(&atlas_texture(atlas, page->texture)->pixels, room);
-    copy_extruded(&target, pixels);
+static Pixels texels_of(const Atlas *atlas, const AtlasImage *image) {
+    return pixels_view(&atlas_texture(atlas, image->texture)->pixels, image->rect);
+}
+
+// Repeats the edge texels of `changed` in the gutter, and returns it with that part of the gutter.
+static Rect extrude(const Pixels *texels, Rect changed) {
+    static_assert(GUTTER_PX == 1, "one texel is written on each side");
+    int left = changed.x, right = left + changed.width;
+    int top = changed.y, bottom = top + changed.height;
+    for (int y = top; y < bottom; y++) {
+        uint32_t *row = pixels_row(texels, y);
+        if (left == 0)
+            row[-1] = row[0];
+        if (right == texels->width)
+            row[right] = row[right - 1];
+    }
+    left -= left == 0;
+    right += right == texels->width;
+    size_t size = (right - left) * sizeof(uint32_t);
+    if (top == 0)
+        memcpy(pixels_row(texels, --top) + left, pixels_row(texels, 0) + left, size);
+    if (bottom == texels->height)
+        memcpy(pixels_row(texels, bottom++) + left, pixels_row(texels, texels->height - 1) + left,
+               size);
+    return (Rect){left, top, right - left, bottom - top};
+}
+
+// An image has one unsent rectangle, however often it changes between two frames.
+void atlas_changed(Atlas *atlas, const AtlasImage *image, Rect changed) {
+    Entry *entry = (Entry *)image;
+    Page *page = entry->page;
+    Pixels texels = texels_of(atlas, image);
+    changed = extrude(&texels, changed);
+    changed.x += image->rect.x;
+    changed.y += image->rect.y;
     atlas->version++;
+    if (entry->unsent < page->unsent.count) {
+        Rect *unsent = &page->unsent.items[entry->unsent];
+        if (!rect_is_empty(rect_intersect(*unsent, image->rect))) {
+            *unsent = rect_union(*unsent, changed);
+            return;
+        }
+    }
+    entry->unsent = page->unsent.count;
+    *array_push(&page->unsent) = changed;
+}
+
+static void fill(Atlas *atlas, const AtlasImage *image, const Pixels *pixels) {
+    Pixels texels = texels_of(atlas, image);
+    pixels_copy(&texels, pixels);
+    atlas_changed(atlas, image, (Rect){0, 0, pixels->width, pixels->height});
+}
+
+const AtlasImage *atlas_reserve(Atlas *atlas, Size size) {
+    Entry *entry = memory_zeroed(1, sizeof *entry);
+    place(atlas, entry, size);
+    return &entry->image;
 }
 
 const AtlasImage *atlas_add(Atlas *atlas, const Pixels *pixels) {
-    Entry *entry = memory_zeroed(1, sizeof *entry);
-    place(atlas, entry, pixels);
-    return &entry->image;
+    const AtlasImage *image = atlas_reserve(atlas, (Size){pixels->width, pixels->height});
+    fill(atlas, image, pixels);
+    return image;
+}
+
+void atlas_swap(const AtlasImage *a, const AtlasImage *b) {
+    Entry *first = (Entry *)a, *second = (Entry *)b, held = *first;
+    *first = *second;
+    *second = held;
+    first->page->entries.items[first->index] = first;
+    second->page->entries.items[second->index] = second;
 }
 
 void atlas_remove(Atlas *atlas, const AtlasImage *image) {
@@ -203,13 +258,15 @@ static void repack(Atlas *atlas, Page *page) {
     Survivor *survivors = memory_zeroed(count, sizeof *survivors);
     for (size_t i = 0; i < count; i++) {
         Entry *entry = page->entries.items[i];
-        Pixels old = pixels_view(&atlas_texture(atlas, page->texture)->pixels, entry->image.rect);
+        Pixels old = texels_of(atlas, &entry->image);
         survivors[i] = (Survivor){entry, pixels_create(old.width, old.height)};
         pixels_copy(&survivors[i].pixels, &old);
     }
     empty_page(page);
     for (size_t i = 0; i < count; i++) {
-        place(atlas, survivors[i].entry, &survivors[i].pixels);
+        const Pixels *pixels = &survivors[i].pixels;
+        place(atlas, survivors[i].entry, (Size){pixels->width, pixels->height});
+        fill(atlas, &survivors[i].entry->image, pixels);
         pixels_destroy(&survivors[i].pixels);
     }
     free(survivors);

@@ -16,6 +16,12 @@ void atlas_destroy(Atlas *atlas);
 
 // Copies `pixels`, whose sides are from 1 to IMAGE_MAX_SIZE.
 const AtlasImage *atlas_add(Atlas *atlas, const Pixels *pixels);
+// The same with texels that hold anything, for the caller to write through atlas_texture.
+const AtlasImage *atlas_reserve(Atlas *atlas, Size size);
+// Follows a write to `changed`, which lies within the image.
+void atlas_changed(Atlas *atlas, const AtlasImage *image, Rect changed);
+// Two images of one size change places, and so texels.
+void atlas_swap(const AtlasImage *a, const AtlasImage *b);
 // The texels stay until atlas_tidy, since a queued sprite may still show them.
 void atlas_remove(Atlas *atlas, const AtlasImage *image);
 // Reclaims the room of removed images. Call it between frames.
@@ -29,3 +35,11 @@ uint64_t atlas_version(const Atlas *atlas);
 const Texture *atlas_texture(const Atlas *atlas, uint32_t id);
 // Pages that hold an image.
 int atlas_page_count(const Atlas *atlas);
+
+// Draws on the CPU into pixels of the atlas, which the frame's sprites do not show. Given `area`,
+// which holds all the sprites, they go over what is there; otherwise over the background.
+typedef struct Rasteriser {
+    void (*draw)(void *context, const Frame *frame, const Atlas *atlas, const Pixels *target,
+                 const Rect *area);
+    void *context;
+} Rasteriser;

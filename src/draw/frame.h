@@ -65,7 +65,7 @@ typedef struct Batch {
 
 typedef struct Frame {
     Size size;
-    uint32_t background;   // opaque
+    uint32_t background;   // opaque, unless the frame is a canvas's
     const Sprite *sprites; // back to front
     size_t sprite_count;
     const Batch *batches; // cover all the sprites, in order

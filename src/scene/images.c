@@ -2,29 +2,8 @@
 
 #include <string.h>
 
-#include "base/map.h"
 #include "base/path.h"
-
-// Outlives its pixels, so that its rank does not depend on when garbage is collected.
-typedef struct File {
-    char *path; // NULL for pixels that came from elsewhere
-    ImageDecoding decoding;
-    const AtlasImage *pixels;
-    uint32_t image_count;
-    uint32_t rank; // 0 before its first use
-} File;
-
-struct Images {
-    Atlas *atlas;
-    FileReader *read;
-    ARRAY(File) files;
-    Map file_of_hash; // index + 1; a path whose hash is taken tries the next number
-    uint32_t last_rank;
-    ARRAY(Image) table;
-    ARRAY(ImageId) unused;
-    ARRAY(uint32_t) unused_files; // those with no path
-    Image white;
-};
+#include "scene/store.h"
 
 Images *images_create(Atlas *atlas, FileReader *read) {
     Images *images = memory_zeroed(1, sizeof *images);
@@ -37,8 +16,16 @@ Images *images_create(Atlas *atlas, FileReader *read) {
 }
 
 void images_destroy(Images *images) {
-    for (size_t i = 0; i < images->files.count; i++)
+    for (size_t i = 0; i < images->files.count; i++) {
         free(images->files.items[i].path);
+        mipmaps_drop(images, &images->files.items[i]);
+    }
+    for (size_t i = 0; i < images->outgrown_tables.count; i++)
+        free(images->outgrown_tables.items[i]);
+    for (int i = 0; i <= CANVAS_MAX_DEPTH; i++)
+        if (images->passes[i].queue)
+            queue_destroy(images->passes[i].queue);
+    array_free(&images->outgrown_tables);
     array_free(&images->files);
     map_free(&images->file_of_hash);
     array_free(&images->table);
@@ -76,6 +63,14 @@ static bool load_pixels(Images *images, File *file, Error *error) {
     return file->pixels;
 }
 
+// The old table stays, since an image may be added while another is being drawn.
+static void grow_table(Images *images) {
+    Image *old = *array_push(&images->outgrown_tables) = images->table.items;
+    images->table.capacity *= 2;
+    images->table.items = memory_resize(NULL, images->table.capacity, sizeof *old);
+    memcpy(images->table.items, old, images->table.count * sizeof *old);
+}
+
 static ImageId add_image(Images *images, Image image) {
     image.size = (Size){image.region.rect.width, image.region.rect.height};
     image.from_texels = AFFINE_IDENTITY;
@@ -83,6 +78,8 @@ static ImageId add_image(Images *images, Image image) {
     image.holders = 1;
     images->files.items[image.file].image_count++;
     if (images->unused.count == 0) {
+        if (images->table.count == images->table.capacity)
+            grow_table(images);
         *array_push(&images->table) = image;
         return (ImageId)images->table.count - 1;
     }
@@ -113,24 +110,62 @@ ImageId images_load_as(Images *images, const char *path, uint16_t flags, ImageDe
         return 0;
     if (!file->rank)
         file->rank = ++images->last_rank;
-    return add_whole(images, index, flags);
+    ImageId id = add_whole(images, index, flags);
+    images_set_mipmaps(images, id, flags & SPRITE_LINEAR && !decoding.straight);
+    return id;
 }
 
 // These have no rank, since glyphs and the like are made in an order that depends on the frames.
-ImageId images_create_from(Images *images, const Pixels *pixels, uint16_t flags) {
+ImageId store_adopt(Images *images, const AtlasImage *pixels, uint16_t flags) {
     uint32_t index = (uint32_t)images->files.count;
     if (images->unused_files.count)
         index = images->unused_files.items[--images->unused_files.count];
     else
         array_resize(&images->files, index + 1);
-    images->files.items[index] = (File){.pixels = atlas_add(images->atlas, pixels)};
+    images->files.items[index] = (File){.pixels = pixels};
     return add_whole(images, index, flags);
+}
+
+ImageId images_create_from(Images *images, const Pixels *pixels, uint16_t flags) {
+    return store_adopt(images, atlas_add(images->atlas, pixels), flags);
+}
+
+void images_set_mipmaps(Images *images, ImageId id, bool mipmaps) {
+    Image *image = &images->table.items[id];
+    image->mipmaps = mipmaps && !(image->region.flags & SPRITE_DISTANCE);
+    image->prepare_below = images->files.items[image->file].is_canvas ? INFINITY
+                           : image->mipmaps                           ? MIPMAP_SCALE_SQUARED
+                                                                      : 0;
+}
+
+void images_prepare(Images *images, const Image *image, Rect clip, Quad *quad, Region *level) {
+    File *file = &images->files.items[image->file];
+    if (file->is_canvas)
+        canvas_show(images, file);
+    if (image->mipmaps)
+        mipmaps_apply(images, file, clip, quad, level);
+}
+
+void images_begin_frame(Images *images) {
+    images->frame++;
+    mipmaps_sweep(images);
+    Pass *pass = &images->passes[images->pass_count++];
+    *pass = (Pass){.serial = ++images->last_pass, .queue = pass->queue};
+}
+
+void images_end_frame(Images *images) {
+    images->pass_count--;
+}
+
+bool images_in_frame(const Images *images) {
+    return images->pass_count && !images->passes[0].canvas;
 }
 
 void images_set_distance_range(Images *images, ImageId id, float range) {
     Region *region = &images->table.items[id].region;
     region->flags |= SPRITE_DISTANCE | SPRITE_LINEAR;
     region->distance_range = range;
+    images_set_mipmaps(images, id, false);
 }
 
 const Image *images_white(Images *images) {
@@ -158,6 +193,9 @@ void images_release(Images *images, ImageId id) {
     if (--file->image_count == 0) {
         atlas_remove(images->atlas, file->pixels);
         file->pixels = NULL;
+        mipmaps_drop(images, file);
+        if (file->canvas.spare)
+            atlas_remove(images->atlas, file->canvas.spare);
         if (!file->path)
             *array_push(&images->unused_files) = image->file;
     }

@@ -17,6 +17,8 @@ typedef struct Image {
     uint32_t file;
     uint32_t rank; // counts files in the order of their first use; 0 where there is no file
     uint32_t holders;
+    bool mipmaps;
+    float prepare_below; // the square of a scale; see images_prepare
 } Image;
 
 typedef struct Images Images;
@@ -35,6 +37,8 @@ ImageId images_create_from(Images *images, const Pixels *pixels, uint16_t flags)
 // `rect` lies within the region of `whole`.
 ImageId images_cut(Images *images, ImageId whole, Rect rect);
 
+// Regions cut afterwards inherit it. At first only files with SPRITE_LINEAR have mipmaps.
+void images_set_mipmaps(Images *images, ImageId id, bool mipmaps);
 // Makes the image a distance field, as are the regions cut from it afterwards.
 void images_set_distance_range(Images *images, ImageId id, float range);
 // One opaque white texel. It never moves.
@@ -44,7 +48,16 @@ const Image *images_white(Images *images);
 void images_hold(Images *images, ImageId id);
 void images_release(Images *images, ImageId id);
 
-// Indexed by id; moves when an image is added.
+// Must come before a quad of `image` is pushed whose scale along either axis, squared, is less than
+// `prepare_below`. It keeps a canvas from changing under the quad, and may turn the quad to a
+// mipmap, with `level` as its region.
+void images_prepare(Images *images, const Image *image, Rect clip, Quad *quad, Region *level);
+// Around the drawing of a frame, when no canvas is being drawn into.
+void images_begin_frame(Images *images);
+void images_end_frame(Images *images);
+bool images_in_frame(const Images *images);
+
+// Indexed by id. It moves when an image is added, but the images in the old one can still be read.
 const Image *images_table(const Images *images);
 // For finishing an image that has just been cut.
 Image *images_edit(Images *images, ImageId id);

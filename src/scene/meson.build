@@ -2,6 +2,8 @@ scene_library = static_library(
   'scene',
   files(
     'animation.c',
+    'aside.c',
+    'canvas.c',
     'cutout.c',
     'easing.c',
     'grid.c',
@@ -9,6 +11,7 @@ scene_library = static_library(
     'images.c',
     'map.c',
     'map_draw.c',
+    'mipmaps.c',
     'part.c',
     'particles.c',
     'pen.c',

@@ -80,11 +80,18 @@ typedef struct Family {
     Slot first_drawn; // of the children that sort with this parent
 } Family;
 
+// When on, leaves out screen layers and those outside a range.
+typedef struct LayerFilter {
+    bool on;
+    float least, most;
+} LayerFilter;
+
 // One pass over the objects in view, to draw them or to pick one.
 typedef struct Walk {
     uint32_t number;
     double between;
     Point frame_scale;
+    LayerFilter filter;
     Pen pen; // its queue is NULL unless a frame is being drawn
     DrawCallback *callback;
     void *context;

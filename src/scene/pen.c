@@ -14,6 +14,9 @@ static void push(const Pen *pen, const Image *image, const Affine *place, Point 
                  Paint paint) {
     Quad quad = {&image->region, affine_multiply(&pen->to_frame, place), extent, paint};
     quad.paint.alpha *= pen->alpha;
+    Region level;
+    if (affine_least_scale_squared(&quad.to_frame) < image->prepare_below)
+        images_prepare(pen->images, image, pen->clip, &quad, &level);
     SortKey key = pen_key(pen, image);
     queue_set_clip(pen->queue, pen->clip);
     queue_push(pen->queue, &key, &quad);

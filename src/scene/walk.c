@@ -195,6 +195,9 @@ static void visit_active(Scene *scene) {
             layer_number = placement.layer;
             layer = *layer_find(scene, layer_number);
         }
+        if (walk->filter.on && (layer.options.screen || layer_number < walk->filter.least ||
+                                layer_number > walk->filter.most))
+            continue;
         walk->pen.sort = layer.options.sort;
         walk->pen.key = (SortKey){{
             [KEY_LAYER] = sort_key_of_number(layer_number),

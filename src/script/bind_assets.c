@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "platform/files.h"
+#include "scene/canvas.h"
 #include "scene/cutout.h"
 #include "script/host.h"
 
@@ -60,22 +61,41 @@ static int return_image(lua_State *L, ImageId id) {
     return 4;
 }
 
-// (path, linear, repeats) gives handle, id, width, height.
-static int load_image(lua_State *L) {
-    Script *script = host_of(L)->script;
-    const char *path = check_path(L, 1);
-    int flags =
-        (lua_toboolean(L, 2) ? SPRITE_LINEAR : 0) | (lua_toboolean(L, 3) ? SPRITE_REPEAT : 0);
-    ImageId *handle = push_handle(L);
-    *handle = images_load(script->images, path, flags, &script->error);
-    if (!*handle)
-        return host_return_error(L);
-    // The collector cannot see the pixels, so it is told of their weight.
-    Rect rect = images_table(script->images)[*handle].region.rect;
+// From `linear` and `repeats`.
+static uint16_t flags_at(lua_State *L, int index) {
+    return (lua_toboolean(L, index) ? SPRITE_LINEAR : 0) |
+           (lua_toboolean(L, index + 1) ? SPRITE_REPEAT : 0);
+}
+
+// The collector cannot see the pixels, so it is told of their weight.
+static int return_heavy_image(lua_State *L, ImageId id, bool mipmaps) {
+    Images *images = host_of(L)->script->images;
+    images_set_mipmaps(images, id, mipmaps);
+    Rect rect = images_table(images)[id].region.rect;
     int kilobytes = rect.width * rect.height / 256;
     if (kilobytes)
         lua_gc(L, LUA_GCSTEP, kilobytes);
-    return return_image(L, *handle);
+    return return_image(L, id);
+}
+
+// (path, linear, repeats, mipmaps) gives handle, id, width, height.
+static int load_image(lua_State *L) {
+    Script *script = host_of(L)->script;
+    const char *path = check_path(L, 1);
+    lua_settop(L, 4);
+    ImageId *handle = push_handle(L);
+    *handle = images_load(script->images, path, flags_at(L, 2), &script->error);
+    if (!*handle)
+        return host_return_error(L);
+    return return_heavy_image(L, *handle, lua_toboolean(L, 4));
+}
+
+// (width, height, linear, repeats, mipmaps) gives the same as load_image.
+static int create_canvas(lua_State *L) {
+    Size size = {(int)lua_tonumber(L, 1), (int)lua_tonumber(L, 2)};
+    ImageId *handle = push_handle(L);
+    *handle = canvas_create(host_of(L)->script->images, size, flags_at(L, 3));
+    return return_heavy_image(L, *handle, lua_toboolean(L, 5));
 }
 
 // (id, x, y, width, height) gives the same as load_image.
@@ -96,13 +116,10 @@ void bind_assets(lua_State *L, Host *host) {
     host_add(L, host, (luaL_Reg[]){{"__gc", release_image}, {0}});
     lua_pop(L, 1);
     static const luaL_Reg FUNCTIONS[] = {
-        {"clean_path", clean_path},
-        {"read_file", read_file},
-        {"file_exists", file_exists},
-        {"load_image", load_image},
-        {"cut_image", cut_image},
-        {"image_size", image_size},
-        {0},
+        {"clean_path", clean_path},       {"read_file", read_file},
+        {"file_exists", file_exists},     {"load_image", load_image},
+        {"create_canvas", create_canvas}, {"cut_image", cut_image},
+        {"image_size", image_size},       {0},
     };
     host_add(L, host, FUNCTIONS);
 }

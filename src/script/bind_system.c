@@ -5,7 +5,7 @@
 #include "script/host.h"
 
 static Random *stream_of(Host *host) {
-    return scene_is_drawing(host->scene) ? &host->draw_random : &host->tick_random;
+    return images_in_frame(host->script->images) ? &host->draw_random : &host->tick_random;
 }
 
 static double random_fraction(Host *host) {
@@ -35,7 +35,7 @@ static void set_number(lua_State *L, const char *name, double value) {
 
 static int stats(lua_State *L) {
     const ScriptSetup *setup = &host_of(L)->script->setup;
-    Stats now = setup->stats(setup->context, scene_is_drawing(host_of(L)->scene));
+    Stats now = setup->stats(setup->context, images_in_frame(host_of(L)->script->images));
     lua_newtable(L);
     lua_pushstring(L, now.backend);
     lua_setfield(L, -2, "backend");

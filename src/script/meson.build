@@ -2,6 +2,7 @@ script_library = static_library(
   'script',
   files(
     'bind_assets.c',
+    'bind_canvas.c',
     'bind_input.c',
     'bind_json.c',
     'bind_maps.c',

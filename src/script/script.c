@@ -3,6 +3,7 @@
 #include "base/sort.h"
 #include "platform/clock.h"
 #include "platform/files.h"
+#include "scene/canvas.h"
 #include "script/blame.h"
 #include "script/host.h"
 #include "script/serial.h"
@@ -28,6 +29,7 @@ Script *script_create(const ScriptSetup *setup) {
     Script *script = memory_zeroed(1, sizeof *script);
     script->setup = *setup;
     script->images = images_create(setup->atlas, files_read);
+    canvas_set_rasteriser(script->images, setup->rasteriser);
     script->L =
         setup->repeatable ? lua_newstate(serial_allocate, &script->last_serial) : luaL_newstate();
     if (!script->L) {
@@ -152,8 +154,8 @@ static void push_host_table(lua_State *L, Host *host, const Opening *opening) {
         (luaL_Reg[]){
             {"load_runtime", load_runtime}, {"where", blame_where}, {"blame", blame_error}, {0}});
     void (*const binders[])(lua_State *, Host *) = {
-        bind_assets, bind_input,  bind_json, bind_maps, bind_order,     bind_saves,
-        bind_scene,  bind_system, bind_test, bind_utf8, bind_particles, bind_sheets,
+        bind_assets, bind_canvas, bind_input, bind_json, bind_maps,      bind_order,  bind_saves,
+        bind_scene,  bind_system, bind_test,  bind_utf8, bind_particles, bind_sheets,
     };
     for (size_t i = 0; i < COUNT_OF(binders); i++)
         binders[i](L, host);
@@ -216,7 +218,9 @@ bool script_draw(Script *script, Queue *queue, Size frame, double between, doubl
     lua_pushinteger(L, frame.width);
     lua_pushinteger(L, frame.height);
     lua_pushnumber(L, between);
+    images_begin_frame(script->images);
     bool ok = script_call(script, 4, error);
+    images_end_frame(script->images);
     scene_end_frame(host->scene);
     return ok;
 }

@@ -29,6 +29,7 @@ typedef struct ScriptSetup {
     Stats (*stats)(void *context, bool drawing);
     // NULL when the text that the game last saw or set still stands.
     const char *(*clipboard)(void *context);
+    Rasteriser rasteriser; // for canvases
 } ScriptSetup;
 
 Script *script_create(const ScriptSetup *setup);

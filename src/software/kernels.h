@@ -14,6 +14,7 @@ typedef struct Tile {
     const uint32_t *order; // the indices of the sprites that touch the tile, back to front
     size_t count;
     const Texture *const *textures; // by id
+    bool keeps; // starts from what the target holds, and not from the background
 } Tile;
 
 typedef struct Kernels {

@@ -22,7 +22,8 @@ struct Raster {
     const Frame *frame;
     const Texture *const *textures;
     const Pixels *target;
-    Size grid;
+    bool keeps;
+    Rect tiles; // those to draw
     int run_count;
 };
 
@@ -59,29 +60,36 @@ static void bin_run(void *context, int run, int worker) {
 static void draw_tile(void *context, int index, int worker) {
     const Raster *raster = context;
     const Desk *desk = &raster->desks[worker];
-    int column = index % raster->grid.width, row = index / raster->grid.width;
+    Rect tiles = raster->tiles;
+    int column = tiles.x + index % tiles.width, row = tiles.y + index / tiles.width;
     Rect whole = {0, 0, raster->target->width, raster->target->height};
     Tile tile = {
         .rect = rect_intersect((Rect){column * TILE_PX, row * TILE_PX, TILE_PX, TILE_PX}, whole),
         .frame = raster->frame,
         .order = desk->order.items,
         .textures = raster->textures,
+        .keeps = raster->keeps,
     };
     for (int run = 0; run < raster->run_count; run++)
         tile.count += bins_list(&raster->runs[run], column, row, desk->order.items + tile.count);
-    raster->kernels->draw_tile(&tile, first_cache_line(desk->memory), raster->target);
+    if (tile.count || !tile.keeps)
+        raster->kernels->draw_tile(&tile, first_cache_line(desk->memory), raster->target);
 }
 
 void raster_draw(Raster *raster, const Frame *frame, const Texture *const *textures,
-                 const Pixels *target) {
+                 const Pixels *target, const Rect *area) {
     raster->frame = frame;
     raster->textures = textures;
     raster->target = target;
-    raster->grid = bins_grid(frame->size);
+    raster->keeps = area;
+    Rect drawn = area ? *area : (Rect){0, 0, frame->size.width, frame->size.height};
+    Size end = bins_grid((Size){drawn.x + drawn.width, drawn.y + drawn.height});
+    int column = drawn.x / TILE_PX, row = drawn.y / TILE_PX;
+    raster->tiles = (Rect){column, row, end.width - column, end.height - row};
     raster->run_count = CLAMP((int)(frame->sprite_count / RUN_MIN_SPRITES), 1, raster->threads);
     for (int i = 0; i < raster->threads; i++)
         array_reserve(&raster->desks[i].order, frame->sprite_count);
 
     workers_run(raster->workers, bin_run, raster, raster->run_count);
-    workers_run(raster->workers, draw_tile, raster, raster->grid.width * raster->grid.height);
+    workers_run(raster->workers, draw_tile, raster, raster->tiles.width * raster->tiles.height);
 }

@@ -10,6 +10,6 @@ typedef struct Raster Raster;
 Raster *raster_create(const Kernels *kernels, Workers *workers, int threads);
 void raster_destroy(Raster *raster);
 
-// Writes every pixel of `target`, which has the frame's size. `textures` are by id.
+// `target` has the frame's size, and `textures` are by id. `area` is as for a Rasteriser.
 void raster_draw(Raster *raster, const Frame *frame, const Texture *const *textures,
-                 const Pixels *target);
+                 const Pixels *target, const Rect *area);

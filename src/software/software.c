@@ -40,11 +40,12 @@ typedef struct Software {
     Backend backend; // first, so that the pointer given out is this one's
     char device[64];
     Workers *workers;
-    Raster *raster;                  // NULL for the reference
-    Screen *screen;                  // NULL when headless
-    ARRAY(const Texture *) textures; // by id
-    Buffer rendered;                 // for `read`
-    Buffer unscaled;                 // for `present`
+    Raster *raster;                        // NULL for the reference
+    Screen *screen;                        // NULL when headless
+    ARRAY(const Texture *) textures;       // by id
+    ARRAY(const Texture *) atlas_textures; // those of the last software_rasterise
+    Buffer rendered;                       // for `read`
+    Buffer unscaled;                       // for `present`
 } Software;
 
 static const Choice *usable_choice(size_t index) {
@@ -90,21 +91,38 @@ static void drop_texture(Backend *backend, uint32_t id) {
     software->textures.items[id] = NULL;
 }
 
-static void draw_by_reference(const Software *software, const Frame *frame, const Pixels *target) {
-    for (int y = 0; y < target->height; y++)
+static void draw_by_reference(const Frame *frame, const Texture *const *textures,
+                              const Pixels *target, bool keeps) {
+    for (int y = 0; y < target->height && !keeps; y++)
         for (int x = 0; x < target->width; x++)
             pixels_row(target, y)[x] = frame->background;
     for (size_t i = 0; i < frame->sprite_count; i++) {
         const Sprite *sprite = &frame->sprites[i];
-        reference_draw(target, sprite, &software->textures.items[sprite->texture]->pixels);
+        reference_draw(target, sprite, &textures[sprite->texture]->pixels);
     }
 }
 
-static void draw(Software *software, const Frame *frame, const Pixels *target) {
+static void draw_with(Software *software, const Frame *frame, const Texture *const *textures,
+                      const Pixels *target, const Rect *area) {
     if (software->raster)
-        raster_draw(software->raster, frame, software->textures.items, target);
+        raster_draw(software->raster, frame, textures, target, area);
     else
-        draw_by_reference(software, frame, target);
+        draw_by_reference(frame, textures, target, area);
+}
+
+static void draw(Software *software, const Frame *frame, const Pixels *target) {
+    draw_with(software, frame, software->textures.items, target, NULL);
+}
+
+void software_rasterise(Backend *backend, const Frame *frame, const Atlas *atlas,
+                        const Pixels *target, const Rect *area) {
+    Software *software = (Software *)backend;
+    for (size_t i = 0; i < frame->batch_count; i++) {
+        uint32_t id = frame->batches[i].texture;
+        array_reserve(&software->atlas_textures, id + 1);
+        software->atlas_textures.items[id] = atlas_texture(atlas, id);
+    }
+    draw_with(software, frame, software->atlas_textures.items, target, area);
 }
 
 static void draw_off_screen(Software *software, const Frame *frame, Buffer *buffer) {
@@ -163,6 +181,7 @@ static void destroy(Backend *backend) {
         raster_destroy(software->raster);
     workers_destroy(software->workers);
     array_free(&software->textures);
+    array_free(&software->atlas_textures);
     free(software->rendered.memory);
     free(software->unscaled.memory);
     free(software);

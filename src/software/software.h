@@ -1,7 +1,7 @@
 // The backend that draws on the CPU. docs/software.md explains how.
 #pragma once
 
-#include "draw/backend.h"
+#include "draw/atlas.h"
 #include "platform/window.h"
 
 typedef struct SoftwareOptions {
@@ -12,6 +12,11 @@ typedef struct SoftwareOptions {
 // `window` is NULL when headless, and otherwise outlives the backend. Kernels that this processor
 // cannot run are an error that lists the choices.
 Backend *software_create(Window *window, const SoftwareOptions *options, Error *error);
+
+// The work of a Rasteriser, on the threads of a backend from software_create. That need not have
+// been sent the atlas.
+void software_rasterise(Backend *backend, const Frame *frame, const Atlas *atlas,
+                        const Pixels *target, const Rect *area);
 
 // The choices for `kernels` on this processor, best first, then NULL.
 const char *software_kernels_name(size_t index);

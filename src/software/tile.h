@@ -142,6 +142,10 @@ static void clear_tile(Workspace *space, int height, uint32_t background) {
             px_store(space->pixels + y * TILE_STRIDE_PX + x, px_all(background));
 }
 
+static void load_tile(Workspace *space, const Pixels *from) {
+    pixels_copy(&(Pixels){space->pixels, from->width, from->height, TILE_STRIDE_PX}, from);
+}
+
 static void copy_tile(const Pixels *to, const Workspace *space) {
     for (int y = 0; y < to->height; y++) {
         uint32_t *row = pixels_row(to, y);
@@ -160,9 +164,12 @@ static void draw_tile(const Tile *tile, void *workspace, const Pixels *target) {
     space->deferred_count = 0;
     size_t stake = hiding_stake(tile);
     size_t count = stake ? defer_sprites(tile, space, stake) : tile->count;
-    clear_tile(space, tile->rect.height, tile->frame->background);
+    Pixels view = pixels_view(target, tile->rect);
+    if (tile->keeps)
+        load_tile(space, &view);
+    else
+        clear_tile(space, tile->rect.height, tile->frame->background);
     blend_sprites(tile, space, count);
     blend_deferred(space);
-    Pixels view = pixels_view(target, tile->rect);
     copy_tile(&view, space);
 }

@@ -30,7 +30,10 @@ PICTURES = {
     "tiles": picture(48, 48, lambda x, y: GREEN if x // 16 == y // 16 == 1 else MAGENTA),
     "own_texture": picture(2100, 8, lambda x, y: (x % 256, x // 256, 77, 255)),
 }
-USED_BY = {"plain": PICTURES, "pixel_art": ["white", "corners", "tiles"], "large": ["white"]}
+USED_BY = {"plain": list(PICTURES), "pixel_art": ["white", "corners", "tiles"], "large": ["white"]}
+PICTURES["checker"] = picture(256, 256, lambda x, y: WHITE if (x + y) % 2 else (0, 0, 0, 255))
+USED_BY["images"] = ["white", "half", "corners", "disc", "checker"]
+USED_BY["pixel_art"].append("checker")
 
 for game, names in USED_BY.items():
     for name in names:

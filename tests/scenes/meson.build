@@ -1,6 +1,7 @@
 games = {
   'plain': 'tests/scenes/plain',
   'pixel_art': 'tests/scenes/pixel_art',
+  'images': 'tests/scenes/images',
   'large': 'tests/scenes/large',
   'sheets': 'tests/scenes/sheets',
   'swarm': 'examples/swarm',

@@ -111,3 +111,12 @@ test("under a smoothed camera neither the ground nor a steady runner shakes", fu
     t:ok(not runner or stage.place_of(t, 0xff0000)[1] == runner[1], "the runner keeps its place")
   end
 end)
+
+test("pixel art has no mipmaps, even with the linear filter", function(t)
+  local object = moth.spawn { image = "checker.png", x = 32, y = 32, scale = 0.25 }
+  t:equal(t:pixel(32, 32) % 255, 0)
+  object.scale, object.image = 1 / 3, moth.image("checker.png", { filter = "linear", mipmaps = false })
+  local without = t:picture()
+  object.image = moth.image("checker.png", { filter = "linear" })
+  t:ok(t:picture() == without)
+end)
