@@ -32,9 +32,9 @@ local animations = { MOST_SPEED = 1e6 }
 ---@field repeats integer 0 for ever; each way of a ping-pong is one
 ---@field name? string
 ---@field sheet? moth.Sheet
----@field tracks? table<string, Track> those in use, by their options
+---@field tracks? table<string, HeldTrack> those in use, by their options
 
----@alias Track { handle: userdata, duration: number, count: integer }
+---@alias HeldTrack { handle: userdata, duration: number, count: integer }
 
 local OPTIONS = { fps = true, durations = true, direction = true, loop = true, speed = true, on_end = true }
 local REVERSED = { forward = false, reverse = true, pingpong = false, pingpong_reverse = true }
@@ -42,7 +42,7 @@ local USUAL_SECONDS, LEAST_SECONDS, MOST_SECONDS = 0.1, 1e-6, 1e6
 local MOST_FRAMES, MOST_LOOPS = 2 ^ 20, 1e6
 local METATABLE, WEAK_VALUES = {}, { __mode = "v" }
 
----@type table<moth.Animation, Track>, table<moth.Animation, number>
+---@type table<moth.Animation, HeldTrack>, table<moth.Animation, number>
 local tracks, speeds = setmetatable({}, { __mode = "k" }), setmetatable({}, { __mode = "k" })
 ---@type table<integer, moth.Animation>
 local playing = world.attachment()
@@ -86,7 +86,7 @@ end
 ---@param reel Reel
 ---@param options moth.AnimationOptions
 ---@param owner string
----@return Track
+---@return HeldTrack
 local function track_of(reel, options, owner)
   local direction = options.direction or reel.direction
   local reversed = check.choice(direction, REVERSED, owner .. ": direction")

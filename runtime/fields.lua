@@ -33,7 +33,7 @@ fields.DEFAULTS = {
 }
 
 ---The host's numbers for what an object shows besides its image.
-fields.PARTS = { animation = 0, map = 1, emitter = 2, text = 3 }
+fields.PARTS = { animation = 0, map = 1, emitter = 2, text = 3, clip = 4 }
 
 local UNSET = 0 / 0
 

@@ -3,6 +3,7 @@ local check = require "check"
 local fields = require "fields"
 local host = require "host"
 local images = require "images"
+local shapes = require "shapes"
 
 local self, ids, number = host.self, images.ids, check.number
 local place, draw_image, draw_scratch = host.place, host.draw_image, host.draw_scratch
@@ -47,5 +48,8 @@ function gfx.sprite(image, x, y, look)
     check.fail("moth.gfx works only inside moth.draw, canvas:draw or the draw method of an object")
   end
 end
+
+gfx.rect, gfx.circle, gfx.line, gfx.polygon = shapes.rect, shapes.circle, shapes.line, shapes.polygon
+gfx.clip = require("clips").draw
 
 return gfx

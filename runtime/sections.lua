@@ -2,6 +2,7 @@
 local animations = require "animations"
 local check = require "check"
 local emitters = require "emitters"
+local clips = require "clips"
 local fields = require "fields"
 local maps = require "maps"
 
@@ -13,11 +14,12 @@ local FIELDS = {
   paint = "color alpha flash flash_color blend",
   shape = "image width height origin_x origin_y",
   animation = "animation",
+  clip = "clip",
   arrange = "parent layer order visible paused interpolate static draw",
   emitter = "emitter",
   map = "map map_layer",
   update = "update",
-  reserved = "text font align body clip",
+  reserved = "text font align body",
 }
 
 ---@type table<any, string>
@@ -40,7 +42,6 @@ local function refuse_reserved(object)
     or object.font and "font"
     or object.align and "align"
     or object.body and "body"
-    or object.clip and "clip"
   if name then
     check.fail("%s is reserved for Moth, and this version has no use for it", fields.label(object, name))
   end
@@ -69,6 +70,9 @@ function sections.read(object, slot, live)
   end
   if live.map then
     maps.read(object, slot)
+  end
+  if live.clip then
+    clips.read(object, slot)
   end
   if live.reserved then
     refuse_reserved(object)

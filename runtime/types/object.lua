@@ -27,6 +27,7 @@
 ---@field interpolate boolean
 ---@field static boolean read only at spawn and after `moth.teleport`
 ---@field parent? moth.Object
+---@field clip? table `{x, y, width, height}` in its own space; bounds it and its children
 ---@field image? string|moth.Image
 ---@field emitter? moth.Emitter
 ---@field animation? moth.Animation shown instead of `image`

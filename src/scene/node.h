@@ -14,6 +14,7 @@ enum {
     NODE_FIRST_PART = 1 << 12, // a bit for each PartKind
     NODE_PARTS = ((1 << PART_KINDS) - 1) * NODE_FIRST_PART,
     NODE_ANIMATED = NODE_FIRST_PART << PART_ANIMATION, // that part sets the image
+    NODE_CLIPS = NODE_FIRST_PART << PART_CLIP,
 };
 
 typedef struct Turn {
@@ -38,7 +39,7 @@ static const Node NEW_NODE = {
     .turn = {0, 1, 1},
     .flags = NODE_JUMPED,
     .layer = NAN,
-    .paint = {0xffffff, 0xffffff, 1, 0, BLEND_ALPHA},
+    .paint = {.color = 0xffffff, .flash_color = 0xffffff, .alpha = 1},
     .shape = {NAN, NAN, NAN, NAN},
 };
 
@@ -71,12 +72,13 @@ typedef struct Layer {
 typedef struct Placement {
     Affine to_world;
     float alpha, layer;
-    bool hidden, jumps;
+    bool hidden, jumps, clipped;
 } Placement;
 
 typedef struct Family {
     Placement placement;
     bool placed;
+    Bounds clip;      // in the frame, when the placement is clipped
     Slot first_drawn; // of the children that sort with this parent
 } Family;
 
@@ -189,6 +191,10 @@ void parts_remove(Scene *scene, Slot slot);
 Bounds node_rectangle(const Scene *scene, Slot slot);
 // Holds all that the object draws. False when nothing is known to.
 bool node_reach(const Scene *scene, Slot slot, Bounds *reach);
+
+// clip.c
+// What the object's own clip, if it has one, leaves of `inherited`.
+Bounds clip_in_frame(const Scene *scene, Slot slot, const Placement *placement, Bounds inherited);
 
 // placement.c
 Affine node_to_parent(const Node *node);

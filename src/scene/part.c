@@ -59,9 +59,9 @@ bool node_reach(const Scene *scene, Slot slot, Bounds *reach) {
     *reach = node_rectangle(scene, slot);
     for (int kind = 0; kind < PART_KINDS; kind++) {
         Part *part = scene_part(scene, slot, kind);
-        if (part && !part->type->reach)
+        if (part && part->type->draw && !part->type->reach)
             return false;
-        if (part)
+        if (part && part->type->reach)
             *reach = bounds_union(*reach, part->type->reach(part, &scene->nodes.items[slot].shape));
     }
     return true;

@@ -4,7 +4,14 @@
 #include "scene/scene.h"
 
 // In the order in which they are drawn, after the image and before the draw callback.
-typedef enum PartKind { PART_ANIMATION, PART_MAP, PART_EMITTER, PART_TEXT, PART_KINDS } PartKind;
+typedef enum PartKind {
+    PART_ANIMATION,
+    PART_MAP,
+    PART_EMITTER,
+    PART_TEXT,
+    PART_CLIP,
+    PART_KINDS
+} PartKind;
 
 typedef struct Part Part;
 

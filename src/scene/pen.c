@@ -55,6 +55,21 @@ bool pen_visible(const Pen *pen, Bounds *bounds) {
     return true;
 }
 
+Bounds clip_bounds(const Affine *to_frame, Bounds rectangle) {
+    bool empty = rectangle.right <= rectangle.left || rectangle.bottom <= rectangle.top;
+    return empty ? (Bounds){0} : affine_bounds(to_frame, rectangle);
+}
+
+void pen_narrow(Pen *pen, Bounds bounds) {
+    Rect clip = pen->clip;
+    int right = clip.x + clip.width, bottom = clip.y + clip.height;
+    clip.x = (int)quad_snap(CLAMP(bounds.left, clip.x, right));
+    clip.y = (int)quad_snap(CLAMP(bounds.top, clip.y, bottom));
+    clip.width = (int)quad_snap(CLAMP(bounds.right, clip.x, right)) - clip.x;
+    clip.height = (int)quad_snap(CLAMP(bounds.bottom, clip.y, bottom)) - clip.y;
+    pen->clip = clip;
+}
+
 static bool is_whole(double number) {
     return fabs(number - floor(number + 0.5)) < 1e-6;
 }

@@ -29,6 +29,11 @@ SortKey pen_key(const Pen *pen, const Image *image);
 // The part of the pen's space that can show. False when none can.
 bool pen_visible(const Pen *pen, Bounds *bounds);
 
+// Takes a clip rectangle to the frame. One with a side of 0 or less holds nothing.
+Bounds clip_bounds(const Affine *to_frame, Bounds rectangle);
+// Keeps the pen to the pixels whose centres are in `bounds`, which is in the frame.
+void pen_narrow(Pen *pen, Bounds bounds);
+
 // In pixel art, moves the pen so that a picture of this `rectangle` keeps its look and its place
 // against a following camera. `rotation` is the picture's own.
 void pen_snap(Pen *pen, Bounds rectangle, double rotation);

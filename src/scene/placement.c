@@ -21,6 +21,7 @@ Placement node_place(const Scene *scene, const Node *node, const Placement *pare
                  : parent            ? parent->layer
                                      : 0,
         .hidden = node->flags & OBJECT_HIDDEN,
+        .clipped = node->flags & NODE_CLIPS,
         .jumps = (changed && node->flags & NODE_JUMPED) || node->flags & OBJECT_UNINTERPOLATED ||
                  (parent && parent->jumps),
     };
@@ -30,6 +31,7 @@ Placement node_place(const Scene *scene, const Node *node, const Placement *pare
         placement.to_world = affine_multiply(&parent->to_world, &placement.to_world);
         placement.alpha *= parent->alpha;
         placement.hidden |= parent->hidden;
+        placement.clipped |= parent->clipped;
     }
     return placement;
 }

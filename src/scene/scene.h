@@ -49,6 +49,8 @@ void scene_paint(Scene *scene, Slot slot, Paint paint);
 void scene_shape(Scene *scene, Slot slot, ImageId image, Shape shape);
 // `layer` is NaN for an object that sorts with its parent. `flags` are ObjectFlags.
 void scene_arrange(Scene *scene, Slot slot, Slot parent, float layer, double order, int flags);
+// `bounds` is in the object's own space. Clearing PART_CLIP ends it.
+void scene_clip(Scene *scene, Slot slot, Bounds bounds);
 // The object is not drawn on its way to where this tick leaves it.
 void scene_teleport(Scene *scene, Slot slot);
 // Whether that is so in this tick, for any reason.
@@ -109,6 +111,9 @@ bool scene_is_drawing(const Scene *scene);
 bool scene_is_walking(const Scene *scene);
 // For draw callbacks: the pen of the caller, in its space and at its place in the order.
 Pen *scene_pen(Scene *scene);
+// That pen, moved into the space of SCRATCH_SLOT and given its alpha.
+Pen scene_scratch_pen(const Scene *scene, Paint *paint);
+Point scene_scratch_position(const Scene *scene);
 void scene_draw_image(Scene *scene, ImageId image, Point position);
 // Draws the image of SCRATCH_SLOT, or its parts when it has no image.
 void scene_draw_scratch(Scene *scene);

@@ -14,6 +14,15 @@ static Family *family_of(Scene *scene, Slot parent) {
     return &walk->families.items[links->family];
 }
 
+// For an object that is clipped, and whose parent has been placed.
+static Bounds clip_of(Scene *scene, Slot slot, const Placement *placement) {
+    Slot parent = scene->nodes.items[slot].parent;
+    Bounds inherited = {-INFINITY, -INFINITY, INFINITY, INFINITY};
+    if (parent && family_of(scene, parent)->placement.clipped)
+        inherited = family_of(scene, parent)->clip;
+    return clip_in_frame(scene, slot, placement, inherited);
+}
+
 static Placement place_parent(Scene *scene, Slot slot) {
     if (!family_of(scene, slot)->placed) {
         const Node *node = &scene->nodes.items[slot];
@@ -21,6 +30,8 @@ static Placement place_parent(Scene *scene, Slot slot) {
         Family *family = family_of(scene, slot);
         family->placement = node_place(scene, node, node->parent ? &above : NULL);
         placement_snap(scene, &family->placement);
+        if (family->placement.clipped)
+            family->clip = clip_of(scene, slot, &family->placement);
         family->placed = true;
     }
     return family_of(scene, slot)->placement;
@@ -111,6 +122,10 @@ static bool is_behind(const SortKey *a, const SortKey *b) {
     return false;
 }
 
+static bool bounds_hold(Bounds bounds, Point at) {
+    return at.x >= bounds.left && at.x < bounds.right && at.y >= bounds.top && at.y < bounds.bottom;
+}
+
 static void try_picking(Scene *scene, Slot slot) {
     Walk *walk = &scene->walk;
     const Node *node = &scene->nodes.items[slot];
@@ -119,9 +134,7 @@ static void try_picking(Scene *scene, Slot slot) {
     Affine from_frame;
     if (!affine_invert(&walk->pen.to_frame, &from_frame))
         return;
-    Point at = affine_apply(&from_frame, walk->probe);
-    if (!(at.x >= rectangle.left && at.x < rectangle.right && at.y >= rectangle.top &&
-          at.y < rectangle.bottom))
+    if (!bounds_hold(rectangle, affine_apply(&from_frame, walk->probe)))
         return;
     SortKey key = pen_key(&walk->pen, &images_table(scene->images)[node->image]);
     if (!walk->picked || !is_behind(&key, &walk->picked_key)) {
@@ -130,7 +143,7 @@ static void try_picking(Scene *scene, Slot slot) {
     }
 }
 
-static void visit_itself(Scene *scene, Slot slot, const Placement *placement, const Affine *view) {
+static void show(Scene *scene, Slot slot, const Placement *placement, const Affine *view) {
     Walk *walk = &scene->walk;
     const Node *node = &scene->nodes.items[slot];
     walk->pen.to_frame = affine_multiply(view, &placement->to_world);
@@ -141,12 +154,31 @@ static void visit_itself(Scene *scene, Slot slot, const Placement *placement, co
     }
     if (node->image)
         draw_picture(walk->pen, node);
-    if (node->flags & NODE_PARTS & ~NODE_ANIMATED)
+    if (node->flags & NODE_PARTS & ~(NODE_ANIMATED | NODE_CLIPS))
         draw_parts(scene, slot, walk->pen, view);
     if (node->flags & OBJECT_DRAWS) {
         pen_snap(&walk->pen, (Bounds){0}, node->turn.rotation);
+        Rect clip = walk->pen.clip; // a callback that catches an error may leave it narrowed
         walk->callback(walk->context, slot);
+        walk->pen.clip = clip;
     }
+}
+
+static void show_clipped(Scene *scene, Slot slot, const Placement *placement, const Affine *view) {
+    Walk *walk = &scene->walk;
+    Bounds clip = clip_of(scene, slot, placement);
+    Rect outer = walk->pen.clip;
+    pen_narrow(&walk->pen, clip);
+    if (walk->pen.queue ? !rect_is_empty(walk->pen.clip) : bounds_hold(clip, walk->probe))
+        show(scene, slot, placement, view);
+    walk->pen.clip = outer;
+}
+
+static void visit_itself(Scene *scene, Slot slot, const Placement *placement, const Affine *view) {
+    if (placement->clipped)
+        show_clipped(scene, slot, placement, view);
+    else
+        show(scene, slot, placement, view);
 }
 
 static Placement place(Scene *scene, Slot slot, const Placement *parent) {
@@ -275,6 +307,15 @@ static Pen pen_inside(const Scene *scene, const Node *node) {
     pen.to_frame = affine_multiply(&pen.to_frame, &to_parent);
     pen.alpha *= node->paint.alpha;
     return pen;
+}
+
+Pen scene_scratch_pen(const Scene *scene, Paint *paint) {
+    *paint = opaque_paint(&scene->nodes.items[SCRATCH_SLOT]);
+    return pen_inside(scene, &scene->nodes.items[SCRATCH_SLOT]);
+}
+
+Point scene_scratch_position(const Scene *scene) {
+    return scene->nodes.items[SCRATCH_SLOT].position;
 }
 
 void scene_draw_image(Scene *scene, ImageId image, Point position) {

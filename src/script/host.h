@@ -24,6 +24,7 @@ struct Script {
     ScriptSetup setup;
     lua_State *L; // the main thread, or the one from which a test is driving the game
     Images *images;
+    struct Shapes *shapes;
     ARRAY(Host *) hosts;
     ARRAY(struct SceneMap *) maps; // those that Lua holds, and NULLs
     uint64_t last_serial;          // see serial.h
@@ -49,6 +50,7 @@ void bind_order(lua_State *L, Host *host);
 void bind_particles(lua_State *L, Host *host);
 void bind_saves(lua_State *L, Host *host);
 void bind_scene(lua_State *L, Host *host);
+void bind_shapes(lua_State *L, Host *host);
 void bind_sheets(lua_State *L, Host *host);
 void bind_system(lua_State *L, Host *host);
 void bind_test(lua_State *L, Host *host);

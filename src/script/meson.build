@@ -10,6 +10,7 @@ script_library = static_library(
     'bind_particles.c',
     'bind_saves.c',
     'bind_scene.c',
+    'bind_shapes.c',
     'bind_sheets.c',
     'bind_system.c',
     'bind_test.c',

@@ -4,6 +4,7 @@
 #include "platform/clock.h"
 #include "platform/files.h"
 #include "scene/canvas.h"
+#include "scene/shapes.h"
 #include "script/blame.h"
 #include "script/host.h"
 #include "script/serial.h"
@@ -30,6 +31,7 @@ Script *script_create(const ScriptSetup *setup) {
     script->setup = *setup;
     script->images = images_create(setup->atlas, files_read);
     canvas_set_rasteriser(script->images, setup->rasteriser);
+    script->shapes = shapes_create();
     script->L =
         setup->repeatable ? lua_newstate(serial_allocate, &script->last_serial) : luaL_newstate();
     if (!script->L) {
@@ -50,6 +52,7 @@ void script_destroy(Script *script) {
     }
     array_free(&script->hosts);
     array_free(&script->maps);
+    shapes_destroy(script->shapes);
     images_destroy(script->images);
     array_free(&script->scratch);
     strings_free(&script->scratch_names);
@@ -155,7 +158,7 @@ static void push_host_table(lua_State *L, Host *host, const Opening *opening) {
             {"load_runtime", load_runtime}, {"where", blame_where}, {"blame", blame_error}, {0}});
     void (*const binders[])(lua_State *, Host *) = {
         bind_assets, bind_canvas, bind_input, bind_json, bind_maps,      bind_order,  bind_saves,
-        bind_scene,  bind_system, bind_test,  bind_utf8, bind_particles, bind_sheets,
+        bind_scene,  bind_system, bind_test,  bind_utf8, bind_particles, bind_sheets, bind_shapes,
     };
     for (size_t i = 0; i < COUNT_OF(binders); i++)
         binders[i](L, host);

@@ -33,6 +33,7 @@ PICTURES = {
 USED_BY = {"plain": list(PICTURES), "pixel_art": ["white", "corners", "tiles"], "large": ["white"]}
 PICTURES["checker"] = picture(256, 256, lambda x, y: WHITE if (x + y) % 2 else (0, 0, 0, 255))
 USED_BY["images"] = ["white", "half", "corners", "disc", "checker"]
+USED_BY["shapes"] = ["white"]
 USED_BY["pixel_art"].append("checker")
 
 for game, names in USED_BY.items():

@@ -1,0 +1,249 @@
+#include "scene/stamps.h"
+
+enum {
+    // White cells of every size up to this, each way, with a clear texel between them.
+    BAR_MOST = 16,
+    BARS_SIDE = BAR_MOST * (BAR_MOST + 3) / 2 + 1,
+    // Above this, the spans of a disc cost less than sampling a field for each of its pixels.
+    FIELD_MOST_PX = 64,
+    HARD_MOST = 24, // discs of every diameter up to this, side by side
+};
+
+// A distance field around the middle of a picture, in texels.
+typedef struct Field {
+    int side;
+    float outer, inner; // radii; the inner one of a disc is far below 0
+    float range;
+} Field;
+
+static const Field FIELDS[STAMP_KINDS] = {
+    [STAMP_SMALL_DISC] = {28, 8, -99, 12},
+    [STAMP_DISC] = {72, 32, -99, 8},
+    [STAMP_RING] = {96, 36, 28, 20},
+};
+
+static int bar_start(int size) {
+    return (size - 1) * (size + 2) / 2;
+}
+
+static int hard_start(int diameter) {
+    return diameter * (diameter - 1) / 2;
+}
+
+static void paint_ramp(const Pixels *pixels) {
+    for (int x = 0; x < pixels->width; x++)
+        pixels->data[x] = (uint32_t)x * 0x01010101;
+}
+
+static void paint_bars(const Pixels *pixels) {
+    for (int y = 0; y < BARS_SIDE; y++)
+        for (int x = 0; x < BARS_SIDE; x++)
+            pixels_row(pixels, y)[x] = 0xffffffff;
+    for (int size = 1; size <= BAR_MOST + 1; size++)
+        for (int i = 0; i < BARS_SIDE; i++)
+            pixels_row(pixels, i)[bar_start(size)] = pixels_row(pixels, bar_start(size))[i] = 0;
+}
+
+static void paint_hard_discs(const Pixels *pixels) {
+    for (int diameter = 1; diameter <= HARD_MOST; diameter++) {
+        double radius = diameter / 2.0;
+        for (int y = 0; y < diameter; y++)
+            for (int x = 0; x < diameter; x++)
+                if (hypot(x + 0.5 - radius, y + 0.5 - radius) < radius)
+                    pixels_row(pixels, y)[hard_start(diameter) + x] = 0xffffffff;
+    }
+}
+
+static uint32_t field_level(const Field *field, double inside) {
+    return (uint32_t)CLAMP(128 + inside * 255 / field->range, 0, 255);
+}
+
+// With blue at 0, the median is the lesser of the two distances, and has no crease to blur.
+static void paint_field(const Pixels *pixels, const Field *field) {
+    for (int y = 0; y < field->side; y++) {
+        for (int x = 0; x < field->side; x++) {
+            double distance = hypot(x + 0.5 - field->side / 2.0, y + 0.5 - field->side / 2.0);
+            pixels_row(pixels, y)[x] = 0xff000000 |
+                                       field_level(field, field->outer - distance) << 16 |
+                                       field_level(field, distance - field->inner) << 8;
+        }
+    }
+}
+
+static Pixels paint_stamp(StampKind kind) {
+    Pixels pixels;
+    if (kind == STAMP_RAMP) {
+        pixels = pixels_create(256, 1);
+        paint_ramp(&pixels);
+    } else if (kind == STAMP_BARS) {
+        pixels = pixels_create(BARS_SIDE, BARS_SIDE);
+        paint_bars(&pixels);
+    } else if (kind == STAMP_HARD_DISCS) {
+        pixels = pixels_create(hard_start(HARD_MOST + 1), HARD_MOST);
+        paint_hard_discs(&pixels);
+    } else {
+        pixels = pixels_create(FIELDS[kind].side, FIELDS[kind].side);
+        paint_field(&pixels, &FIELDS[kind]);
+    }
+    return pixels;
+}
+
+static Region region_of(const Brush *brush, StampKind kind, Rect rect, uint16_t flags) {
+    const AtlasImage **picture = &brush->stamps->pictures[kind];
+    if (!*picture) {
+        Pixels pixels = paint_stamp(kind);
+        ImageId id = images_create_from(brush->pen.images, &pixels, 0);
+        *picture = images_table(brush->pen.images)[id].region.image;
+        pixels_destroy(&pixels);
+    }
+    return (Region){
+        .image = *picture, .rect = rect, .flags = flags, .distance_range = FIELDS[kind].range};
+}
+
+static Quad quad_of(const Brush *brush, const Region *region, Affine to_frame, double share) {
+    Quad quad = {.region = region,
+                 .to_frame = to_frame,
+                 .extent = {region->rect.width, region->rect.height},
+                 .paint = brush->paint};
+    quad.paint.alpha = (float)(brush->pen.alpha * share);
+    return quad;
+}
+
+static void push(const Brush *brush, const Quad *quad, Rect clip) {
+    SortKey key = pen_key(&brush->pen, images_white(brush->pen.images));
+    if (rect_is_empty(clip))
+        return;
+    queue_set_clip(brush->pen.queue, clip);
+    queue_push(brush->pen.queue, &key, quad);
+}
+
+void stamp_span(void *context, const Span *span) {
+    const Brush *brush = context;
+    Rect rect = span->rect;
+    Affine place = {{rect.width, 0}, {0, rect.height}, {rect.x, rect.y}};
+    Region region = images_white(brush->pen.images)->region;
+    if (span->slope != 0) {
+        region = region_of(brush, STAMP_RAMP, (Rect){0, 0, 256, 1}, 0);
+        place.x_axis.x = 1.0 / span->slope;
+        place.origin.x += 0.5 - (span->level + 0.5) / span->slope;
+    }
+    Quad quad = quad_of(brush, &region, place, span->slope != 0 ? 1 : span->level / 255.0);
+    push(brush, &quad, rect);
+}
+
+void stamp_solid(const Brush *brush, const Affine *square) {
+    Quad quad = quad_of(brush, &images_white(brush->pen.images)->region, *square, 1);
+    push(brush, &quad, brush->pen.clip);
+}
+
+static double length_of(Point vector) {
+    return sqrt(vector.x * vector.x + vector.y * vector.y);
+}
+
+static Point scaled(Point vector, double factor) {
+    return (Point){vector.x * factor, vector.y * factor};
+}
+
+// The linear filter fades a cell's edges over a texel, which is about a pixel. `bar` takes the
+// cell's own texels to the frame.
+static Quad bar_quad(const Brush *brush, const Region *region, Affine bar, double share) {
+    bar.origin = affine_apply(&bar, (Point){-1, -1});
+    return quad_of(brush, region, bar, share);
+}
+
+// A region's last texel goes on for ever, so a cell that lacks its far border is one end of a bar
+// of any length. The two ends share the frame along a row or column through the middle.
+static void push_long_bar(const Brush *brush, Affine bar, double length, int rows, double share) {
+    Region region =
+        region_of(brush, STAMP_BARS, (Rect){0, bar_start(rows), 2, rows + 2}, SPRITE_LINEAR);
+    Point middle = affine_apply(&bar, (Point){length / 2, rows / 2.0});
+    Rect clip = brush->pen.clip, low = clip, high = clip;
+    bool level = fabs(bar.x_axis.x) >= fabs(bar.x_axis.y);
+    if (level) {
+        high.x = (int)CLAMP(middle.x, clip.x, clip.x + clip.width);
+        low.width = high.x - clip.x;
+        high.width -= low.width;
+    } else {
+        high.y = (int)CLAMP(middle.y, clip.y, clip.y + clip.height);
+        low.height = high.y - clip.y;
+        high.height -= low.height;
+    }
+    for (int end = 0; end < 2; end++) {
+        Quad quad = bar_quad(brush, &region, bar, share);
+        quad.extent.x = length;
+        push(brush, &quad, (level ? bar.x_axis.x : bar.x_axis.y) > 0 ? low : high);
+        bar.origin = affine_apply(&bar, (Point){length, 0});
+        bar.x_axis = scaled(bar.x_axis, -1);
+    }
+}
+
+bool stamp_smooth_bar(const Brush *brush, const Affine *square) {
+    Point along = square->x_axis, across = square->y_axis;
+    if (length_of(along) < length_of(across))
+        along = square->y_axis, across = square->x_axis;
+    double length = length_of(along), width = length_of(across);
+    bool skewed = fabs(along.x * across.x + along.y * across.y) > 1e-3 * length * width;
+    bool is_long = length >= BAR_MOST + 0.5;
+    if (skewed || !(length >= 1 && length < 1e5 && width > 1e-9 && width < BAR_MOST + 0.5) ||
+        (is_long && length < width + 6))
+        return false;
+
+    // A bar thinner than a pixel is a fainter one a pixel wide.
+    double share = MIN(width, 1), drawn = MAX(width, 1);
+    int rows = (int)(drawn + 0.5), columns = (int)(length + 0.5);
+    Affine bar = {scaled(along, 1 / (is_long ? length : columns)),
+                  scaled(across, drawn / width / rows), square->origin};
+    bar.origin = affine_apply(&bar, (Point){0, (share - 1) / 2});
+    if (is_long) {
+        push_long_bar(brush, bar, length, rows, share);
+        return true;
+    }
+    Rect cell = {bar_start(columns), bar_start(rows), columns + 2, rows + 2};
+    Region region = region_of(brush, STAMP_BARS, cell, SPRITE_LINEAR);
+    Quad quad = bar_quad(brush, &region, bar, share);
+    push(brush, &quad, brush->pen.clip);
+    return true;
+}
+
+// `scale` is in pixels to a texel, and `grow` in texels.
+static void push_field(const Brush *brush, StampKind kind, Point center, double scale, double grow,
+                       double share) {
+    const Field *field = &FIELDS[kind];
+    int half = (int)MIN(field->outer + grow + 0.5 / scale + 1.5, field->side / 2.0);
+    Rect rect = {field->side / 2 - half, field->side / 2 - half, 2 * half, 2 * half};
+    Region region = region_of(brush, kind, rect, SPRITE_LINEAR | SPRITE_DISTANCE);
+    Affine place = {{scale, 0}, {0, scale}, {center.x - half * scale, center.y - half * scale}};
+    Quad quad = quad_of(brush, &region, place, share);
+    quad.paint.grow = (float)grow;
+    push(brush, &quad, brush->pen.clip);
+}
+
+bool stamp_smooth_disc(const Brush *brush, Point center, double radius) {
+    if (!(radius <= FIELD_MOST_PX))
+        return false;
+    StampKind kind = radius < 8 ? STAMP_SMALL_DISC : STAMP_DISC;
+    // An edge that fades over a pixel adds a twelfth to the square of the radius.
+    double drawn = sqrt(MAX(radius * radius, 1) - 1.0 / 12);
+    push_field(brush, kind, center, drawn / FIELDS[kind].outer, 0, MIN(radius * radius, 1));
+    return true;
+}
+
+bool stamp_smooth_ring(const Brush *brush, Point center, double radius, double width) {
+    const Field *field = &FIELDS[STAMP_RING];
+    double scale = 2 * radius / (field->outer + field->inner);
+    double grow = (MAX(width, 1) / scale - (field->outer - field->inner)) / 2;
+    if (!(radius <= FIELD_MOST_PX && fabs(grow) + 0.5 / scale < field->range / 2 - 1))
+        return false;
+    push_field(brush, STAMP_RING, center, scale, grow, MIN(width, 1));
+    return true;
+}
+
+bool stamp_hard_disc(const Brush *brush, Point corner, double diameter) {
+    if (!(diameter < HARD_MOST + 0.5))
+        return false;
+    int side = MAX((int)(diameter + 0.5), 1);
+    Region region = region_of(brush, STAMP_HARD_DISCS, (Rect){hard_start(side), 0, side, side}, 0);
+    Quad quad = quad_of(brush, &region, (Affine){{1, 0}, {0, 1}, corner}, 1);
+    push(brush, &quad, brush->pen.clip);
+    return true;
+}
