@@ -158,7 +158,7 @@ local OPTIONS = { filter = true, mipmaps = true }
 function sheets.load(path, options)
   path = check.result(host.clean_path(check.type(path, "string", "moth.sheet: the path")))
   options = check.options(options, OPTIONS, "moth.sheet")
-  local key = tostring(options.filter) .. " " .. tostring(rawget(options, "mipmaps")) .. " " .. path
+  local key = tostring(options.filter) .. " " .. tostring(options.mipmaps) .. " " .. path
   local sheet = loaded[key]
   if not sheet then
     local paths, frames, tags, keys, scale = host.read_sheet(path)

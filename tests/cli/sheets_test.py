@@ -83,6 +83,14 @@ loadfile("poses.lua")(frames, moth.animation(frames), { 0.25, 0.875 })
 PACKED = """
 local sheet = moth.sheet("art/s.json", { filter = "nearest" })
 assert(sheet:frame "run_3" == sheet.frames[4] and sheet.frames[6].width == 13)
+for i, frame in ipairs(sheet.frames) do
+  for at = 0, 13 * 16 - 1 do
+    local x, y = at % 13, math.floor(at / 13)
+    local loose = table.concat({ moth.image(i .. ".png"):pixel(x, y) }, " ")
+    assert(table.concat({ frame:pixel(x, y) }, " ") == loose)
+  end
+end
+moth.spawn { image = moth.sheet("art/s.json").frames[6], x = 5, y = 5, scale = 0.3 }
 loadfile("poses.lua")(sheet.frames, sheet:animation "run", {})
 """
 

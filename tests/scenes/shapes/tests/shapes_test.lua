@@ -201,6 +201,20 @@ test("small shapes take few sprites, and share a draw call with images", functio
   t:equal({ moth.stats().sprites, moth.stats().draw_calls }, { 5, 1 })
 end)
 
+test("shapes look the same through a canvas", function(t)
+  local function draw()
+    gfx.circle(20, 20, 9.3)
+    gfx.line(35, 2, 60, 40)
+    gfx.clip(0, 32, 30, 10, gfx.polygon, { 0, 30, 40, 35, 10, 47 })
+  end
+  local canvas = moth.canvas(64, 48)
+  canvas:draw(draw)
+  show(gfx.sprite, canvas, 32, 24)
+  local through = t:picture()
+  show(draw)
+  t:ok(through == t:picture() and stage.find(t, 0xffffff) > 300)
+end)
+
 test("a huge shape costs only its visible part", function(t)
   show(gfx.circle, 32, 1e9 + 24, 1e9)
   t:equal({ stage.find(t, 0xffffff) }, { 64 * 24, { 0, 24, 64, 24 } })
