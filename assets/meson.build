@@ -1,1 +1,1 @@
-asset_files = files('report.html')
+asset_files = files('font.txt', 'report.html')

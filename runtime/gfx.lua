@@ -50,6 +50,7 @@ function gfx.sprite(image, x, y, look)
 end
 
 gfx.rect, gfx.circle, gfx.line, gfx.polygon = shapes.rect, shapes.circle, shapes.line, shapes.polygon
+gfx.text = require("text").draw
 gfx.clip = require("clips").draw
 
 return gfx

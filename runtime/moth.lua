@@ -42,6 +42,7 @@ local moth = {
   to_world = space.to_world,
 
   image = require("images").load,
+  font = require("fonts").load,
   emitter = require("emitters").create,
   particles = require "particles",
   sheet = require("sheets").load,

@@ -5,6 +5,7 @@ local emitters = require "emitters"
 local clips = require "clips"
 local fields = require "fields"
 local maps = require "maps"
+local text = require "text"
 
 local sections = {}
 
@@ -19,7 +20,8 @@ local FIELDS = {
   emitter = "emitter",
   map = "map map_layer",
   update = "update",
-  reserved = "text font align body",
+  text = "text font align",
+  reserved = "body",
 }
 
 ---@type table<any, string>
@@ -38,10 +40,7 @@ end
 
 ---@param object table
 local function refuse_reserved(object)
-  local name = object.text and "text"
-    or object.font and "font"
-    or object.align and "align"
-    or object.body and "body"
+  local name = object.body and "body"
   if name then
     check.fail("%s is reserved for Moth, and this version has no use for it", fields.label(object, name))
   end
@@ -70,6 +69,9 @@ function sections.read(object, slot, live)
   end
   if live.map then
     maps.read(object, slot)
+  end
+  if live.text then
+    text.read(object, slot)
   end
   if live.clip then
     clips.read(object, slot)

@@ -10,12 +10,13 @@ BUILD_NEEDS=(
   glslang-tools=glslangValidator libsdl2-dev=pc:sdl2 libluajit-5.1-dev=pc:luajit
   libcjson-dev=pc:libcjson libstb-dev=pc:stb libphysfs-dev=pc:physfs libvulkan-dev=pc:vulkan
   libexpat1-dev=pc:expat zlib1g-dev=pc:zlib libzstd-dev=pc:libzstd
+  libfreetype-dev=pc:freetype2 libharfbuzz-dev=pc:harfbuzz
 )
 # shellcheck disable=SC2034
 TEST_NEEDS=(
   libcmocka-dev=pc:cmocka libpixman-1-dev=pc:pixman-1 libx11-dev=pc:x11 xvfb=xvfb-run xauth=xauth
   xdotool=xdotool openbox=openbox imagemagick=import python3-pil= mesa-vulkan-drivers=
-  vulkan-validationlayers=
+  vulkan-validationlayers= fonts-dejavu-core=
 )
 
 is_debian() {

@@ -29,6 +29,9 @@
 ---@field parent? moth.Object
 ---@field clip? table `{x, y, width, height}` in its own space; bounds it and its children
 ---@field image? string|moth.Image
+---@field text? moth.Text
+---@field font? moth.Font the built-in one when unset
+---@field align? "left"|"center"|"right"|"justify"
 ---@field emitter? moth.Emitter
 ---@field animation? moth.Animation shown instead of `image`
 ---@field map? moth.Map

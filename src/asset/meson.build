@@ -1,9 +1,13 @@
 asset_library = static_library(
   'asset',
   files(
+    'bitmap_font.c',
+    'bmfont.c',
+    'builtin_font.c',
     'cells.c',
     'config.c',
     'document.c',
+    'font_atlas.c',
     'image.c',
     'json.c',
     'lattice.c',
@@ -11,13 +15,16 @@ asset_library = static_library(
     'map_cells.c',
     'map_properties.c',
     'map_reader.c',
+    'shaper.c',
     'sheet.c',
     'tiled.c',
     'tiled_objects.c',
     'tiled_tilesets.c',
     'tilemap.c',
+    'typeface.c',
+    'unicode.c',
     'xml.c',
   ),
-  dependencies: [base, cjson, expat, stb, zlib, zstd],
+  dependencies: [base, cjson, expat, freetype, harfbuzz, stb, zlib, zstd],
 )
 asset = declare_dependency(link_with: asset_library, dependencies: base)

@@ -47,6 +47,12 @@ void map_remove(Map *map, uint64_t key) {
     }
 }
 
+void map_clear(Map *map) {
+    if (map->count)
+        memset(map->entries, 0, map->capacity * sizeof(MapEntry));
+    map->count = 0;
+}
+
 void map_free(Map *map) {
     free(map->entries);
     *map = (Map){0};

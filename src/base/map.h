@@ -18,4 +18,6 @@ typedef struct Map {
 uint32_t map_get(const Map *map, uint64_t key);
 void map_set(Map *map, uint64_t key, uint32_t value);
 void map_remove(Map *map, uint64_t key);
+// Keeps its memory.
+void map_clear(Map *map);
 void map_free(Map *map);

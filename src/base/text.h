@@ -20,6 +20,10 @@ static inline const char *text_string(const Text *text) {
     return text->count ? text->items : "";
 }
 
+static inline bool text_equals(const Text *text, const char *bytes, size_t size) {
+    return text->count == size && memcmp(text_string(text), bytes, size) == 0;
+}
+
 // What follows the UTF-8 byte order mark, if `string` starts with one.
 const char *string_skip_bom(const char *string);
 bool string_ends_with(const char *string, const char *ending);

@@ -159,3 +159,32 @@ bool quad_to_sprite(const Quad *quad, const Target *target, Sprite *sprite) {
         sprite->flags &= ~SPRITE_LINEAR; // the same pixels for a quarter of the reads
     return true;
 }
+
+size_t blits_to_sprites(const Blit *blits, size_t count, const Paint *paint, Rect clip,
+                        Sprite *sprites) {
+    enum { SHIFT = 15, ONE = 1 << SHIFT }; // leaves room for IMAGE_MAX_SIZE
+    Sprite model = {.u.step_x = ONE, .v.step_y = ONE, .u_shift = SHIFT, .v_shift = SHIFT};
+    if (!set_paint(&model, paint))
+        return 0;
+    Sprite *sprite = sprites;
+    for (const Blit *blit = blits; blit < blits + count; blit++) {
+        Rect texels = blit->image->rect;
+        Rect box = rect_intersect((Rect){blit->x, blit->y, texels.width, texels.height}, clip);
+        if (rect_is_empty(box))
+            continue;
+        *sprite = model;
+        sprite->u.start = (box.x - blit->x) * ONE + ONE / 2;
+        sprite->v.start = (box.y - blit->y) * ONE + ONE / 2;
+        sprite->left = box.x;
+        sprite->top = box.y;
+        sprite->right = box.x + box.width;
+        sprite->bottom = box.y + box.height;
+        sprite->region_x = texels.x;
+        sprite->region_y = texels.y;
+        sprite->region_width = texels.width;
+        sprite->region_height = texels.height;
+        sprite->texture = blit->image->texture;
+        sprite++;
+    }
+    return (size_t)(sprite - sprites);
+}

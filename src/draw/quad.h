@@ -46,3 +46,13 @@ double quad_snap(double pixels);
 
 // False when nothing of the quad shows, which includes any quad with NaN in it.
 bool quad_to_sprite(const Quad *quad, const Target *target, Sprite *sprite);
+
+// A whole image, texel for pixel, with its top left at a pixel of the frame.
+typedef struct Blit {
+    const AtlasImage *image;
+    int x, y; // within +-2^30
+} Blit;
+
+// Shows what the same quads would, far more cheaply. Returns how many sprites it wrote.
+size_t blits_to_sprites(const Blit *blits, size_t count, const Paint *paint, Rect clip,
+                        Sprite *sprites);

@@ -69,6 +69,16 @@ void queue_push(Queue *queue, const SortKey *key, const Quad *quad) {
         *array_push(&queue->runs) = (Run){*key, (uint32_t)index};
 }
 
+void queue_push_blits(Queue *queue, const SortKey *key, const Blit *blits, size_t count,
+                      const Paint *paint) {
+    size_t index = queue->pushed.count;
+    array_reserve(&queue->pushed, index + count);
+    queue->pushed.count +=
+        blits_to_sprites(blits, count, paint, queue->target.clip, &queue->pushed.items[index]);
+    if (queue->pushed.count > index && !continues_run(queue, key))
+        *array_push(&queue->runs) = (Run){*key, (uint32_t)index};
+}
+
 // One stable sort for each word of the key, the least significant first.
 static bool sort_runs(Queue *queue) {
     size_t count = queue->runs.count;

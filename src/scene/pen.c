@@ -45,6 +45,13 @@ void pen_picture(const Pen *pen, const Image *image, Bounds rectangle, Paint pai
     pen_image(pen, image, &place, paint);
 }
 
+void pen_blits(const Pen *pen, const Image *like, const Blit *blits, size_t count, Paint paint) {
+    SortKey key = pen_key(pen, like);
+    paint.alpha *= pen->alpha;
+    queue_set_clip(pen->queue, pen->clip);
+    queue_push_blits(pen->queue, &key, blits, count, &paint);
+}
+
 bool pen_visible(const Pen *pen, Bounds *bounds) {
     Affine from_frame;
     Rect clip = pen->clip;

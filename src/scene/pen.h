@@ -23,6 +23,8 @@ void pen_image(const Pen *pen, const Image *image, const Affine *place, Paint pa
 // Fills a rectangle of the pen's space: an image that repeats is tiled, a nine-slice keeps its
 // borders, and others are stretched.
 void pen_picture(const Pen *pen, const Image *image, Bounds rectangle, Paint paint);
+// `blits` are in the frame's pixels already, and sort as `like` would.
+void pen_blits(const Pen *pen, const Image *like, const Blit *blits, size_t count, Paint paint);
 
 // The key that the pen gives this image.
 SortKey pen_key(const Pen *pen, const Image *image);

@@ -25,6 +25,7 @@ struct Script {
     lua_State *L; // the main thread, or the one from which a test is driving the game
     Images *images;
     struct Shapes *shapes;
+    struct Fonts *fonts;
     ARRAY(Host *) hosts;
     ARRAY(struct SceneMap *) maps; // those that Lua holds, and NULLs
     uint64_t last_serial;          // see serial.h
@@ -32,6 +33,7 @@ struct Script {
     double *callback_seconds;      // of the frame being drawn
     Text scratch;                  // for bindings, which may not hold memory when they raise
     Strings scratch_names;
+    ARRAY(struct TextSpan) scratch_spans;
     Error error;
     const struct TestDriver *driver;
 };
@@ -54,6 +56,7 @@ void bind_shapes(lua_State *L, Host *host);
 void bind_sheets(lua_State *L, Host *host);
 void bind_system(lua_State *L, Host *host);
 void bind_test(lua_State *L, Host *host);
+void bind_text(lua_State *L, Host *host);
 void bind_utf8(lua_State *L, Host *host);
 
 // `functions` ends with a NULL name.

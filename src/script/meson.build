@@ -14,6 +14,7 @@ script_library = static_library(
     'bind_sheets.c',
     'bind_system.c',
     'bind_test.c',
+    'bind_text.c',
     'bind_utf8.c',
     'blame.c',
     'fast.c',

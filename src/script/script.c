@@ -4,6 +4,7 @@
 #include "platform/clock.h"
 #include "platform/files.h"
 #include "scene/canvas.h"
+#include "scene/font.h"
 #include "scene/shapes.h"
 #include "script/blame.h"
 #include "script/host.h"
@@ -30,6 +31,7 @@ Script *script_create(const ScriptSetup *setup) {
     Script *script = memory_zeroed(1, sizeof *script);
     script->setup = *setup;
     script->images = images_create(setup->atlas, files_read);
+    script->fonts = fonts_create(setup->atlas, files_read);
     canvas_set_rasteriser(script->images, setup->rasteriser);
     script->shapes = shapes_create();
     script->L =
@@ -53,6 +55,8 @@ void script_destroy(Script *script) {
     array_free(&script->hosts);
     array_free(&script->maps);
     shapes_destroy(script->shapes);
+    fonts_destroy(script->fonts);
+    array_free(&script->scratch_spans);
     images_destroy(script->images);
     array_free(&script->scratch);
     strings_free(&script->scratch_names);
@@ -157,8 +161,9 @@ static void push_host_table(lua_State *L, Host *host, const Opening *opening) {
         (luaL_Reg[]){
             {"load_runtime", load_runtime}, {"where", blame_where}, {"blame", blame_error}, {0}});
     void (*const binders[])(lua_State *, Host *) = {
-        bind_assets, bind_canvas, bind_input, bind_json, bind_maps,      bind_order,  bind_saves,
-        bind_scene,  bind_system, bind_test,  bind_utf8, bind_particles, bind_sheets, bind_shapes,
+        bind_assets, bind_canvas,    bind_input,  bind_json,   bind_maps,
+        bind_order,  bind_saves,     bind_scene,  bind_system, bind_test,
+        bind_utf8,   bind_particles, bind_sheets, bind_shapes, bind_text,
     };
     for (size_t i = 0; i < COUNT_OF(binders); i++)
         binders[i](L, host);
@@ -221,6 +226,7 @@ bool script_draw(Script *script, Queue *queue, Size frame, double between, doubl
     lua_pushinteger(L, frame.width);
     lua_pushinteger(L, frame.height);
     lua_pushnumber(L, between);
+    fonts_begin_frame(script->fonts);
     images_begin_frame(script->images);
     bool ok = script_call(script, 4, error);
     images_end_frame(script->images);

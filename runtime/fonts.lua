@@ -1,0 +1,286 @@
+-- Fonts, their variants, and the checking of text.
+local check = require "check"
+local fields = require "fields"
+local host = require "host"
+
+local type = type
+
+local fonts = {}
+
+---A string, a number, or coloured spans: `{ color, string, color, string }`.
+---@alias moth.Text string|number|(moth.Color|string)[]
+
+---@class moth.Font
+---@field size number in pixels
+---@field line_height integer from one line to the next
+---@field baseline integer from the top of a line
+local Font = {}
+local FONT_METATABLE = { __index = Font }
+
+---@class moth.FontOptions
+---@field size? number
+---@field fallbacks? (string|moth.Font)[] where to look for the characters that the font lacks
+---@field line_spacing? number multiplies the distance between lines
+---@field sdf? boolean draws a TTF or OTF from a distance field, for text that zooms or turns
+---@field outline? number its width in pixels
+---@field outline_color? moth.Color black when left out
+---@field shadow? number|number[]|false its offset in pixels: `{ x, y }`, or one number for both
+---@field shadow_color? moth.Color black when left out
+
+---What keeps the host's font alive.
+---@type table<moth.Font, userdata>
+local handles = setmetatable({}, { __mode = "k" })
+fonts.handles = handles
+
+---Every option, checked, and `paths`: the font's own file and then its fallbacks.
+---@type table<moth.Font, table>
+local recipes = setmetatable({}, { __mode = "k" })
+
+---By recipe.
+---@type table<string, moth.Font>
+local loaded = setmetatable({}, { __mode = "v" })
+
+local BUILT_IN, MOST_FILES, MOST_PIXELS, MOST_BYTES = "", 16, 4096, 2 ^ 22
+local OPTIONS = {
+  size = true,
+  fallbacks = true,
+  line_spacing = true,
+  sdf = true,
+  outline = true,
+  outline_color = true,
+  shadow = true,
+  shadow_color = true,
+}
+local PLAIN = {
+  size = 0,
+  line_spacing = 1,
+  sdf = false,
+  outline = 0,
+  outline_rgb = 0,
+  outline_alpha = 1,
+  shadow_x = 0,
+  shadow_y = 0,
+  shadow_rgb = 0,
+  shadow_alpha = 1,
+}
+
+---@param path any
+---@param what string
+---@return string
+local function clean_path(path, what)
+  local clean = check.result(host.clean_path(check.type(path, "string", what)))
+  return clean ~= BUILT_IN and clean or check.wrong(path, what, "the path of a file")
+end
+
+---@param own string
+---@param fallbacks any
+---@param what string
+---@return string[]
+local function list_paths(own, fallbacks, what)
+  if type(fallbacks) ~= "table" or handles[fallbacks] then
+    check.wrong(fallbacks, what, "a list of paths or fonts")
+  end
+  check.whole(#fallbacks, 0, MOST_FILES - 1, what .. ": their number")
+  local paths = { own }
+  for i = 1, #fallbacks do
+    local recipe = recipes[fallbacks[i]]
+    paths[i + 1] = recipe and recipe.paths[1] or clean_path(fallbacks[i], what .. "[" .. i .. "]")
+  end
+  return paths
+end
+
+---@param shadow any
+---@param what string
+---@return number x, number y
+local function shadow_offset(shadow, what)
+  local x, y = shadow or 0, shadow or 0
+  if type(shadow) == "table" then
+    x, y = shadow[1], shadow[2]
+  end
+  return check.within(x, -MOST_PIXELS, MOST_PIXELS, what), check.within(y, -MOST_PIXELS, MOST_PIXELS, what)
+end
+
+---@param base table
+---@param paths string[]
+---@param options any
+---@param owner string
+---@return table
+local function amend(base, paths, options, owner)
+  options = check.options(options, OPTIONS, owner)
+  local recipe = { paths = paths }
+  for name in next, PLAIN do
+    recipe[name] = base[name]
+  end
+  if options.fallbacks ~= nil then
+    recipe.paths = list_paths(paths[1], options.fallbacks, owner .. ": fallbacks")
+  end
+  if options.size ~= nil then
+    recipe.size = check.within(options.size, 1, MOST_PIXELS, owner .. ": size")
+  end
+  if options.line_spacing ~= nil then
+    recipe.line_spacing = check.within(options.line_spacing, 0.1, 100, owner .. ": line_spacing")
+  end
+  if options.sdf ~= nil then
+    recipe.sdf = check.type(options.sdf, "boolean", owner .. ": sdf")
+  end
+  if options.outline ~= nil then
+    recipe.outline = check.within(options.outline or 0, 0, 256, owner .. ": outline")
+  end
+  if options.shadow ~= nil then
+    recipe.shadow_x, recipe.shadow_y = shadow_offset(options.shadow, owner .. ": shadow")
+  end
+  if options.outline_color then
+    recipe.outline_rgb, recipe.outline_alpha = fields.color(options, "outline_color")
+  end
+  if options.shadow_color then
+    recipe.shadow_rgb, recipe.shadow_alpha = fields.color(options, "shadow_color")
+  end
+  return recipe
+end
+
+---@param paths string[]
+---@param sdf boolean
+---@param ... number
+---@return string
+local function key_of(paths, sdf, ...)
+  return table.concat(paths, "\0") .. string.format(string.rep(" %.17g", 10), sdf and 1 or 0, ...)
+end
+
+---@generic A, B, C, D
+---@param recipe table
+---@param action fun(paths: string[], sdf: boolean, ...: number): A, B, C, D
+---@return A, B, C, D
+local function spell_out(recipe, action)
+  return action(
+    recipe.paths,
+    recipe.sdf,
+    recipe.size,
+    recipe.line_spacing,
+    recipe.outline,
+    recipe.outline_rgb,
+    recipe.outline_alpha,
+    recipe.shadow_x,
+    recipe.shadow_y,
+    recipe.shadow_rgb,
+    recipe.shadow_alpha
+  )
+end
+
+---@param recipe table
+---@return moth.Font
+local function realise(recipe)
+  local key = spell_out(recipe, key_of)
+  local font = loaded[key]
+  if not font then
+    local handle, size, line_height, baseline = spell_out(recipe, host.create_font)
+    check.result(handle, size)
+    font = setmetatable({ size = size, line_height = line_height, baseline = baseline }, FONT_METATABLE)
+    loaded[key], handles[font], recipes[font] = font, handle, recipe
+  end
+  return font
+end
+
+---Loads a TTF, OTF, BMFont or msdf-atlas-gen file, or finds it in the cache. Without a path it
+---gives the built-in font, whose sizes are the multiples of 12.
+---@param path? string
+---@param size? number in pixels; when left out, 16 for a TTF or OTF and otherwise the font's own
+---@param options? moth.FontOptions
+---@return moth.Font
+function fonts.load(path, size, options)
+  local paths = { path == nil and BUILT_IN or clean_path(path, "moth.font: the path") }
+  local recipe = amend(PLAIN, paths, options, "moth.font")
+  if size ~= nil then
+    recipe.size = check.within(size, 1, MOST_PIXELS, "moth.font: the size")
+  end
+  return realise(recipe)
+end
+
+---@type moth.Font?
+local built_in
+
+---@return userdata
+function fonts.built_in_handle()
+  built_in = built_in or fonts.load()
+  return handles[built_in]
+end
+
+---@param font any
+---@param method string
+---@return userdata
+local function handle_of(font, method)
+  return handles[font] or check.wrong(font, "font:" .. method .. ": self", "a font; call it with a colon")
+end
+
+---The same font, with some options changed.
+---@param options moth.FontOptions
+---@return moth.Font
+function Font:with(options)
+  handle_of(self, "with")
+  return realise(amend(recipes[self], recipes[self].paths, options, "font:with"))
+end
+
+---For the host: a colour, an alpha and a piece of text for each span, and then false.
+---@type (number|string|false)[]
+local spans = {}
+local swatch = {}
+
+local TEXT = "a string, a number or { color, string, ... }"
+
+---In a list, a number is a colour unless it comes after one.
+---@param list table
+---@return table? spans, string? fault
+local function flatten(list)
+  local count, bytes, rgb, alpha, colored = 0, 0, 0xffffff, 1, false
+  for i = 1, #list do
+    local item = list[i]
+    local kind = type(item)
+    if kind == "string" or kind == "number" and colored then
+      spans[count + 1], spans[count + 2], spans[count + 3] = rgb, alpha, item
+      count, colored = count + 3, false
+      bytes = bytes + (kind == "string" and #item or 1)
+    elseif kind == "table" or kind == "number" then
+      swatch.text = item
+      rgb, alpha = fields.color(swatch, "text")
+      colored = true
+    else
+      return nil, string.format("holds %s at [%d], expected a colour or a string", check.describe(item), i)
+    end
+  end
+  spans[count + 1] = false
+  if colored then
+    return nil, "ends with a colour, expected a string after it"
+  elseif count == 0 and next(list) ~= nil then
+    return nil, "is a table with no list of spans, expected " .. TEXT
+  end
+  return bytes <= MOST_BYTES and spans or nil, "is longer than the limit of 4 MiB"
+end
+
+---Gives text as the host takes it, which lasts until the next call, or else what is wrong with it.
+---@param text any
+---@return string|number|table|nil, string? fault
+function fonts.prepare(text)
+  local kind = type(text)
+  if kind == "string" then
+    return #text <= MOST_BYTES and text or nil, "is longer than the limit of 4 MiB"
+  elseif kind == "number" then
+    return text
+  elseif kind == "table" then
+    return flatten(text)
+  end
+  return nil, "is " .. check.describe(text) .. ", expected " .. TEXT
+end
+
+---The size of a text in pixels, without its outline and shadow.
+---@param text moth.Text
+---@param width? number wraps the text, as an object's `width` does
+---@return number width, number height, integer lines
+function Font:measure(text, width)
+  local handle = handle_of(self, "measure")
+  local prepared, fault = fonts.prepare(text)
+  if not prepared then
+    check.fail("font:measure: the text %s", fault)
+  end
+  return host.measure_text(prepared, handle, 0, width ~= nil and check.at_least(width, 0, "font:measure: width"))
+end
+
+return fonts

@@ -1,0 +1,85 @@
+-- The text of objects, and `moth.gfx.text`.
+local check = require "check"
+local fields = require "fields"
+local fonts = require "fonts"
+local host = require "host"
+local world = require "world"
+
+local type, number, handles, prepare = type, check.number, fonts.handles, fonts.prepare
+local self, place, drawing = host.self, host.place, host.drawing
+local set_text, draw_text = host.set_text, host.draw_text
+
+local text = {}
+
+local SCRATCH, NO_IMAGE, START = 0, 0, 0
+local ALIGNS = { left = 1, center = 2, right = 3, justify = 4 }
+
+---@param source table
+---@return userdata font, integer align
+local function read_style(source)
+  local font, align = source.font, source.align
+  return font and (handles[font] or fields.reject(source, "font", "a font from moth.font")) or fonts.built_in_handle(),
+    align and (ALIGNS[align] or fields.reject(source, "align", check.choices(ALIGNS))) or START
+end
+
+---By slot: the fields as the host last saw them.
+local texts, text_fonts, aligns = world.attachment(), world.attachment(), world.attachment()
+
+---@param object table
+---@param slot integer
+local function update(object, slot)
+  local value = object.text
+  local prepared, fault = prepare(value)
+  if not prepared then
+    check.fail("%s %s", fields.label(object, "text"), fault)
+  end
+  local font, align = read_style(object)
+  set_text(prepared, font, align, slot)
+  texts[slot], text_fonts[slot], aligns[slot] = value, object.font, object.align
+end
+
+---Spans can change in place, so they are handed over each time, and the host compares them.
+---@param object table
+---@param slot integer
+function text.read(object, slot)
+  local value = object.text
+  if value then
+    if value ~= texts[slot] or object.font ~= text_fonts[slot] or object.align ~= aligns[slot] or type(value) == "table" then
+      update(object, slot)
+    end
+  elseif texts[slot] then
+    texts[slot], text_fonts[slot], aligns[slot] = nil, nil, nil
+    host.clear_part(self, slot, fields.PARTS.text)
+  end
+end
+
+---Draws text with its top left corner at `x`, `y`. `look` may hold an object's `font`, `align` and
+---`width`, and the other fields that `moth.gfx.sprite` takes.
+---@param value moth.Text
+---@param x number
+---@param y number
+---@param look? table
+function text.draw(value, x, y, look)
+  number(x, "moth.gfx.text: x")
+  number(y, "moth.gfx.text: y")
+  local font, align
+  if look ~= nil then
+    font, align = read_style(check.type(look, "table", "moth.gfx.text: the fields"))
+    place(self, SCRATCH, x, y)
+    fields.turn(look, SCRATCH)
+    fields.paint(look, SCRATCH)
+    fields.shape_with(look, SCRATCH, NO_IMAGE)
+  end
+  local prepared, fault = prepare(value)
+  if not prepared then
+    check.fail("moth.gfx.text: the text %s", fault)
+  elseif drawing(self) == 0 then
+    check.fail("moth.gfx works only inside moth.draw, canvas:draw or the draw method of an object")
+  elseif font then
+    draw_text(prepared, font, align)
+  else
+    draw_text(prepared, fonts.built_in_handle(), START, x, y)
+  end
+end
+
+return text

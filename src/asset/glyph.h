@@ -1,0 +1,35 @@
+// What every kind of font gives: glyphs in a row, and their pictures.
+#pragma once
+
+#include "base/memory.h"
+#include "base/pixels.h"
+
+enum { MISSING_GLYPH = 0 }; // of any font: it stands for the characters that the font lacks
+
+// Characters of one script and direction, to be turned into the glyphs of one font.
+typedef struct TextRun {
+    const uint32_t *characters; // of the whole paragraph
+    uint32_t first, end;
+    uint32_t script; // see CharacterInfo
+    bool right_to_left;
+    float scale; // pixels in a unit of the font
+} TextRun;
+
+// In the order of the characters, whichever way they read. Lengths are pixels.
+typedef struct ShapedGlyph {
+    uint32_t glyph;
+    uint32_t cluster; // index of the first character; no line breaks within a cluster
+    float advance, x, y;
+} ShapedGlyph;
+
+typedef ARRAY(ShapedGlyph) ShapedGlyphs;
+
+// The caller destroys `pixels`, which has no data for a blank glyph.
+typedef struct GlyphArt {
+    Pixels pixels;
+    Point corner; // from the pen on the baseline to the top left, in the art's pixels
+} GlyphArt;
+
+static inline uint32_t white_of_alpha(uint32_t alpha) {
+    return alpha * 0x01010101;
+}

@@ -1,0 +1,159 @@
+#include "scene/font.h"
+
+#include <string.h>
+
+#include "scene/glyphs.h"
+#include "scene/layouts.h"
+
+enum { TYPEFACE_DEFAULT_SIZE = 16 };
+
+Fonts *fonts_create(Atlas *atlas, FileReader *read) {
+    Fonts *fonts = memory_zeroed(1, sizeof *fonts);
+    fonts->read = read;
+    fonts->glyphs = glyphs_create(atlas);
+    fonts->typesetter = typesetter_create();
+    fonts->layouts = layouts_create();
+    return fonts;
+}
+
+void fonts_destroy(Fonts *fonts) {
+    layouts_destroy(fonts->layouts);
+    typesetter_destroy(fonts->typesetter);
+    glyphs_destroy(fonts->glyphs);
+    array_free(&fonts->faces);
+    free(fonts);
+}
+
+void fonts_begin_frame(Fonts *fonts) {
+    glyphs_begin_frame(fonts->glyphs);
+    layouts_age(fonts->layouts);
+}
+
+static Face face_of_bitmap(BitmapFont *bitmap) {
+    double reach = bitmap->size;
+    for (size_t i = 0; i < bitmap->glyphs.count; i++) {
+        const BitmapGlyph *glyph = &bitmap->glyphs.items[i];
+        double across = fabsf(glyph->left) + (float)glyph->rect.width;
+        double down = MAX(fabsf(glyph->top), glyph->top + (float)glyph->rect.height);
+        reach = MAX(MAX(reach, fabsf(glyph->advance)), MAX(across, down));
+    }
+    return (Face){.bitmap = bitmap,
+                  .size = bitmap->size,
+                  .ascent = bitmap->ascent,
+                  .line_height = bitmap->line_height,
+                  .reach = reach};
+}
+
+static Face face_of_typeface(Typeface *typeface) {
+    TypefaceMetrics metrics = typeface_metrics(typeface);
+    return (Face){.typeface = typeface,
+                  .size = 1,
+                  .ascent = metrics.ascent,
+                  .line_height = metrics.line_height,
+                  .reach = metrics.reach};
+}
+
+static bool open_face(Fonts *fonts, const char *path, Face *face, Error *error) {
+    Text file = {0};
+    BitmapFont *bitmap = NULL;
+    Typeface *typeface = NULL;
+    if (!*path) {
+        bitmap = bitmap_font_builtin();
+    } else if (fonts->read(path, &file, error)) {
+        if (!typeface_recognise(&file))
+            bitmap = bitmap_font_load(path, &file, fonts->read, error);
+        else if (!(typeface = typeface_create(&file, error)))
+            error_prefix(error, "%s", path);
+    }
+    array_free(&file);
+    if (!bitmap && !typeface)
+        return false;
+    *face = bitmap ? face_of_bitmap(bitmap) : face_of_typeface(typeface);
+    return true;
+}
+
+static Face *hold_face(Fonts *fonts, const char *path, Error *error) {
+    for (size_t i = 0; i < fonts->faces.count; i++) {
+        if (strcmp(fonts->faces.items[i]->path, path) == 0) {
+            fonts->faces.items[i]->holders++;
+            return fonts->faces.items[i];
+        }
+    }
+    Face *face = memory_zeroed(1, sizeof *face);
+    if (!open_face(fonts, path, face, error)) {
+        free(face);
+        return NULL;
+    }
+    face->path = memory_copy_string(path);
+    face->serial = ++fonts->last_serial;
+    face->holders = 1;
+    *array_push(&fonts->faces) = face;
+    return face;
+}
+
+static void release_face(Fonts *fonts, Face *face) {
+    if (--face->holders)
+        return;
+    for (size_t i = 0; i < fonts->faces.count; i++)
+        if (fonts->faces.items[i] == face)
+            fonts->faces.items[i] = fonts->faces.items[--fonts->faces.count];
+    glyphs_forget(fonts->glyphs, face);
+    if (face->bitmap)
+        bitmap_font_destroy(face->bitmap);
+    else
+        typeface_destroy(face->typeface);
+    free(face->path);
+    free(face);
+}
+
+static double face_scale(const Face *face, double size) {
+    double scale = size / face->size;
+    return face->bitmap && face->bitmap->whole_sizes ? MAX(round(scale), 1) : scale;
+}
+
+// Lines stand whole pixels apart, so that all of them look alike.
+static void measure_font(Font *font) {
+    FontOptions *options = &font->options;
+    const Face *first = font->faces[0];
+    if (options->size == 0)
+        options->size = first->bitmap ? first->size : TYPEFACE_DEFAULT_SIZE;
+    double scale = face_scale(first, options->size);
+    if (first->bitmap && first->bitmap->whole_sizes)
+        options->size = scale * first->size;
+    font->ascent = round(first->ascent * scale);
+    font->line_height = MAX(round(first->line_height * scale), 1);
+    font->line_step = MAX(round(font->line_height * options->line_spacing), 1);
+    for (int i = 0; i < font->face_count; i++) {
+        font->scales[i] = (float)face_scale(font->faces[i], options->size);
+        font->reach = MAX(font->reach, font->faces[i]->reach * font->scales[i]);
+    }
+    font->reach += options->outline + MAX(fabs(options->shadow.x), fabs(options->shadow.y));
+}
+
+Font *font_create(Fonts *fonts, const FontOptions *options, Error *error) {
+    Font *font = memory_zeroed(1, sizeof *font);
+    *font = (Font){fonts, *options, .serial = ++fonts->last_serial, .holders = 1};
+    memset(font->options.paths, 0, sizeof font->options.paths);
+    do {
+        Face *face = hold_face(fonts, options->paths[font->face_count], error);
+        if (!face) {
+            font_release(font);
+            return NULL;
+        }
+        font->faces[font->face_count++] = face;
+    } while (font->face_count < options->path_count);
+    measure_font(font);
+    return font;
+}
+
+void font_hold(Font *font) {
+    font->holders++;
+}
+
+void font_release(Font *font) {
+    if (!font || --font->holders)
+        return;
+    for (int i = 0; i < font->face_count; i++)
+        release_face(font->fonts, font->faces[i]);
+    free(font);
+}

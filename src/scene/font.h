@@ -1,0 +1,71 @@
+// Fonts as a game has them: a file at a size, with fallbacks, an outline and a shadow. Files are
+// cached by path, and each lives while a font uses it.
+#pragma once
+
+#include "asset/bitmap_font.h"
+#include "asset/typeface.h"
+#include "scene/images.h"
+
+enum { FONT_MAX_FACES = 16 };
+
+typedef struct Fonts Fonts;
+
+// One file. It has either `bitmap` or `typeface`, and lengths are in that one's unit.
+typedef struct Face {
+    char *path; // empty for the built-in font
+    BitmapFont *bitmap;
+    Typeface *typeface;
+    double size, ascent, line_height;
+    double reach;    // no glyph or advance goes further from the pen
+    uint32_t serial; // never used again
+    uint32_t holders;
+} Face;
+
+typedef struct Ink {
+    uint32_t color; // 0xRRGGBB
+    float alpha;
+} Ink;
+
+// Lengths are logical pixels.
+typedef struct FontOptions {
+    const char *paths[FONT_MAX_FACES]; // the font, then its fallbacks
+    int path_count;
+    double size; // 0 for the file's own
+    double line_spacing;
+    double outline;
+    Point shadow;
+    Ink outline_ink, shadow_ink;
+    bool sdf;
+} FontOptions;
+
+typedef struct Font {
+    Fonts *fonts;
+    FontOptions options; // without its paths, and with the real size
+    Face *faces[FONT_MAX_FACES];
+    float scales[FONT_MAX_FACES]; // logical pixels in a unit of each face
+    int face_count;
+    double ascent, line_height, line_step;
+    double reach; // as a face's, with the outline and the shadow
+    uint32_t serial, holders;
+} Font;
+
+struct Fonts {
+    FileReader *read;
+    ARRAY(Face *) faces;
+    uint32_t last_serial;
+    struct Glyphs *glyphs;
+    struct Typesetter *typesetter;
+    struct Layouts *layouts;
+};
+
+Fonts *fonts_create(Atlas *atlas, FileReader *read);
+// Every font has been released by then.
+void fonts_destroy(Fonts *fonts);
+// Forgets the glyphs and layouts that have gone unused.
+void fonts_begin_frame(Fonts *fonts);
+
+// Gives a font that the caller holds once. Paths are clean, and an empty one is the built-in font.
+Font *font_create(Fonts *fonts, const FontOptions *options, Error *error);
+void font_hold(Font *font);
+// Accepts NULL.
+void font_release(Font *font);

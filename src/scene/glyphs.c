@@ -1,0 +1,214 @@
+#include "scene/glyphs.h"
+
+#include <string.h>
+
+#include "base/random.h"
+#include "scene/glyph_art.h"
+
+enum {
+    BUDGET_TEXELS = 1 << 20,  // or twice what a frame needs, if that is more
+    BOOKKEEPING_TEXELS = 512, // what a strike or one of its pages counts as
+    FIELD_SIZE = 64,          // texels in an em
+    FIELD_RANGE = 12,
+    FIELD_SOURCE_SIZE = 256, // of the shapes that fields are measured from
+};
+
+struct Glyphs {
+    Atlas *atlas;
+    ARRAY(Strike *) strikes;
+    Map strike_of_hash; // index + 1; a style whose hash is taken tries the next number
+    uint32_t frame;
+    size_t texels, limit;
+};
+
+Glyphs *glyphs_create(Atlas *atlas) {
+    Glyphs *glyphs = memory_zeroed(1, sizeof *glyphs);
+    *glyphs = (Glyphs){.atlas = atlas, .frame = 1, .limit = BUDGET_TEXELS};
+    return glyphs;
+}
+
+// Each face has been forgotten by then.
+void glyphs_destroy(Glyphs *glyphs) {
+    array_free(&glyphs->strikes);
+    map_free(&glyphs->strike_of_hash);
+    free(glyphs);
+}
+
+static size_t weight(const AtlasImage *image) {
+    return (size_t)(image->rect.width + 2 * GUTTER_PX) * (image->rect.height + 2 * GUTTER_PX);
+}
+
+// Keeps only what was used in the frame `kept`. Returns whether that is anything.
+static bool sweep_page(Glyphs *glyphs, GlyphPicture *page, uint32_t kept) {
+    bool any = false;
+    for (GlyphPicture *picture = page; picture < page + STRIKE_PAGE_GLYPHS; picture++) {
+        if (kept && picture->frame == kept) {
+            any = true;
+            continue;
+        }
+        if (picture->image) {
+            glyphs->texels -= weight(picture->image);
+            atlas_remove(glyphs->atlas, picture->image);
+        }
+        *picture = (GlyphPicture){0};
+    }
+    return any;
+}
+
+static bool sweep_strike(Glyphs *glyphs, Strike *strike, uint32_t kept) {
+    bool any = false;
+    for (size_t i = 0; i < strike->pages.count; i++) {
+        GlyphPicture **page = &strike->pages.items[i];
+        if (*page && !sweep_page(glyphs, *page, kept)) {
+            free(*page);
+            *page = NULL;
+            glyphs->texels -= BOOKKEEPING_TEXELS;
+        }
+        any |= *page != NULL;
+    }
+    if (!any) {
+        array_free(&strike->pages);
+        free(strike);
+        glyphs->texels -= BOOKKEEPING_TEXELS;
+    }
+    return any;
+}
+
+static uint64_t hash_style(const Face *face, StrikeStyle style) {
+    uint32_t scale, outline;
+    memcpy(&scale, &style.scale, sizeof scale);
+    memcpy(&outline, &style.outline, sizeof outline);
+    return random_mix((uint64_t)scale << 32 | outline) + ((uint64_t)face->serial << 8) + style.form;
+}
+
+static void file_strike(Glyphs *glyphs, Strike *strike) {
+    uint64_t hash = hash_style(strike->face, strike->style);
+    while (map_get(&glyphs->strike_of_hash, hash))
+        hash++;
+    *array_push(&glyphs->strikes) = strike;
+    map_set(&glyphs->strike_of_hash, hash, (uint32_t)glyphs->strikes.count);
+}
+
+// `face` is NULL for all of them.
+static void sweep(Glyphs *glyphs, const Face *face, uint32_t kept) {
+    size_t count = glyphs->strikes.count;
+    glyphs->strikes.count = 0;
+    map_clear(&glyphs->strike_of_hash);
+    for (size_t i = 0; i < count; i++) {
+        Strike *strike = glyphs->strikes.items[i];
+        if ((face && strike->face != face) || sweep_strike(glyphs, strike, kept))
+            file_strike(glyphs, strike);
+    }
+}
+
+void glyphs_begin_frame(Glyphs *glyphs) {
+    if (glyphs->texels > glyphs->limit) {
+        sweep(glyphs, NULL, glyphs->frame);
+        glyphs->limit = MAX(BUDGET_TEXELS, 2 * glyphs->texels);
+    }
+    glyphs->frame = MAX(glyphs->frame + 1, 1);
+}
+
+void glyphs_forget(Glyphs *glyphs, const Face *face) {
+    sweep(glyphs, face, 0);
+}
+
+float glyphs_field_scale(const Face *face) {
+    return face->bitmap ? 1 : FIELD_SIZE;
+}
+
+static Strike *add_strike(Glyphs *glyphs, const Face *face, StrikeStyle style) {
+    Strike *strike = memory_zeroed(1, sizeof *strike);
+    *strike = (Strike){glyphs, face, style, .distance_range = FIELD_RANGE};
+    if (face->bitmap && style.outline == 0) {
+        strike->distance_range = (float)face->bitmap->distance_range;
+        strike->grow = (float)face->bitmap->distance_middle;
+    } else if (face->bitmap) {
+        strike->distance_range = (float)MAX(FIELD_RANGE * face->size / FIELD_SIZE, 4);
+    }
+    glyphs->texels += BOOKKEEPING_TEXELS;
+    file_strike(glyphs, strike);
+    return strike;
+}
+
+Strike *glyphs_strike(Glyphs *glyphs, const Face *face, StrikeStyle style) {
+    Strike *strike = NULL;
+    uint64_t hash = hash_style(face, style);
+    for (uint32_t found; !strike && (found = map_get(&glyphs->strike_of_hash, hash)); hash++) {
+        Strike *other = glyphs->strikes.items[found - 1];
+        if (other->face == face && other->style.scale == style.scale &&
+            other->style.outline == style.outline && other->style.form == style.form)
+            strike = other;
+    }
+    if (!strike)
+        strike = add_strike(glyphs, face, style);
+    strike->frame = glyphs->frame;
+    return strike;
+}
+
+// An outline gets a field of its own, since it may be wider than the range of the font's.
+static GlyphArt make_field(const Strike *strike, uint32_t glyph) {
+    const Face *face = strike->face;
+    int finer = FIELD_SOURCE_SIZE / FIELD_SIZE;
+    GlyphArt art;
+    if (face->typeface) {
+        art = typeface_art(face->typeface, glyph, (Rendering){.size = FIELD_SOURCE_SIZE});
+    } else {
+        art = bitmap_font_art(face->bitmap, glyph);
+        if (strike->style.outline == 0)
+            return art;
+        finer = (int)CLAMP(FIELD_SOURCE_SIZE / face->reach, 1, finer);
+        art_from_field(&art, face->bitmap->distance_range, face->bitmap->distance_middle, finer);
+    }
+    art_to_field(&art, strike->distance_range, strike->style.outline, finer);
+    return art;
+}
+
+static GlyphArt make_from_bitmap(const BitmapFont *font, uint32_t glyph, StrikeStyle style) {
+    GlyphArt art = bitmap_font_art(font, glyph);
+    art_trim(&art);
+    art_resample(&art, style.scale);
+    if (style.outline > 0 && font->blocky)
+        art_grow_square(&art, (int)MAX(style.outline + 0.5f, 1));
+    else if (style.outline > 0)
+        art_grow_round(&art, style.outline);
+    return art;
+}
+
+static GlyphArt make_art(const Strike *strike, uint32_t number) {
+    StrikeStyle style = strike->style;
+    if (style.form == FORM_FIELD)
+        return make_field(strike, number);
+    GlyphArt art;
+    if (strike->face->bitmap) {
+        art = make_from_bitmap(strike->face->bitmap, number, style);
+    } else {
+        uint32_t shifts = style.form == FORM_HINTED ? GLYPH_SHIFTS : 1;
+        Rendering rendering = {style.scale, style.outline, (double)(number % shifts) / shifts,
+                               style.form == FORM_HINTED};
+        art = typeface_art(strike->face->typeface, number / shifts, rendering);
+    }
+    if (style.form == FORM_SMOOTH)
+        art_pad(&art, 1);
+    return art;
+}
+
+GlyphPicture *strike_make(Strike *strike, uint32_t number) {
+    Glyphs *glyphs = strike->glyphs;
+    while (strike->pages.count <= number / STRIKE_PAGE_GLYPHS)
+        *array_push(&strike->pages) = NULL;
+    GlyphPicture **page = &strike->pages.items[number / STRIKE_PAGE_GLYPHS];
+    if (!*page) {
+        *page = memory_zeroed(STRIKE_PAGE_GLYPHS, sizeof **page);
+        glyphs->texels += BOOKKEEPING_TEXELS;
+    }
+    GlyphPicture *picture = &(*page)[number % STRIKE_PAGE_GLYPHS];
+    GlyphArt art = make_art(strike, number);
+    *picture = (GlyphPicture){NULL, (float)art.corner.x, (float)art.corner.y, glyphs->frame};
+    if (art.pixels.data) {
+        picture->image = atlas_add(glyphs->atlas, &art.pixels);
+        glyphs->texels += weight(picture->image);
+    }
+    pixels_destroy(&art.pixels);
+    return picture;
+}

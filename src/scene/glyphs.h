@@ -1,0 +1,61 @@
+// Keeps pictures of glyphs in the atlas. Each is made when it is first drawn, and goes once there
+// are too many and it was not in the last frame. What is kept never changes the picture.
+#pragma once
+
+#include "scene/font.h"
+
+enum { GLYPH_SHIFTS = 4, STRIKE_PAGE_GLYPHS = 64 };
+
+typedef struct Glyphs Glyphs;
+
+typedef enum GlyphForm {
+    FORM_BLIT,   // for drawing texel for pixel
+    FORM_HINTED, // the same, with level edges on whole pixels and in GLYPH_SHIFTS positions
+    FORM_SMOOTH, // has a clear border, for the linear filter
+    FORM_FIELD,
+} GlyphForm;
+
+// How the glyphs of a face are made.
+typedef struct StrikeStyle {
+    float scale;   // texels in a unit of the face
+    float outline; // in texels; above 0, the glyph is a white shape that much larger
+    GlyphForm form;
+} StrikeStyle;
+
+typedef struct GlyphPicture {
+    const AtlasImage *image; // NULL for a blank
+    float left, top;         // from the pen, in texels; whole numbers in a blit
+    uint32_t frame;          // of its last use; 0 until it is made
+} GlyphPicture;
+
+// The glyphs of one face in one style.
+typedef struct Strike {
+    Glyphs *glyphs;
+    const Face *face;
+    StrikeStyle style;
+    float distance_range, grow; // for drawing FORM_FIELD
+    uint32_t frame;
+    ARRAY(GlyphPicture *) pages; // NULL, or STRIKE_PAGE_GLYPHS of them
+} Strike;
+
+Glyphs *glyphs_create(Atlas *atlas);
+void glyphs_destroy(Glyphs *glyphs);
+void glyphs_begin_frame(Glyphs *glyphs);
+void glyphs_forget(Glyphs *glyphs, const Face *face);
+
+// The texels in a unit of the face when it is FORM_FIELD.
+float glyphs_field_scale(const Face *face);
+// Lasts until the next glyphs_begin_frame or glyphs_forget.
+Strike *glyphs_strike(Glyphs *glyphs, const Face *face, StrikeStyle style);
+GlyphPicture *strike_make(Strike *strike, uint32_t number);
+
+// `number` is the glyph; in FORM_HINTED, that times GLYPH_SHIFTS plus the shift.
+static inline const GlyphPicture *strike_picture(Strike *strike, uint32_t number) {
+    size_t index = number / STRIKE_PAGE_GLYPHS;
+    GlyphPicture *page = index < strike->pages.count ? strike->pages.items[index] : NULL;
+    GlyphPicture *picture = page ? &page[number % STRIKE_PAGE_GLYPHS] : NULL;
+    if (!picture || !picture->frame)
+        picture = strike_make(strike, number);
+    picture->frame = strike->frame;
+    return picture;
+}

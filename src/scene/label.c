@@ -1,0 +1,136 @@
+#include "scene/label.h"
+
+#include "scene/layouts.h"
+
+typedef struct LabelPart {
+    Part part;
+    Label label;
+    bool owned; // by an object; only then is the rest used
+    bool laid_out;
+    Text string;
+    ARRAY(TextSpan) spans;
+    Layout layout;
+} LabelPart;
+
+static void set_width(LabelPart *self, const Shape *shape) {
+    float width = isnan(shape->width) ? NAN : CLAMP(shape->width, 0, TEXT_MAX_WIDTH);
+    self->laid_out &= same_width(self->label.passage.width, width);
+    self->label.passage.width = width;
+}
+
+static const Layout *lay_out(LabelPart *self) {
+    const Passage *passage = &self->label.passage;
+    if (!self->owned)
+        return layouts_find(passage->font->fonts->layouts, passage);
+    if (!self->laid_out)
+        layout_set(&self->layout, passage);
+    self->laid_out = true;
+    return &self->layout;
+}
+
+static Bounds box_of(const LabelPart *self, const Shape *shape, Point text_size) {
+    float width = self->label.passage.width;
+    Point size = {isnan(width) ? text_size.x : width,
+                  isnan(shape->height) ? text_size.y : shape->height};
+    return shape_place(shape, size, (Point){0, 0});
+}
+
+// Where the pens of the glyphs are, if the text is no larger than `size`.
+static Bounds pens_within(const LabelPart *self, const Shape *shape, Point size) {
+    Bounds box = bounds_union(box_of(self, shape, size), box_of(self, shape, (Point){0, 0}));
+    return (Bounds){MIN(box.left, box.right - size.x), box.top, MAX(box.right, box.left + size.x),
+                    MAX(box.bottom, box.top + size.y)};
+}
+
+static Bounds widened(Bounds bounds, double margin) {
+    return (Bounds){bounds.left - margin, bounds.top - margin, bounds.right + margin,
+                    bounds.bottom + margin};
+}
+
+static bool overlap(Bounds a, Bounds b) {
+    return a.left <= b.right && b.left <= a.right && a.top <= b.bottom && b.top <= a.bottom;
+}
+
+static void draw(Part *part, const Pen *pen, const Look *look) {
+    LabelPart *self = (LabelPart *)part;
+    const Label *label = &self->label;
+    Bounds visible;
+    if (!(pen->alpha > 0) || !pen_visible(pen, &visible))
+        return;
+    visible = widened(visible, label->passage.font->reach + 1);
+    set_width(self, &look->shape);
+    Point most = self->laid_out ? self->layout.size : passage_largest_size(&label->passage);
+    if (!overlap(visible, pens_within(self, &look->shape, most)))
+        return;
+    const Layout *layout = lay_out(self);
+    Bounds box = box_of(self, &look->shape, layout->size);
+    Lettering lettering = {label->passage.font, layout,     label->spans, label->span_count,
+                           {box.left, box.top}, look->paint};
+    lettering_draw(&lettering, pen, visible);
+}
+
+static Bounds rectangle(Part *part, const Shape *shape) {
+    LabelPart *self = (LabelPart *)part;
+    set_width(self, shape);
+    return box_of(self, shape, lay_out(self)->size);
+}
+
+static Bounds reach(Part *part, const Shape *shape) {
+    LabelPart *self = (LabelPart *)part;
+    set_width(self, shape);
+    return widened(pens_within(self, shape, lay_out(self)->size), self->label.passage.font->reach);
+}
+
+static void destroy(Part *part) {
+    LabelPart *self = (LabelPart *)part;
+    if (!self->owned)
+        return;
+    font_release(self->label.passage.font);
+    array_free(&self->string);
+    array_free(&self->spans);
+    layout_free(&self->layout);
+    free(self);
+}
+
+static const PartType LABEL = {
+    .draw = draw, .rectangle = rectangle, .reach = reach, .destroy = destroy};
+
+void label_set(Scene *scene, Slot slot, const Label *label) {
+    LabelPart *self = (LabelPart *)scene_part(scene, slot, PART_TEXT);
+    if (!self) {
+        self = memory_zeroed(1, sizeof *self);
+        *self = (LabelPart){.part.type = &LABEL, .owned = true};
+        scene_set_part(scene, slot, PART_TEXT, &self->part);
+    }
+    const Passage *new = &label->passage;
+    Passage *own = &self->label.passage;
+    if (new->font != own->font || new->align != own->align ||
+        !text_equals(&self->string, new->string, new->size)) {
+        font_hold(new->font);
+        font_release(own->font);
+        text_clear(&self->string);
+        text_append(&self->string, new->string, new->size);
+        *own = (Passage){text_string(&self->string), new->size, new->font, own->width, new->align};
+        self->laid_out = false;
+    }
+    self->spans.count = 0;
+    for (size_t i = 0; i < label->span_count; i++)
+        *array_push(&self->spans) = label->spans[i];
+    self->label.spans = self->spans.items;
+    self->label.span_count = self->spans.count;
+}
+
+void label_draw_at(Scene *scene, const Label *label, Point position) {
+    LabelPart once = {.label = *label};
+    Pen pen = *scene_pen(scene);
+    pen.to_frame.origin = affine_apply(&pen.to_frame, position);
+    pen_snap(&pen, (Bounds){0}, 0);
+    draw(&once.part, &pen, &(Look){.shape = {NAN, NAN, NAN, NAN}, .paint = PAINT_PLAIN});
+}
+
+void label_draw_scratch(Scene *scene, const Label *label) {
+    LabelPart once = {.part.type = &LABEL, .label = *label};
+    scene_set_part(scene, SCRATCH_SLOT, PART_TEXT, &once.part);
+    scene_draw_scratch(scene);
+    scene_set_part(scene, SCRATCH_SLOT, PART_TEXT, NULL);
+}

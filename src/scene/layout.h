@@ -1,0 +1,52 @@
+// Sets a string in lines of glyphs. Lengths are logical pixels, so nothing here depends on the
+// window or on how large the text is drawn.
+#pragma once
+
+#include "scene/font.h"
+
+enum { TEXT_MAX_WIDTH = 1 << 30 };
+
+// ALIGN_START is left, or right in a paragraph that reads from the right.
+typedef enum Align { ALIGN_START, ALIGN_LEFT, ALIGN_CENTER, ALIGN_RIGHT, ALIGN_JUSTIFY } Align;
+
+// What a layout is made from.
+typedef struct Passage {
+    const char *string; // UTF-8; a bad byte shows as U+FFFD
+    size_t size;
+    Font *font;
+    float width; // NaN for no wrapping
+    Align align;
+} Passage;
+
+typedef struct PlacedGlyph {
+    float x, y; // from the start of the line, on its baseline
+    uint32_t glyph : 28, face : 4;
+    uint32_t offset; // of its character, in the string
+} PlacedGlyph;
+
+typedef struct Line {
+    uint32_t first, end; // its glyphs, without the spaces
+    float left, width;
+    Align align;
+} Line;
+
+// Starts as all zeros, and keeps its memory from one use to the next.
+typedef struct Layout {
+    ARRAY(PlacedGlyph) glyphs;
+    ARRAY(Line) lines; // at least one
+    Point size;        // of the widest line, and of all the lines
+} Layout;
+
+// Working room.
+typedef struct Typesetter Typesetter;
+Typesetter *typesetter_create(void);
+void typesetter_destroy(Typesetter *typesetter);
+
+void layout_set(Layout *layout, const Passage *passage);
+void layout_free(Layout *layout);
+// No layout of the passage is larger. Much cheaper than making one.
+Point passage_largest_size(const Passage *passage);
+
+static inline bool same_width(float a, float b) {
+    return a == b || (isnan(a) && isnan(b));
+}
