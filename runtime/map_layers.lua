@@ -4,7 +4,7 @@ local fields = require "fields"
 local host = require "host"
 
 local floor, type = math.floor, type
-local self, map_cell, set_map_cell = host.self, host.map_cell, host.set_map_cell
+local map_cell, set_map_cell = host.map_cell, host.set_map_cell
 
 local layers = {}
 
@@ -168,7 +168,7 @@ end
 ---@param row integer
 ---@param cell integer
 local function store(record, method, column, row, cell)
-  local outcome = set_map_cell(self, record.id, record.index, column, row, cell)
+  local outcome = set_map_cell(host.self, record.id, record.index, column, row, cell)
   if outcome ~= 0 then
     refuse(outcome, method, column, row, "the map has no tile " .. floor(cell % FIRST_FLIP))
   end

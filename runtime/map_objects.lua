@@ -114,14 +114,14 @@ end
 function Map:spawn(makers, shared)
   local contents = maps.contents(self, "map:spawn")
   check_makers(makers)
-  shared = check.type(shared == nil and {} or shared, "table", "map:spawn: the fields")
+  local common = check.type(shared == nil and {} or shared, "table", "map:spawn: the fields") --[[@as table]]
   local spawned = {}
   for _, object in ipairs(contents.object_list) do
     local maker = find_maker(makers, object)
     if maker then
       local kind = kinds.groups[maker] and maker --[[@as table]] or nil
       local made = fields_of(self, object, kind)
-      copy_into(made, shared)
+      copy_into(made, common)
       copy_into(made, object.properties)
       show(contents, object, false)
       if kind then

@@ -91,10 +91,10 @@ local maps = {}
 ---@field level? moth.Level
 local Map = { to_cell = layers.Layer.to_cell, to_pixel = layers.Layer.to_pixel }
 maps.Map = Map
-local METATABLE = { __index = Map }
 
 ---A map's contents, apart from the lists that the game may change.
----@class MapContents: MapRecord
+---@class MapContents
+---@field id integer
 ---@field layers table<any, moth.MapLayer> by name, by number and by themselves
 ---@field objects table<any, moth.MapObject> by id and by name
 ---@field object_list moth.MapObject[]
@@ -102,15 +102,16 @@ local METATABLE = { __index = Map }
 ---@field tilesets moth.Tileset[]
 ---@field tiles table<integer, moth.Tile>
 
+---Each map's metatable holds its contents. Held from here, a layer or object that the game had
+---linked back to its map would keep that map for ever on LuaJIT.
+---@type table<any, MapContents>
+local contents_of = setmetatable({}, { __mode = "kv" })
+
 ---@param map any
 ---@param method string
 ---@return MapContents
 function maps.contents(map, method)
-  local record = records[map]
-  if not record or record.index ~= -1 then
-    check.wrong(map, method .. ": self", "a map; call it with a colon")
-  end
-  return record --[[@as MapContents]]
+  return contents_of[map] or check.wrong(map, method .. ": self", "a map; call it with a colon") or {}
 end
 
 ---@param map table
@@ -131,17 +132,9 @@ end
 ---@return moth.Map
 local function adopt(handle, id, map)
   ---@type MapContents
-  local contents = {
-    handle = handle,
-    id = id,
-    index = -1,
-    layers = {},
-    objects = {},
-    object_list = {},
-    index_of_object = {},
-    tilesets = {},
-    tiles = {},
-  }
+  local contents =
+    { id = id, layers = {}, objects = {}, object_list = {}, index_of_object = {}, tilesets = {}, tiles = {} }
+  records[map], contents_of[map] = { handle = handle, id = id, index = -1 }, contents
   map.objects, map.level = {}, map.levels[map.level]
   for i, tileset in ipairs(map.tilesets) do
     contents.tilesets[i] = tileset
@@ -151,10 +144,9 @@ local function adopt(handle, id, map)
     layer.group = found[layer.group]
     found[i], found[layer], found[layer.name] = layer, layer, found[layer.name] or layer
     add_objects(map, contents, layer)
-    layers.adopt(layer, contents, i - 1)
+    layers.adopt(layer, records[map], i - 1)
   end
-  records[map] = contents
-  return setmetatable(map, METATABLE)
+  return setmetatable(map, { __index = Map, __metatable = "map", contents = contents })
 end
 
 local OPTIONS = { level = true, parallax = true, filter = true }
@@ -215,17 +207,15 @@ end
 ---@return moth.Tile?
 function Map:tile(id)
   local contents = maps.contents(self, "map:tile")
-  local tile = contents.tiles[id]
-  if not tile and id ~= 0 then
-    local image
-    tile, image = host.map_tile(contents.id, check.whole(id, 0, layers.MOST_ID, "map:tile: the id"))
+  if not contents.tiles[id] and id ~= 0 then
+    local tile, image = host.map_tile(contents.id, check.whole(id, 0, layers.MOST_ID, "map:tile: the id"))
     if tile then
       tile.tileset = contents.tilesets[tile.tileset]
       tile.image = image ~= 0 and images.wrap(host.cut_image(image, 0, 0, host.image_size(image))) or nil
       contents.tiles[id] = tile
     end
   end
-  return tile
+  return contents.tiles[id]
 end
 
 ---What the host has been told that each object shows.
@@ -256,10 +246,7 @@ function maps.read(object, slot)
   if rawequal(map, shown_maps[slot]) and rawequal(layer, shown_layers[slot]) then
     return
   elseif map then
-    local contents = records[map] --[[@as MapContents]]
-    if not contents or contents.index ~= -1 then
-      fields.reject(object, "map", "what moth.map returned")
-    end
+    local contents = contents_of[map] or fields.reject(object, "map", "what moth.map returned")
     host.show_map(host.self, slot, contents.id, layer and layer_index(object, contents) or -1)
   else
     host.clear_part(host.self, slot, fields.PARTS.map)

@@ -4,13 +4,13 @@
 ---its flips. The two setters give 0, or 1 outside the layer, 2 for an unknown tile or value, and 3
 ---when the map is full.
 ---@class (partial) Host
----@field load_map fun(path: string, description: string?, level: any, linear: boolean, parallax: boolean): any, any, any
+---@field load_map fun(path: string, json: string?, level: any, linear: boolean, parallax: boolean): any, any, any
 ---@field map_tile fun(map: integer, id: integer): table?, integer
 ---@field map_convert fun(map: integer, layer: integer, x: number, y: number, to_cell: boolean): integer, integer
 ---@field map_look fun(map: integer, layer: integer, field: integer, value: number?): number
 ---@field show_map fun(self: any, slot: integer, map: integer, layer: integer)
 ---@field show_map_object fun(self: any, map: integer, object: integer, visible: integer)
----@field map_cell fun(self: any, map: integer, layer: integer, column: integer, row: integer): integer
----@field map_value fun(self: any, map: integer, layer: integer, column: integer, row: integer): integer
----@field set_map_cell fun(self: any, map: integer, layer: integer, column: integer, row: integer, cell: integer): integer
----@field set_map_value fun(self: any, map: integer, layer: integer, column: integer, row: integer, value: integer): integer
+---@field map_cell fun(self: any, map: integer, layer: integer, x: integer, y: integer): integer
+---@field map_value fun(self: any, map: integer, layer: integer, x: integer, y: integer): integer
+---@field set_map_cell fun(self: any, map: integer, layer: integer, x: integer, y: integer, cell: integer): integer
+---@field set_map_value fun(self: any, map: integer, layer: integer, x: integer, y: integer, value: integer): integer

@@ -68,7 +68,7 @@ Bounds lattice_bounds(const Lattice *lattice, Rect cells) {
         int diagonals = cells.width + cells.height;
         corner.x = lattice_corner(lattice, cells.x, cells.y + cells.height - 1).x;
         corner.y = lattice_corner(lattice, cells.x, cells.y).y;
-        size = (Point){diagonals * pitch.x, diagonals * pitch.y};
+        size = (Point){floor(diagonals * pitch.x), floor(diagonals * pitch.y)};
     } else if (lattice_staggers(lattice) && lattice->shifts_columns) {
         size = (Point){size.x + overlap(lattice), size.y + (cells.width > 1) * pitch.y / 2};
     } else if (lattice_staggers(lattice)) {

@@ -15,6 +15,7 @@ typedef struct Project {
     ARRAY(Sheet) sheets; // in step with the map's first tilesets
     ARRAY(Element) layers;
     Map sheet_of_uid, layer_of_uid; // index + 1
+    Map broken_icons;               // by the uid of their tileset
     Size level_size;
 } Project;
 
@@ -131,7 +132,7 @@ static Tile *add_extra_tile(Project *project, Element from, MapPicture picture, 
 // that only the editor needs, so that is no fault.
 static bool find_icon(Project *project, Element icon, MapPicture *picture, Rect *source) {
     MapReader *reader = project->reader;
-    if (!icon.node)
+    if (!icon.node || map_get(&project->broken_icons, uid_in(icon, "tilesetUid")))
         return false;
     Rect rect = {side_in(icon, "x", 0, 0), side_in(icon, "y", 0, 0), side_in(icon, "w", 0, 0),
                  side_in(icon, "h", 0, 0)};
@@ -139,6 +140,7 @@ static bool find_icon(Project *project, Element icon, MapPicture *picture, Rect 
     if (reader->fault.found) {
         reader_warn(reader, "an icon is left out: %s", reader->fault.error->message);
         reader->fault.found = false;
+        map_set(&project->broken_icons, uid_in(icon, "tilesetUid"), true);
         return false;
     }
     MapPicture found = sheet < 0 ? (MapPicture){0} : project->sheets.items[sheet].picture;
@@ -466,4 +468,5 @@ void ldtk_read(MapReader *reader, Element root) {
     array_free(&project.layers);
     map_free(&project.sheet_of_uid);
     map_free(&project.layer_of_uid);
+    map_free(&project.broken_icons);
 }

@@ -75,7 +75,7 @@ static void read_image_layer(MapReader *reader, Element element, MapLayer *layer
         layer->look.offset = reader_point(element, "x", "y", (Point){0, 0}); // before Tiled 0.15
     layer->repeats_x = element_flag(element, "repeatx", false);
     layer->repeats_y = element_flag(element, "repeaty", false);
-    MapPicture picture = tiled_read_image(reader, element, layer->repeats_x || layer->repeats_y);
+    MapPicture picture = tiled_read_image(reader, element, layer->repeats_x && layer->repeats_y);
     layer->picture = picture.handle;
     layer->source = (Rect){0, 0, picture.size.width, picture.size.height};
     layer->target = (Bounds){0, 0, picture.size.width, picture.size.height};

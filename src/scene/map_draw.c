@@ -15,13 +15,16 @@ typedef struct Painter {
     const Cells *cells; // the layer's tiles, or its values
 } Painter;
 
+static const Image *image_or_white(const SceneMap *map, ImageId id) {
+    return id ? &images_table(map->images)[id] : images_white(map->images);
+}
+
 static void draw_picture(Painter *painter, const Tile *tile, const Affine *place, Paint paint) {
     SceneMap *map = painter->map;
     ImageId id = map->tile_images.items[tile - map->model.tiles.items];
     if (!id)
         paint.color = color_multiply(paint.color, tile->color);
-    pen_image(&painter->pen, id ? &images_table(map->images)[id] : images_white(map->images), place,
-              paint);
+    pen_image(&painter->pen, image_or_white(map, id), place, paint);
 }
 
 static void stand_at(Painter *painter, Point foot) {
@@ -175,10 +178,9 @@ static void draw_stamps(Painter *painter, const Grid *grid) {
         draw_stamp(painter, &painter->layer->stamps.items[map->order.items[i].index]);
 }
 
-// Covers `low` to `high` with copies, of which one starts at `origin`.
-static void spread(double low, double high, double origin, int period, double *start, double *end) {
-    *start = origin + floor((low - origin) / period) * period;
-    *end = high;
+// Where the copy that holds `at` starts, if one starts at `origin`.
+static double copy_start(double at, double origin, int period) {
+    return origin + floor((at - origin) / period) * period;
 }
 
 // A quad's pattern begins at its corner. So that one can begin elsewhere, the pen is clipped.
@@ -191,22 +193,45 @@ static void clip_to(Pen *pen, Bounds bounds) {
     pen->clip = rect_intersect(pen->clip, (Rect){left, top, right - left, bottom - top});
 }
 
+static void draw_pattern(Painter *painter, const Image *image) {
+    const MapLayer *layer = painter->layer;
+    Bounds cover = layer->bounded ? layer->target : painter->view;
+    if (layer->bounded)
+        clip_to(&painter->pen, cover);
+    cover.left = copy_start(cover.left, layer->pattern_origin.x, layer->source.width);
+    cover.top = copy_start(cover.top, layer->pattern_origin.y, layer->source.height);
+    if (!rect_is_empty(painter->pen.clip))
+        pen_picture(&painter->pen, image, cover, painter->paint);
+}
+
+// Copy by copy, since an image that wraps does so both ways, and the filter would mix one of the
+// strip's long edges into the other.
+static void draw_strip(Painter *painter, const Image *image) {
+    const MapLayer *layer = painter->layer;
+    bool across = layer->repeats_x;
+    int period = across ? layer->source.width : layer->source.height;
+    double start = copy_start(across ? painter->view.left : painter->view.top, 0, period);
+    double length = (across ? painter->view.right : painter->view.bottom) - start;
+    double step = MAX(period, length / FRAME_MAX_SIZE);
+    Bounds copy = layer->target;
+    for (int i = 0; i * step < length; i++) {
+        *(across ? &copy.left : &copy.top) = start + i * step;
+        *(across ? &copy.right : &copy.bottom) = start + (i + 1) * step;
+        pen_picture(&painter->pen, image, copy, painter->paint);
+    }
+}
+
 static void draw_image_layer(Painter *painter, ImageId id) {
     const MapLayer *layer = painter->layer;
-    Images *images = painter->map->images;
-    Bounds target = layer->target, cover = layer->bounded ? target : painter->view;
-    if (layer->bounded)
-        clip_to(&painter->pen, target);
-    if (rect_is_empty(layer->source) || rect_is_empty(painter->pen.clip))
+    if (rect_is_empty(layer->source))
         return;
-    if (layer->repeats_x)
-        spread(cover.left, cover.right, layer->pattern_origin.x, layer->source.width, &target.left,
-               &target.right);
-    if (layer->repeats_y)
-        spread(cover.top, cover.bottom, layer->pattern_origin.y, layer->source.height, &target.top,
-               &target.bottom);
-    pen_picture(&painter->pen, id ? &images_table(images)[id] : images_white(images), target,
-                painter->paint);
+    const Image *image = image_or_white(painter->map, id);
+    if (layer->repeats_x && layer->repeats_y)
+        draw_pattern(painter, image);
+    else if (layer->repeats_x || layer->repeats_y)
+        draw_strip(painter, image);
+    else
+        pen_picture(&painter->pen, image, layer->target, painter->paint);
 }
 
 // One drawing of a part.

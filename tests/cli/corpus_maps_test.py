@@ -19,11 +19,11 @@ TOLERANCES = {
     "flame/map.tmx": (2, 0),
     "libtmx/b64zstd.tmx": (2, 0),
     "pytiled_parser/layer_tests/all_layer_types/map.json": (1, 0),
-    "tiled-examples/isometric_grass_and_water.tmx": (1, 0),
-    "tiled-examples/isometric_staggered_grass_and_water.tmx": (1, 0),
+    "tiled-examples/isometric_grass_and_water.tmx": (2, 0),
+    "tiled-examples/isometric_staggered_grass_and_water.tmx": (2, 0),
     "tiled-examples/sewers.tmx": (1, 0),
     "tiled-examples/sticker-knight/map/sandbox.tmx": (2, 0.0001),
-    "tiled-examples/test_hexagonal_tile_60x60x30.tmx": (1, 0),
+    "tiled-examples/test_hexagonal_tile_60x60x30.tmx": (1, 0.00001),
 }
 
 

@@ -1,5 +1,5 @@
 cli_tests = [
-  'backends', 'confinement', 'corpus_maps', 'errors', 'goldens', 'layering', 'pictures', 'repeatable', 'replay',
+  'backends', 'confinement', 'corpus_maps', 'errors', 'goldens', 'layering', 'maps', 'pictures', 'repeatable', 'replay',
   'runner', 'saves', 'sheets', 'usage', 'window',
 ]
 foreach name : cli_tests

@@ -35,6 +35,10 @@ PICTURES["checker"] = picture(256, 256, lambda x, y: WHITE if (x + y) % 2 else (
 USED_BY["images"] = ["white", "half", "corners", "disc", "checker"]
 USED_BY["shapes"] = ["white"]
 USED_BY["pixel_art"].append("checker")
+# Map tiles: flat red, green and blue, and one with those and white in its corners.
+PICTURES["sheet"] = picture(
+    32, 8, lambda x, y: (RED, GREEN, BLUE, WHITE)[x // 8 if x < 24 else y // 4 * 2 + x // 28])
+USED_BY["maps"] = ["white", "tiles", "sheet"]
 
 for game, names in USED_BY.items():
     for name in names:

@@ -2,6 +2,7 @@ games = {
   'plain': 'tests/scenes/plain',
   'pixel_art': 'tests/scenes/pixel_art',
   'images': 'tests/scenes/images',
+  'maps': 'tests/scenes/maps',
   'large': 'tests/scenes/large',
   'shapes': 'tests/scenes/shapes',
   'sheets': 'tests/scenes/sheets',

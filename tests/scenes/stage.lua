@@ -38,16 +38,9 @@ function stage.place_of(t, color, options)
   return select(2, stage.find(t, color, options))
 end
 
--- Green tiles cut from between magenta ones, over red, must show nothing but green.
-function stage.check_seams(t, filter, rotation)
-  local tile = moth.image("tiles.png", { filter = filter }):region(16, 16, 16, 16)
+local function check_all_green(t, rotation)
   moth.layer(-1, { screen = true })
   stage.box(0, 0, moth.width, moth.height, 0xff0000, { layer = -1 })
-  for y = -22, 22 do
-    for x = -22, 22 do
-      moth.spawn { image = tile, x = x * 16 + 8, y = y * 16 + 8, static = (x + y) % 2 == 0 }
-    end
-  end
   local green = ("\0\255\0"):rep(moth.width * moth.height)
   moth.camera.rotation = rotation
   for _, zoom in ipairs { 0.37, 0.5, 1, 1.1, 1.25, 4 / 3, 1.5, 2.7, 3 } do
@@ -56,6 +49,30 @@ function stage.check_seams(t, filter, rotation)
       t:ok(t:picture() == green, ("zoom %g, step %d"):format(zoom, step))
     end
   end
+end
+
+-- Green tiles cut from between magenta ones, over red, must show nothing but green.
+function stage.check_seams(t, filter, rotation)
+  local tile = moth.image("tiles.png", { filter = filter }):region(16, 16, 16, 16)
+  for y = -22, 22 do
+    for x = -22, 22 do
+      moth.spawn { image = tile, x = x * 16 + 8, y = y * 16 + 8, static = (x + y) % 2 == 0 }
+    end
+  end
+  check_all_green(t, rotation)
+end
+
+-- The same for a map, whose tiles are flipped every way.
+function stage.check_map_seams(t, filter, rotation)
+  local map = moth.map({ tile_width = 16, tilesets = { "tiles.png" } }, { filter = filter })
+  local flips = { "", "x", "y", "xy", "d", "xd", "yd", "xyd" }
+  for y = -22, 22 do
+    for x = -22, 22 do
+      map.layers[1]:set(x, y, 5, flips[math.random(8)])
+    end
+  end
+  moth.spawn { map = map, x = 0.3, y = -0.6 }
+  check_all_green(t, rotation)
 end
 
 return stage

@@ -120,3 +120,9 @@ test("pixel art has no mipmaps, even with the linear filter", function(t)
   object.image = moth.image("checker.png", { filter = "linear" })
   t:ok(t:picture() == without)
 end)
+
+for _, rotation in ipairs { 0, 0.3 } do
+  test("a map has no seams, turned by " .. rotation, function(t)
+    stage.check_map_seams(t, "nearest", rotation)
+  end)
+end
