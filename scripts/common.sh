@@ -5,6 +5,7 @@ ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 # Each entry is a Debian 12 package, then how to tell on any system that it is there: a program
 # on the PATH, or "pc:" and a pkg-config name. With neither, only Debian can tell.
+# shellcheck disable=SC2034
 BUILD_NEEDS=(
   gcc=cc libc6-dev= meson=meson ninja-build=ninja pkg-config=pkg-config
   glslang-tools=glslangValidator libsdl2-dev=pc:sdl2 libluajit-5.1-dev=pc:luajit
@@ -72,8 +73,4 @@ build() {
     quietly meson setup --reconfigure "$folder" "$ROOT" "$@"
   fi
   quietly ninja -C "$folder" "$target"
-}
-
-need_to_build() {
-  need "${BUILD_NEEDS[@]}" "$@"
 }

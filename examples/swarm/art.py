@@ -66,5 +66,6 @@ def stars(size=512):
 sheet = Image.new("RGBA", (96, 24))
 for index, spread in enumerate((1, 0.75, 0.4, 0.75)):
     sheet.paste(moth(spread), (24 * index, 0))
-for name, picture in {"moth": sheet, "glow": glow(), "lantern": lantern(), "stars": stars()}.items():
+pictures = {"moth": sheet, "glow": glow(), "lantern": lantern(), "stars": stars()}
+for name, picture in pictures.items():
     picture.save(HERE / f"{name}.png", optimize=True)

@@ -291,12 +291,12 @@ Part *emitter_create(Effect *effect, uint64_t seed) {
     return &emitter->part;
 }
 
-void emitter_burst(Part *emitter, double count) {
-    ((Emitter *)emitter)->burst += count;
+void emitter_burst(Part *part, double count) {
+    ((Emitter *)part)->burst += count;
 }
 
-void emitter_set_rate(Part *emitter, double rate) {
-    ((Emitter *)emitter)->rate = rate;
+void emitter_set_rate(Part *part, double rate) {
+    ((Emitter *)part)->rate = rate;
 }
 
 size_t emitter_count(const Part *part) {

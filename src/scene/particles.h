@@ -44,8 +44,8 @@ void effect_release(Effect *effect);
 // A PART_EMITTER. `seed` counts unless the effect has its own.
 Part *emitter_create(Effect *effect, uint64_t seed);
 // They are born at the next advance, where the object then is.
-void emitter_burst(Part *emitter, double count);
-void emitter_set_rate(Part *emitter, double rate);
-size_t emitter_count(const Part *emitter);
+void emitter_burst(Part *part, double count);
+void emitter_set_rate(Part *part, double rate);
+size_t emitter_count(const Part *part);
 // It makes no more particles by itself, and has none left.
-bool emitter_is_spent(const Part *emitter);
+bool emitter_is_spent(const Part *part);

@@ -82,7 +82,8 @@ def software():
     ):
         lines = [f"{image} {filtering}"]
         for _ in range(count):
-            turn, scale = (dice.uniform(0, 2 * math.pi), dice.uniform(0.75, 1.5)) if spins else (0, 1)
+            turn = dice.uniform(0, 2 * math.pi) if spins else 0
+            scale = dice.uniform(0.75, 1.5) if spins else 1
             lines.append(f"{dice.randrange(1280)} {dice.randrange(720)} {turn} {scale}")
         Path("scene.txt").write_text("\n".join(lines) + "\n")
         # The camera repeats every 16 frames, so both end on the same one.
@@ -103,7 +104,8 @@ def scripts():
 
 
 def pairs():
-    print("\n| `pairs`, unchanged table | Repeatable, ns a key | Native | Cost |\n|---|--:|--:|--:|")
+    print("\n| `pairs`, unchanged table | Repeatable, ns a key | Native | Cost |")
+    print("|---|--:|--:|--:|")
     for size, kind in (8, "strings"), (100, "strings"), (10000, "strings"), (100, "tables"), (
             100, "numbers"):
         ours, native = in_turn(
