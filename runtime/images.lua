@@ -179,14 +179,15 @@ end
 ---@param y integer
 ---@return integer red, integer green, integer blue, integer alpha
 function Image:pixel(x, y)
-  local id, width, height = measure(self, "pixel")
-  check.whole(x, 0, width - 1, "image:pixel: x")
-  check.whole(y, 0, height - 1, "image:pixel: y")
-  local channel = host.pixel_channel
-  return channel(host.self, id, x, y, 16),
-    channel(host.self, id, x, y, 8),
-    channel(host.self, id, x, y, 0),
-    channel(host.self, id, x, y, 24)
+  local known = handles[self] and type(x) == "number" and type(y) == "number"
+  local pixel = known and host.get_pixel(host.self, ids[self], x, y) or -1
+  if pixel < 0 then
+    local _, width, height = measure(self, "pixel")
+    check.whole(x, 0, width - 1, "image:pixel: x")
+    check.whole(y, 0, height - 1, "image:pixel: y")
+  end
+  local floor = math.floor
+  return floor(pixel / 0x10000) % 256, floor(pixel / 0x100) % 256, floor(pixel) % 256, floor(pixel / 0x1000000)
 end
 
 local MOST_CELLS = 2 ^ 20

@@ -5,7 +5,7 @@
 ---@field create_canvas fun(w: integer, h: integer, linear: boolean, repeats: boolean, mipmaps: boolean): userdata, ...
 ---@field clear_canvas fun(self: userdata, id: integer, rgb: number, alpha: number)
 ---@field set_pixel fun(self: userdata, id: integer, x: number, y: number, rgb: number, alpha: number)
----@field pixel_channel fun(self: userdata, id: integer, x: number, y: number, bit: integer): integer
+---@field get_pixel fun(self: userdata, id: integer, x: number, y: number): integer
 ---@field write_pixels fun(id: integer, x: integer, y: integer, w: integer, h: integer, bytes: string)
 ---@field draw_into fun(id: integer, draw: function, ...: any): true?
 ---@field draw_world fun(id: integer, draw_object: function, ...: number): true?

@@ -1,7 +1,7 @@
 // Smaller copies of regions, each made when it is first drawn.
 //
 // A sprite samples one level and never mixes two, so there are three levels to a halving, which
-// is too fine for a change to show. Each axis has its own level. A level covers exactly its
+// keeps each change small. Each axis has its own level. A level covers exactly its
 // region, whatever the sizes, and reads nothing around it.
 #include <string.h>
 
@@ -74,30 +74,41 @@ static void shrink(const Pixels *to, const Pixels *from) {
     free(mixed);
 }
 
+static bool has_key(const Mip *mip, const MipKey *key) {
+    const MipKey *own = &mip->key;
+    return own->rect.x == key->rect.x && own->rect.y == key->rect.y &&
+           own->rect.width == key->rect.width && own->rect.height == key->rect.height &&
+           own->size.width == key->size.width && own->size.height == key->size.height;
+}
+
 // Where the key is, or would go.
 static uint64_t find_hash(const Mipmaps *mipmaps, const MipKey *key, uint32_t *found) {
     uint64_t place = (uint64_t)key->rect.x << 48 | (uint64_t)key->rect.y << 32 |
                      (uint64_t)key->rect.width << 16 | (uint64_t)key->rect.height;
     uint64_t hash = place ^ random_mix((uint64_t)key->size.width << 16 | key->size.height);
     while ((*found = map_get(&mipmaps->mip_of_hash, hash)) &&
-           memcmp(&mipmaps->list.items[*found - 1].key, key, sizeof *key) != 0)
+           !has_key(&mipmaps->list.items[*found - 1], key))
         hash++;
     return hash;
 }
 
 static void remember(Mipmaps *mipmaps, Mip mip) {
-    uint64_t hash = find_hash(mipmaps, &mip.key, &(uint32_t){0});
     *array_push(&mipmaps->list) = mip;
+    uint64_t hash = find_hash(mipmaps, &mip.key, &(uint32_t){0});
     map_set(&mipmaps->mip_of_hash, hash, (uint32_t)mipmaps->list.count);
 }
 
-static const AtlasImage *find(const Images *images, File *file, const MipKey *key) {
-    uint32_t found;
-    find_hash(&file->mipmaps, key, &found);
-    if (!found)
+// NULL when there is none. Lasts until another is built.
+static const Mip *find(const Images *images, Mipmaps *mipmaps, const MipKey *key) {
+    if (!mipmaps->list.items)
         return NULL;
-    file->mipmaps.list.items[found - 1].used_in = images->frame;
-    return file->mipmaps.list.items[found - 1].pixels;
+    if (!mipmaps->last || !has_key(&mipmaps->list.items[mipmaps->last - 1], key))
+        find_hash(mipmaps, key, &mipmaps->last);
+    if (!mipmaps->last)
+        return NULL;
+    Mip *mip = &mipmaps->list.items[mipmaps->last - 1];
+    mip->used_in = images->frame;
+    return mip;
 }
 
 // The last halving of `whole` that is larger than `side`, or else `whole`.
@@ -107,15 +118,15 @@ static int parent_side(int side, int whole) {
     return whole;
 }
 
-static const AtlasImage *build(Images *images, File *file, const MipKey *key) {
+static const Mip *build(Images *images, File *file, const MipKey *key) {
     Rect rect = key->rect;
     MipKey above = {
         rect,
         {parent_side(key->size.width, rect.width), parent_side(key->size.height, rect.height)}};
     const AtlasImage *parent = file->pixels;
     if (above.size.width != rect.width || above.size.height != rect.height) {
-        parent = find(images, file, &above);
-        parent = parent ? parent : build(images, file, &above);
+        const Mip *found = find(images, &file->mipmaps, &above);
+        parent = (found ? found : build(images, file, &above))->pixels;
         rect = (Rect){0, 0, above.size.width, above.size.height};
     }
     const AtlasImage *pixels = atlas_reserve(images->atlas, key->size);
@@ -123,9 +134,10 @@ static const AtlasImage *build(Images *images, File *file, const MipKey *key) {
     Pixels from = pixels_view(&whole, rect);
     shrink(&to, &from);
     atlas_changed(images->atlas, pixels, (Rect){0, 0, to.width, to.height});
-    remember(&file->mipmaps, (Mip){*key, pixels, images->frame});
+    Point texel = {(double)key->rect.width / to.width, (double)key->rect.height / to.height};
+    remember(&file->mipmaps, (Mip){*key, pixels, texel, {1 / texel.x, 1 / texel.y}, images->frame});
     images->mip_px_added += (size_t)to.width * to.height;
-    return pixels;
+    return array_last(&file->mipmaps.list);
 }
 
 // `axis` is what one texel becomes in the frame. A level starts a little before its own scale, so
@@ -133,8 +145,10 @@ static const AtlasImage *build(Images *images, File *file, const MipKey *key) {
 static int level_side(int side, Point axis) {
     static const double SCALES[LEVELS_PER_HALVING] = {1, 0.7937005259840998, 0.6299605249474366};
     double squared = axis.x * axis.x + axis.y * axis.y;
-    double cubed = 1.07 / (squared * sqrt(squared));
-    int level = 63 - __builtin_clzll((uint64_t)(int64_t)CLAMP(cubed, 1, 1LL << LAST_LEVEL));
+    double sixth_power = squared * squared * squared * 0.87; // a quarter as much at each level
+    uint64_t bits;
+    memcpy(&bits, &sixth_power, sizeof bits);
+    int halvings = 1022 - (int)(bits >> 52), level = CLAMP(halvings / 2, 0, LAST_LEVEL);
     int rounded_up = side - (int)(side - side * SCALES[level % LEVELS_PER_HALVING]);
     return ((rounded_up - 1) >> level / LEVELS_PER_HALVING) + 1;
 }
@@ -155,14 +169,15 @@ void mipmaps_apply(Images *images, File *file, Rect clip, Quad *quad, Region *le
     if (size.width == rect.width && size.height == rect.height)
         return;
     MipKey key = {rect, size};
-    const AtlasImage *pixels = find(images, file, &key);
-    *level = (Region){.image = pixels ? pixels : build(images, file, &key),
+    const Mip *mip = find(images, &file->mipmaps, &key);
+    mip = mip ? mip : build(images, file, &key);
+    *level = (Region){.image = mip->pixels,
                       .rect = {0, 0, size.width, size.height},
                       .flags = quad->region->flags | SPRITE_LINEAR};
-    Point texel = {(double)rect.width / size.width, (double)rect.height / size.height};
+    Point texel = mip->texel;
     to_frame->x_axis = (Point){to_frame->x_axis.x * texel.x, to_frame->x_axis.y * texel.x};
     to_frame->y_axis = (Point){to_frame->y_axis.x * texel.y, to_frame->y_axis.y * texel.y};
-    quad->extent = (Point){quad->extent.x / texel.x, quad->extent.y / texel.y};
+    quad->extent = (Point){quad->extent.x * mip->per_texel.x, quad->extent.y * mip->per_texel.y};
     quad->region = level;
 }
 

@@ -4,7 +4,7 @@
 #include "base/map.h"
 #include "scene/canvas.h"
 
-// What a mipmap shows, and how large it is. Compared as bytes.
+// What a mipmap shows, and how large it is.
 typedef struct MipKey {
     Rect rect;
     Size size;
@@ -13,13 +13,15 @@ typedef struct MipKey {
 typedef struct Mip {
     MipKey key;
     const AtlasImage *pixels;
-    uint64_t used_in; // the frame
+    Point texel, per_texel; // the size of one of its texels in the region's, and the inverse
+    uint64_t used_in;       // the frame
 } Mip;
 
 // Those of all the regions of one file.
 typedef struct Mipmaps {
     ARRAY(Mip) list;
     Map mip_of_hash; // index + 1; a key whose hash is taken tries the next number
+    uint32_t last;   // index + 1 of the one last found, or 0
 } Mipmaps;
 
 // A pass that shows some texels may not have been rasterised yet, and then they must not change.
@@ -88,7 +90,7 @@ void mipmaps_drop(Images *images, File *file);
 // Once many have been built, drops those that have not been drawn lately.
 void mipmaps_sweep(Images *images);
 // The square of the scale below which there is a mipmap.
-#define MIPMAP_SCALE_SQUARED 0.66f
+#define MIPMAP_SCALE_SQUARED 0.67f
 
 // canvas.c
 // Comes before the texels of a canvas are drawn in the innermost pass.

@@ -18,12 +18,18 @@ static double set_pixel(Host *host, double id, double x, double y, double color,
     return 0;
 }
 
-// One channel, by its lowest bit, and not premultiplied. Light with no alpha is given as it is.
-static double pixel_channel(Host *host, double id, double x, double y, double bit) {
+// 0xAARRGGBB, not premultiplied, or -1 where there is no pixel. Light with no alpha is as it is.
+static double get_pixel(Host *host, double id, double x, double y) {
+    Size size = images_table(host->script->images)[(ImageId)id].size;
+    if (!(x >= 0 && x < size.width && y >= 0 && y < size.height) || x != (int)x || y != (int)y)
+        return -1;
     uint32_t pixel = canvas_pixel(host->script->images, (ImageId)id, (int)x, (int)y);
-    uint32_t value = pixel >> (int)bit & 255, alpha = pixel >> 24;
-    uint32_t straight = bit == 24 || alpha == 0 ? value : (value * 255 + alpha / 2) / alpha;
-    return MIN(straight, 255);
+    uint32_t alpha = pixel >> 24, straight = alpha << 24;
+    if (alpha == 0 || alpha == 255)
+        return pixel;
+    for (int bit = 0; bit < 24; bit += 8)
+        straight |= MIN(((pixel >> bit & 255) * 255 + alpha / 2) / alpha, 255) << bit;
+    return straight;
 }
 
 // As `drawing`, but 0 for a canvas that is drawn in a tick, where objects may have changed.
@@ -88,7 +94,7 @@ static int draw_world(lua_State *L) {
 
 void bind_canvas(lua_State *L, Host *host) {
     static const FastFunction FAST_FUNCTIONS[] = {
-        FAST(clear_canvas, 3), FAST(set_pixel, 5), FAST(pixel_channel, 4), FAST(showing, 0), {0}};
+        FAST(clear_canvas, 3), FAST(set_pixel, 5), FAST(get_pixel, 3), FAST(showing, 0), {0}};
     host_add_fast(L, FAST_FUNCTIONS);
     host_add(L, host, (luaL_Reg[]){{"write_pixels", write_pixels}, {"draw_into", draw_into}, {0}});
     lua_pushlightuserdata(L, host);

@@ -1,6 +1,7 @@
 // Every instruction set and thread count gives the reference's bytes.
 #include <string.h>
 
+#include "software/reference.h"
 #include "software/scenes.h"
 #include "software/software.h"
 #include "support/check.h"
@@ -201,6 +202,41 @@ TEST(unknown_kernels_are_an_error_that_lists_the_choices) {
     assert_non_null(strstr(error.message, software_kernels_name(0)));
 }
 
+// The noise has colours above their alpha, as light on a canvas does.
+static void check_drawing_over(Backend *backend, const TestScene *scene) {
+    const Frame *frame = &scene->frame;
+    Pixels expected = pixels_create(frame->size.width, frame->size.height);
+    Pixels actual = pixels_create(expected.width, expected.height);
+    for (int i = 0; i < expected.width * expected.height; i++)
+        expected.data[i] = actual.data[i] = (uint32_t)random_mix(i);
+    Rect area = {0};
+    for (size_t i = 0; i < frame->sprite_count; i++) {
+        const Sprite *sprite = &frame->sprites[i];
+        reference_draw(&expected, sprite,
+                       &atlas_texture(scene->random.atlas, sprite->texture)->pixels);
+        area = rect_union(area, (Rect){sprite->left, sprite->top, sprite->right - sprite->left,
+                                       sprite->bottom - sprite->top});
+    }
+    software_rasterise(backend, frame, scene->random.atlas, &actual, &area);
+    assert_true(pictures_match(&actual, &expected));
+    pixels_destroy(&actual);
+    pixels_destroy(&expected);
+}
+
+TEST(sprites_can_go_over_what_a_canvas_holds) {
+    for (size_t i = 0; software_kernels_name(i); i++) {
+        Backend *backend = create(software_kernels_name(i), 2);
+        for (int seed = 0; seed < 8; seed++) {
+            TestScene scene = {.random = random_scene_create(seed, seed == 0)};
+            scene.frame = *random_scene_frame(&scene.random, (Size){333, 259},
+                                              seed < 2 ? 900 : seed, seed == 0);
+            check_drawing_over(backend, &scene);
+            test_scene_destroy(&scene);
+        }
+        backend->destroy(backend);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mixed_sprites_in_frames_of_odd_sizes),
@@ -210,6 +246,7 @@ int main(void) {
         cmocka_unit_test(many_veils_over_a_deep_stack),
         cmocka_unit_test(sprites_over_many_tiles_keep_their_place_among_small_ones),
         cmocka_unit_test(textures_grow_change_and_go),
+        cmocka_unit_test(sprites_can_go_over_what_a_canvas_holds),
         cmocka_unit_test(the_reference_can_be_chosen),
         cmocka_unit_test(unknown_kernels_are_an_error_that_lists_the_choices),
     };

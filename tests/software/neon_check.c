@@ -18,7 +18,7 @@ static bool matches(Raster *raster, const TestScene *scene) {
     const Texture *textures[] = {atlas_texture(atlas, 0), atlas_texture(atlas, 1)};
     Pixels expected = reference_picture(atlas, &scene->frame);
     Pixels actual = pixels_create(expected.width, expected.height);
-    raster_draw(raster, &scene->frame, textures, &actual);
+    raster_draw(raster, &scene->frame, textures, &actual, NULL);
     bool same = pictures_match(&actual, &expected);
     pixels_destroy(&actual);
     pixels_destroy(&expected);

@@ -134,11 +134,34 @@ TEST(churn_keeps_the_pixels_and_adds_no_pages) {
     mirror_destroy(&mirror);
 }
 
+TEST(images_written_texel_by_texel_arrive_whole_after_changing_places) {
+    enum { WIDTH = 7, HEIGHT = 5 };
+    Mirror mirror = mirror_create();
+    Added images[] = {add(&mirror, 0, WIDTH, HEIGHT), add(&mirror, 1, WIDTH, HEIGHT)};
+    for (uint32_t round = 2; round < 8; round++) {
+        const AtlasImage *image = images[0].image;
+        Pixels texels = pixels_view(&atlas_texture(mirror.atlas, 0)->pixels, image->rect);
+        for (int i = 0; i < WIDTH * HEIGHT; i++) {
+            int at = (i * 11 + (int)round) % (WIDTH * HEIGHT), x = at % WIDTH, y = at / WIDTH;
+            pixels_row(&texels, y)[x] = texel(round, x, y);
+            atlas_changed(mirror.atlas, image, (Rect){x, y, 1, 1});
+        }
+        atlas_swap(image, images[1].image);
+        images[0].number = images[1].number;
+        images[1].number = round;
+        end_frame(&mirror);
+        assert_whole(&mirror, images[0]);
+        assert_whole(&mirror, images[1]);
+    }
+    mirror_destroy(&mirror);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(growing_keeps_every_image_in_one_texture),
         cmocka_unit_test(an_image_larger_than_a_page_takes_its_texture_along),
         cmocka_unit_test(churn_keeps_the_pixels_and_adds_no_pages),
+        cmocka_unit_test(images_written_texel_by_texel_arrive_whole_after_changing_places),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,6 +6,7 @@ unit_tests = {
   'disk': [platform],
   'gamepad': [input, platform, sdl],
   'grid': [scene],
+  'images': [scene],
   'input': [input],
   'letterbox': [app],
   'pacer': [app],

@@ -1,0 +1,105 @@
+// What images and mipmaps cost in the atlas, which no picture shows.
+#include "scene/pen.h"
+#include "support/check.h"
+
+enum { SIDE = 512 };
+
+typedef struct Rig {
+    Atlas *atlas;
+    Pen pen;
+    ImageId image;
+} Rig;
+
+static Rig rig_create(void) {
+    Rig rig = {.atlas = atlas_create()};
+    rig.pen = (Pen){.queue = queue_create(),
+                    .images = images_create(rig.atlas, NULL),
+                    .to_frame = AFFINE_IDENTITY,
+                    .clip = {0, 0, 100, 100},
+                    .alpha = 1};
+    Pixels pixels = pixels_create(SIDE, SIDE);
+    rig.image = images_create_from(rig.pen.images, &pixels, SPRITE_LINEAR);
+    images_set_mipmaps(rig.pen.images, rig.image, true);
+    pixels_destroy(&pixels);
+    return rig;
+}
+
+static void rig_destroy(Rig *rig) {
+    queue_destroy(rig->pen.queue);
+    images_destroy(rig->pen.images);
+    atlas_destroy(rig->atlas);
+}
+
+// Returns the width of the region that the sprite samples, or 0 when it is out of view.
+static int draw_frame(Rig *rig, ImageId id, double x, double scale) {
+    Images *images = rig->pen.images;
+    atlas_tidy(rig->atlas);
+    queue_begin(rig->pen.queue, (Size){100, 100}, 0, false);
+    images_begin_frame(images);
+    Affine place = affine_make((Point){x, 0}, 0, scale, scale);
+    pen_image(&rig->pen, &images_table(images)[id], &place, PAINT_PLAIN);
+    images_end_frame(images);
+    const Frame *frame = queue_end(rig->pen.queue);
+    return frame->sprite_count ? frame->sprites[0].region_width : 0;
+}
+
+TEST(a_mipmap_is_built_once_and_only_for_a_small_sprite_in_view) {
+    Rig rig = rig_create();
+    uint64_t loaded = atlas_version(rig.atlas);
+    assert_int_equal(draw_frame(&rig, rig.image, 0, 0.9), SIDE);
+    assert_int_equal(draw_frame(&rig, rig.image, 500, 0.25), 0);
+    assert_int_equal(atlas_version(rig.atlas), loaded);
+    assert_int_equal(draw_frame(&rig, rig.image, 0, 0.25), SIDE / 4);
+    uint64_t built = atlas_version(rig.atlas);
+    assert_int_equal(draw_frame(&rig, rig.image, 3, 0.24), SIDE / 4);
+    assert_int_equal(atlas_version(rig.atlas), built);
+    rig_destroy(&rig);
+}
+
+TEST(a_level_has_about_one_texel_for_a_pixel) {
+    Rig rig = rig_create();
+    for (int pixels = 1; pixels < SIDE; pixels++) {
+        int texels = draw_frame(&rig, rig.image, 0, (double)pixels / SIDE);
+        assert_true(texels >= pixels * 0.97 && texels <= pixels * 1.24 + 1);
+    }
+    rig_destroy(&rig);
+}
+
+TEST(a_distance_field_has_no_mipmaps) {
+    Rig rig = rig_create();
+    images_set_distance_range(rig.pen.images, rig.image, 4);
+    assert_int_equal(draw_frame(&rig, rig.image, 0, 0.25), SIDE);
+    rig_destroy(&rig);
+}
+
+// Ten pages' worth pass through.
+TEST(the_mipmaps_of_regions_that_come_and_go_do_not_pile_up) {
+    Rig rig = rig_create();
+    for (int i = 0; i < 1900; i++) {
+        ImageId part = images_cut(rig.pen.images, rig.image, (Rect){i % 100, i / 100, 300, 300});
+        draw_frame(&rig, part, 0, 0.5);
+        images_release(rig.pen.images, part);
+    }
+    assert_in_range(atlas_page_count(rig.atlas), 1, 4);
+    rig_destroy(&rig);
+}
+
+TEST(an_image_can_be_read_while_others_are_added) {
+    Rig rig = rig_create();
+    const Image *image = &images_table(rig.pen.images)[rig.image];
+    for (int i = 0; i < 5000; i++)
+        images_cut(rig.pen.images, rig.image, (Rect){0, 0, 1, 1});
+    assert_int_equal(image->size.width, SIDE);
+    rig_destroy(&rig);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_mipmap_is_built_once_and_only_for_a_small_sprite_in_view),
+        cmocka_unit_test(a_level_has_about_one_texel_for_a_pixel),
+        cmocka_unit_test(a_distance_field_has_no_mipmaps),
+        cmocka_unit_test(the_mipmaps_of_regions_that_come_and_go_do_not_pile_up),
+        cmocka_unit_test(an_image_can_be_read_while_others_are_added),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
