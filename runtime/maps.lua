@@ -180,26 +180,25 @@ function maps.load(source, options)
   return adopt(check.result(handle, id), id, map)
 end
 
+---@param name any
+---@param what string
+---@return string|number
+local function check_name(name, what)
+  return type(name) == "number" and name or check.type(name, "string", what)
+end
+
 ---The first layer of that name, or the one of that number in `layers`.
 ---@param name string|integer
 ---@return moth.MapLayer?
 function Map:layer(name)
-  local contents = maps.contents(self, "map:layer")
-  if type(name) ~= "number" then
-    check.type(name, "string", "map:layer: the name")
-  end
-  return contents.layers[name]
+  return maps.contents(self, "map:layer").layers[check_name(name, "map:layer: the name")]
 end
 
 ---The object of that id, or the first of that name.
 ---@param name string|integer
 ---@return moth.MapObject?
 function Map:object(name)
-  local contents = maps.contents(self, "map:object")
-  if type(name) ~= "number" then
-    check.type(name, "string", "map:object: the name")
-  end
-  return contents.objects[name]
+  return maps.contents(self, "map:object").objects[check_name(name, "map:object: the name")]
 end
 
 ---What the map knows of a tile. Nothing for 0, or for an id that no tile has.

@@ -23,8 +23,8 @@ static uint64_t uid_in(Element element, const char *key) {
     return (uint64_t)element_whole(element, key, REQUIRED, 0, MAP_FAR);
 }
 
-static int pixels_in(Element element, const char *key, double otherwise, int least) {
-    return (int)element_whole(element, key, otherwise, least, MAP_FAR);
+static int pixels_in(Element element, const char *key) {
+    return (int)element_whole(element, key, REQUIRED, 1, MAP_FAR);
 }
 
 static int side_in(Element element, const char *key, double otherwise, int least) {
@@ -108,7 +108,7 @@ static int use_sheet(Project *project, Element element, const char *key) {
     if (!element_has(element, key))
         return -1;
     int index = (int)map_get(&project->sheet_of_uid, uid_in(element, key)) - 1;
-    if (index < 0) {
+    if (index < 0 || (size_t)index >= project->sheets.count) {
         element_fail(element, "%s names a tileset that the project does not have", key);
         return -1;
     }
@@ -160,8 +160,8 @@ static void read_entities(Project *project, Element instance, MapLayer *layer) {
         object.origin = point_in(entity, "__pivot");
         object.size = reader_point(entity, "width", "height", (Point){0, 0});
         object.properties = ldtk_read_fields(reader, entity, project->root);
-        MapPicture picture;
-        Rect source;
+        MapPicture picture = {0};
+        Rect source = {0};
         const Tile *icon = find_icon(project, element_child(entity, "__tile"), &picture, &source)
                                ? add_extra_tile(project, entity, picture, source)
                                : NULL;
@@ -297,9 +297,9 @@ static void read_layer(Project *project, Element instance) {
     enum { ENTITIES, INT_GRID };
     MapReader *reader = project->reader;
     int type = element_choice(instance, "__type", TYPES, -1);
-    uint32_t defined = map_get(&project->layer_of_uid, uid_in(instance, "layerDefUid"));
-    Element definition =
-        defined ? project->layers.items[defined - 1] : (Element){instance.document, NULL};
+    size_t index = (size_t)map_get(&project->layer_of_uid, uid_in(instance, "layerDefUid")) - 1;
+    Element definition = index < project->layers.count ? project->layers.items[index]
+                                                       : (Element){instance.document, NULL};
     MapLayer *layer = reader_add_layer(reader, instance, type ? MAP_TILES : MAP_OBJECTS, -1);
     if (!layer)
         return;
@@ -372,8 +372,7 @@ static void read_background(Project *project, Element level) {
 static void read_level(Project *project, Element level) {
     MapReader *reader = project->reader;
     TileMap *map = reader->map;
-    Size size = project->level_size =
-        (Size){pixels_in(level, "pxWid", REQUIRED, 1), pixels_in(level, "pxHei", REQUIRED, 1)};
+    Size size = project->level_size = (Size){pixels_in(level, "pxWid"), pixels_in(level, "pxHei")};
     int side = side_in(project->root, "defaultGridSize", 16, 1);
     Element top = element_first(level, NULL, "layerInstances");
     side = side_in(top, "__gridSize", side, 1);
@@ -414,7 +413,8 @@ static void list_levels(MapReader *reader, Element world, const char *name, Elem
     bool down = strcmp(layout, "LinearVertical") == 0;
     double along = 0;
     EACH_ITEM (element, world, "levels") {
-        MapLevel level = {.world = name, .depth = pixels_in(element, "worldDepth", 0, -MAP_FAR)};
+        MapLevel level = {.world = name};
+        level.depth = (int)element_whole(element, "worldDepth", 0, -MAP_FAR, MAP_FAR);
         level.name = reader_string(reader, element, "identifier", NULL);
         level.iid = reader_string(reader, element, "iid", "");
         level.size = reader_point(element, "pxWid", "pxHei", (Point){0, 0});

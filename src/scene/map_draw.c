@@ -39,9 +39,13 @@ static void draw_cell(Painter *painter, uint32_t cell, int column, int row) {
                                                         : tilemap_tile(model, cell);
     if (!tile)
         return;
-    const Tile *shown =
-        tile->frame_count ? tilemap_frame(model, tile, painter->milliseconds) : tile;
-    Affine place = tilemap_place(model, shown, cell, tilemap_box(model, layer, tile));
+    const Tileset *tileset = &model->tilesets.items[tile->tileset];
+    const Tile *shown = tile;
+    Affine place = {{1, 0}, {0, 1}, {tileset->offset.x, tileset->offset.y - tile->source.height}};
+    if (cell & CELL_FLIPS || tile->frame_count || tileset->fits_cell) { // most need none of this
+        shown = tilemap_frame(model, tile, painter->milliseconds);
+        place = tilemap_place(model, shown, cell, tilemap_box(model, layer, tile));
+    }
     Point corner = lattice_corner(&layer->lattice, column, row);
     Size size = layer->lattice.cell;
     place.origin.x += corner.x;

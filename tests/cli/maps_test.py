@@ -138,6 +138,15 @@ class Tiled(MapCase):
             self.assertEqual(done.stdout, "Hello\n")
             self.assertRegex(done.stderr, '(?s)a.map: layer "signs".*"overlay".*text objects')
 
+    def test_a_text_object_spawns_as_text(self):
+        sign = {"x": 5, "y": 9, "text": {"text": "Hi", "color": "#ff0000"}}
+        self.make('moth.spawn { text = "Hi", x = 5, y = 9, color = 0xff0000 }')
+        expected = self.screenshot()
+        layer = {"type": "objectgroup", "objects": [sign]}
+        for form in self.forms(tiled.plain_map(1, 1, [layer], [])):
+            self.make('moth.map("maps/a.map"):spawn { ["*"] = true }', form)
+            self.assert_same_picture(self.screenshot(), expected)
+
     def test_a_broken_map_gives_its_line_and_the_cause(self):
         def layer(data, attributes=""):
             return f'<layer name="a" width="2" height="1" {attributes}>{data}</layer>'
