@@ -26,6 +26,7 @@ harfbuzz = dependency('harfbuzz', include_type: 'system')
 expat = dependency('expat', include_type: 'system')
 zlib = dependency('zlib', include_type: 'system')
 zstd = dependency('libzstd', include_type: 'system')
+sndfile = dependency('sndfile', version: '>=1.1', include_type: 'system')
 lua = dependency(get_option('lua'), include_type: 'system')
 # Only the headers: the loader is opened at run time.
 vulkan_headers = dependency('vulkan').partial_dependency(includes: true, compile_args: true)

@@ -11,10 +11,12 @@ local images = require "images"
 local moth = require "moth"
 local objects = require "objects"
 local sandbox = require "sandbox"
+local sounds = require "sounds"
 local tasks = require "tasks"
+local voices = require "voices"
 local world = require "world"
 
-local game = { globals = sandbox.create(moth) }
+local game = { globals = sandbox.create(moth), played = sounds.played }
 local focused = true
 -- Of the tick whose objects have not been read yet. A test reads them between ticks too.
 local unread_seconds = 0
@@ -48,10 +50,12 @@ function game.update()
     notify("focus", focused)
   end
   animations.advance(dt)
+  sounds.begin_tick()
   notify("update", dt)
   groups.update(dt)
   tasks.run(dt)
   notify("late_update", dt)
+  voices.end_tick()
   unread_seconds = dt
 end
 

@@ -2,6 +2,7 @@
 local check = require "check"
 local host = require "host"
 local objects = require "objects"
+local voices = require "voices"
 local world = require "world"
 
 local serials = world.serials
@@ -208,13 +209,15 @@ function tasks.start(owner, body)
   return task
 end
 
----Waits for some seconds, for a task to be done, for a function to return true, or with no
----argument for the next tick.
----@param awaited? number|moth.Task|fun(): any
+local AWAITABLE = { [TASK_METATABLE] = true, [voices.METATABLE] = true }
+
+---Waits for some seconds, for a task or a voice to be done, for a function to return true, or
+---with no argument for the next tick.
+---@param awaited? number|moth.Task|moth.Voice|fun(): any
 function tasks.wait(awaited)
   if not running or coroutine.running() ~= running.thread then
     return check.fail("moth.wait works only inside a function that moth.start runs")
-  elseif type(awaited) == "function" or getmetatable(awaited) == TASK_METATABLE then
+  elseif type(awaited) == "function" or AWAITABLE[getmetatable(awaited)] then
     ---@cast awaited moth.Task|function
     if has_come(awaited) then
       return

@@ -190,6 +190,38 @@ function Test:snapshot(name, options)
   host.snapshot(name, host.where() or "?", between(options, "t:snapshot"))
 end
 
+---Every call of `sound:play` since the game started, oldest first.
+---@param path? string only those of this file
+---@return moth.Played[]
+function Test:sounds(path)
+  check_self(self, "sounds")
+  path = path ~= nil and check.result(host.clean_path(check.type(path, "string", "t:sounds: the path"))) or nil
+  local list = {}
+  for _, played in ipairs(host.newest_start().played) do
+    list[#list + 1] = (not path or played.path == path) and played or nil
+  end
+  return list
+end
+
+-- How far back the host can mix.
+local MOST_HEARD_TICKS = math.ceil(5 * host.tick_rate)
+
+---How loud the mix was in the last ticks, from 0 to 1.
+---@param ticks? integer 1 when left out; up to five seconds
+---@return number root_mean_square, number peak
+function Test:loudness(ticks)
+  check_self(self, "loudness")
+  return host.read_loudness(check.whole(ticks or 1, 1, MOST_HEARD_TICKS, "t:loudness: the number of ticks"))
+end
+
+---The mix of the last ticks, as 48,000 numbers a second from -1 to 1.
+---@param ticks? integer 1 when left out; up to five seconds
+---@return number[] left, number[] right
+function Test:samples(ticks)
+  check_self(self, "samples")
+  return host.read_samples(check.whole(ticks or 1, 1, MOST_HEARD_TICKS, "t:samples: the number of ticks"))
+end
+
 ---Starts the game afresh. Saves are kept.
 ---@param arguments? string[] for `moth.load`
 function Test:restart(arguments)

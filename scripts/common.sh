@@ -10,7 +10,7 @@ BUILD_NEEDS=(
   gcc=cc libc6-dev= meson=meson ninja-build=ninja pkg-config=pkg-config
   glslang-tools=glslangValidator libsdl2-dev=pc:sdl2 libluajit-5.1-dev=pc:luajit
   libcjson-dev=pc:libcjson libstb-dev=pc:stb libphysfs-dev=pc:physfs libvulkan-dev=pc:vulkan
-  libexpat1-dev=pc:expat zlib1g-dev=pc:zlib libzstd-dev=pc:libzstd
+  libexpat1-dev=pc:expat libsndfile1-dev=pc:sndfile zlib1g-dev=pc:zlib libzstd-dev=pc:libzstd
   libfreetype-dev=pc:freetype2 libharfbuzz-dev=pc:harfbuzz
 )
 # shellcheck disable=SC2034

@@ -23,8 +23,9 @@ asset_library = static_library(
     'tilemap.c',
     'typeface.c',
     'unicode.c',
+    'sound.c',
     'xml.c',
   ),
-  dependencies: [base, cjson, expat, freetype, harfbuzz, stb, zlib, zstd],
+  dependencies: [base, cjson, expat, freetype, harfbuzz, sndfile, stb, zlib, zstd],
 )
 asset = declare_dependency(link_with: asset_library, dependencies: base)

@@ -122,28 +122,60 @@ static bool explain_absence(const Path *path, Error *error) {
     return false;
 }
 
-bool files_read(const char *path, Text *contents, Error *error) {
-    Path clean;
-    if (!path_clean(path, &clean, error))
+static bool find_regular(const char *path, Path *clean, Error *error) {
+    if (!path_clean(path, clean, error))
         return false;
     PHYSFS_Stat about;
-    if (!PHYSFS_stat(clean.string, &about))
-        return explain_absence(&clean, error);
-    if (about.filetype != PHYSFS_FILETYPE_REGULAR)
-        return error_set(error, "%s: %s, not a file", path,
-                         about.filetype == PHYSFS_FILETYPE_DIRECTORY ? "a folder" : "a device");
-    if (about.filesize > FILE_MAX_BYTES)
-        return error_set(error, "%s: larger than the limit of %d MiB", path, FILE_MAX_BYTES >> 20);
+    if (!PHYSFS_stat(clean->string, &about))
+        return explain_absence(clean, error);
+    return about.filetype == PHYSFS_FILETYPE_REGULAR ||
+           error_set(error, "%s: %s, not a file", path,
+                     about.filetype == PHYSFS_FILETYPE_DIRECTORY ? "a folder" : "a device");
+}
+
+GameFile *game_file_open(const char *path, Error *error) {
+    Path clean;
+    if (!find_regular(path, &clean, error))
+        return NULL;
     PHYSFS_File *file = PHYSFS_openRead(clean.string);
     if (!file)
-        return explain_absence(&clean, error);
+        explain_absence(&clean, error);
+    return (GameFile *)file;
+}
 
-    array_reserve(contents, (size_t)about.filesize + 1);
-    bool whole = PHYSFS_readBytes(file, contents->items, about.filesize) == about.filesize;
-    contents->count = whole ? (size_t)about.filesize : 0;
+void game_file_close(GameFile *file) {
+    PHYSFS_close((PHYSFS_File *)file);
+}
+
+int64_t game_file_size(GameFile *file) {
+    PHYSFS_sint64 size = PHYSFS_fileLength((PHYSFS_File *)file);
+    return size < 0 ? 0 : size;
+}
+
+size_t game_file_read(GameFile *file, int64_t offset, void *bytes, size_t size) {
+    PHYSFS_File *native = (PHYSFS_File *)file;
+    if (PHYSFS_tell(native) != offset && !PHYSFS_seek(native, offset))
+        return 0;
+    PHYSFS_sint64 count = PHYSFS_readBytes(native, bytes, size);
+    return count < 0 ? 0 : (size_t)count;
+}
+
+static bool read_whole(GameFile *file, Text *contents, Error *error) {
+    size_t size = (size_t)game_file_size(file);
+    if (size > FILE_MAX_BYTES)
+        return error_set(error, "larger than the limit of %d MiB", FILE_MAX_BYTES >> 20);
+    array_reserve(contents, size + 1);
+    bool whole = game_file_read(file, 0, contents->items, size) == size;
+    contents->count = whole ? size : 0;
     contents->items[contents->count] = '\0';
-    if (!whole)
-        error_set(error, "%s: cannot read it: %s", clean.string, last_cause());
-    PHYSFS_close(file);
-    return whole;
+    return whole || error_set(error, "cannot read it: %s", last_cause());
+}
+
+bool files_read(const char *path, Text *contents, Error *error) {
+    GameFile *file = game_file_open(path, error);
+    if (!file)
+        return false;
+    bool ok = read_whole(file, contents, error) || error_prefix(error, "%s", path);
+    game_file_close(file);
+    return ok;
 }

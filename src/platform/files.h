@@ -18,3 +18,13 @@ bool files_read(const char *path, Text *contents, Error *error);
 bool files_exists(const char *path);
 // Adds the names in a folder, sorted.
 void files_list(const char *folder, Strings *names);
+
+// A file that is read a piece at a time, and so may have any size. Any one thread may use it.
+typedef struct GameFile GameFile;
+
+// The message starts with the path.
+GameFile *game_file_open(const char *path, Error *error);
+void game_file_close(GameFile *file);
+int64_t game_file_size(GameFile *file);
+// Returns how many bytes it read. Going back is slow in a compressed archive.
+size_t game_file_read(GameFile *file, int64_t offset, void *bytes, size_t size);

@@ -12,6 +12,7 @@
 typedef struct Host {
     Script *script;
     Scene *scene;
+    struct Audio *audio;
     Saves *saves;
     uint64_t seed, ticks;
     Random tick_random, draw_random;
@@ -45,6 +46,7 @@ static inline Host *host_of(lua_State *L) {
 // Each adds its functions to the `host` table, which is on top of the stack.
 void bind_assets(lua_State *L, Host *host);
 void bind_canvas(lua_State *L, Host *host);
+void bind_audio(lua_State *L, Host *host);
 void bind_input(lua_State *L, Host *host);
 void bind_json(lua_State *L, Host *host);
 void bind_maps(lua_State *L, Host *host);

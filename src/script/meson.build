@@ -2,6 +2,7 @@ script_library = static_library(
   'script',
   files(
     'bind_assets.c',
+    'bind_audio.c',
     'bind_canvas.c',
     'bind_input.c',
     'bind_json.c',
@@ -23,6 +24,6 @@ script_library = static_library(
     'script.c',
     'serial.c',
   ),
-  dependencies: [base, asset, draw, input, platform, scene, lua],
+  dependencies: [base, asset, audio, draw, input, platform, scene, lua],
 )
 script = declare_dependency(link_with: script_library, dependencies: base)

@@ -1,4 +1,5 @@
 // Owns the Lua state, and makes every call into it.
+#include "audio/audio.h"
 #include "base/embedded.h"
 #include "base/sort.h"
 #include "platform/clock.h"
@@ -50,6 +51,7 @@ void script_destroy(Script *script) {
     lua_close(script->L);
     for (size_t i = 0; i < script->hosts.count; i++) {
         scene_destroy(script->hosts.items[i]->scene);
+        audio_destroy(script->hosts.items[i]->audio);
         free(script->hosts.items[i]);
     }
     array_free(&script->hosts);
@@ -161,9 +163,9 @@ static void push_host_table(lua_State *L, Host *host, const Opening *opening) {
         (luaL_Reg[]){
             {"load_runtime", load_runtime}, {"where", blame_where}, {"blame", blame_error}, {0}});
     void (*const binders[])(lua_State *, Host *) = {
-        bind_assets, bind_canvas,    bind_input,  bind_json,   bind_maps,
-        bind_order,  bind_saves,     bind_scene,  bind_system, bind_test,
-        bind_utf8,   bind_particles, bind_sheets, bind_shapes, bind_text,
+        bind_assets,    bind_audio,  bind_canvas, bind_input,  bind_json, bind_maps,
+        bind_order,     bind_saves,  bind_scene,  bind_system, bind_test, bind_utf8,
+        bind_particles, bind_sheets, bind_shapes, bind_text,
     };
     for (size_t i = 0; i < COUNT_OF(binders); i++)
         binders[i](L, host);
@@ -186,10 +188,13 @@ bool script_start(Script *script, const Opening *opening, Error *error) {
     *host = (Host){
         .script = script,
         .scene = scene_create(script->images, config->size, config->pixel_art),
+        .audio = audio_create(config->tick_rate, script->setup.window != NULL),
         .saves = opening->saves,
         .tick_random = {random_mix(opening->seed)},
         .seed = opening->seed,
     };
+    if (script->hosts.count)
+        output_close_device(audio_output(newest_host(script)->audio));
     *array_push(&script->hosts) = host;
     images_restart(script->images);
 

@@ -14,7 +14,8 @@ MODULES = {
     "vulkan": "draw platform",
     "scene": "draw asset",
     "input": "platform asset",
-    "script": "platform asset draw scene input",
+    "audio": "platform asset",
+    "script": "platform asset audio draw scene input",
     "app": "platform asset draw software vulkan scene input script",
 }
 STANDARD = ("assert ctype errno float inttypes limits math stdalign stdarg stdatomic stdbool "

@@ -1,0 +1,174 @@
+-- Sound files, and starting to play them.
+local check = require "check"
+local host = require "host"
+local objects = require "objects"
+local voices = require "voices"
+local world = require "world"
+
+local sounds = {}
+
+---@class moth.Sound
+---@field duration number in seconds
+local Sound = {}
+local SOUND_METATABLE = { __index = Sound }
+
+---@type table<moth.Sound, { handle: userdata, path: string, seconds: number }>
+local clips = setmetatable({}, { __mode = "k" })
+---@type table<string, moth.Sound>
+local loaded = setmetatable({}, { __mode = "v" })
+
+-- `moth.sound(path):play()` keeps no reference, so the sounds that were last asked for are held
+-- for a while.
+local HELD_PATHS, HOLD_TICKS = 64, math.ceil(30 * host.tick_rate)
+---@type table<string, moth.Sound>, table<string, moth.Sound>
+local held, held_before = {}, {}
+local held_count = 0
+
+local function age()
+  held, held_before, held_count = {}, held, 0
+end
+
+---@param path string
+---@return moth.Sound
+local function load(path)
+  path = check.result(host.clean_path(path))
+  local sound = loaded[path]
+  if not sound then
+    local handle, seconds = host.load_sound(path)
+    check.result(handle, seconds)
+    sound = setmetatable({ duration = seconds }, SOUND_METATABLE)
+    loaded[path], clips[sound] = sound, { handle = handle, path = path, seconds = seconds }
+  end
+  return sound
+end
+
+---Loads a WAV, Ogg, FLAC or MP3 file, or finds it in the cache. A long one is streamed.
+---@param path string
+---@return moth.Sound
+function sounds.load(path)
+  local sound = held[check.type(path, "string", "moth.sound: the path")]
+  if not sound then
+    sound = held_before[path] or load(path)
+    if held_count == HELD_PATHS then
+      age()
+    end
+    held[path], held_count = sound, held_count + 1
+  end
+  return sound
+end
+
+---@class moth.PlayOptions
+---@field volume? number from 0 to 16; 1 is as loud as the file
+---@field pan? number from -1, the left, to 1
+---@field pitch? number from 0.01 to 8; 2 is an octave up, and twice as fast
+---@field position? number seconds into the sound
+---@field paused? boolean
+---@field loop? boolean
+---@field loop_start? number seconds; where the loop goes back to
+---@field loop_end? number seconds; where it goes back from
+---@field fade_in? number seconds
+---@field bus? string "effects" when left out
+---@field owner? moth.Object with which the voice pauses and ends
+---@field finished? fun(voice: moth.Voice) runs once it has played to its end
+
+local SETTINGS = { "volume", "pan", "pitch", "position", "paused" }
+local OPTIONS = {}
+for _, names in ipairs { SETTINGS, { "loop", "loop_start", "loop_end", "fade_in", "bus", "owner", "finished" } } do
+  for _, name in ipairs(names) do
+    OPTIONS[name] = true
+  end
+end
+
+---@param options moth.PlayOptions
+---@param seconds number
+---@return number from, number to which is 0 for no loop
+local function loop_of(options, seconds)
+  local loop = options.loop
+  if loop == nil then
+    loop = options.loop_start ~= nil or options.loop_end ~= nil
+  end
+  local from = check.within(options.loop_start or 0, 0, seconds, "sound:play: loop_start")
+  local to = math.min(voices.check_seconds(options.loop_end or seconds, "sound:play: loop_end"), seconds)
+  if to <= from then
+    check.wrong(to, "sound:play: loop_end", "more than loop_start")
+  end
+  return from, check.type(loop, "boolean", "sound:play: loop") and to or 0
+end
+
+---@param options moth.PlayOptions
+---@return table
+local function playback_of(options)
+  local playback = { owner = options.owner, finished = options.finished }
+  if playback.owner ~= nil then
+    playback.slot = objects.check(playback.owner, "sound:play: owner")
+    playback.serial = world.serials[playback.slot]
+  end
+  if playback.finished ~= nil then
+    check.callback(playback.finished, "sound:play: ", "finished")
+  end
+  for _, name in ipairs(SETTINGS) do
+    if options[name] ~= nil then
+      voices.check_setting(name, options[name], "sound:play: ")
+    end
+  end
+  return playback
+end
+
+---A call of `sound:play`, as a test sees it.
+---@class moth.Played
+---@field path string
+---@field tick integer the number of the tick, or of the last one; 0 while loading
+---@field volume number
+---@field pan number
+---@field pitch number
+---@field loop boolean
+---@field bus string
+---@field voice moth.Voice
+
+---@type moth.Played[]
+sounds.played = {}
+local ticks = 0
+
+---Starts a voice. A sound can have many at once.
+---@param options? moth.PlayOptions
+---@return moth.Voice
+function Sound:play(options)
+  local clip = clips[self] or check.wrong(self, "sound:play: self", "a sound; call it with a colon") or {}
+  voices.check_not_drawing()
+  options = check.options(options, OPTIONS, "sound:play")
+  local from, to = loop_of(options, clip.seconds)
+  local fade_in = voices.check_seconds(options.fade_in or 0, "sound:play: fade_in")
+  local bus = check.type(options.bus or "effects", "string", "sound:play: bus")
+  local bus_number = voices.bus_number(bus)
+  local voice, index = voices.claim(playback_of(options))
+  host.start_voice(index, clip.handle, bus_number, from, to, fade_in)
+  for _, name in ipairs(SETTINGS) do
+    if options[name] ~= nil then
+      voice[name] = options[name]
+    end
+  end
+  -- A test's game has loaded before the test begins.
+  if host.repeatable and (ticks == 0 or host.is_testing()) then
+    sounds.played[#sounds.played + 1] = {
+      path = clip.path,
+      tick = ticks,
+      volume = voice.volume,
+      pan = voice.pan,
+      pitch = voice.pitch,
+      loop = to > 0,
+      bus = bus,
+      voice = voice,
+    }
+  end
+  return voice
+end
+
+function sounds.begin_tick()
+  ticks = ticks + 1
+  if ticks % HOLD_TICKS == 0 and (held_count > 0 or next(held_before)) then
+    age()
+  end
+  voices.begin_tick()
+end
+
+return sounds

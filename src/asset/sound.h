@@ -1,0 +1,40 @@
+// Sound files (WAV, Ogg, FLAC, MP3) to samples, a piece at a time.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/error.h"
+
+enum {
+    SOUND_MIN_RATE = 1000,
+    SOUND_MAX_RATE = 384000,
+    SOUND_MAX_CHANNELS = 8,
+    SOUND_MAX_HOURS = 24
+};
+
+typedef struct SoundBytes {
+    void *context;
+    int64_t size;
+    // Returns how many it read. The range lies within `size`.
+    size_t (*read)(void *context, int64_t offset, void *bytes, size_t size);
+} SoundBytes;
+
+// A frame is one sample of each channel.
+typedef struct SoundFormat {
+    int rate;
+    int channels; // 1 or 2: surround sound is mixed down
+    int64_t frames;
+    bool estimated; // the file may hold fewer frames
+} SoundFormat;
+
+// For one thread at a time.
+typedef struct Decoder Decoder;
+
+// The bytes outlive the decoder. The caller adds the file's name to a message.
+Decoder *decoder_open(SoundBytes bytes, SoundFormat *format, Error *error);
+void decoder_close(Decoder *decoder);
+
+// Writes interleaved, finite samples from frame `first` on. Returns the number of frames, which is
+// less than `count` where the file ends or is damaged.
+int64_t decoder_read(Decoder *decoder, int64_t first, int64_t count, float *samples);

@@ -1,0 +1,102 @@
+#include "audio/clip.h"
+
+#include "base/geometry.h"
+
+enum { SHORT_SECONDS = 10, SHORT_FRAMES = 1 << 20 };
+// Decoders seek about in a file, which is slow in a compressed archive. So a file is kept in memory
+// if it can be read in a moment.
+enum { KEPT_FILE_BYTES = 8 << 20 };
+// What is decoded of a long clip: enough to play while its stream gets going.
+#define HEAD_SECONDS 0.5
+// A step from or to silence that would be heard as a click.
+#define ABRUPT 0.01f
+
+static size_t read_memory(void *context, int64_t offset, void *bytes, size_t size) {
+    memcpy(bytes, (const char *)context + offset, size);
+    return size;
+}
+
+static size_t read_file(void *file, int64_t offset, void *bytes, size_t size) {
+    return game_file_read(file, offset, bytes, size);
+}
+
+bool clip_reader_open(ClipReader *reader, const Clip *clip, SoundFormat *format, Error *error) {
+    SoundBytes bytes = {clip->file.items, (int64_t)clip->file.count, read_memory};
+    if (!clip->file.items) {
+        if (!(reader->file = game_file_open(clip->path, error)))
+            return false;
+        bytes = (SoundBytes){reader->file, game_file_size(reader->file), read_file};
+    }
+    reader->decoder = decoder_open(bytes, format, error);
+    return reader->decoder || error_prefix(error, "%s", clip->path);
+}
+
+void clip_reader_close(ClipReader *reader) {
+    if (reader->decoder)
+        decoder_close(reader->decoder);
+    if (reader->file)
+        game_file_close(reader->file);
+    *reader = (ClipReader){0};
+}
+
+static bool keep_if_small(Clip *clip, Error *error) {
+    GameFile *file = game_file_open(clip->path, error);
+    if (!file)
+        return false;
+    bool small = game_file_size(file) <= KEPT_FILE_BYTES;
+    game_file_close(file);
+    return !small || files_read(clip->path, &clip->file, error);
+}
+
+static bool is_abrupt(const Clip *clip, int64_t frame) {
+    const float *samples = clip->samples + frame * clip->format.channels;
+    return fabsf(samples[0]) > ABRUPT || fabsf(samples[clip->format.channels - 1]) > ABRUPT;
+}
+
+static bool decode(Clip *clip, Decoder *decoder, Error *error) {
+    SoundFormat *format = &clip->format;
+    bool whole = format->frames <= MIN(SHORT_SECONDS * format->rate, SHORT_FRAMES);
+    int64_t wanted = whole ? format->frames : (int64_t)(HEAD_SECONDS * format->rate);
+    clip->samples = memory_resize(NULL, wanted * format->channels, sizeof(float));
+    int64_t frames = clip->decoded_frames = decoder_read(decoder, 0, wanted, clip->samples);
+    if (frames < wanted && !(format->estimated && frames > 0))
+        return error_set(error, "%s: damaged or cut short after %.3f of its %.3f seconds",
+                         clip->path, (double)frames / format->rate,
+                         (double)format->frames / format->rate);
+    if (frames < wanted)
+        format->frames = frames;
+    clip->starts_abruptly = is_abrupt(clip, 0);
+    clip->ends_abruptly = clip_is_streamed(clip) || is_abrupt(clip, frames - 1);
+    return true;
+}
+
+Clip *clip_load(const char *path, Error *error) {
+    Clip *clip = memory_zeroed(1, sizeof *clip);
+    clip->holders = 1;
+    clip->path = memory_copy_string(path);
+    ClipReader reader = {0};
+    bool ok = keep_if_small(clip, error) && clip_reader_open(&reader, clip, &clip->format, error) &&
+              decode(clip, reader.decoder, error);
+    clip_reader_close(&reader);
+    if (!ok) {
+        clip_release(clip);
+        return NULL;
+    }
+    if (!clip_is_streamed(clip))
+        array_free(&clip->file);
+    return clip;
+}
+
+Clip *clip_hold(Clip *clip) {
+    clip->holders++;
+    return clip;
+}
+
+void clip_release(Clip *clip) {
+    if (!clip || --clip->holders > 0)
+        return;
+    array_free(&clip->file);
+    free(clip->samples);
+    free(clip->path);
+    free(clip);
+}

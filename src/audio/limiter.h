@@ -1,0 +1,16 @@
+// Turns the mix down just ahead of a peak that would pass full scale, and slowly up again. A mix
+// that stays within full scale is only delayed.
+#pragma once
+
+enum { LIMITER_DELAY_FRAMES = 64 };
+
+// Starts as all zeros. A *cut* is 1 minus a gain.
+typedef struct Limiter {
+    float delayed[LIMITER_DELAY_FRAMES][2];
+    double cuts[LIMITER_DELAY_FRAMES], cut_sum;
+    double cut;
+    int hold_frames, next;
+} Limiter;
+
+// `samples` are left and right in turn.
+void limiter_run(Limiter *limiter, float *samples, int frames);

@@ -1,0 +1,91 @@
+// Turns commands into samples. One thread at a time runs the mixer. With a device that is the audio
+// callback, so nothing here locks, allocates or frees.
+#pragma once
+
+#include "audio/limiter.h"
+#include "audio/resample.h"
+#include "audio/stream.h"
+
+enum { MIX_RATE = 48000, MIX_BLOCK_FRAMES = 128, MASTER_BUS = 0, MAX_BUSES = 64 };
+
+// A level that moves in a straight line, and reaches `target` after `frames` of the mix.
+typedef struct Fade {
+    double level, target, frames;
+} Fade;
+
+static inline Fade fade_steady(double level) {
+    return (Fade){level, level, 0};
+}
+
+static inline void fade_advance(Fade *fade, double frames) {
+    if (fade->frames <= frames + 1e-6) {
+        *fade = fade_steady(fade->target);
+    } else {
+        fade->level += (fade->target - fade->level) * frames / fade->frames;
+        fade->frames -= frames;
+    }
+}
+
+// May jump: the mixer smooths what is heard.
+typedef struct Tuning {
+    Fade volume, envelope; // the second fades in at the start and out at a stop
+    float sides[2];
+    double step;
+    const Filter *filter;
+    bool paused;
+} Tuning;
+
+// One playing of a clip. Its maker fills in the first part and zeroes the rest. The mixer has it
+// from COMMAND_START until it comes back from mixer_take_spent.
+typedef struct Track {
+    Clip *clip;
+    Stream *stream; // NULL unless it plays more than the clip has decoded
+    LoopPoints loop;
+    int bus;
+    double position; // in unrolled frames
+
+    Tuning tuning;
+    double paused_at;
+    float gains[2], goals[2]; // as heard, and as the tuning has them
+    int settling_frames;      // until those two meet
+    bool begun, released, cut;
+    struct Track *next;
+} Track;
+
+typedef enum CommandType {
+    COMMAND_START,
+    COMMAND_TUNE,
+    // One of these two is the last command for a track. It then plays to its end, or stops.
+    COMMAND_RELEASE,
+    COMMAND_CUT,
+    COMMAND_BUS,
+    COMMAND_TICK, // marks the end of a tick's commands; the mixer ignores it
+} CommandType;
+
+typedef struct Command {
+    CommandType type;
+    int bus;
+    Track *track;
+    Tuning tuning; // of a bus, only the volume
+} Command;
+
+typedef struct Mixer {
+    Track *tracks;
+    Track *_Atomic spent;
+    Fade buses[MAX_BUSES];
+    int bus_count;
+    bool fills_streams; // no feeder does, and the mixer's thread may wait for files
+    Limiter limiter;
+    float source[2][MIX_BLOCK_FRAMES * RESAMPLE_MAX_STEP + 2 * RESAMPLE_MAX_REACH];
+} Mixer;
+
+// For a mixer that is all zeros.
+void mixer_init(Mixer *mixer);
+void mixer_obey(Mixer *mixer, const Command *command);
+// Writes left and right samples in turn.
+void mixer_render(Mixer *mixer, float *samples, int frames);
+// Moves on as far as rendering would, in constant time for each track.
+void mixer_skip(Mixer *mixer, int frames);
+
+// The list of tracks that the mixer has finished with. Any thread may call this.
+Track *mixer_take_spent(Mixer *mixer);

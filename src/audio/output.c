@@ -1,0 +1,233 @@
+#include "audio/output.h"
+
+#include "base/geometry.h"
+#include "platform/clock.h"
+#include "platform/speaker.h"
+
+enum { RING_COMMANDS = 4096 };
+// For the limiter to settle in, before the first frame that can be heard.
+#define RUN_UP_SECONDS 0.5
+#define REOPEN_SECONDS 2.0
+// For a fade to reach the device and come out of it.
+#define CLOSING_SECONDS 0.04
+
+struct Output {
+    double tick_rate;
+    Mixer mixer;
+    Track *spare_tracks;
+    size_t tracks_in_use;
+
+    ARRAY(Command) queue;
+    size_t queue_head;          // the commands before it have gone to the mixer
+    int64_t ticks, mixed_ticks; // that have ended, and that have gone to the mixer
+    ARRAY(float) heard;         // ends where the mixer stands
+
+    bool wants_device, had_device;
+    double next_try_seconds;
+    Speaker *speaker;
+    Feeder *feeder;
+    Command *ring; // to the callback
+    atomic_size_t ring_written, ring_read;
+};
+
+Output *output_create(double tick_rate, bool wants_device) {
+    Output *output = memory_zeroed(1, sizeof *output);
+    output->tick_rate = tick_rate;
+    output->wants_device = wants_device;
+    mixer_init(&output->mixer);
+    return output;
+}
+
+Track *output_new_track(Output *output, Clip *clip, LoopPoints loop, int bus, double position) {
+    Track *track = output->spare_tracks ? output->spare_tracks : memory_zeroed(1, sizeof *track);
+    output->spare_tracks = track->next;
+    output->tracks_in_use++;
+    *track = (Track){.clip = clip_hold(clip), .loop = loop, .bus = bus, .position = position};
+    if ((loop.end ? loop.end : clip->format.frames) > clip->decoded_frames)
+        track->stream = stream_create(clip, loop, (int64_t)position - RESAMPLE_MAX_REACH);
+    return track;
+}
+
+static void recycle(Output *output, Track *tracks) {
+    for (Track *track = tracks, *next; track; track = next) {
+        next = track->next;
+        stream_release(track->stream);
+        clip_release(track->clip);
+        track->next = output->spare_tracks;
+        output->spare_tracks = track;
+        output->tracks_in_use--;
+    }
+}
+
+void output_send(Output *output, Command command) {
+    *array_push(&output->queue) = command;
+}
+
+static void tidy_queue(Output *output) {
+    if (output->queue_head * 2 < output->queue.count)
+        return;
+    array_drop_front(&output->queue, output->queue_head);
+    output->queue_head = 0;
+}
+
+// ---- Without a device
+
+static int64_t frames_in(const Output *output, int64_t from_tick, int64_t to_tick) {
+    return llround((double)to_tick * MIX_RATE / output->tick_rate) -
+           llround((double)from_tick * MIX_RATE / output->tick_rate);
+}
+
+static void mix_oldest_tick(Output *output, bool rendering) {
+    for (const Command *command;
+         (command = &output->queue.items[output->queue_head++])->type != COMMAND_TICK;)
+        mixer_obey(&output->mixer, command);
+    int frames = (int)frames_in(output, output->mixed_ticks, output->mixed_ticks + 1);
+    output->mixed_ticks++;
+    if (rendering) {
+        size_t before = output->heard.count;
+        array_resize(&output->heard, before + 2 * (size_t)frames);
+        mixer_render(&output->mixer, output->heard.items + before, frames);
+    } else {
+        output->heard.count = 0;
+        mixer_skip(&output->mixer, frames);
+    }
+    recycle(output, mixer_take_spent(&output->mixer));
+}
+
+static void skip_all_but(Output *output, int64_t ticks) {
+    while (output->ticks - output->mixed_ticks > ticks)
+        mix_oldest_tick(output, false);
+}
+
+static int64_t remembered_ticks(const Output *output) {
+    return (int64_t)ceil((OUTPUT_MEMORY_SECONDS + RUN_UP_SECONDS) * output->tick_rate);
+}
+
+const float *output_hear(Output *output, int ticks, size_t *frames) {
+    size_t kept = 2 * (size_t)frames_in(output, 0, remembered_ticks(output));
+    if (output->heard.count > 2 * kept) {
+        size_t dropped = output->heard.count - kept;
+        array_drop_front(&output->heard, dropped);
+    }
+    while (output->mixed_ticks < output->ticks)
+        mix_oldest_tick(output, true);
+    size_t wanted = frames_in(output, MAX(output->ticks - ticks, 0), output->ticks);
+    *frames = MIN(wanted, output->heard.count / 2);
+    return *frames ? output->heard.items + output->heard.count - 2 * *frames : NULL;
+}
+
+// ---- With a device
+
+static void obey_ring(Output *output) {
+    size_t read = output->ring_read, written = output->ring_written;
+    for (; read != written; read++)
+        mixer_obey(&output->mixer, &output->ring[read % RING_COMMANDS]);
+    output->ring_read = read;
+}
+
+static void fill_device(void *context, float *samples, int frames) {
+    Output *output = context;
+    obey_ring(output);
+    mixer_render(&output->mixer, samples, frames);
+}
+
+// What does not fit waits for the next tick.
+static void post_queue(Output *output) {
+    size_t written = output->ring_written, limit = output->ring_read + RING_COMMANDS;
+    while (output->queue_head < output->queue.count && written != limit) {
+        const Command *command = &output->queue.items[output->queue_head++];
+        if (command->type == COMMAND_START && command->track->stream)
+            feeder_add(output->feeder, command->track->stream);
+        output->mixed_ticks += command->type == COMMAND_TICK;
+        output->ring[written++ % RING_COMMANDS] = *command;
+    }
+    output->ring_written = written;
+}
+
+static void take_mixer_back(Output *output) {
+    if (output->speaker)
+        speaker_close(output->speaker);
+    if (output->feeder)
+        feeder_destroy(output->feeder);
+    output->speaker = NULL;
+    output->feeder = NULL;
+    output->mixer.fills_streams = true;
+    obey_ring(output);
+}
+
+static bool open_device(Output *output, Error *error) {
+    if (!(output->feeder = feeder_create(error)))
+        return false;
+    if (!output->ring)
+        output->ring = memory_zeroed(RING_COMMANDS, sizeof(Command));
+    output->mixer.fills_streams = false;
+    for (Track *track = output->mixer.tracks; track; track = track->next) {
+        if (track->stream)
+            feeder_add(output->feeder, track->stream);
+        // Those that were playing unheard rise from silence.
+        track->gains[0] = track->gains[1] = track->goals[0] = track->goals[1] = 0;
+    }
+    output->speaker = speaker_open(MIX_RATE, fill_device, output, error);
+    if (!output->speaker)
+        take_mixer_back(output);
+    return output->speaker;
+}
+
+// Looking for a device takes time, so that goes on only where there has been one.
+static void mind_device(Output *output) {
+    if (output->speaker && speaker_is_lost(output->speaker)) {
+        report("the sound device is gone; the game is silent until there is one again");
+        take_mixer_back(output);
+        output->next_try_seconds = clock_seconds() + REOPEN_SECONDS / 4;
+    }
+    if (output->speaker || !output->tracks_in_use ||
+        (output->had_device && clock_seconds() < output->next_try_seconds))
+        return;
+    Error error;
+    if (open_device(output, &error)) {
+        output->had_device = true;
+    } else if (output->had_device) {
+        output->next_try_seconds = clock_seconds() + REOPEN_SECONDS;
+    } else {
+        report("there is no sound device, so the game is silent (%s)", error.message);
+        output->wants_device = false;
+    }
+}
+
+void output_end_tick(Output *output, bool remember) {
+    output_send(output, (Command){.type = COMMAND_TICK});
+    output->ticks++;
+    if (output->wants_device)
+        mind_device(output);
+    if (output->speaker) {
+        post_queue(output);
+        recycle(output, mixer_take_spent(&output->mixer));
+    } else {
+        skip_all_but(output, remember ? remembered_ticks(output) : 0);
+    }
+    tidy_queue(output);
+}
+
+void output_close_device(Output *output) {
+    output->wants_device = false;
+    if (output->speaker && output->tracks_in_use) {
+        output_send(output, (Command){COMMAND_BUS, MASTER_BUS, .tuning.volume = fade_steady(0)});
+        post_queue(output);
+        clock_sleep(CLOSING_SECONDS);
+    }
+    take_mixer_back(output);
+}
+
+void output_destroy(Output *output) {
+    output_close_device(output);
+    output_end_tick(output, false);
+    recycle(output, output->mixer.tracks);
+    for (Track *track = output->spare_tracks, *next; track; track = next) {
+        next = track->next;
+        free(track);
+    }
+    array_free(&output->queue);
+    array_free(&output->heard);
+    free(output->ring);
+    free(output);
+}

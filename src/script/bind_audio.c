@@ -1,0 +1,143 @@
+// Sounds, voices and buses.
+#include "audio/audio.h"
+#include "script/host.h"
+
+#define CLIP_HANDLE "moth.sound"
+
+static int release_clip(lua_State *L) {
+    clip_release(*(Clip **)lua_touserdata(L, 1));
+    return 0;
+}
+
+// (path) gives handle, seconds.
+static int load_sound(lua_State *L) {
+    const char *path = luaL_checkstring(L, 1);
+    Clip **handle = lua_newuserdata(L, sizeof(Clip *));
+    *handle = NULL;
+    luaL_setmetatable(L, CLIP_HANDLE);
+    const Clip *clip = *handle = clip_load(path, &host_of(L)->script->error);
+    if (!clip)
+        return host_return_error(L);
+    // The collector cannot see the samples, so it is told of their weight.
+    size_t bytes = clip->decoded_frames * clip->format.channels * sizeof(float) + clip->file.count;
+    lua_gc(L, LUA_GCSTEP, (int)(bytes / 1024) + 1);
+    vm_push_number(L, (double)clip->format.frames / clip->format.rate);
+    return 2;
+}
+
+// (voice, handle, bus, loop start, loop end, fade in)
+static int start_voice(lua_State *L) {
+    voice_start(host_of(L)->audio, (int)lua_tonumber(L, 1), *(Clip **)lua_touserdata(L, 2),
+                (int)lua_tonumber(L, 3), lua_tonumber(L, 4), lua_tonumber(L, 5),
+                lua_tonumber(L, 6));
+    return 0;
+}
+
+static double claim_voice(Host *host) {
+    return audio_claim_voice(host->audio);
+}
+
+static double get_voice(Host *host, double voice, double setting) {
+    return voice_get(host->audio, (int)voice, (Setting)setting);
+}
+
+static double set_voice(Host *host, double voice, double setting, double value) {
+    voice_set(host->audio, (int)voice, (Setting)setting, value);
+    return 0;
+}
+
+static double fade_voice(Host *host, double voice, double volume, double seconds) {
+    voice_fade(host->audio, (int)voice, volume, seconds);
+    return 0;
+}
+
+static double stop_voice(Host *host, double voice, double seconds) {
+    voice_stop(host->audio, (int)voice, seconds);
+    return 0;
+}
+
+static double get_bus(Host *host, double bus, double setting) {
+    return bus_get(host->audio, (int)bus, (Setting)setting);
+}
+
+static double set_bus(Host *host, double bus, double setting, double value) {
+    bus_set(host->audio, (int)bus, (Setting)setting, value);
+    return 0;
+}
+
+static double fade_bus(Host *host, double bus, double volume, double seconds) {
+    bus_fade(host->audio, (int)bus, volume, seconds);
+    return 0;
+}
+
+static double stop_bus(Host *host, double bus, double seconds) {
+    bus_stop(host->audio, (int)bus, seconds);
+    return 0;
+}
+
+static double end_audio_tick(Host *host) {
+    audio_end_tick(host->audio, host->script->driver != NULL);
+    return 0;
+}
+
+// Of the newest start, which a test's own may no longer be.
+static const float *hear(lua_State *L, size_t *frames) {
+    Audio *audio = (*array_last(&host_of(L)->script->hosts))->audio;
+    return output_hear(audio_output(audio), (int)lua_tonumber(L, 1), frames);
+}
+
+// (ticks) gives the root mean square and the peak.
+static int read_loudness(lua_State *L) {
+    size_t frames;
+    const float *samples = hear(L, &frames);
+    double squares = 0, peak = 0;
+    for (size_t i = 0; i < 2 * frames; i++) {
+        squares += (double)samples[i] * samples[i];
+        peak = MAX(peak, fabsf(samples[i]));
+    }
+    vm_push_number(L, frames ? sqrt(squares / (double)(2 * frames)) : 0);
+    vm_push_number(L, peak);
+    return 2;
+}
+
+// (ticks) gives a list for each side.
+static int read_samples(lua_State *L) {
+    size_t frames;
+    const float *samples = hear(L, &frames);
+    for (int side = 0; side < 2; side++) {
+        lua_createtable(L, (int)frames, 0);
+        for (size_t i = 0; i < frames; i++) {
+            vm_push_number(L, samples[2 * i + side]);
+            lua_rawseti(L, -2, (int)i + 1);
+        }
+    }
+    return 2;
+}
+
+void bind_audio(lua_State *L, Host *host) {
+    luaL_newmetatable(L, CLIP_HANDLE);
+    host_add(L, host, (luaL_Reg[]){{"__gc", release_clip}, {0}});
+    lua_pop(L, 1);
+    static const FastFunction FAST_FUNCTIONS[] = {
+        FAST(claim_voice, 0),
+        FAST(get_voice, 2),
+        FAST(set_voice, 3),
+        FAST(fade_voice, 3),
+        FAST(stop_voice, 2),
+        FAST(get_bus, 2),
+        FAST(set_bus, 3),
+        FAST(fade_bus, 3),
+        FAST(stop_bus, 2),
+        FAST(end_audio_tick, 0),
+        {0},
+    };
+    host_add_fast(L, FAST_FUNCTIONS);
+    static const luaL_Reg FUNCTIONS[] = {
+        {"load_sound", load_sound},
+        {"start_voice", start_voice},
+        {"read_loudness", read_loudness},
+        {"read_samples", read_samples},
+        {0},
+    };
+    host_add(L, host, FUNCTIONS);
+}
