@@ -47,19 +47,14 @@ void batcher_destroy(Batcher *batcher) {
     free(batcher);
 }
 
-static uint32_t kind_of(const Sprite *sprite) {
-    return sprite->texture * 2 + !!(sprite->flags & SPRITE_MULTIPLY);
-}
-
 static void open_batch(Batcher *batcher, const Sprite *sprite, uint32_t first) {
-    *array_push(&batcher->batches) =
-        (Batch){first, 0, sprite->texture, sprite->flags & SPRITE_MULTIPLY};
+    *array_push(&batcher->batches) = batch_of(sprite, first, 0);
 }
 
 static uint32_t batch_from(Batcher *batcher, const Sprite *sprite, uint32_t lowest) {
-    while (batcher->batches_of_kind.count <= kind_of(sprite))
+    while (batcher->batches_of_kind.count <= sprite_kind(sprite))
         *array_push(&batcher->batches_of_kind) = (Indices){0};
-    Indices *batches = &batcher->batches_of_kind.items[kind_of(sprite)];
+    Indices *batches = &batcher->batches_of_kind.items[sprite_kind(sprite)];
     if (batches->count == 0 || *array_last(batches) < lowest) {
         *array_push(batches) = (uint32_t)batcher->batches.count;
         open_batch(batcher, sprite, 0);
@@ -152,10 +147,10 @@ static bool split_in_place(Batcher *batcher, const Frame *frame) {
     for (size_t i = 0; i < frame->sprite_count;) {
         const Sprite *first = &frame->sprites[i];
         for (size_t j = 0; j < batcher->batches.count; j++)
-            if (kind_of(&frame->sprites[batcher->batches.items[j].first]) == kind_of(first))
+            if (sprite_kind(&frame->sprites[batcher->batches.items[j].first]) == sprite_kind(first))
                 return false;
         open_batch(batcher, first, (uint32_t)i);
-        while (i < frame->sprite_count && kind_of(&frame->sprites[i]) == kind_of(first))
+        while (i < frame->sprite_count && sprite_kind(&frame->sprites[i]) == sprite_kind(first))
             i++;
         array_last(&batcher->batches)->count = (uint32_t)i - array_last(&batcher->batches)->first;
     }

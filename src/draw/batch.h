@@ -3,6 +3,15 @@
 
 #include "draw/frame.h"
 
+// Sprites of one kind can share a batch.
+static inline uint32_t sprite_kind(const Sprite *sprite) {
+    return sprite->texture * 2 + !!(sprite->flags & SPRITE_MULTIPLY);
+}
+
+static inline Batch batch_of(const Sprite *like, uint32_t first, uint32_t count) {
+    return (Batch){first, count, like->texture, like->flags & SPRITE_MULTIPLY};
+}
+
 typedef struct Batcher Batcher;
 
 Batcher *batcher_create(void);

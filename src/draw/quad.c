@@ -1,14 +1,11 @@
 #include "draw/quad.h"
 
-// A pixel is tested a hair to the right of and below its centre. That gives ties to the left and
-// top edges, and keeps round positions away from the point where a rounding error would matter.
-// The two differ so that diagonal edges have no ties either.
-#define HAIR_X (1.0 / 4096)
-#define HAIR_Y (1.0 / 6144)
+// A larger quad is worked out for its visible part alone, which keeps its ramps precise.
+#define MOULD_MAX_PX 1024.0
 
 // One texture coordinate before it is rounded: texels, and texels per pixel.
 typedef struct Slope {
-    double start, step_x, step_y;
+    double step_x, step_y;
     double extent;
     int period; // 0 unless the region repeats
 } Slope;
@@ -17,51 +14,40 @@ double quad_snap(double pixels) {
     return ceil(pixels - 0.5 - HAIR_X);
 }
 
-// The first pixel from `low` to `high` whose test point is past `edge`.
-static inline int first_pixel(double edge, double hair, int low, int high) {
-    double at = CLAMP(edge - 0.5 - hair, low, high);
-    int whole = (int)at;
-    return whole + (whole < at);
-}
-
-static inline bool set_box(Sprite *sprite, Bounds bounds, Rect clip) {
-    int right = clip.x + clip.width, bottom = clip.y + clip.height;
-    sprite->left = first_pixel(bounds.left, HAIR_X, clip.x, right);
-    sprite->right = first_pixel(bounds.right, HAIR_X, clip.x, right);
-    sprite->top = first_pixel(bounds.top, HAIR_Y, clip.y, bottom);
-    sprite->bottom = first_pixel(bounds.bottom, HAIR_Y, clip.y, bottom);
-    return sprite->left < sprite->right && sprite->top < sprite->bottom;
-}
-
 // Away from zero, so that the error that builds up along a row leans the way of the hair.
 static inline int32_t round_step(double step) {
     int32_t whole = (int32_t)step;
     return whole + (step > whole) - (step < whole);
 }
 
-// Gives the ramp as many fractional bits as its values over the box leave room for.
-static inline bool set_ramp(Sprite *sprite, Slope slope, Ramp *ramp, uint8_t *shift) {
-    int width = sprite->right - sprite->left, height = sprite->bottom - sprite->top;
-    double across = slope.step_x * width, down = slope.step_y * height;
-    double least = slope.start + MIN(across, 0) + MIN(down, 0);
-    if (slope.period && least >= slope.period) {
-        double skipped = floor(least / slope.period) * slope.period;
-        slope.start -= skipped;
-        slope.extent -= skipped;
-    }
-    double reach = fabs(slope.start) + fabs(across) + fabs(down);
+// Gives the ramp as many fractional bits as its values over `span` leave room for. `corner` is
+// where it is 0.
+static inline bool set_ramp(Slope slope, Point corner, Bounds span, bool slanted, Ramp *ramp,
+                            uint8_t *shift, RampStart *start) {
+    double width = span.right - span.left + 2, height = span.bottom - span.top + 2;
+    double at_zero = -corner.x * slope.step_x - corner.y * slope.step_y;
+    double middle =
+        at_zero +
+        ((span.left + span.right) * slope.step_x + (span.top + span.bottom) * slope.step_y) / 2;
+    double spread = (fabs(slope.step_x) * width + fabs(slope.step_y) * height) / 2;
+    double skipped = 0;
+    if (slope.period && middle - spread >= slope.period)
+        skipped = floor((middle - spread) / slope.period) * slope.period;
+    double reach = fabs(middle - skipped) + spread;
     if (!(reach < (1 << (29 - RAMP_MIN_SHIFT)) - 1))
         return false; // a million texels in the box: far too thin or too fine to see
     int bits = 32 - __builtin_clz((uint32_t)reach + 1);
     double one = 1 << (29 - bits);
 
     // A slanted quad grows by its largest rounding error, so neighbours leave no gap.
-    int margin = sprite->flags & SPRITE_SLANTED ? width + height + 2 : 0;
+    double margin = slanted ? (int)(width + height) : 0;
+    double at_centre =
+        at_zero - skipped + (0.5 + HAIR_X) * slope.step_x + (0.5 + HAIR_Y) * slope.step_y;
     *shift = (uint8_t)(29 - bits);
-    ramp->start = (int32_t)(slope.start * one) + margin;
+    *start = (RampStart){slope.step_x * one, slope.step_y * one, at_centre * one + margin};
     ramp->step_x = round_step(slope.step_x * one);
     ramp->step_y = round_step(slope.step_y * one);
-    ramp->limit = (int32_t)CLAMP(slope.extent * one + 2 * margin, 0, 1 << 30);
+    ramp->limit = (int32_t)CLAMP((slope.extent - skipped) * one + 2 * margin, 0, 1 << 30);
     return true;
 }
 
@@ -86,22 +72,29 @@ static void set_edge(Sprite *sprite, const Quad *quad, const Slope *u, const Slo
     sprite->flags |= SPRITE_LINEAR;
 }
 
-static bool set_ramps(Sprite *sprite, const Affine *to_frame, const Quad *quad) {
+static inline bool steps_whole_texels(const Ramp *ramp, int shift) {
+    return ((ramp->step_x | ramp->step_y) & ((1 << shift) - 1)) == 0;
+}
+
+static inline bool set_ramps(Mould *mould, const Affine *to_frame, const Quad *quad, Bounds span) {
+    Sprite *model = &mould->model;
     Affine to_texels;
     if (!affine_invert(to_frame, &to_texels))
         return false;
-    Point first = {sprite->left + 0.5 + HAIR_X - to_frame->origin.x,
-                   sprite->top + 0.5 + HAIR_Y - to_frame->origin.y};
-    Point start = affine_turn(&to_texels, first);
-    bool repeats = sprite->flags & SPRITE_REPEAT;
-    Slope u = {start.x, to_texels.x_axis.x, to_texels.y_axis.x, quad->extent.x,
-               repeats ? sprite->region_width : 0};
-    Slope v = {start.y, to_texels.x_axis.y, to_texels.y_axis.y, quad->extent.y,
-               repeats ? sprite->region_height : 0};
-    if (sprite->flags & SPRITE_DISTANCE)
-        set_edge(sprite, quad, &u, &v);
-    return set_ramp(sprite, u, &sprite->u, &sprite->u_shift) &&
-           set_ramp(sprite, v, &sprite->v, &sprite->v_shift);
+    bool repeats = model->flags & SPRITE_REPEAT, slanted = model->flags & SPRITE_SLANTED;
+    Slope u = {to_texels.x_axis.x, to_texels.y_axis.x, quad->extent.x,
+               repeats ? model->region_width : 0};
+    Slope v = {to_texels.x_axis.y, to_texels.y_axis.y, quad->extent.y,
+               repeats ? model->region_height : 0};
+    if (model->flags & SPRITE_DISTANCE)
+        set_edge(model, quad, &u, &v);
+    if (!set_ramp(u, to_frame->origin, span, slanted, &model->u, &model->u_shift, &mould->u) ||
+        !set_ramp(v, to_frame->origin, span, slanted, &model->v, &model->v_shift, &mould->v))
+        return false;
+    mould->whole_steps = (model->flags & (SPRITE_LINEAR | SPRITE_DISTANCE)) == SPRITE_LINEAR &&
+                         steps_whole_texels(&model->u, model->u_shift) &&
+                         steps_whole_texels(&model->v, model->v_shift);
+    return true;
 }
 
 // Stretches an upright quad from `bounds` onto the whole pixels that it covers.
@@ -111,13 +104,6 @@ static Affine snapped(const Affine *to_frame, Bounds bounds) {
     double y = (quad_snap(bounds.bottom) - top) / (bounds.bottom - bounds.top);
     Affine stretch = {{x, 0}, {0, y}, {left - bounds.left * x, top - bounds.top * y}};
     return affine_multiply(&stretch, to_frame);
-}
-
-// Whether each pixel along this ramp lands on the centre of a texel, as the linear filter rounds.
-static inline bool hits_centres(const Ramp *ramp, int shift) {
-    int32_t fraction = (1 << shift) - 1;
-    return ((ramp->step_x | ramp->step_y) & fraction) == 0 &&
-           ((ramp->start + (1 << (shift - 9))) & fraction) >> (shift - 8) == 128;
 }
 
 static inline bool set_paint(Sprite *sprite, const Paint *paint) {
@@ -132,32 +118,53 @@ static inline bool set_paint(Sprite *sprite, const Paint *paint) {
     return alpha > 0;
 }
 
-bool quad_to_sprite(const Quad *quad, const Target *target, Sprite *sprite) {
+// With `clip`, the mould serves only the quad's own position, and may be of any size.
+static inline __attribute__((always_inline)) bool make_mould(const Quad *quad, bool snap,
+                                                             const Rect *clip, Mould *mould) {
     Affine to_frame = quad->to_frame;
     bool upright = affine_is_upright(&to_frame);
     Bounds bounds = affine_bounds(&to_frame, (Bounds){0, 0, quad->extent.x, quad->extent.y});
-    if (upright && target->snap) {
+    if (upright && snap) {
         to_frame = snapped(&to_frame, bounds);
         bounds = (Bounds){quad_snap(bounds.left), quad_snap(bounds.top), quad_snap(bounds.right),
                           quad_snap(bounds.bottom)};
     }
-    if (!set_box(sprite, bounds, target->clip))
+    Bounds span = bounds;
+    bool small =
+        bounds.right - bounds.left < MOULD_MAX_PX && bounds.bottom - bounds.top < MOULD_MAX_PX;
+    if (clip) {
+        Bounds seen = {MAX(bounds.left, clip->x), MAX(bounds.top, clip->y),
+                       MIN(bounds.right, clip->x + clip->width),
+                       MIN(bounds.bottom, clip->y + clip->height)};
+        if (!(seen.left < seen.right && seen.top < seen.bottom))
+            return false;
+        span = small ? bounds : seen;
+    } else if (!small) {
         return false;
+    }
+    mould->bounds = (Bounds){bounds.left - (0.5 + HAIR_X), bounds.top - (0.5 + HAIR_Y),
+                             bounds.right - (0.5 + HAIR_X), bounds.bottom - (0.5 + HAIR_Y)};
 
     const Region *region = quad->region;
-    sprite->texture = region->image->texture;
-    sprite->region_x = region->image->rect.x + region->rect.x;
-    sprite->region_y = region->image->rect.y + region->rect.y;
-    sprite->region_width = region->rect.width;
-    sprite->region_height = region->rect.height;
-    sprite->flags = region->flags | (upright ? 0 : SPRITE_SLANTED);
-    sprite->gain = sprite->edge = 0;
-    if (!set_paint(sprite, &quad->paint) || !set_ramps(sprite, &to_frame, quad))
-        return false;
-    if ((sprite->flags & (SPRITE_LINEAR | SPRITE_DISTANCE)) == SPRITE_LINEAR &&
-        hits_centres(&sprite->u, sprite->u_shift) && hits_centres(&sprite->v, sprite->v_shift))
-        sprite->flags &= ~SPRITE_LINEAR; // the same pixels for a quarter of the reads
-    return true;
+    Sprite *model = &mould->model;
+    model->texture = region->image->texture;
+    model->region_x = region->image->rect.x + region->rect.x;
+    model->region_y = region->image->rect.y + region->rect.y;
+    model->region_width = region->rect.width;
+    model->region_height = region->rect.height;
+    model->flags = region->flags | (upright ? 0 : SPRITE_SLANTED);
+    model->gain = model->edge = 0;
+    return set_paint(model, &quad->paint) && set_ramps(mould, &to_frame, quad, span);
+}
+
+bool quad_to_mould(const Quad *quad, bool snap, Mould *mould) {
+    return make_mould(quad, snap, NULL, mould);
+}
+
+bool quad_to_sprite(const Quad *quad, const Target *target, Sprite *sprite) {
+    Mould mould;
+    return make_mould(quad, target->snap, &target->clip, &mould) &&
+           mould_cast(&mould, (Point){0, 0}, target->clip, sprite);
 }
 
 size_t blits_to_sprites(const Blit *blits, size_t count, const Paint *paint, Rect clip,

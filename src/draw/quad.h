@@ -3,6 +3,7 @@
 #pragma once
 
 #include "draw/atlas.h"
+#include "draw/mould.h"
 
 // A part of an image, and how it is sampled.
 typedef struct Region {
@@ -46,6 +47,9 @@ double quad_snap(double pixels);
 
 // False when nothing of the quad shows, which includes any quad with NaN in it.
 bool quad_to_sprite(const Quad *quad, const Target *target, Sprite *sprite);
+// A cast moves the quad, by whole pixels if it is to `snap`. False for a quad that is too large for
+// this, or that cannot show.
+bool quad_to_mould(const Quad *quad, bool snap, Mould *mould);
 
 // A whole image, texel for pixel, with its top left at a pixel of the frame.
 typedef struct Blit {

@@ -18,6 +18,8 @@ struct Queue {
     uint64_t varying[KEY_WORDS]; // non-zero for the words in which some runs differ
     SortItems order, scratch;
     Batcher *batcher;
+    bool mixed;  // the sprites need more than one batch
+    Batch whole; // the one, when they do not
 };
 
 Queue *queue_create(void) {
@@ -40,6 +42,7 @@ void queue_begin(Queue *queue, Size size, uint32_t background, bool snap) {
     queue->target = (Target){{0, 0, size.width, size.height}, snap};
     queue->frame = (Frame){.size = size, .background = 0xff000000 | background};
     queue->pushed.count = queue->runs.count = 0;
+    queue->mixed = false;
     memset(queue->varying, 0, sizeof queue->varying);
 }
 
@@ -47,7 +50,7 @@ void queue_set_clip(Queue *queue, Rect clip) {
     queue->target.clip = clip;
 }
 
-static bool continues_run(Queue *queue, const SortKey *key) {
+static inline bool continues_run(Queue *queue, const SortKey *key) {
     if (queue->runs.count == 0)
         return false;
     uint64_t any = 0;
@@ -59,24 +62,39 @@ static bool continues_run(Queue *queue, const SortKey *key) {
     return !any;
 }
 
-void queue_push(Queue *queue, const SortKey *key, const Quad *quad) {
+// Takes in the sprites that were written after the last one.
+static inline void take(Queue *queue, const SortKey *key, size_t count) {
     size_t index = queue->pushed.count;
-    array_reserve(&queue->pushed, index + 1);
-    if (!quad_to_sprite(quad, &queue->target, &queue->pushed.items[index]))
+    if (count == 0)
         return;
-    queue->pushed.count++;
+    queue->pushed.count += count;
+    queue->mixed |=
+        sprite_kind(&queue->pushed.items[index]) != sprite_kind(&queue->pushed.items[0]);
     if (!continues_run(queue, key))
         *array_push(&queue->runs) = (Run){*key, (uint32_t)index};
 }
 
+static inline Sprite *room_for(Queue *queue, size_t count) {
+    array_reserve(&queue->pushed, queue->pushed.count + count);
+    return &queue->pushed.items[queue->pushed.count];
+}
+
+void queue_cast(Queue *queue, const SortKey *key, const Mould *mould, double x, double y,
+                const Rect *clip) {
+    take(queue, key, mould_cast(mould, (Point){x, y}, *clip, room_for(queue, 1)));
+}
+
+void queue_push(Queue *queue, const SortKey *key, const Quad *quad) {
+    take(queue, key, quad_to_sprite(quad, &queue->target, room_for(queue, 1)));
+}
+
 void queue_push_blits(Queue *queue, const SortKey *key, const Blit *blits, size_t count,
                       const Paint *paint) {
-    size_t index = queue->pushed.count;
-    array_reserve(&queue->pushed, index + count);
-    queue->pushed.count +=
-        blits_to_sprites(blits, count, paint, queue->target.clip, &queue->pushed.items[index]);
-    if (queue->pushed.count > index && !continues_run(queue, key))
-        *array_push(&queue->runs) = (Run){*key, (uint32_t)index};
+    Sprite *sprites = room_for(queue, count);
+    count = blits_to_sprites(blits, count, paint, queue->target.clip, sprites);
+    for (size_t i = 1; i < count; i++)
+        queue->mixed |= sprites[i].texture != sprites[0].texture;
+    take(queue, key, count);
 }
 
 // One stable sort for each word of the key, the least significant first.
@@ -112,6 +130,12 @@ static const Sprite *gather_runs(Queue *queue) {
 const Frame *queue_end(Queue *queue) {
     queue->frame.sprites = sort_runs(queue) ? gather_runs(queue) : queue->pushed.items;
     queue->frame.sprite_count = queue->pushed.count;
-    batcher_group(queue->batcher, &queue->frame);
+    if (queue->mixed || queue->pushed.count == 0) {
+        batcher_group(queue->batcher, &queue->frame);
+    } else {
+        queue->whole = batch_of(queue->frame.sprites, 0, (uint32_t)queue->pushed.count);
+        queue->frame.batches = &queue->whole;
+        queue->frame.batch_count = 1;
+    }
     return &queue->frame;
 }

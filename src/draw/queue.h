@@ -19,6 +19,8 @@ void queue_destroy(Queue *queue);
 void queue_begin(Queue *queue, Size size, uint32_t background, bool snap);
 // `clip` lies within the frame, and bounds what is pushed from here on.
 void queue_set_clip(Queue *queue, Rect clip);
+void queue_cast(Queue *queue, const SortKey *key, const Mould *mould, double x, double y,
+                const Rect *clip);
 void queue_push(Queue *queue, const SortKey *key, const Quad *quad);
 void queue_push_blits(Queue *queue, const SortKey *key, const Blit *blits, size_t count,
                       const Paint *paint);

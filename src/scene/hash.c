@@ -9,7 +9,7 @@ static uint64_t add(uint64_t hash, double number) {
 // Slots and image ids are left out: the second depend on when garbage is collected.
 static uint64_t node_hash(const Scene *scene, Slot slot) {
     const Node *node = &scene->nodes.items[slot];
-    Rect picture = images_table(scene->images)[node->image].region.rect;
+    Rect picture = images_table(scene->images)[node->picture.image].region.rect;
     const double numbers[] = {
         (double)scene_serial(scene, slot),
         (double)scene_serial(scene, node->parent),
@@ -18,9 +18,9 @@ static uint64_t node_hash(const Scene *scene, Slot slot) {
         node->turn.rotation,
         node->turn.scale_x,
         node->turn.scale_y,
-        node->paint.color,
-        node->paint.alpha,
-        node->paint.flash,
+        node->picture.paint.color,
+        node->picture.paint.alpha,
+        node->picture.paint.flash,
         node->flags & OBJECT_HIDDEN,
         picture.x,
         picture.y,

@@ -76,6 +76,7 @@ static ImageId add_image(Images *images, Image image) {
     image.from_texels = AFFINE_IDENTITY;
     image.pivot = (Point){0.5, 0.5};
     image.holders = 1;
+    images->version++;
     images->files.items[image.file].image_count++;
     if (images->unused.count == 0) {
         if (images->table.count == images->table.capacity)
@@ -148,6 +149,7 @@ void images_prepare(Images *images, const Image *image, Rect clip, Quad *quad, R
 
 void images_begin_frame(Images *images) {
     images->frame++;
+    images->version++;
     mipmaps_sweep(images);
     Pass *pass = &images->passes[images->pass_count++];
     *pass = (Pass){.serial = ++images->last_pass, .queue = pass->queue};
@@ -203,6 +205,10 @@ void images_release(Images *images, ImageId id) {
 
 const Image *images_table(const Images *images) {
     return images->table.items;
+}
+
+const uint64_t *images_version(const Images *images) {
+    return &images->version;
 }
 
 Image *images_edit(Images *images, ImageId id) {

@@ -59,6 +59,8 @@ bool images_in_frame(const Images *images);
 
 // Indexed by id. It moves when an image is added, but the images in the old one can still be read.
 const Image *images_table(const Images *images);
+// Points to a number above 0 that grows when an id may have come to mean other texels.
+const uint64_t *images_version(const Images *images);
 // For finishing an image that has just been cut.
 Image *images_edit(Images *images, ImageId id);
 // Forgets the order in which files were first used, for a game that starts again.

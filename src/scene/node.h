@@ -3,6 +3,7 @@
 
 #include "base/sort.h"
 #include "scene/grid.h"
+#include "scene/moulds.h"
 #include "scene/part.h"
 
 enum {
@@ -17,10 +18,6 @@ enum {
     NODE_CLIPS = NODE_FIRST_PART << PART_CLIP,
 };
 
-typedef struct Turn {
-    float rotation, scale_x, scale_y;
-} Turn;
-
 // What is touched for every object in every frame.
 typedef struct Node {
     Point position, old_position;
@@ -30,17 +27,15 @@ typedef struct Node {
     Slot parent;
     float layer;
     double order;
-    Paint paint;
-    ImageId image;
-    Shape shape;
+    Picture picture;
 } Node;
 
 static const Node NEW_NODE = {
     .turn = {0, 1, 1},
     .flags = NODE_JUMPED,
     .layer = NAN,
-    .paint = {.color = 0xffffff, .flash_color = 0xffffff, .alpha = 1},
-    .shape = {NAN, NAN, NAN, NAN},
+    .picture = {.paint = {.color = 0xffffff, .flash_color = 0xffffff, .alpha = 1},
+                .shape = {NAN, NAN, NAN, NAN}},
 };
 
 // What is touched only for families, static objects and spawning.
@@ -74,6 +69,8 @@ typedef struct Placement {
     float alpha, layer;
     bool hidden, jumps, clipped;
 } Placement;
+
+#define ROOT_PLACEMENT ((Placement){.to_world = AFFINE_IDENTITY, .alpha = 1})
 
 typedef struct Family {
     Placement placement;
@@ -137,6 +134,8 @@ struct Scene {
     Map layer_of_bits;        // index
 
     Walk walk;
+    Moulds moulds;
+    Picture plain_picture; // of the last scene_draw_image
     SortItems sorting, sort_scratch;
 };
 
@@ -151,10 +150,10 @@ static inline uint64_t scene_serial(const Scene *scene, Slot slot) {
 }
 
 static inline void node_show(Scene *scene, Node *node, ImageId image) {
-    if (node->image != image) {
+    if (node->picture.image != image) {
         images_hold(scene->images, image);
-        images_release(scene->images, node->image);
-        node->image = image;
+        images_release(scene->images, node->picture.image);
+        node->picture.image = image;
     }
 }
 
@@ -166,8 +165,34 @@ static inline uint64_t y_key(double y) {
     return (uint64_t)(int64_t)CLAMP(y * Y_STEPS, -furthest, furthest) + ((uint64_t)1 << 63);
 }
 
+// Where the object is drawn in its parent's space. `turn` may point to `*room`.
+static inline Point node_pose(const Scene *scene, const Node *node, bool parent_jumps, Turn *room,
+                              const Turn **turn) {
+    double t = scene->walk.between;
+    *turn = &node->turn;
+    if (t == 1 || parent_jumps || node->tick != scene->tick ||
+        node->flags & (NODE_JUMPED | OBJECT_UNINTERPOLATED))
+        return node->position;
+    const Turn *old = &node->old_turn, *new = &node->turn;
+    if (old->rotation != new->rotation || old->scale_x != new->scale_x ||
+        old->scale_y != new->scale_y) {
+        *room = (Turn){(float)angle_lerp(old->rotation, new->rotation, t),
+                       (float)lerp(old->scale_x, new->scale_x, t),
+                       (float)lerp(old->scale_y, new->scale_y, t)};
+        *turn = room;
+    }
+    return (Point){lerp(node->old_position.x, node->position.x, t),
+                   lerp(node->old_position.y, node->position.y, t)};
+}
+
 static inline bool sorts_with_parent(const Node *node) {
     return node->parent && isnan(node->layer);
+}
+
+static inline Paint opaque_paint(const Node *node) {
+    Paint paint = node->picture.paint;
+    paint.alpha = 1;
+    return paint;
 }
 
 // shelf.c
@@ -179,14 +204,10 @@ void shelf_wake(Scene *scene, Slot slot);
 void shelves_destroy(Scene *scene);
 void sort_by_serial(Scene *scene, Ids *slots);
 
-static inline Bounds picture_rectangle(const Image *image, const Shape *shape) {
-    Point size = {isnan(shape->width) ? (double)image->size.width : shape->width,
-                  isnan(shape->height) ? (double)image->size.height : shape->height};
-    return shape_place(shape, size, image->pivot);
-}
-
 // part.c
 void parts_remove(Scene *scene, Slot slot);
+// The pen is in the object's space and has its alpha.
+void parts_draw(Scene *scene, Slot slot, Pen pen, const Affine *view);
 // The object's rectangle in its own space.
 Bounds node_rectangle(const Scene *scene, Slot slot);
 // Holds all that the object draws. False when nothing is known to.

@@ -37,6 +37,17 @@ void parts_remove(Scene *scene, Slot slot) {
         scene_set_part(scene, slot, kind, NULL);
 }
 
+void parts_draw(Scene *scene, Slot slot, Pen pen, const Affine *view) {
+    const Node *node = &scene->nodes.items[slot];
+    pen_snap(&pen, (Bounds){0}, node->turn.rotation);
+    Look look = {node->picture.shape, opaque_paint(node), scene->walk.between, *view};
+    for (int kind = 0; kind < PART_KINDS; kind++) {
+        Part *part = scene_part(scene, slot, kind);
+        if (part && part->type->draw)
+            part->type->draw(part, &pen, &look);
+    }
+}
+
 void scene_advance(Scene *scene, PartKind kind, double dt) {
     for (size_t i = 0; i < scene->parts[kind].count; i++) {
         Part *part = scene->parts[kind].items[i];
@@ -47,12 +58,14 @@ void scene_advance(Scene *scene, PartKind kind, double dt) {
 
 Bounds node_rectangle(const Scene *scene, Slot slot) {
     const Node *node = &scene->nodes.items[slot];
-    for (int kind = 0; !node->image && node->flags & NODE_PARTS && kind < PART_KINDS; kind++) {
+    for (int kind = 0; !node->picture.image && node->flags & NODE_PARTS && kind < PART_KINDS;
+         kind++) {
         Part *part = scene_part(scene, slot, kind);
         if (part && part->type->rectangle)
-            return part->type->rectangle(part, &node->shape);
+            return part->type->rectangle(part, &node->picture.shape);
     }
-    return picture_rectangle(&images_table(scene->images)[node->image], &node->shape);
+    return picture_rectangle(&images_table(scene->images)[node->picture.image],
+                             &node->picture.shape);
 }
 
 bool node_reach(const Scene *scene, Slot slot, Bounds *reach) {
@@ -62,7 +75,8 @@ bool node_reach(const Scene *scene, Slot slot, Bounds *reach) {
         if (part && part->type->draw && !part->type->reach)
             return false;
         if (part && part->type->reach)
-            *reach = bounds_union(*reach, part->type->reach(part, &scene->nodes.items[slot].shape));
+            *reach = bounds_union(*reach,
+                                  part->type->reach(part, &scene->nodes.items[slot].picture.shape));
     }
     return true;
 }

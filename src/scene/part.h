@@ -49,10 +49,3 @@ Part *scene_part(const Scene *scene, Slot slot, PartKind kind);
 void scene_set_part(Scene *scene, Slot slot, PartKind kind, Part *part);
 // Advances each part of a kind whose object is not paused, in an order that a replay repeats.
 void scene_advance(Scene *scene, PartKind kind, double dt);
-
-// `size`, placed so that the shape's origin, or else `pivot`, lies at 0, 0.
-static inline Bounds shape_place(const Shape *shape, Point size, Point pivot) {
-    double left = -size.x * (isnan(shape->origin_x) ? pivot.x : shape->origin_x);
-    double top = -size.y * (isnan(shape->origin_y) ? pivot.y : shape->origin_y);
-    return (Bounds){left, top, left + size.x, top + size.y};
-}

@@ -28,6 +28,12 @@ void pen_image(const Pen *pen, const Image *image, const Affine *place, Paint pa
          paint);
 }
 
+static inline Affine stretch(const Image *image, Bounds rectangle) {
+    return (Affine){{(rectangle.right - rectangle.left) / image->size.width, 0},
+                    {0, (rectangle.bottom - rectangle.top) / image->size.height},
+                    {rectangle.left, rectangle.top}};
+}
+
 void pen_picture(const Pen *pen, const Image *image, Bounds rectangle, Paint paint) {
     Point size = {rectangle.right - rectangle.left, rectangle.bottom - rectangle.top};
     if (cutout_has_borders(image) &&
@@ -35,13 +41,11 @@ void pen_picture(const Pen *pen, const Image *image, Bounds rectangle, Paint pai
         cutout_draw_sliced(pen, image, rectangle, paint);
         return;
     }
-    Affine place = {{1, 0}, {0, 1}, {rectangle.left, rectangle.top}};
     if (image->region.flags & SPRITE_REPEAT) {
-        push(pen, image, &place, size, paint);
+        push(pen, image, &(Affine){{1, 0}, {0, 1}, {rectangle.left, rectangle.top}}, size, paint);
         return;
     }
-    place.x_axis.x = size.x / image->size.width;
-    place.y_axis.y = size.y / image->size.height;
+    Affine place = stretch(image, rectangle);
     pen_image(pen, image, &place, paint);
 }
 
@@ -81,18 +85,43 @@ static bool is_whole(double number) {
     return fabs(number - floor(number + 0.5)) < 1e-6;
 }
 
+enum { SNAPS_X = 1, SNAPS_Y = 2 };
+
 // Rounding the origin would leave gaps between tiles whose size is fractional, or which a parent
 // or the camera slants, so there only the edges are rounded, by the queue.
-void pen_snap(Pen *pen, Bounds rectangle, double rotation) {
-    if (!pen->pixel_art)
-        return;
-    Affine *to_frame = &pen->to_frame;
+static int snapping_axes(const Affine *to_frame, Bounds rectangle, double rotation) {
+    if (!affine_is_upright(to_frame))
+        return is_whole(rotation / (PI / 2)) ? 0 : SNAPS_X | SNAPS_Y;
     Point size = affine_turn(
         to_frame, (Point){rectangle.right - rectangle.left, rectangle.bottom - rectangle.top});
-    bool upright = affine_is_upright(to_frame);
-    bool slants_itself = !upright && !is_whole(rotation / (PI / 2));
-    if (slants_itself || (upright && is_whole(size.x)))
-        to_frame->origin.x = snap_origin(to_frame->origin.x);
-    if (slants_itself || (upright && is_whole(size.y)))
-        to_frame->origin.y = snap_origin(to_frame->origin.y);
+    return is_whole(size.x) * SNAPS_X | is_whole(size.y) * SNAPS_Y;
+}
+
+void pen_snap(Pen *pen, Bounds rectangle, double rotation) {
+    int axes = pen->pixel_art ? snapping_axes(&pen->to_frame, rectangle, rotation) : 0;
+    if (axes & SNAPS_X)
+        pen->to_frame.origin.x = snap_origin(pen->to_frame.origin.x);
+    if (axes & SNAPS_Y)
+        pen->to_frame.origin.y = snap_origin(pen->to_frame.origin.y);
+}
+
+bool pen_mould(const Pen *pen, const Image *image, const Affine *to_frame, Bounds rectangle,
+               double rotation, const Paint *paint, Mould *mould) {
+    if (cutout_has_borders(image) || image->region.flags & SPRITE_REPEAT ||
+        isinf(image->prepare_below) ||
+        (pen->pixel_art && snapping_axes(to_frame, rectangle, rotation) != (SNAPS_X | SNAPS_Y)))
+        return false;
+    Affine place = stretch(image, rectangle);
+    place = affine_multiply(&place, &image->from_texels);
+    Quad quad = {&image->region,
+                 affine_multiply(to_frame, &place),
+                 {image->region.rect.width, image->region.rect.height},
+                 *paint};
+    quad.paint.alpha *= pen->alpha;
+    Region level;
+    const Rect anywhere = {-FRAME_MAX_SIZE, -FRAME_MAX_SIZE, 2 * FRAME_MAX_SIZE,
+                           2 * FRAME_MAX_SIZE};
+    if (affine_least_scale_squared(&quad.to_frame) < image->prepare_below)
+        images_prepare(pen->images, image, anywhere, &quad, &level);
+    return quad_to_mould(&quad, pen->pixel_art, mould);
 }

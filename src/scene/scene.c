@@ -9,6 +9,7 @@ Scene *scene_create(Images *images, Size size, bool pixel_art) {
     scene->camera = (Camera){{size.width / 2.0, size.height / 2.0}, 1, 0};
     scene->camera_jumped = true;
     scene->walk.between = 1;
+    scene->moulds.images_version = images_version(images);
     *array_push(&scene->nodes) = NEW_NODE;
     *array_push(&scene->links) = (Links){0};
     *array_push(&scene->layers) = (Layer){.options = {.parallax = {1, 1}}};
@@ -18,7 +19,7 @@ Scene *scene_create(Images *images, Size size, bool pixel_art) {
 void scene_destroy(Scene *scene) {
     for (size_t i = 0; i < scene->nodes.count; i++) {
         parts_remove(scene, (Slot)i);
-        images_release(scene->images, scene->nodes.items[i].image);
+        images_release(scene->images, scene->nodes.items[i].picture.image);
     }
     for (int kind = 0; kind < PART_KINDS; kind++)
         array_free(&scene->parts[kind]);
@@ -122,7 +123,7 @@ void scene_sweep(Scene *scene) {
         }
         set_parent(scene, slot, NO_SLOT);
         parts_remove(scene, slot);
-        scene_shape(scene, slot, 0, NEW_NODE.shape);
+        scene_shape(scene, slot, 0, NEW_NODE.picture.shape);
         *array_push(&scene->free_slots) = slot;
     }
     scene->removed.count = 0;
@@ -151,12 +152,12 @@ void scene_turn(Scene *scene, Slot slot, double rotation, double scale_x, double
 }
 
 void scene_paint(Scene *scene, Slot slot, Paint paint) {
-    scene->nodes.items[slot].paint = paint;
+    scene->nodes.items[slot].picture.paint = paint;
 }
 
 void scene_shape(Scene *scene, Slot slot, ImageId image, Shape shape) {
     Node *node = &scene->nodes.items[slot];
-    node->shape = shape;
+    node->picture.shape = shape;
     if (!(node->flags & NODE_ANIMATED))
         node_show(scene, node, image);
 }

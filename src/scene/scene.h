@@ -28,6 +28,13 @@ typedef struct Shape {
     float origin_x, origin_y;
 } Shape;
 
+// `size`, placed so that the shape's origin, or else `pivot`, lies at 0, 0.
+static inline Bounds shape_place(const Shape *shape, Point size, Point pivot) {
+    double left = -size.x * (isnan(shape->origin_x) ? pivot.x : shape->origin_x);
+    double top = -size.y * (isnan(shape->origin_y) ? pivot.y : shape->origin_y);
+    return (Bounds){left, top, left + size.x, top + size.y};
+}
+
 Scene *scene_create(Images *images, Size size, bool pixel_art);
 void scene_destroy(Scene *scene);
 

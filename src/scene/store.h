@@ -65,7 +65,7 @@ struct Images {
     ARRAY(uint32_t) unused_files; // those with no path
     Image white;
 
-    uint64_t frame;
+    uint64_t frame, version;
     size_t mip_px_kept, mip_px_added; // by the last sweep, and since
 
     Rasteriser rasteriser;

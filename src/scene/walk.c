@@ -90,31 +90,6 @@ static void chain_children(Scene *scene) {
     }
 }
 
-static Paint opaque_paint(const Node *node) {
-    Paint paint = node->paint;
-    paint.alpha = 1;
-    return paint;
-}
-
-// In all of these, the pen is in the object's space and has its alpha.
-static void draw_picture(Pen pen, const Node *node) {
-    const Image *image = &images_table(pen.images)[node->image];
-    Bounds rectangle = picture_rectangle(image, &node->shape);
-    pen_snap(&pen, rectangle, node->turn.rotation);
-    pen_picture(&pen, image, rectangle, opaque_paint(node));
-}
-
-static void draw_parts(Scene *scene, Slot slot, Pen pen, const Affine *view) {
-    const Node *node = &scene->nodes.items[slot];
-    pen_snap(&pen, (Bounds){0}, node->turn.rotation);
-    Look look = {node->shape, opaque_paint(node), scene->walk.between, *view};
-    for (int kind = 0; kind < PART_KINDS; kind++) {
-        Part *part = scene_part(scene, slot, kind);
-        if (part && part->type->draw)
-            part->type->draw(part, &pen, &look);
-    }
-}
-
 static bool is_behind(const SortKey *a, const SortKey *b) {
     for (int word = 0; word < KEY_WORDS; word++)
         if (a->words[word] != b->words[word])
@@ -136,11 +111,19 @@ static void try_picking(Scene *scene, Slot slot) {
         return;
     if (!bounds_hold(rectangle, affine_apply(&from_frame, walk->probe)))
         return;
-    SortKey key = pen_key(&walk->pen, &images_table(scene->images)[node->image]);
+    SortKey key = pen_key(&walk->pen, &images_table(scene->images)[node->picture.image]);
     if (!walk->picked || !is_behind(&key, &walk->picked_key)) {
         walk->picked = slot;
         walk->picked_key = key;
     }
+}
+
+static void draw_picture(Scene *scene, const Node *node) {
+    Pen pen = scene->walk.pen;
+    const Image *image = &images_table(pen.images)[node->picture.image];
+    Bounds rectangle = picture_rectangle(image, &node->picture.shape);
+    pen_snap(&pen, rectangle, node->turn.rotation);
+    pen_picture(&pen, image, rectangle, opaque_paint(node));
 }
 
 static void show(Scene *scene, Slot slot, const Placement *placement, const Affine *view) {
@@ -152,10 +135,10 @@ static void show(Scene *scene, Slot slot, const Placement *placement, const Affi
         try_picking(scene, slot);
         return;
     }
-    if (node->image)
-        draw_picture(walk->pen, node);
+    if (node->picture.image)
+        draw_picture(scene, node);
     if (node->flags & NODE_PARTS & ~(NODE_ANIMATED | NODE_CLIPS))
-        draw_parts(scene, slot, walk->pen, view);
+        parts_draw(scene, slot, walk->pen, view);
     if (node->flags & OBJECT_DRAWS) {
         pen_snap(&walk->pen, (Bounds){0}, node->turn.rotation);
         Rect clip = walk->pen.clip; // a callback that catches an error may leave it narrowed
@@ -191,52 +174,112 @@ static Placement place(Scene *scene, Slot slot, const Placement *parent) {
     return placement;
 }
 
+// Most objects show an image and nothing else, and need no Placement of their own.
+static inline bool is_plain(const Scene *scene, Slot slot, const Placement *parent) {
+    const uint32_t special = NODE_PARENT | (NODE_PARTS & ~NODE_ANIMATED) | OBJECT_DRAWS;
+    return !(scene->nodes.items[slot].flags & special) && !parent->clipped &&
+           slot != scene->followed && scene->walk.pen.queue;
+}
+
+// The walk's pen is in the space of the parent.
+static inline void draw_plain(Scene *scene, const Node *node, const Placement *parent,
+                              bool sorts_by_y) {
+    if (!node->picture.image || node->flags & OBJECT_HIDDEN || parent->hidden)
+        return;
+    Turn room;
+    const Turn *turn;
+    Point position = node_pose(scene, node, parent->jumps, &room, &turn);
+    if (sorts_by_y)
+        scene->walk.pen.key.words[KEY_GROUP] = y_key(affine_apply(&parent->to_world, position).y);
+    moulds_draw(&scene->moulds, &scene->walk.pen, &node->picture, position, turn);
+}
+
+static void enter(Pen *pen, const Placement *placement, const Affine *view) {
+    pen->to_frame = affine_multiply(view, &placement->to_world);
+    pen->alpha = placement->alpha;
+}
+
 static void visit(Scene *scene, Slot slot, const Placement *placement, const Affine *view) {
     if (placement->hidden)
         return;
-    bool pending = true;
-    if (scene->nodes.items[slot].flags & NODE_PARENT) {
-        Slot child = family_of(scene, slot)->first_drawn;
-        for (; child; child = scene->links.items[child].next_drawn) {
-            if (pending && scene->nodes.items[child].order >= 0) {
-                visit_itself(scene, slot, placement, view);
-                pending = false;
-            }
+    bool pending = true, entered = false;
+    bool has_children = scene->nodes.items[slot].flags & NODE_PARENT;
+    Slot child = has_children ? family_of(scene, slot)->first_drawn : NO_SLOT;
+    for (; child; child = scene->links.items[child].next_drawn) {
+        if (pending && scene->nodes.items[child].order >= 0) {
+            visit_itself(scene, slot, placement, view);
+            pending = entered = false;
+        }
+        if (is_plain(scene, child, placement)) {
+            if (!entered)
+                enter(&scene->walk.pen, placement, view);
+            entered = true;
+            draw_plain(scene, &scene->nodes.items[child], placement, false);
+        } else {
             Placement inner = place(scene, child, placement);
             visit(scene, child, &inner, view);
+            entered = false;
         }
     }
     if (pending)
         visit_itself(scene, slot, placement, view);
 }
 
-static void visit_active(Scene *scene) {
+// What objects that follow one another often have in common.
+typedef struct Setting {
+    Slot parent_slot;
+    uint32_t layer_bits;
+    Placement parent;
+    Layer layer;
+    bool left_out;
+    bool entered; // the walk's pen is in the parent's space
+} Setting;
+
+static void change_setting(Scene *scene, Setting *setting, const Node *node) {
     Walk *walk = &scene->walk;
-    Layer layer = *layer_find(scene, 0);
-    float layer_number = 0;
+    float number = isnan(node->layer) ? 0 : node->layer;
+    setting->parent_slot = node->parent;
+    setting->layer_bits = float_bits(node->layer);
+    setting->parent = node->parent ? place_parent(scene, node->parent) : ROOT_PLACEMENT;
+    setting->layer = *layer_find(scene, number);
+    setting->left_out =
+        walk->filter.on && (setting->layer.options.screen || number < walk->filter.least ||
+                            number > walk->filter.most);
+    setting->entered = false;
+    walk->pen.sort = setting->layer.options.sort;
+    walk->pen.key = (SortKey){{[KEY_LAYER] = sort_key_of_number(number)}};
+}
+
+static void visit_active(Scene *scene) {
+    enum { AHEAD = 12 };
+    Walk *walk = &scene->walk;
+    Setting setting;
+    change_setting(scene, &setting, &NEW_NODE);
     for (size_t i = 0, count = walk->active->count; i < count; i++) {
         Slot slot = walk->active->items[i];
         const Node *node = &scene->nodes.items[slot];
+        const Node *soon = &scene->nodes.items[walk->active->items[MIN(i + AHEAD, count - 1)]];
+        __builtin_prefetch(soon);
+        __builtin_prefetch(&soon->picture);
         if (sorts_with_parent(node))
             continue;
-        Placement parent;
-        if (node->parent)
-            parent = place_parent(scene, node->parent);
-        Placement placement = place(scene, slot, node->parent ? &parent : NULL);
-        if (placement.layer != layer_number) {
-            layer_number = placement.layer;
-            layer = *layer_find(scene, layer_number);
-        }
-        if (walk->filter.on && (layer.options.screen || layer_number < walk->filter.least ||
-                                layer_number > walk->filter.most))
+        if (node->parent != setting.parent_slot || float_bits(node->layer) != setting.layer_bits)
+            change_setting(scene, &setting, node);
+        if (setting.left_out)
             continue;
-        walk->pen.sort = layer.options.sort;
-        walk->pen.key = (SortKey){{
-            [KEY_LAYER] = sort_key_of_number(layer_number),
-            [KEY_GROUP] = layer.options.sort == SORT_Y ? y_key(placement.to_world.origin.y) : 0,
-            [KEY_ORDER] = sort_key_of_number(node->order),
-        }};
-        visit(scene, slot, &placement, &layer.to_frame);
+        bool sorts_by_y = setting.layer.options.sort == SORT_Y;
+        walk->pen.key.words[KEY_ORDER] = sort_key_of_number(node->order);
+        if (is_plain(scene, slot, &setting.parent)) {
+            if (!setting.entered)
+                enter(&walk->pen, &setting.parent, &setting.layer.to_frame);
+            setting.entered = true;
+            draw_plain(scene, node, &setting.parent, sorts_by_y);
+        } else {
+            Placement placement = place(scene, slot, &setting.parent);
+            walk->pen.key.words[KEY_GROUP] = sorts_by_y ? y_key(placement.to_world.origin.y) : 0;
+            visit(scene, slot, &placement, &setting.layer.to_frame);
+            setting.entered = false;
+        }
     }
 }
 
@@ -295,40 +338,4 @@ Slot scene_pick(Scene *scene, Point screen) {
     walk_over(scene, (Point){1, 1}, (Bounds){screen.x, screen.y, screen.x, screen.y});
     walk->pen = pen;
     return walk->picked;
-}
-
-Pen *scene_pen(Scene *scene) {
-    return &scene->walk.pen;
-}
-
-static Pen pen_inside(const Scene *scene, const Node *node) {
-    Pen pen = scene->walk.pen;
-    Affine to_parent = node_to_parent(node);
-    pen.to_frame = affine_multiply(&pen.to_frame, &to_parent);
-    pen.alpha *= node->paint.alpha;
-    return pen;
-}
-
-Pen scene_scratch_pen(const Scene *scene, Paint *paint) {
-    *paint = opaque_paint(&scene->nodes.items[SCRATCH_SLOT]);
-    return pen_inside(scene, &scene->nodes.items[SCRATCH_SLOT]);
-}
-
-Point scene_scratch_position(const Scene *scene) {
-    return scene->nodes.items[SCRATCH_SLOT].position;
-}
-
-void scene_draw_image(Scene *scene, ImageId image, Point position) {
-    Node node = NEW_NODE;
-    node.image = image;
-    node.position = position;
-    draw_picture(pen_inside(scene, &node), &node);
-}
-
-void scene_draw_scratch(Scene *scene) {
-    const Node *node = &scene->nodes.items[SCRATCH_SLOT];
-    if (node->image)
-        draw_picture(pen_inside(scene, node), node);
-    else
-        draw_parts(scene, SCRATCH_SLOT, pen_inside(scene, node), &scene->walk.pen.to_frame);
 }

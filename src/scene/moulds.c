@@ -1,0 +1,44 @@
+#include "scene/moulds.h"
+
+// By a circle around `at` that holds the picture however it is turned.
+static bool may_show(const Pen *pen, Bounds rectangle, Point at, const Turn *turn) {
+    const Affine *m = &pen->to_frame;
+    double radius = MAX(fabs(rectangle.left), fabs(rectangle.right)) * fabsf(turn->scale_x) +
+                    MAX(fabs(rectangle.top), fabs(rectangle.bottom)) * fabsf(turn->scale_y);
+    double x = radius * (fabs(m->x_axis.x) + fabs(m->y_axis.x)) + 2;
+    double y = radius * (fabs(m->x_axis.y) + fabs(m->y_axis.y)) + 2;
+    return at.x + x > pen->clip.x && at.x - x < pen->clip.x + pen->clip.width &&
+           at.y + y > pen->clip.y && at.y - y < pen->clip.y + pen->clip.height;
+}
+
+void moulds_draw_slowly(Moulds *moulds, const Pen *pen, const Picture *picture, Point at,
+                        const Turn *turn) {
+    const Image *image = &images_table(pen->images)[picture->image];
+    Bounds rectangle = picture_rectangle(image, &picture->shape);
+    if (!may_show(pen, rectangle, at, turn))
+        return;
+    Affine turned = affine_make((Point){0, 0}, turn->rotation, turn->scale_x, turn->scale_y);
+    Affine to_frame = {affine_turn(&pen->to_frame, turned.x_axis),
+                       affine_turn(&pen->to_frame, turned.y_axis),
+                       {0, 0}};
+
+    KnownMould *known = &moulds->known[picture->image % KNOWN_MOULDS];
+    if (pen_mould(pen, image, &to_frame, rectangle, turn->rotation, &picture->paint,
+                  &known->mould)) {
+        known->images_version = *moulds->images_version;
+        known->x_axis = pen->to_frame.x_axis;
+        known->y_axis = pen->to_frame.y_axis;
+        known->picture = *picture;
+        known->turn = *turn;
+        known->alpha = pen->alpha;
+        known->rank = image->rank;
+        cast_known(known, pen, at);
+        return;
+    }
+    known->images_version = 0;
+    Pen inside = *pen;
+    inside.to_frame = to_frame;
+    inside.to_frame.origin = at;
+    pen_snap(&inside, rectangle, turn->rotation);
+    pen_picture(&inside, image, rectangle, picture->paint);
+}

@@ -1,0 +1,77 @@
+// Remembers the moulds of the pictures drawn lately. Most objects look just like one before them,
+// and then drawing one is a comparison and a cast.
+#pragma once
+
+#include "scene/scene.h"
+
+typedef struct Turn {
+    float rotation, scale_x, scale_y;
+} Turn;
+
+// What an object shows, wherever it is. It has no padding, and is compared as bytes.
+typedef struct Picture {
+    Paint paint;
+    ImageId image;
+    Shape shape;
+} Picture;
+
+typedef struct KnownMould {
+    uint64_t images_version;
+    Point x_axis, y_axis; // of the space that it is drawn in
+    Picture picture;
+    Turn turn;
+    float alpha;
+
+    uint32_t rank;
+    Mould mould;
+} KnownMould;
+
+enum { KNOWN_MOULDS = 64 };
+
+typedef struct Moulds {
+    const uint64_t *images_version;
+    KnownMould known[KNOWN_MOULDS];
+} Moulds;
+
+static inline Bounds picture_rectangle(const Image *image, const Shape *shape) {
+    Point size = {isnan(shape->width) ? (double)image->size.width : shape->width,
+                  isnan(shape->height) ? (double)image->size.height : shape->height};
+    return shape_place(shape, size, image->pivot);
+}
+
+// For moulds_draw, when the mould is not ready.
+void moulds_draw_slowly(Moulds *moulds, const Pen *pen, const Picture *picture, Point at,
+                        const Turn *turn);
+
+static inline bool is_known(const Moulds *moulds, const KnownMould *known, const Pen *pen,
+                            const Picture *picture, const Turn *turn) {
+    // NOLINTBEGIN(bugprone-suspicious-memory-comparison): equal bytes are what is wanted
+    return known->images_version == *moulds->images_version && known->alpha == pen->alpha &&
+           memcmp(&known->turn, turn, sizeof *turn) == 0 &&
+           memcmp(&known->picture, picture, sizeof *picture) == 0 &&
+           memcmp(&known->x_axis, &pen->to_frame, 2 * sizeof(Point)) == 0;
+    // NOLINTEND(bugprone-suspicious-memory-comparison)
+}
+
+static inline void cast_known(const KnownMould *known, const Pen *pen, Point at) {
+    if (pen->pixel_art)
+        at = (Point){snap_origin(at.x), snap_origin(at.y)};
+    SortKey by_image;
+    if (pen->sort == SORT_TEXTURE) {
+        by_image = pen->key;
+        by_image.words[KEY_GROUP] = known->rank;
+    }
+    queue_cast(pen->queue, pen->sort == SORT_TEXTURE ? &by_image : &pen->key, &known->mould, at.x,
+               at.y, &pen->clip);
+}
+
+// Draws a picture that is placed and turned in the pen's space.
+static inline void moulds_draw(Moulds *moulds, const Pen *pen, const Picture *picture,
+                               Point position, const Turn *turn) {
+    const KnownMould *known = &moulds->known[picture->image % KNOWN_MOULDS];
+    Point at = affine_apply(&pen->to_frame, position);
+    if (is_known(moulds, known, pen, picture, turn))
+        cast_known(known, pen, at);
+    else
+        moulds_draw_slowly(moulds, pen, picture, at, turn);
+}

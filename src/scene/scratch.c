@@ -1,0 +1,40 @@
+// What draw callbacks draw.
+#include "scene/node.h"
+
+Pen *scene_pen(Scene *scene) {
+    return &scene->walk.pen;
+}
+
+static Pen pen_inside(const Scene *scene, const Node *node) {
+    Pen pen = scene->walk.pen;
+    Affine to_parent = node_to_parent(node);
+    pen.to_frame = affine_multiply(&pen.to_frame, &to_parent);
+    pen.alpha *= node->picture.paint.alpha;
+    return pen;
+}
+
+Pen scene_scratch_pen(const Scene *scene, Paint *paint) {
+    *paint = opaque_paint(&scene->nodes.items[SCRATCH_SLOT]);
+    return pen_inside(scene, &scene->nodes.items[SCRATCH_SLOT]);
+}
+
+Point scene_scratch_position(const Scene *scene) {
+    return scene->nodes.items[SCRATCH_SLOT].position;
+}
+
+void scene_draw_image(Scene *scene, ImageId image, Point position) {
+    Picture *picture = &scene->plain_picture;
+    if (picture->image != image) {
+        *picture = NEW_NODE.picture;
+        picture->image = image;
+    }
+    moulds_draw(&scene->moulds, &scene->walk.pen, picture, position, &NEW_NODE.turn);
+}
+
+void scene_draw_scratch(Scene *scene) {
+    const Node *node = &scene->nodes.items[SCRATCH_SLOT];
+    if (node->picture.image)
+        moulds_draw(&scene->moulds, &scene->walk.pen, &node->picture, node->position, &node->turn);
+    else
+        parts_draw(scene, SCRATCH_SLOT, pen_inside(scene, node), &scene->walk.pen.to_frame);
+}
