@@ -69,7 +69,10 @@ local PLAIN = {
 ---@return string
 local function clean_path(path, what)
   local clean = check.result(host.clean_path(check.type(path, "string", what)))
-  return clean ~= BUILT_IN and clean or check.wrong(path, what, "the path of a file")
+  if clean == BUILT_IN then
+    check.wrong(path, what, "the path of a file")
+  end
+  return clean --[[@as string]]
 end
 
 ---@param own string

@@ -44,7 +44,8 @@ end
 function text.read(object, slot)
   local value = object.text
   if value then
-    if value ~= texts[slot] or object.font ~= text_fonts[slot] or object.align ~= aligns[slot] or type(value) == "table" then
+    local same = value == texts[slot] and object.font == text_fonts[slot] and object.align == aligns[slot]
+    if not same or type(value) == "table" then
       update(object, slot)
     end
   elseif texts[slot] then

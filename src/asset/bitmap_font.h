@@ -77,7 +77,7 @@ static inline uint32_t bitmap_font_find(const BitmapFont *font, uint32_t charact
 // Appends to `glyphs`.
 void bitmap_font_shape(const BitmapFont *font, const TextRun *run, ShapedGlyphs *glyphs);
 // Premultiplied colours, or opaque distances for a font that has a field.
-GlyphArt bitmap_font_art(const BitmapFont *font, uint32_t glyph);
+GlyphArt bitmap_font_art(const BitmapFont *font, uint32_t index);
 
 // For the readers of each format.
 #define CHARACTER_OF_MISSING UINT32_MAX

@@ -119,6 +119,7 @@ static bool read_record(Reader *reader, const char *tag, const char *const *attr
     } else if (strcmp(tag, "distanceField") == 0) {
         read_distance_field(reader);
     }
+    reader->attributes = NULL;
     return !reader->failed;
 }
 
@@ -203,7 +204,7 @@ static float binary_length(Reader *reader, const char *name, const uint8_t *byte
 }
 
 static void read_binary_char(Reader *reader, const uint8_t *bytes) {
-    BitmapGlyph glyph = {.character = u32(bytes), .rect = {u16(bytes + 4), u16(bytes + 6)}};
+    BitmapGlyph glyph = {.character = u32(bytes), .rect = {u16(bytes + 4), u16(bytes + 6), 0, 0}};
     glyph.rect.width = (int)within(reader, "width", u16(bytes + 8), 0, BITMAP_MAX_LENGTH);
     glyph.rect.height = (int)within(reader, "height", u16(bytes + 10), 0, BITMAP_MAX_LENGTH);
     glyph.left = binary_length(reader, "xoffset", bytes + 12);

@@ -232,10 +232,10 @@ static uint32_t add_plain_words(Shaper *shaper, const TextRun *run, uint32_t fir
     return at;
 }
 
+// Numbers among the words of another script take the quick way too.
 void shaper_shape(Shaper *shaper, const TextRun *run, ShapedGlyphs *glyphs) {
-    bool latin = run->script == SCRIPT_LATIN && !run->right_to_left;
     for (uint32_t at = run->first; at < run->end;) {
-        if (latin)
+        if (!run->right_to_left)
             at = add_plain_words(shaper, run, at, glyphs);
         if (at < run->end)
             at = add_word(shaper, run, at, glyphs);

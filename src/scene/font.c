@@ -153,7 +153,9 @@ void font_hold(Font *font) {
 void font_release(Font *font) {
     if (!font || --font->holders)
         return;
-    for (int i = 0; i < font->face_count; i++)
+    for (int i = 0; i < font->face_count; i++) {
+        // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a face listed twice is held twice.
         release_face(font->fonts, font->faces[i]);
+    }
     free(font);
 }

@@ -108,13 +108,17 @@ static void choose_faces(Typesetter *setter, const Font *font) {
     }
 }
 
+// A bitmap font knows no scripts, and may kern across them.
 static uint32_t run_end(const Typesetter *setter, uint32_t first) {
+    const Font *font = setter->passage->font;
     uint32_t count = (uint32_t)setter->characters.count, end = first + 1;
-    if (setter->latin && setter->passage->font->face_count == 1)
+    if (setter->latin && font->face_count == 1)
         return count;
-    while (end < count && setter->faces.items[end] == setter->faces.items[first] &&
-           (setter->latin || (setter->scripts.items[end] == setter->scripts.items[first] &&
-                              setter->levels.items[end] == setter->levels.items[first])))
+    const uint8_t *faces = setter->faces.items, *levels = setter->levels.items;
+    bool by_script = !setter->latin && font->faces[faces[first]]->typeface;
+    while (end < count && faces[end] == faces[first] &&
+           (setter->latin || levels[end] == levels[first]) &&
+           (!by_script || setter->scripts.items[end] == setter->scripts.items[first]))
         end++;
     return end;
 }

@@ -1,5 +1,7 @@
 #include "scene/lettering.h"
 
+#include <assert.h>
+
 #include "scene/glyphs.h"
 
 enum {
@@ -61,7 +63,8 @@ static StrikeStyle style_of_typeface(const Pass *pass, double scale) {
 
 static StrikeStyle style_of_bitmap(const Pass *pass, const Face *face, double scale) {
     double size = scale * face->size;
-    bool blocky = face->bitmap->blocky || pass->pen->pixel_art;
+    // Pixel art is enlarged to the nearest texel, as its images are.
+    bool blocky = pass->pen->pixel_art ? scale == floor(scale) : face->bitmap->blocky;
     if (pass->straight && size <= BLIT_MAX_PX && (blocky || scale < 1.001))
         return (StrikeStyle){(float)(in_quarters(size) / face->size), 0, FORM_BLIT};
     if (pass->pen->pixel_art)
@@ -192,6 +195,7 @@ static void draw_line(Pass *pass, size_t index, Paint base, bool colored) {
         Plan *plan = &pass->plans[glyph->face];
         if (!plan->strike)
             make_plan(pass, glyph->face, plan);
+        assert(plan->strike);
         if (plan->blits)
             blit_glyph(pass, plan, glyph, in_frame);
         else

@@ -11,10 +11,11 @@ import tempfile
 import time
 from pathlib import Path
 
-from PIL import Image, ImageChops, ImageStat
+from PIL import Image, ImageChops, ImageDraw, ImageFont, ImageStat
 
 HERE = Path(__file__).resolve().parent
 BUILD = Path(sys.argv[1]).resolve()
+DEJAVU = "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"
 ROUNDS = 3  # each side runs this often, in turn, and its best median counts
 
 
@@ -40,11 +41,12 @@ def in_turn(*sides):
     return [min(results) for results in zip(*([side() for side in sides] for _ in range(ROUNDS)))]
 
 
-def picture_gap():
+def picture_gap(block):
     """The mean difference of a channel between the two last frames. Fails if they differ."""
-    ours, theirs = (Image.open(name).convert("RGB") for name in ("moth.png", "peer.png"))
+    ours, theirs = (Image.open(name).convert("RGB").reduce(block)
+                    for name in ("moth.png", "peer.png"))
     gap = statistics.mean(ImageStat.Stat(ImageChops.difference(ours, theirs)).mean)
-    if gap > 1 or not ours.getbbox():
+    if gap > (1 if block == 1 else 12) or not ours.getbbox():
         sys.exit(f"Moth and its peer drew different pictures: {gap:.2f} apart on average")
     return gap
 
@@ -54,10 +56,10 @@ def heading(title, peer_name):
     print("|---|--:|--:|--:|--:|--:|--:|")
 
 
-def compare(name, ours, theirs):
+def compare(name, ours, theirs, block=1):
     ours, theirs = in_turn(ours, theirs)
     print(f"| {name} | {ours[0]:.2f} | {ours[1]:.2f} | {theirs[0]:.2f} | {theirs[1]:.2f} "
-          f"| {theirs[0] / ours[0]:.1f}× | {picture_gap():.2f} |", flush=True)
+          f"| {theirs[0] / ours[0]:.1f}× | {picture_gap(block):.2f} |", flush=True)
 
 
 def draw_round(name, size, alpha_at):
@@ -103,6 +105,32 @@ def scripts():
                 lambda: peer("love", "love", scene, 60, "peer.png", *sizes))
 
 
+def draw_bitmap_font():
+    font = ImageFont.truetype(DEJAVU, 12)
+    page = Image.new("RGBA", (16 * 95, 16), (255, 255, 255, 0))
+    lines = ["info size=12 unicode=1", "common lineHeight=14 base=12 pages=1",
+             'page id=0 file="letters.png"']
+    for i, character in enumerate(map(chr, range(32, 127))):
+        ImageDraw.Draw(page).text((16 * i, 0), character, "white", font)
+        width = round(font.getlength(character))
+        lines.append(f"char id={ord(character)} x={16 * i} y=0 width={width} height=16 xoffset=0 "
+                     f"yoffset=0 xadvance={width} page=0")
+    page.save("letters.png")
+    Path("letters.fnt").write_text("\n".join(lines) + "\n")
+
+
+def text():
+    heading("20,000 glyphs of changing text", "LÖVE")
+    draw_bitmap_font()
+    shutil.copy(DEJAVU, "letters.ttf")
+    for name in "letters.png", "letters.fnt", "letters.ttf":
+        shutil.copy(name, "love")
+    # LÖVE rounds each advance of a TrueType font, so those pictures are compared in blocks.
+    for name, path, block in ("BMFont", "letters.fnt", 1), ("TrueType", "letters.ttf", 80):
+        compare(name, lambda: moth(["script", "queue"], 60, "text", 20000, path),
+                lambda: peer("love", "love", "text", 60, "peer.png", 20000, path), block)
+
+
 def pairs():
     print("\n| `pairs`, unchanged table | Repeatable, ns a key | Native | Cost |")
     print("|---|--:|--:|--:|")
@@ -142,7 +170,7 @@ def tests():
 
 
 def main():
-    tables = {table.__name__: table for table in (software, scripts, pairs, tests)}
+    tables = {table.__name__: table for table in (software, scripts, text, pairs, tests)}
     chosen = sys.argv[2:] or list(tables)
     if set(chosen) - set(tables):
         sys.exit(f"The tables are: {', '.join(tables)}")
@@ -155,6 +183,7 @@ def main():
         draw_round("dot.png", 4, lambda radius: 3 - radius)
         for game in ".", "love":
             shutil.copy(HERE / "bouncing.lua", game)
+            shutil.copy(HERE / "wording.lua", game)
         shutil.copy("dot.png", "love")
         for name in chosen:
             tables[name]()

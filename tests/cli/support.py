@@ -13,6 +13,7 @@ from PIL import Image, ImageChops
 MOTH = Path(os.environ["MOTH"]).resolve()
 ROOT = Path(__file__).resolve().parents[2]
 FIXTURES = ROOT / "tests/cli/fixtures"
+DEJAVU = Path("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf")
 BACKENDS = ("software", "vulkan")
 PATIENCE_SECONDS = 60
 RED, GREEN, BLUE, BLACK = (255, 0, 0), (0, 255, 0), (0, 0, 255), (0, 0, 0)

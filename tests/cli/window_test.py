@@ -1,11 +1,12 @@
 """Games in a real window, with real key and mouse events."""
 import os
 import time
+import unittest
 
 from PIL import Image
 
 from desktop import SCREEN, DesktopCase
-from support import BACKENDS, BLACK, BLUE, GREEN, RED, ROOT, process_fields, solid, wait_for
+from support import BACKENDS, BLACK, BLUE, DEJAVU, GREEN, RED, ROOT, process_fields, solid, wait_for
 
 REPORTER = """
 function moth.load() print("ready") end
@@ -51,6 +52,16 @@ class EachBackend:
         self.xdotool("keyup", "Right", "key", "Escape")
         running.finish()
         self.assertEqual(self.stats()["backend"], self.backend)
+
+    @unittest.skipUnless(DEJAVU.exists(), f"{DEJAVU} is absent")
+    def test_text_is_drawn_at_the_windows_resolution(self):
+        main = 'moth.spawn { text = "Sharp", font = moth.font("d.ttf", 16), scale = %d }'
+        self.make(main % 3, {"d.ttf": DEJAVU.read_bytes()}, width=600, height=300)
+        expected = self.screenshot()
+        self.make(main % 1, width=200, height=100)
+        self.open()
+        self.xdotool("windowsize", self.window, 600, 300)
+        self.wait_for_picture(expected)
 
     def test_letterboxing_and_the_mouse(self):
         self.make(REPORTER, width=200, height=100, background="#0000ff")

@@ -4,6 +4,7 @@ unit_tests = {
   'base': [],
   'batch': [],
   'disk': [platform],
+  'fonts': [app, scene],
   'gamepad': [input, platform, sdl],
   'grid': [scene],
   'images': [scene],

@@ -47,11 +47,26 @@ function scenes.calls(image, count)
   end, draw
 end
 
+function scenes.text(_, glyphs, path)
+  local frames, frame = require "wording"(glyphs, 60), 0
+  love.graphics.setFont(love.graphics.newFont(path, path:find "%.ttf$" and 12 or "letters.png"))
+  local function draw()
+    for _, line in ipairs(frames[frame]) do
+      love.graphics.print(line.text, line.x, line.y)
+    end
+  end
+  return function()
+    frame = frame + 1
+    draw()
+    love.graphics.flushBatch()
+  end, draw
+end
+
 function love.run()
   local scene, frames, out, count, kind_count = unpack(arg, 2)
   local image = love.graphics.newImage "dot.png"
   image:setFilter "nearest"
-  local step, draw = scenes[scene](image, tonumber(count), tonumber(kind_count))
+  local step, draw = scenes[scene](image, tonumber(count), tonumber(kind_count) or kind_count)
   love.graphics.setScissor(0, 0, 0, 0)
   for _ = 1, tonumber(frames) do
     local start = love.timer.getTime()

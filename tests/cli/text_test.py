@@ -1,0 +1,345 @@
+"""Font files of every kind, against Pillow and against the pixels that they were made from."""
+import json
+import math
+import random
+import re
+import shutil
+import struct
+import unittest
+from xml.etree import ElementTree
+
+from PIL import Image, ImageChops, ImageDraw, ImageFont, ImageStat
+
+from support import BACKENDS, BLACK, DEJAVU, ROOT, Case, file_bytes, solid
+
+CORPUS = ROOT.parent / "shared/corpus/bmfont"
+BOX = ("x", "y", "width", "height")
+CHAR = ("id", *BOX, "xoffset", "yoffset", "xadvance", "page", "chnl")
+
+
+def quoted(text):
+    return '"' + "".join(f"\\{byte:03}" for byte in text.encode()) + '"'
+
+
+def label(text, font, fields=""):
+    return f"moth.spawn {{ text = {quoted(text)}, font = moth.font({font}), {fields} }}\n"
+
+
+def ink(picture):
+    return ImageStat.Stat(picture.convert("L")).sum[0] / 255
+
+
+def gap(a, b):
+    """The share of the ink that differs."""
+    return ink(ImageChops.difference(a.convert("L"), b.convert("L"))) / ink(b)
+
+
+def soft_share(picture):
+    """Of the lit pixels, those that are neither dark nor bright."""
+    counts = picture.convert("L").histogram()
+    return sum(counts[32:224]) / sum(counts[32:])
+
+
+def compose(text, chars, kernings, coverage, size):
+    """White text, from the specification. `coverage` gives a character's page as greys."""
+    picture, x = solid(BLACK, *size), 4
+    for code, following in zip(map(ord, text), map(ord, text[1:] + "\0")):
+        char = chars[code]
+        left, top, width, height = (char[name] for name in BOX)
+        picture.paste("white", (x + char["xoffset"], 4 + char["yoffset"]),
+                      coverage(char).crop((left, top, left + width, top + height)))
+        x += char["xadvance"] + kernings.get((code, following), 0)
+    return picture
+
+
+def spell(form, chars, kernings, files, packed):
+    if form == "binary":
+        blocks = [struct.pack("<hBBH8B", -10, 0xc0, 0, 100, *[0] * 8) + b"name\0",
+                  struct.pack("<5H5B", 14, 11, 64, 16, len(files), packed, 0, 0, 0, 0),
+                  b"".join(name.encode() + b"\0" for name in files),
+                  b"".join(struct.pack("<I4H3h2B", *c.values()) for c in chars.values()),
+                  b"".join(struct.pack("<2Ih", *pair, k) for pair, k in kernings.items())]
+        return b"BMF\3" + b"".join(
+            struct.pack("<BI", i, len(block)) + block for i, block in enumerate(blocks, 1))
+    records = [("info", {"face": "A b=c", "size": -10}),
+               ("common", {"lineHeight": 14, "base": 11, "packed": packed}),
+               *(("page", {"id": i, "file": name}) for i, name in enumerate(files)),
+               *(("char", char) for char in chars.values()),
+               *(("kerning", dict(first=a, second=b, amount=k)) for (a, b), k in kernings.items())]
+    if form == "xml":
+        root = ElementTree.Element("font")
+        for tag, fields in records:
+            ElementTree.SubElement(root, tag, {key: str(value) for key, value in fields.items()})
+        return ElementTree.tostring(root, "utf-8")
+    return "\ufeff" + "".join(
+        tag + ' letter="""' + "".join(f"  {key}={json.dumps(value, ensure_ascii=False)}"
+                                      for key, value in fields.items()) + "\r\n"
+        for tag, fields in records)
+
+
+def disc_field(size=32, radius=10, spread=4):
+    """A disc in the median of three channels, of which each by itself is wrong somewhere."""
+    field = Image.new("RGB", (size, size))
+    for y in range(size):
+        for x in range(size):
+            inside = radius - math.hypot(x + 0.5 - size / 2, y + 0.5 - size / 2)
+            value = round(255 * min(1, max(0, 0.5 + inside / spread)))
+            field.putpixel((x, y), (value, 255 * (x > size / 2), 255 * (x <= size / 2)))
+    return field
+
+
+def disc_atlas(origin="bottom"):
+    up = origin == "bottom"
+    bounds = {"left": 0.5, "right": 31.5, "top": 39.5 if up else 0.5, "bottom": 8.5 if up else 31.5}
+    plane = {"left": 0.5 / 32, "right": 31.5 / 32, "top": (31.5 if up else -31.5) / 32,
+             "bottom": (0.5 if up else -0.5) / 32}
+    page = Image.new("RGB", (32, 40))
+    page.paste(disc_field())
+    return {"f.png": page, "f.json": {
+        "atlas": {"type": "msdf", "distanceRange": 4, "size": 32, "height": 40, "yOrigin": origin},
+        "metrics": {"emSize": 1, "lineHeight": 1, "ascender": 1 if up else -1},
+        "glyphs": [{"unicode": 111, "advance": 1, "planeBounds": plane, "atlasBounds": bounds}],
+        "kerning": [{"unicode1": 111, "unicode2": 111, "advance": -0.25}]}}
+
+
+class BitmapFonts(Case):
+    def sample(self, seed, packed):
+        dice = random.Random(seed)
+        greys = [Image.frombytes("L", (64, 16), dice.randbytes(64 * 16)) for _ in range(4)]
+        chars = {}
+        for i, code in enumerate(map(ord, 'A"é中😀')):
+            chars[code] = dict(zip(CHAR, (
+                code, 12 * i, dice.randint(0, 4), dice.randint(1, 9), dice.randint(1, 12),
+                dice.randint(-2, 2), dice.randint(-2, 3), dice.randint(4, 10),
+                0 if packed else i % 2, 1 << i % 4 if packed else 15)))
+        kernings = {(dice.choice(list(chars)), dice.choice(list(chars))): dice.randint(-3, 3)
+                    for _ in range(15)}
+        return greys, chars, kernings, "".join(map(chr, dice.choices(list(chars), k=24)))
+
+    def test_every_form_and_kind_of_page(self):
+        for seed, kind in enumerate(("grey", "palette", "alpha", "packed")):
+            packed = int(kind == "packed")
+            greys, chars, kernings, text = self.sample(seed, packed)
+            white = Image.new("L", (64, 16), 255)
+            pages = {"grey": greys[:2], "palette": [grey.convert("P") for grey in greys[:2]],
+                     "alpha": [Image.merge("LA", (white, grey)) for grey in greys[:2]],
+                     "packed": [Image.merge("RGBA", [greys[i] for i in (2, 1, 0, 3)])]}[kind]
+            files = {f"pages/é {i}.png": page for i, page in enumerate(pages)}
+            expected = compose(
+                text, chars, kernings,
+                lambda c: greys[c["chnl"].bit_length() - 1 if packed else c["page"]], (256, 24))
+            for form in "text", "xml", "binary":
+                with self.subTest(kind=kind, form=form):
+                    font = spell(form, chars, kernings, ["../" + name for name in files], packed)
+                    self.make(label(text, '"fonts/f.fnt"', "x = 4, y = 4"),
+                              {"fonts/f.fnt": font, **files}, width=256, height=24)
+                    backend = BACKENDS[form == "binary"]
+                    self.assert_same_picture(self.screenshot(backend=backend), expected, 2)
+
+    def test_broken_files(self):
+        greys, chars, kernings, _ = self.sample(0, 0)
+        text, xml, binary = (file_bytes(spell(form, chars, kernings, ["a.png", "a.png"], 0))
+                             for form in ("text", "xml", "binary"))
+        atlas = json.dumps(disc_atlas()["f.json"], indent=1)
+        for font, message in [
+            (b"", "f.fnt: the file is empty"),
+            (b"wOF2....", "WOFF"),
+            (text.replace(b"xadvance", b"advance", 1), "f.fnt:5: char has no xadvance"),
+            (text.replace(b"x=12", b"x=twelve"), 'f.fnt:6: char: x is "twelve"'),
+            (text.replace(b"x=12", b"x=64"), "is outside a.png (64x16)"),
+            (text.replace(b"page=1", b"page=7"), "page 7, which the font does not name"),
+            (text.replace(b"a.png", b"b.png"), "f.fnt: page 0: b.png"),
+            (text.replace(b"a.png", b"../a.png"), "leads out"),
+            (text + b"distanceField fieldType=ramp", '"ramp" is not supported'),
+            (xml[:-9], "f.fnt:1:"),
+            (binary[:-3], "cut short"),
+            (b"BMF\2" + binary[4:], "version 2"),
+            (atlas.replace('"size": 32', '"size": -1'), "f.fnt:5: size is -1"),
+            (atlas.replace('"unicode"', '"index"'), "listed by index"),
+        ]:
+            with self.subTest(message):
+                self.make('moth.font("f.fnt")', {"f.fnt": font, "a.png": greys[0]})
+                self.assert_fails(message)
+
+    def test_damaged_files_never_crash(self):
+        greys, chars, kernings, text = self.sample(0, 0)
+        dice, files = random.Random(1), {"a.png": greys[0]}
+        sources = [file_bytes(spell(form, chars, kernings, ["a.png", "a.png"], 0))
+                   for form in ("text", "xml", "binary")] + [file_bytes(disc_atlas()["f.json"])]
+        for i in range(200):
+            damaged = bytearray(sources[i % 4])
+            damaged[dice.randrange(len(damaged))] = dice.choice(b'\0\xff\x7f-9e." ')
+            files[f"{i}.fnt"] = bytes(damaged)
+            if i % 4 == 3:
+                files[f"{i}.png"] = disc_atlas()["f.png"]
+        self.make(f"""for i = 0, 199 do
+              local ok, font = pcall(moth.font, i .. ".fnt", nil, {{ outline = 1 }})
+              if ok then moth.spawn {{ text = {quoted("o?" + text[:4])}, font = font }} end
+              assert(ok or font:find(i .. ".fnt", 1, true), font)
+            end""", files)
+        self.headless()
+
+    def test_distance_fields_stay_sharp_and_take_wide_outlines(self):
+        bmfont = {"f.png": disc_field(), "f.json": """info size=32
+            common lineHeight=32 base=32\npage id=0 file="f.png"
+            distanceField fieldType=msdf distanceRange=4
+            char id=111 x=0 y=0 width=32 height=32 xoffset=0 yoffset=0 xadvance=32
+            kerning first=111 second=111 amount=-8"""}
+        for files, backend in zip((disc_atlas(), disc_atlas("top"), bmfont), BACKENDS * 2):
+            font = '"f.json", 16, { outline = 2.5, outline_color = 0xff0000 }'
+            self.make(label("oo", font, "scale = 12"), files, width=340, height=192)
+            red, green, _ = self.screenshot(backend=backend).split()
+            self.assertAlmostEqual(ink(green) / (2 * math.pi * 60 ** 2), 1, delta=0.01)
+            self.assertLess(soft_share(green), 0.03)
+            for actual, expected in zip(green.getbbox() + red.getbbox(),
+                                        (36, 36, 300, 156, 6, 6, 330, 186)):
+                self.assertAlmostEqual(actual, expected, delta=1)
+
+
+@unittest.skipUnless(DEJAVU.exists(), f"{DEJAVU} is absent")
+class Typefaces(Case):
+    def stage(self, main, **config):
+        self.make(main, {"d.ttf": DEJAVU.read_bytes()}, **{"width": 640, "height": 120, **config})
+
+    def draw(self, main, backend="software", **config):
+        self.stage(main, **config)
+        return self.screenshot(backend=backend)
+
+    def test_widths_are_those_of_raqm(self):
+        dice, font = random.Random(2), ImageFont.truetype(str(DEJAVU), 2048)
+        texts = [letters[0] + "".join(dice.choices(letters, k=30)) for letters in
+                 30 * ["AVTofil 1.,Yé-ÿ"] + 10 * ["ГАТд.о ", "لامسب ", "aWe\u0301fi"]]
+        self.stage("".join(f'print((moth.font("d.ttf", 2048):measure({quoted(text)})))\n'
+                           for text in texts))
+        for text, width in zip(texts, self.headless().stdout.split(), strict=True):
+            self.assertAlmostEqual(float(width), font.getlength(text), delta=0.5, msg=text)
+
+    def test_pictures_are_those_of_pillow(self):
+        font = ImageFont.truetype(str(DEJAVU), 60 * 4)
+        for text in ("AVAST, office! q\u0323", "שלום (עולם) 12.5% ab!", "ab [שלום 1-2] c (d)",
+                     "السلام عليكم 45%"):
+            with self.subTest(text):
+                expected = solid(BLACK, 700 * 4, 120 * 4)
+                ImageDraw.Draw(expected).text((0, 56 * 4), text, "white", font, "ls")
+                drawn = self.draw(label(text, '"d.ttf", 60'), width=700)
+                self.assertLess(gap(drawn, expected.reduce(4)), 0.13)
+
+    def test_zoomed_text_is_as_sharp_as_large_text(self):
+        large = self.draw(label("Rag", '"d.ttf", 96'))
+        for backend in BACKENDS:
+            for options in "", "sdf = true":
+                zoomed = self.draw(label("Rag", f'"d.ttf", 12, {{ {options} }}',
+                                         "scale = 8, y = 1"), backend)
+                self.assertLess(gap(zoomed, large), 0.08)
+                self.assertLess(soft_share(zoomed), 1.2 * soft_share(large))
+
+    def test_no_dark_fringes(self):
+        main = ""
+        for i, font in enumerate(('"d.ttf", 20', '"d.ttf", 20, { sdf = true }', "nil, 24")):
+            for fields in "", "rotation = 0.4, scale = 1.7", "scale = 0.43, alpha = 0.5":
+                main += label("Ogé", font, f"x = {30.3 + 150 * i}, y = 9.6, {fields}")
+        for backend in BACKENDS:
+            self.assertGreater(ink(self.draw(main, backend)), 500)
+            self.assert_same_picture(self.draw(main, backend, background="#ffffff"),
+                                     solid("white", 640, 120), 1)
+
+    def test_outlines_and_shadows(self):
+        for sdf in "false", "true":
+            options = f"sdf = {sdf}, outline = 6, outline_color = 0xff0000, shadow = {{ 90, 5 }}"
+            red, green, blue = self.draw(label(
+                "H", f'"d.ttf", 80, {{ {options}, shadow_color = 0x0000ff }}', "x = 9")).split()
+            shadow = ImageChops.subtract(blue, green).getbbox()
+            for i, (inner, outer) in enumerate(zip(green.getbbox(), red.getbbox())):
+                self.assertAlmostEqual(outer - inner, 6 if i > 1 else -6, delta=1)
+                self.assertAlmostEqual(shadow[i] - outer, (90, 5)[i % 2], delta=1)
+
+    def test_fallbacks_share_the_baseline(self):
+        mixed = self.draw(label("HЖ", 'nil, 48, { fallbacks = { "d.ttf" } }', "y = 20"))
+        apart = self.draw(label("H", "nil, 48", "y = 20") +
+                          label("Ж", '"d.ttf", 48', "x = 24, y = 20 + 40 - 45"))
+        self.assert_same_picture(mixed, apart)
+
+    def test_earlier_frames_leave_no_trace(self):
+        self.stage("""local font, frame = moth.font("d.ttf", 20, { outline = 1 }), 0
+            function moth.load(arguments) frame = tonumber(arguments[1]) end
+            function moth.update() frame = frame + 1 end
+            function moth.draw()
+              moth.gfx.text("Wg@" .. frame, 0, 0, { font = font, scale = 4 + frame / 100 })
+            end""", width=800, height=300)
+        after_many = self.screenshot("--stats", "stats.json", "--", 0, frames=300)
+        self.assertEqual(self.stats()["draw_calls"], 1)
+        self.assert_same_picture(after_many, self.screenshot("--", 299))
+
+    def test_a_cut_file_is_refused(self):
+        self.make('moth.font("d.ttf")', {"d.ttf": DEJAVU.read_bytes()[:300000]})
+        self.assert_fails("d.ttf: the font is cut short")
+
+
+def read_bmfont(path):
+    """The characters, kerning pairs and pages of the text and binary forms."""
+    data = path.read_bytes()
+    if data.startswith(b"BMF"):
+        blocks, at = {}, 4
+        while at < len(data):
+            kind, size = struct.unpack_from("<BI", data, at)
+            blocks[kind], at = data[at + 5:at + 5 + size], at + 5 + size
+        return ({c[0]: dict(zip(CHAR, c)) for c in struct.iter_unpack("<I4H3h2B", blocks[4])},
+                {(a, b): k for a, b, k in struct.iter_unpack("<2Ih", blocks[5])},
+                blocks[3].decode().split("\0")[0])
+    records = [(line.split()[0], {k: int(v) for k, v in re.findall(r"(\w+)=(-?\d+)", line)})
+               for line in data.decode().splitlines()]
+    return ({r["id"]: r for tag, r in records if tag == "char"},
+            {(r["first"], r["second"]): r["amount"] for tag, r in records if tag == "kerning"},
+            re.search('file="(.*)"', data.decode())[1])
+
+
+@unittest.skipUnless(CORPUS.exists(), f"{CORPUS} is absent")
+class Corpus(Case):
+    def setUp(self):
+        super().setUp()
+        shutil.copytree(CORPUS, self.game, copy_function=shutil.copyfile)
+
+    def test_bitmap_fonts(self):
+        for name in ("bmfont_rs/anton_latin.fnt", "pixelperfectengine/OpenSans-reg-14.fnt",
+                     "raylib/noto_cjk.fnt"):
+            with self.subTest(name):
+                chars, kernings, file = read_bmfont(CORPUS / name)
+                with Image.open((CORPUS / name).parent / file) as page:
+                    grey = page.getchannel("A") if page.mode == "RGBA" else page.convert("L")
+                text = "LTAVYJ" + "".join(chr(code) for code in chars if code >= 32)
+                self.make(label(text, f'"{name}"', "x = 4, y = 4"), width=8192, height=80)
+                expected = compose(text, chars, kernings, lambda _: grey, (8192, 80))
+                self.assert_same_picture(self.screenshot(), expected, 2)
+
+    def check_field(self, name, character, page, box, corner):
+        """At the font's own size, the pixels over half lit are those where the median is."""
+        with Image.open(CORPUS / page) as whole:
+            r, g, b = whole.convert("RGB").crop(box).split()
+        median = ImageChops.lighter(ImageChops.darker(r, g),
+                                    ImageChops.darker(ImageChops.lighter(r, g), b))
+        expected = Image.new("L", (320, 320))
+        expected.paste(median, tuple(map(round, corner)))
+        x, y = (round(value) - value for value in corner)
+        self.make(label(character, f'"{name}"', f"x = {x}, y = {y}"), width=320, height=320)
+        self.assertLess(gap(*(picture.convert("L").point(lambda value: 255 * (value > 127))
+                              for picture in (self.screenshot(), expected))), 0.01)
+
+    def test_msdf_bmfont(self):
+        root = ElementTree.parse(CORPUS / "pixijs/Roboto-Regular.fnt")
+        one_of_each_page = {c.get("page"): c for c in root.iter("char") if c.get("char").isalnum()}
+        for char in one_of_each_page.values():
+            x, y, width, height, *corner = (int(char.get(name)) for name in CHAR[1:7])
+            self.check_field("pixijs/Roboto-Regular.fnt", char.get("char"),
+                             f"pixijs/atlas.{char.get('page')}.png",
+                             (x, y, x + width, y + height), corner)
+
+    def test_msdf_atlas(self):
+        atlas = json.loads((CORPUS / "fontwriter/Geo-msdf.json").read_text())
+        for glyph in (g for g in atlas["glyphs"] if chr(g["unicode"]) in "Rg"):
+            page, plane = glyph["atlasBounds"], glyph["planeBounds"]
+            box = (page["left"] - 0.5, 2047.5 - page["top"], page["right"] + 0.5,
+                   2048.5 - page["bottom"])
+            baseline = round(260 * atlas["metrics"]["ascender"])
+            self.check_field("fontwriter/Geo-msdf.json", chr(glyph["unicode"]),
+                             "fontwriter/Geo-msdf.png", tuple(map(int, box)),
+                             (260 * plane["left"] - 0.5, baseline - 260 * plane["top"] - 0.5))

@@ -1,0 +1,1 @@
+-- An empty stage: each test sets up its own scene.
