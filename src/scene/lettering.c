@@ -83,8 +83,10 @@ static void make_plan(const Pass *pass, int index, Plan *plan) {
     StrikeStyle style = field          ? (StrikeStyle){glyphs_field_scale(face), 0, FORM_FIELD}
                         : face->bitmap ? style_of_bitmap(pass, face, scale)
                                        : style_of_typeface(pass, scale);
+    // One enormous glyph in a typeface must not blur all the others.
+    double reach = face->typeface ? MIN(face->reach, 2) : face->reach;
     if (!field)
-        style.scale = (float)MIN(style.scale, TEXELS_MAX / (face->reach + outline));
+        style.scale = (float)MIN(style.scale, TEXELS_MAX / (reach + outline));
     if (outline > 0)
         style.outline = (float)MIN(in_quarters(outline * style.scale), OUTLINE_MAX_TEXELS);
 
