@@ -23,6 +23,7 @@ asset_library = static_library(
     'tilemap.c',
     'typeface.c',
     'unicode.c',
+    'mp3.c',
     'sound.c',
     'xml.c',
   ),

@@ -3,6 +3,7 @@
 #include <sndfile.h>
 #include <stdio.h>
 
+#include "asset/mp3.h"
 #include "base/geometry.h"
 #include "base/memory.h"
 
@@ -14,6 +15,8 @@ enum { CHUNK_FRAMES = 1024 };
 
 struct Decoder {
     SoundBytes bytes;
+    Mp3Header header;
+    int64_t size;
     int64_t offset; // a seek reads nothing, since in a compressed archive it is slow
     SNDFILE *file;
     SF_INFO info;
@@ -22,7 +25,7 @@ struct Decoder {
 };
 
 static sf_count_t file_size(void *decoder) {
-    return ((Decoder *)decoder)->bytes.size;
+    return ((Decoder *)decoder)->size;
 }
 
 static sf_count_t file_tell(void *decoder) {
@@ -31,9 +34,7 @@ static sf_count_t file_tell(void *decoder) {
 
 static sf_count_t file_seek(sf_count_t offset, int whence, void *context) {
     Decoder *decoder = context;
-    int64_t from = whence == SEEK_SET   ? 0
-                   : whence == SEEK_CUR ? decoder->offset
-                                        : decoder->bytes.size;
+    int64_t from = whence == SEEK_SET ? 0 : whence == SEEK_CUR ? decoder->offset : decoder->size;
     if (offset < -from || offset > INT64_MAX - from)
         return -1;
     return decoder->offset = from + offset;
@@ -41,18 +42,25 @@ static sf_count_t file_seek(sf_count_t offset, int whence, void *context) {
 
 static sf_count_t file_read(void *bytes, sf_count_t size, void *context) {
     Decoder *decoder = context;
-    size = MIN(size, decoder->bytes.size - decoder->offset);
-    if (size <= 0)
-        return 0;
-    size = (sf_count_t)decoder->bytes.read(decoder->bytes.context, decoder->offset, bytes, size);
-    decoder->offset += size;
-    return size;
+    const Mp3Header *header = &decoder->header;
+    size = MIN(size, decoder->size - decoder->offset);
+    int64_t done = CLAMP(header->size - decoder->offset, 0, MAX(size, 0));
+    if (done)
+        memcpy(bytes, header->bytes + decoder->offset, done);
+    if (done < size)
+        done += (int64_t)decoder->bytes.read(
+            decoder->bytes.context, decoder->offset + done - header->size + header->skipped,
+            (char *)bytes + done, size - done);
+    decoder->offset += done;
+    return done;
 }
 
 static bool open_file(Decoder *decoder, Error *error) {
     static SF_VIRTUAL_IO access = {file_size, file_seek, file_read, NULL, file_tell};
     if (decoder->bytes.size == 0)
         return error_set(error, "the file is empty");
+    mp3_supply_header(decoder->bytes, &decoder->header);
+    decoder->size = decoder->header.size + decoder->bytes.size - decoder->header.skipped;
     decoder->file = sf_open_virtual(&access, SFM_READ, &decoder->info, decoder);
     if (decoder->file)
         return true;

@@ -23,6 +23,7 @@ struct Output {
     ARRAY(float) heard;         // ends where the mixer stands
 
     bool wants_device, had_device;
+    int losses;
     double next_try_seconds;
     Speaker *speaker;
     Feeder *feeder;
@@ -176,7 +177,8 @@ static bool open_device(Output *output, Error *error) {
 // Looking for a device takes time, so that goes on only where there has been one.
 static void mind_device(Output *output) {
     if (output->speaker && speaker_is_lost(output->speaker)) {
-        report("the sound device is gone; the game is silent until there is one again");
+        if (output->losses++ == 0)
+            report("the sound device is gone; the game is silent until there is one again");
         take_mixer_back(output);
         output->next_try_seconds = clock_seconds() + REOPEN_SECONDS / 4;
     }

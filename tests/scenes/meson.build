@@ -6,6 +6,7 @@ games = {
   'large': 'tests/scenes/large',
   'shapes': 'tests/scenes/shapes',
   'sheets': 'tests/scenes/sheets',
+  'sound': 'tests/scenes/sound',
   'text': 'tests/scenes/text',
   'swarm': 'examples/swarm',
 }
