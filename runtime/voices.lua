@@ -87,7 +87,7 @@ local function state_of(playback)
   if is_orphan(playback) then
     return STOPPED
   end
-  return playback.index and get_voice(SELF, playback.index, STATE) or playback.state
+  return playback.index and get_voice(SELF, playback.index, STATE) or playback.state or STOPPED
 end
 
 ---@param voice any

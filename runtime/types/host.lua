@@ -76,7 +76,7 @@
 ---@field sort fun(list: table, compare?: function)
 ---Tests
 ---@field is_testing fun(): boolean
----@field newest_start fun(): { globals: table }
+---@field newest_start fun(): { globals: table, played: moth.Played[] }
 ---@field declare_test fun(name: string, place: string)
 ---@field step_game fun()
 ---@field count_sprites fun()

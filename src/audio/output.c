@@ -71,8 +71,6 @@ static void tidy_queue(Output *output) {
     output->queue_head = 0;
 }
 
-// ---- Without a device
-
 static int64_t frames_in(const Output *output, int64_t from_tick, int64_t to_tick) {
     return llround((double)to_tick * MIX_RATE / output->tick_rate) -
            llround((double)from_tick * MIX_RATE / output->tick_rate);
@@ -116,8 +114,6 @@ const float *output_hear(Output *output, int ticks, size_t *frames) {
     *frames = MIN(wanted, output->heard.count / 2);
     return *frames ? output->heard.items + output->heard.count - 2 * *frames : NULL;
 }
-
-// ---- With a device
 
 static void obey_ring(Output *output) {
     size_t read = output->ring_read, written = output->ring_written;

@@ -24,6 +24,7 @@ local function check_sine(t, hertz, pitch, amplitude, most_db)
   local db = error_db(t, 3, 8, amplitude, hertz * pitch)
   t:ok(db < most_db, string.format("%d Hz at pitch %g is off by %.1f dB", hertz, pitch, db))
   voice:stop()
+  t:step() -- two together would wake the limiter
 end
 
 test("a looped sine is clean and in phase at any pitch", function(t)
