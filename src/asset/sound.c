@@ -108,9 +108,11 @@ static float tame(float sample) {
 
 // A letter for each channel: front Left and Right, Centre, another left or right, or bass (-).
 static const char *speakers_of(const SF_INFO *info) {
-    static const char *const WAVE[] = {"LRC", "LRlr", "LRClr", "LRC-lr", "LRC-Clr", "LRC-lrlr"};
-    static const char *const OGG[] = {"LCR", "LRlr", "LCRlr", "LCRlr-", "LCRlrC-", "LCRlrlr-"};
-    return ((info->format & SF_FORMAT_TYPEMASK) == SF_FORMAT_OGG ? OGG : WAVE)[info->channels - 3];
+    static const char *const ORDERS[2][SOUND_MAX_CHANNELS - 2] = {
+        {"LRC", "LRlr", "LRClr", "LRC-lr", "LRC-Clr", "LRC-lrlr"},
+        {"LCR", "LRlr", "LCRlr", "LCRlr-", "LCRlrC-", "LCRlrlr-"}, // in Ogg
+    };
+    return ORDERS[(info->format & SF_FORMAT_TYPEMASK) == SF_FORMAT_OGG][info->channels - 3];
 }
 
 static float share_of(char speaker, const char *side) {

@@ -169,11 +169,11 @@ class Device(SoundCase):
       if moth.time() >= 1 then print(("%.4f"):format(voice.position)); moth.quit() end
     end"""
 
-    def play(self, main=GAME, driver="disk", file="heard.raw"):
+    def play(self, main=GAME, *words, driver="disk", file="heard.raw"):
         self.make(main)
         self.environment.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER=driver,
                                 SDL_DISKAUDIOFILE=file)
-        return self.moth("game", "--backend", "software")
+        return self.moth("game", "--backend", "software", *words)
 
     def test_the_device_plays_the_file(self):
         noise = self.write_noise("a.wav", 11)
@@ -183,6 +183,22 @@ class Device(SoundCase):
         start = next(i for i, sample in enumerate(left) if sample) - 1
         span = range(100, RATE // 4)
         self.assertEqual([left[start + i] * 32768 for i in span], [noise[i] for i in span])
+
+    def test_a_recording_made_with_a_device_holds_without_one(self):
+        self.write_noise("a.wav", 1)
+        self.play("""local voice = moth.sound("a.wav"):play { pitch = 3, finished = function()
+          moth.quit() end }
+        moth.spawn { update = function(self) self.x = voice.position end }""",
+                  "--record", "game/a.replay")
+        self.write({"tests/a_test.lua": """test("replay", function(t)
+          moth.sound("a.wav"):play { loop = true }
+          t:step(100)
+          t:replay("a.replay")
+          t:equal({ #t:sounds(), t:sounds()[1].voice.done }, { 1, true })
+          t:step()
+          t:equal(t:loudness(), 0)
+        end)"""})
+        self.moth("test", "game")
 
     def test_a_silent_game_opens_no_device(self):
         self.write_noise("a.wav", 1)
