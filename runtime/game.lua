@@ -3,6 +3,7 @@ local animations = require "animations"
 local camera = require "camera"
 local check = require "check"
 local clock = require "clock"
+local collision = require "collision"
 local emitters = require "emitters"
 local fields = require "fields"
 local groups = require "groups"
@@ -54,6 +55,7 @@ function game.update()
   notify("update", dt)
   groups.update(dt)
   tasks.run(dt)
+  collision.step()
   notify("late_update", dt)
   voices.end_tick()
   unread_seconds = dt
@@ -67,6 +69,7 @@ function game.read()
   objects.destroy_orphans()
   camera.read(moth.camera, unread_seconds)
   unread_seconds = 0
+  collision.finish()
   objects.sweep()
 end
 

@@ -41,6 +41,10 @@ local moth = {
   to_local = space.to_local,
   to_world = space.to_world,
 
+  body = require("body").create,
+  move = require("collision").move,
+  query = require "query",
+
   image = require("images").load,
   font = require("fonts").load,
   emitter = require("emitters").create,

@@ -1,6 +1,6 @@
 -- Moth's fields come in sections, so that a kind pays only for those that its objects ever set.
 local animations = require "animations"
-local check = require "check"
+local bodies = require "bodies"
 local emitters = require "emitters"
 local clips = require "clips"
 local fields = require "fields"
@@ -21,7 +21,7 @@ local FIELDS = {
   map = "map map_layer",
   update = "update",
   text = "text font align",
-  reserved = "body",
+  body = "body",
 }
 
 ---@type table<any, string>
@@ -38,15 +38,8 @@ for section, names in pairs(FIELDS) do
   end
 end
 
----@param object table
-local function refuse_reserved(object)
-  local name = object.body and "body"
-  if name then
-    check.fail("%s is reserved for Moth, and this version has no use for it", fields.label(object, name))
-  end
-end
-
----Reads the sections that `live` names. `arrange` is last, because it can freeze the object.
+---Reads the sections that `live` names. `arrange` can freeze the object, so only `body`, which
+---goes by all the others, comes after it.
 ---@param object table
 ---@param slot integer
 ---@param live table<string, boolean>
@@ -76,11 +69,11 @@ function sections.read(object, slot, live)
   if live.clip then
     clips.read(object, slot)
   end
-  if live.reserved then
-    refuse_reserved(object)
-  end
   if live.arrange then
     fields.arrange(object, slot)
+  end
+  if live.body then
+    bodies.read(object, slot)
   end
 end
 

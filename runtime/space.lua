@@ -1,6 +1,7 @@
 -- Layers, and questions about where objects are.
 local camera = require "camera"
 local check = require "check"
+local collision = require "collision"
 local host = require "host"
 local objects = require "objects"
 local world = require "world"
@@ -95,6 +96,7 @@ function space.teleport(subject)
     camera.teleport()
   else
     objects.teleport(subject --[[@as moth.Object]])
+    collision.teleport(subject --[[@as moth.Object]])
   end
 end
 

@@ -36,6 +36,7 @@
 ---@field animation? moth.Animation shown instead of `image`
 ---@field map? moth.Map
 ---@field map_layer? string|integer|moth.MapLayer one layer or group of the map, instead of all
+---@field body? moth.Body|false
 ---@field init? fun(self: moth.Object)
 ---@field update? fun(self: moth.Object, dt: number)
 ---@field draw? fun(self: moth.Object)

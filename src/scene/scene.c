@@ -225,6 +225,10 @@ bool scene_is_paused(const Scene *scene, Slot slot) {
     return false;
 }
 
+Slot scene_parent(const Scene *scene, Slot child) {
+    return scene->nodes.items[child].parent;
+}
+
 Slot scene_first_child(const Scene *scene, Slot parent) {
     return scene->links.items[parent].first_child;
 }

@@ -70,6 +70,7 @@ ParentFault scene_check_parents(Scene *scene, Slot *culprit);
 // Also true under a paused parent, and once removed.
 bool scene_is_paused(const Scene *scene, Slot slot);
 
+Slot scene_parent(const Scene *scene, Slot child);
 // Children come in no order.
 Slot scene_first_child(const Scene *scene, Slot parent);
 Slot scene_next_child(const Scene *scene, Slot child);

@@ -1,13 +1,14 @@
 // Objects, the camera, layers and drawing.
 #include "platform/clock.h"
 #include "scene/part.h"
-#include "script/host.h"
+#include "script/bodies.h"
 
 static double add(Host *host) {
     return scene_add(host->scene);
 }
 
 static double drop(Host *host, double slot) {
+    body_remove(host->bodies->collision, (Slot)slot);
     scene_remove(host->scene, (Slot)slot);
     return 0;
 }

@@ -13,6 +13,7 @@ typedef struct Host {
     Script *script;
     Scene *scene;
     struct Audio *audio;
+    struct Bodies *bodies;
     Saves *saves;
     uint64_t seed, ticks;
     Random tick_random, draw_random;
@@ -47,6 +48,7 @@ static inline Host *host_of(lua_State *L) {
 void bind_assets(lua_State *L, Host *host);
 void bind_canvas(lua_State *L, Host *host);
 void bind_audio(lua_State *L, Host *host);
+void bind_collision(lua_State *L, Host *host);
 void bind_input(lua_State *L, Host *host);
 void bind_json(lua_State *L, Host *host);
 void bind_maps(lua_State *L, Host *host);

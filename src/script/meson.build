@@ -4,6 +4,7 @@ script_library = static_library(
     'bind_assets.c',
     'bind_audio.c',
     'bind_canvas.c',
+    'bind_collision.c',
     'bind_input.c',
     'bind_json.c',
     'bind_maps.c',
@@ -24,6 +25,6 @@ script_library = static_library(
     'script.c',
     'serial.c',
   ),
-  dependencies: [base, asset, audio, draw, input, platform, scene, lua],
+  dependencies: [base, asset, audio, collision, draw, input, platform, scene, lua],
 )
 script = declare_dependency(link_with: script_library, dependencies: base)

@@ -8,6 +8,7 @@
 #include "scene/font.h"
 #include "scene/shapes.h"
 #include "script/blame.h"
+#include "script/bodies.h"
 #include "script/host.h"
 #include "script/serial.h"
 
@@ -50,6 +51,7 @@ Script *script_create(const ScriptSetup *setup) {
 void script_destroy(Script *script) {
     lua_close(script->L);
     for (size_t i = 0; i < script->hosts.count; i++) {
+        bodies_destroy(script->hosts.items[i]->bodies);
         scene_destroy(script->hosts.items[i]->scene);
         audio_destroy(script->hosts.items[i]->audio);
         free(script->hosts.items[i]);
@@ -163,9 +165,9 @@ static void push_host_table(lua_State *L, Host *host, const Opening *opening) {
         (luaL_Reg[]){
             {"load_runtime", load_runtime}, {"where", blame_where}, {"blame", blame_error}, {0}});
     void (*const binders[])(lua_State *, Host *) = {
-        bind_assets,    bind_audio,  bind_canvas, bind_input,  bind_json, bind_maps,
-        bind_order,     bind_saves,  bind_scene,  bind_system, bind_test, bind_utf8,
-        bind_particles, bind_sheets, bind_shapes, bind_text,
+        bind_assets,    bind_audio,  bind_canvas, bind_input,  bind_json,      bind_maps,
+        bind_order,     bind_saves,  bind_scene,  bind_system, bind_test,      bind_utf8,
+        bind_particles, bind_sheets, bind_shapes, bind_text,   bind_collision,
     };
     for (size_t i = 0; i < COUNT_OF(binders); i++)
         binders[i](L, host);
@@ -189,6 +191,7 @@ bool script_start(Script *script, const Opening *opening, Error *error) {
         .script = script,
         .scene = scene_create(script->images, config->size, config->pixel_art),
         .audio = audio_create(config->tick_rate, script->setup.window != NULL),
+        .bodies = bodies_create(),
         .saves = opening->saves,
         .tick_random = {random_mix(opening->seed)},
         .seed = opening->seed,

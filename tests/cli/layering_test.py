@@ -15,7 +15,8 @@ MODULES = {
     "scene": "draw asset",
     "input": "platform asset",
     "audio": "platform asset",
-    "script": "platform asset audio draw scene input",
+    "collision": "platform asset",
+    "script": "platform asset audio draw scene input collision",
     "app": "platform asset draw software vulkan scene input script",
 }
 STANDARD = ("assert ctype errno float inttypes limits math stdalign stdarg stdatomic stdbool "

@@ -3,6 +3,7 @@ games = {
   'pixel_art': 'tests/scenes/pixel_art',
   'images': 'tests/scenes/images',
   'maps': 'tests/scenes/maps',
+  'collision': 'tests/scenes/collision',
   'large': 'tests/scenes/large',
   'shapes': 'tests/scenes/shapes',
   'sheets': 'tests/scenes/sheets',

@@ -1,0 +1,146 @@
+-- Reads an object's `body` field, and keeps the lists of what bodies must follow.
+local body = require "body"
+local fields = require "fields"
+local host = require "host"
+local world = require "world"
+
+local rawequal, number = rawequal, fields.number
+local self, place_body, follow_object = host.self, host.place_body, host.follow_object
+local readable, serials = world.readable, world.serials
+
+local bodies = {}
+
+---What `host.body_result` can tell after a call.
+bodies.RESULTS = {
+  x = 0,
+  y = 1,
+  object = 2,
+  normal_x = 3,
+  normal_y = 4,
+  is_tile = 5,
+  column = 6,
+  row = 7,
+  floor = 8,
+  wall = 9,
+  ceiling = 10,
+  wall_side = 11,
+  crushed = 12,
+}
+
+---@class SlotList
+---@field slots integer[] some have died
+---@field serials integer[]
+---@field has table<integer, true>
+
+---@return SlotList
+local function new_list()
+  return { slots = {}, serials = {}, has = world.attachment() }
+end
+
+---@param list SlotList
+---@param slot integer
+local function enlist(list, slot)
+  if not list.has[slot] then
+    local count = #list.slots + 1
+    list.slots[count], list.serials[count], list.has[slot] = slot, serials[slot], true
+  end
+end
+
+---Drops the dead from a list, and those that `needed` does not have.
+---@param list SlotList
+---@param needed any[]
+---@return integer[] slots
+function bodies.prune(list, needed)
+  local slots, own_serials, kept = list.slots, list.serials, 0
+  for i = 1, #slots do
+    local slot = slots[i]
+    if serials[slot] == own_serials[i] then
+      if needed[slot] then
+        kept = kept + 1
+        slots[kept], own_serials[kept] = slot, own_serials[i]
+      else
+        list.has[slot] = nil
+      end
+    end
+  end
+  for i = #slots, kept + 1, -1 do
+    slots[i], own_serials[i] = nil, nil
+  end
+  return slots
+end
+
+---The objects with a body that are not static, and the ancestors of all with a body.
+local movable, ancestors = new_list(), new_list()
+bodies.movable, bodies.ancestors = movable, ancestors
+
+---@type table<integer, moth.Body>
+local worn = world.attachment()
+---The last body with callbacks, whose `leave` is owed even when the body or the object has gone.
+---@type table<integer, moth.Body>
+local listening = world.attachment()
+---@type table<integer, moth.Object>
+local owners = world.attachment()
+---Set where a body needs only its object's `x` and `y`: it has a size, and no family.
+---@type table<integer, boolean>
+local simple = world.attachment()
+bodies.worn, bodies.listening, bodies.owners, bodies.simple = worn, listening, owners, simple
+
+---@param object table
+---@param slot integer
+---@param wanted any
+local function change_body(object, slot, wanted)
+  if wanted then
+    local plan = body.plans[wanted] or fields.reject(object, "body", "what moth.body returned")
+    host.define_body(self, slot, serials[slot], plan.layer, plan.mask, plan.flags, plan.floor_cosine)
+    host.form_body(self, slot, plan.x, plan.y, plan.width, plan.height, plan.radius)
+    owners[slot], simple[slot] = object, plan.has_size and not ancestors.has[slot]
+    if wanted.enter or wanted.leave then
+      listening[slot] = wanted
+    end
+  else
+    host.remove_body(self, slot)
+    simple[slot] = nil
+  end
+  worn[slot] = wanted
+end
+
+---Makes sure that the parents of an object are followed.
+---@param object table
+function bodies.watch_ancestors(object)
+  local slot = world.live_slot(object.parent)
+  while slot and not ancestors.has[slot] do
+    object = object.parent
+    enlist(ancestors, slot)
+    simple[slot] = false
+    -- Its `init` may be running, before anything was read from it.
+    if readable[slot] then
+      fields.place(object, slot)
+      fields.turn(object, slot)
+    end
+    follow_object(self, slot)
+    slot = world.live_slot(object.parent)
+  end
+end
+
+---Comes after the object's other fields have been read.
+---@param object table
+---@param slot integer
+function bodies.read(object, slot)
+  local wanted = object.body or nil
+  if not rawequal(wanted, worn[slot]) and serials[slot] ~= 0 then
+    change_body(object, slot, wanted)
+  end
+  if not wanted or serials[slot] == 0 then
+    return
+  elseif readable[slot] then
+    enlist(movable, slot)
+  end
+  if simple[slot] and not object.parent then
+    place_body(self, slot, number(object, "x"), number(object, "y"))
+  else
+    bodies.watch_ancestors(object)
+    follow_object(self, slot)
+  end
+end
+
+return bodies

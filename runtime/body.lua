@@ -1,0 +1,173 @@
+-- `moth.body`, and the names of collision layers.
+local check = require "check"
+
+local type = type
+
+local body = {}
+
+---A collision shape, for the `body` field of any number of objects. Its options can be read.
+---@class moth.Body: moth.BodyOptions
+
+---A layer's name, or a list of them.
+---@alias moth.Mask string|string[]
+
+---@class moth.BodyOptions
+---@field width? number of a box; with no size at all, the body is the object's rectangle
+---@field height? number `width` when left out
+---@field radius? number of a circle
+---@field x? number from the object's position to the middle of the shape
+---@field y? number
+---@field layer? string "default" when left out
+---@field mask? moth.Mask what stops it and what it hears; all layers when left out
+---@field sensor? boolean it stops nothing
+---@field one_way? boolean it stops only what comes from above
+---@field platformer? boolean it stands on slopes, keeps to the floor and rides it
+---@field max_slope? number the steepest floor, in radians; 50 degrees when left out
+---@field swept? boolean it also enters what it passes through between two ticks
+---@field enter? fun(self: moth.Object, other: moth.Object)
+---@field leave? fun(self: moth.Object, other: moth.Object)
+
+---@class BodyPlan
+---@field x number
+---@field y number
+---@field width number
+---@field height number
+---@field radius number
+---@field has_size boolean
+---@field layer integer
+---@field mask number
+---@field flags integer
+---@field floor_cosine number
+
+body.FAR = 1e9
+local SMALLEST, MOST_LAYERS, ALL_LAYERS = 0.01, 48, -1
+local FLAGS = { sensor = 1, one_way = 2, platformer = 4, swept = 16 }
+local LISTENS = 8
+
+local OPTIONS = {}
+for name in string.gmatch("width height radius x y layer mask max_slope enter leave", "%S+") do
+  OPTIONS[name] = true
+end
+for name in pairs(FLAGS) do
+  OPTIONS[name] = true
+end
+
+---@type table<any, BodyPlan>
+body.plans = setmetatable({}, { __mode = "k" })
+
+---@type table<any, integer>, table<any, number>
+local layer_of, bit_of = {}, {}
+local layer_count = 0
+
+---@param name any
+---@param what string
+---@return integer
+local function add_layer(name, what)
+  if not layer_of[check.type(name, "string", what)] then
+    if layer_count == MOST_LAYERS then
+      check.fail('%s: "%s" is one more than the %d layers that a game may name', what, name, MOST_LAYERS)
+    end
+    layer_of[name], bit_of[name] = layer_count, 2 ^ layer_count
+    layer_count = layer_count + 1
+  end
+  return layer_of[name]
+end
+
+---The host's number for a mask. A layer that no body has named is empty.
+---@param names any
+---@param what string
+---@return number
+function body.mask(names, what)
+  if names == nil then
+    return ALL_LAYERS
+  elseif type(names) == "string" then
+    return bit_of[names] or 0
+  elseif type(names) ~= "table" or names[1] == nil and next(names) ~= nil then
+    check.wrong(names, what, "the name of a layer, or a list of them")
+  end
+  local mask = 0
+  for i = 1, #names do
+    local bit = bit_of[names[i]]
+    if not bit then
+      check.type(names[i], "string", what .. "[" .. i .. "]")
+    elseif mask % (bit * 2) < bit then
+      mask = mask + bit
+    end
+  end
+  return mask
+end
+
+---@param names any
+---@return number
+local function own_mask(names)
+  body.mask(names, "moth.body: mask")
+  for _, name in ipairs(type(names) == "table" and names or { names }) do
+    add_layer(name, "moth.body: mask")
+  end
+  return body.mask(names, "moth.body: mask")
+end
+
+---@param options table
+---@return integer
+local function flags_of(options)
+  local flags = 0
+  for name, flag in pairs(FLAGS) do
+    flags = flags + (check.type(options[name] or false, "boolean", "moth.body: " .. name) and flag or 0)
+  end
+  if options.enter ~= nil then
+    check.callback(options.enter, "moth.body: ", "enter")
+  end
+  if options.leave ~= nil then
+    check.callback(options.leave, "moth.body: ", "leave")
+  end
+  return flags + ((options.enter or options.leave) and LISTENS or 0)
+end
+
+---@param options table
+---@param name string
+---@return number? size
+local function size_of(options, name)
+  return options[name] ~= nil and check.within(options[name], SMALLEST, body.FAR, "moth.body: " .. name) or nil
+end
+
+local function refuse_change()
+  check.fail("a body cannot be changed; give the object another from moth.body")
+end
+
+---Describes a collision shape.
+---@param options? moth.BodyOptions
+---@return moth.Body
+function body.create(options)
+  options = check.options(options, OPTIONS, "moth.body")
+  local width, height, radius = size_of(options, "width"), size_of(options, "height"), size_of(options, "radius")
+  if radius and (width or height) then
+    check.fail("moth.body: a body has a radius, or a width and height, but not both")
+  elseif height and not width then
+    check.fail("moth.body: a height needs a width")
+  elseif (options.x or options.y) and not (width or radius) then
+    check.fail("moth.body: x and y need a width or a radius")
+  end
+  local slope = check.within(options.max_slope or math.rad(50), 0, 1.5, "moth.body: max_slope")
+  local plan = {
+    x = check.within(options.x or 0, -body.FAR, body.FAR, "moth.body: x"),
+    y = check.within(options.y or 0, -body.FAR, body.FAR, "moth.body: y"),
+    width = width or 0,
+    height = height or width or 0,
+    radius = radius or 0,
+    has_size = (width or radius) ~= nil,
+    flags = flags_of(options),
+    -- A slope of just that angle is a floor, however it was rounded.
+    floor_cosine = math.cos(slope) - 1e-9,
+    layer = add_layer(options.layer or "default", "moth.body: layer"),
+    mask = own_mask(options.mask),
+  }
+  local shown = { layer = "default", height = width }
+  for name, value in next, options do
+    shown[name] = value
+  end
+  local made = setmetatable({}, { __index = shown, __newindex = refuse_change })
+  body.plans[made] = plan
+  return made
+end
+
+return body

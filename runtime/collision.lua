@@ -1,0 +1,214 @@
+-- `moth.move`, and the step of each tick in which bodies catch up and events are told.
+local bodies = require "bodies"
+local body = require "body"
+local check = require "check"
+local fields = require "fields"
+local host = require "host"
+local objects = require "objects"
+local sections = require "sections"
+local world = require "world"
+
+local rawequal, type, number = rawequal, type, fields.number
+local self, result, move_body, place_body = host.self, host.body_result, host.move_body, host.place_body
+local alive, readable, slots = world.objects, world.readable, world.slots
+local worn, simple, owners, RESULTS, FAR = bodies.worn, bodies.simple, bodies.owners, bodies.RESULTS, body.FAR
+local X, Y, OBJECT = RESULTS.x, RESULTS.y, RESULTS.object
+
+local collision = {}
+
+---@param object table
+---@param slot integer
+---@return boolean # false if more than its position must be read
+local function place_simply(object, slot)
+  if simple[slot] and not object.parent and rawequal(object.body, worn[slot]) then
+    place_body(self, slot, number(object, "x"), number(object, "y"))
+    return true
+  end
+  return false
+end
+
+---@param object table
+---@param slot integer
+local function read(object, slot)
+  sections.read(object, slot, world.groups[slot].live)
+end
+
+---Brings the body of one object up to date with its fields and its ancestors'.
+---@param object any
+---@param what string
+---@return integer slot
+local function refresh(object, what)
+  local slot = slots[object]
+  if slot and readable[slot] and place_simply(object, slot) then
+    return slot
+  end
+  slot = objects.check(object, what)
+  if not worn[slot] or object.parent then
+    objects.refresh(object, what)
+  elseif readable[slot] then
+    read(object, slot)
+  end
+  if not worn[slot] then
+    check.fail("%s has no body", what)
+  end
+  if readable[slot] then
+    bodies.read(object, slot)
+  end
+  return slot
+end
+collision.refresh = refresh
+
+---Gives an object the position that the host has just found for its body.
+---@param object table
+---@param slot integer
+local function take_position(object, slot)
+  local parent = object.parent and slots[object.parent]
+  if not parent or host.localise_result(self, parent) == 1 then
+    object.x, object.y = result(self, X), result(self, Y)
+  end
+  if parent or not simple[slot] then
+    fields.place(object, slot)
+    host.follow_object(self, slot)
+  end
+end
+
+---What a move ran into. There is one such table, which the next move fills again.
+---@class moth.Hit
+---@field floor moth.Object|false
+---@field wall moth.Object|false
+---@field ceiling moth.Object|false
+---@field wall_side -1|0|1 the wall is on the left, or on the right
+---@field object moth.Object|false the last wall or ceiling, else the floor
+---@field normal_x number points out of that
+---@field normal_y number
+---@field column integer|false its cell, if it is a map
+---@field row integer|false
+---@field crushed boolean the body is inside a solid, with no way out
+local hit = {}
+local hit_is_clear = false
+
+local function clear_hit()
+  hit.floor, hit.wall, hit.ceiling, hit.object, hit.crushed = false, false, false, false, false
+  hit.wall_side, hit.normal_x, hit.normal_y, hit.column, hit.row = 0, 0, 0, false, false
+  hit_is_clear = true
+end
+
+local function fill_hit()
+  hit.floor, hit.wall = alive[result(self, RESULTS.floor)], alive[result(self, RESULTS.wall)]
+  hit.ceiling, hit.object = alive[result(self, RESULTS.ceiling)], alive[result(self, OBJECT)]
+  hit.floor, hit.wall, hit.ceiling = hit.floor or false, hit.wall or false, hit.ceiling or false
+  hit.normal_x, hit.normal_y = result(self, RESULTS.normal_x), result(self, RESULTS.normal_y)
+  hit.wall_side, hit.crushed = result(self, RESULTS.wall_side), result(self, RESULTS.crushed) == 1
+  local is_tile = result(self, RESULTS.is_tile) == 1
+  hit.column, hit.row = is_tile and result(self, RESULTS.column), is_tile and result(self, RESULTS.row)
+  hit_is_clear = false
+end
+
+---Moves an object by so many pixels of the world, sliding along the solids in its mask.
+---@param object moth.Object
+---@param dx number
+---@param dy number
+---@param drop? boolean passes down through one-way platforms
+---@return moth.Hit
+function collision.move(object, dx, dy, drop)
+  check.within(dx, -FAR, FAR, "moth.move: dx")
+  check.within(dy, -FAR, FAR, "moth.move: dy")
+  if drop and type(drop) ~= "boolean" then
+    check.type(drop, "boolean", "moth.move: drop")
+  elseif host.drawing(self) ~= 0 then
+    check.fail("moth.move cannot be called while a frame is drawn")
+  end
+  local slot = refresh(object, "moth.move: the object")
+  if not readable[slot] then
+    check.fail("moth.move: the object is static")
+  end
+  if move_body(self, slot, dx, dy, drop and 1 or 0) == 1 then
+    fill_hit()
+  elseif not hit_is_clear then
+    clear_hit()
+  end
+  take_position(object, slot)
+  return hit
+end
+
+---Makes a teleported object's body jump with it.
+---@param object moth.Object
+function collision.teleport(object)
+  local slot = slots[object]
+  if (worn[slot] or bodies.ancestors.has[slot]) and host.drawing(self) == 0 then
+    if readable[slot] then
+      read(object, slot)
+      host.follow_object(self, slot)
+    end
+    host.jump_body(self, slot)
+  end
+end
+
+---@param reading boolean whether their fields may have changed since they were last read
+local function follow_ancestors(reading)
+  local list = bodies.prune(bodies.ancestors, alive)
+  for i = 1, #list do
+    local slot = list[i]
+    local object = readable[slot]
+    if object and reading then
+      read(object, slot)
+    end
+    bodies.watch_ancestors(alive[slot] --[[@as table]])
+    host.follow_object(self, slot)
+  end
+end
+
+local function follow_movable()
+  local list = bodies.prune(bodies.movable, readable)
+  for i = 1, #list do
+    local slot = list[i]
+    local object = readable[slot]
+    if object and not place_simply(object, slot) then
+      read(object, slot)
+    end
+  end
+end
+
+local function carry_riders()
+  local slot = host.carry_rider(self)
+  while slot ~= 0 do
+    take_position(owners[slot], slot)
+    slot = host.carry_rider(self)
+  end
+end
+
+local function tell_events()
+  local event = host.next_event(self)
+  while event ~= 0 do
+    local slot = math.abs(event)
+    local callback = bodies.listening[slot][event > 0 and "enter" or "leave"]
+    if callback then
+      callback(owners[slot], owners[result(self, OBJECT)])
+    end
+    event = host.next_event(self)
+  end
+end
+
+local function tell_partings()
+  while host.find_partings(self) == 1 do
+    tell_events()
+  end
+end
+
+---Comes after the objects have updated.
+function collision.step()
+  follow_ancestors(true)
+  follow_movable()
+  carry_riders()
+  host.find_events(self)
+  tell_events()
+  tell_partings()
+end
+
+---Comes after the objects have been read, and just before the slots of the dead are let go.
+function collision.finish()
+  follow_ancestors(false)
+  tell_partings()
+end
+
+return collision

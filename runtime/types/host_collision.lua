@@ -1,0 +1,20 @@
+---@meta
+
+---@class (partial) Host
+---@field define_body fun(self: userdata, slot: integer, serial: integer, layer: integer, ...: number)
+---@field form_body fun(self: userdata, slot: integer, x: number, y: number, w: number, h: number, radius: number)
+---@field remove_body fun(self: userdata, slot: integer)
+---@field jump_body fun(self: userdata, slot: integer)
+---@field place_body fun(self: userdata, slot: integer, x: number, y: number)
+---@field follow_object fun(self: userdata, slot: integer)
+---@field move_body fun(self: userdata, slot: integer, dx: number, dy: number, drops: 0|1): 0|1
+---@field carry_rider fun(self: userdata): integer
+---@field localise_result fun(self: userdata, parent: integer): 0|1
+---@field body_result fun(self: userdata, which: integer): any
+---@field find_events fun(self: userdata)
+---@field find_partings fun(self: userdata): 0|1
+---@field next_event fun(self: userdata): integer
+---@field query_area fun(self: userdata, x: number, y: number, w: number, h: number, r: number, mask: number): integer
+---@field query_body fun(self: userdata, slot: integer, mask: number): integer
+---@field found_body fun(self: userdata, number: integer): integer
+---@field query_ray fun(self: userdata, x: number, y: number, end_x: number, end_y: number, mask: number): integer

@@ -1,0 +1,135 @@
+// Keeps the bodies, and their places in the index.
+#include "collision/body.h"
+
+// Keeps every sum and product of coordinates finite.
+#define FAR 1e12
+
+Collision *collision_create(void) {
+    Collision *collision = memory_zeroed(1, sizeof *collision);
+    *array_push(&collision->bodies) = (Body){0};
+    return collision;
+}
+
+void collision_destroy(Collision *collision) {
+    while (collision->terrains.count)
+        body_set_terrain(collision, *array_last(&collision->terrains), NULL);
+    index_free(&collision->index);
+    array_free(&collision->bodies);
+    array_free(&collision->terrains);
+    array_free(&collision->riders);
+    array_free(&collision->listeners);
+    array_free(&collision->jumpers);
+    array_free(&collision->contacts);
+    array_free(&collision->old_contacts);
+    array_free(&collision->leaves);
+    array_free(&collision->enters);
+    array_free(&collision->found);
+    array_free(&collision->sorting);
+    array_free(&collision->sort_scratch);
+    free(collision);
+}
+
+static void file_body(Collision *collision, BodyId id) {
+    const Body *body = body_at(collision, id);
+    if (body->placed && !body->terrain)
+        index_put(&collision->index, id, body->traits.layer,
+                  bounds_moved(form_bounds(&body->form), body->position));
+    else
+        index_remove(&collision->index, id);
+}
+
+bool body_exists(const Collision *collision, BodyId id) {
+    return id < collision->bodies.count && body_at(collision, id)->exists;
+}
+
+void body_define(Collision *collision, BodyId id, BodyTraits traits) {
+    while (collision->bodies.count <= id)
+        *array_push(&collision->bodies) = (Body){0};
+    Body *body = body_at(collision, id);
+    collision->listeners_changed |= (body->traits.flags ^ traits.flags) & BODY_LISTENS;
+    if (!(body->traits.flags & traits.flags & BODY_LISTENS))
+        body->last_heard = body->position;
+    body->traits = traits;
+    body->exists = true;
+    if (traits.flags & BODY_LISTENS && !body->in_listeners) {
+        body->in_listeners = true;
+        *array_push(&collision->listeners) = id;
+    }
+    if (!(traits.flags & BODY_PLATFORMER))
+        body->floor = (BodyLink){0};
+    file_body(collision, id);
+}
+
+void body_set_form(Collision *collision, BodyId id, Form form) {
+    Bounds core = form.core;
+    form.core = (Bounds){CLAMP(core.left, -FAR, FAR), CLAMP(core.top, -FAR, FAR),
+                         CLAMP(core.right, -FAR, FAR), CLAMP(core.bottom, -FAR, FAR)};
+    body_at(collision, id)->form = form;
+    file_body(collision, id);
+}
+
+void body_set_terrain(Collision *collision, BodyId id, Terrain *terrain) {
+    Body *body = body_at(collision, id);
+    BodyIds *terrains = &collision->terrains;
+    if (body->terrain) {
+        body->terrain->destroy(body->terrain);
+        size_t at = terrains->count - 1;
+        while (terrains->items[at] != id)
+            at--;
+        terrains->items[at] = terrains->items[--terrains->count];
+    }
+    body->terrain = terrain;
+    if (terrain)
+        *array_push(terrains) = id;
+    file_body(collision, id);
+}
+
+Terrain *body_terrain(const Collision *collision, BodyId id) {
+    return body_at(collision, id)->terrain;
+}
+
+void body_shift(Collision *collision, BodyId id, Point position) {
+    Body *body = body_at(collision, id);
+    position = (Point){CLAMP(position.x, -FAR, FAR), CLAMP(position.y, -FAR, FAR)};
+    if (!body->placed) {
+        body->placed = true;
+        body->last_heard = position;
+    } else if (position.x != body->position.x || position.y != body->position.y) {
+        body->rise = body->position.y - position.y;
+        body->shifted_at = ++collision->clock;
+    } else {
+        return;
+    }
+    body->position = position;
+    file_body(collision, id);
+}
+
+void body_place(Collision *collision, BodyId id, Point position) {
+    Body *body = body_at(collision, id);
+    if (body->floor.id &&
+        fabs(position.x - body->position.x) + fabs(position.y - body->position.y) > SLOP)
+        body->floor = (BodyLink){0};
+    body_shift(collision, id, position);
+}
+
+Point body_position(const Collision *collision, BodyId id) {
+    return body_at(collision, id)->position;
+}
+
+void body_remove(Collision *collision, BodyId id) {
+    if (!body_exists(collision, id))
+        return;
+    Body *body = body_at(collision, id);
+    body->placed = false;
+    body_set_terrain(collision, id, NULL);
+    collision->listeners_changed |= body->in_listeners;
+    collision->has_removed = true;
+    *body = (Body){.in_listeners = body->in_listeners, .in_riders = body->in_riders};
+}
+
+void body_jump(Collision *collision, BodyId id) {
+    if (body_exists(collision, id) && !body_at(collision, id)->jumped) {
+        body_at(collision, id)->jumped = true;
+        *array_push(&collision->jumpers) = id;
+    }
+}

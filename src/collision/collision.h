@@ -1,0 +1,101 @@
+// Bodies: moving them among each other, their overlaps from tick to tick, and queries. The caller
+// numbers them and checks every value. No result depends on those numbers or on addresses.
+#pragma once
+
+#include "collision/index.h"
+
+typedef struct Collision Collision;
+
+typedef enum BodyFlag {
+    BODY_SENSOR = 1 << 0, // stops nothing
+    BODY_ONE_WAY = 1 << 1,
+    BODY_PLATFORMER = 1 << 2, // stands on slopes, keeps to the floor and rides it
+    BODY_LISTENS = 1 << 3,    // has events
+    BODY_SWEPT = 1 << 4,      // also for what it passed through
+} BodyFlag;
+
+typedef struct BodyTraits {
+    uint64_t serial; // orders results and events; no two bodies share one
+    int layer;
+    Mask mask;
+    int flags;
+    double floor_cosine; // of the steepest floor
+} BodyTraits;
+
+// A body that is many solids, such as a tile map. Both functions work in the world's space.
+typedef struct Terrain Terrain;
+struct Terrain {
+    // Visits at least the solids that touch `area`, each a copy of `model` with a shape and a cell.
+    bool (*find)(Terrain *terrain, Bounds area, const Solid *model, SolidVisitor *visit,
+                 void *context);
+    Bounds (*reach)(Terrain *terrain);
+    void (*destroy)(Terrain *terrain);
+};
+
+Collision *collision_create(void);
+void collision_destroy(Collision *collision);
+
+// Adds or changes a body. It is found once it has been placed.
+void body_define(Collision *collision, BodyId id, BodyTraits traits);
+// `form` lies around the body's position.
+void body_set_form(Collision *collision, BodyId id, Form form);
+// Takes the place of the form, unless NULL. The body owns it.
+void body_set_terrain(Collision *collision, BodyId id, Terrain *terrain);
+Terrain *body_terrain(const Collision *collision, BodyId id);
+void body_place(Collision *collision, BodyId id, Point position);
+Point body_position(const Collision *collision, BodyId id);
+// These three take any id. One that was removed may be given to another serial only after the
+// events of collision_find_partings.
+bool body_exists(const Collision *collision, BodyId id);
+void body_remove(Collision *collision, BodyId id);
+// Until the next collision_find_events it passes through nothing, and leaves its riders behind.
+void body_jump(Collision *collision, BodyId id);
+
+typedef struct Hit {
+    BodyId body; // 0 for none
+    Point normal;
+    bool is_tile;
+    int column, row;
+} Hit;
+
+typedef struct Move {
+    Point motion;
+    bool drops; // through one-way solids
+    // May be NULL. Tells the bodies that move along with this one, and so cannot stop it.
+    bool (*is_attached)(void *context, BodyId mover, BodyId other);
+    void *context;
+} Move;
+
+typedef struct MoveResult {
+    BodyId floor, wall, ceiling;
+    int wall_side; // -1 for a wall on the left, 1 on the right
+    bool crushed;  // it is inside a solid, with no way out
+    Hit hit;       // the last, but a floor never takes the place of a wall or ceiling
+} MoveResult;
+
+void body_move(Collision *collision, BodyId id, const Move *move, MoveResult *result);
+// Each call moves one rider to where its floor has taken it, and returns it. 0 ends the round.
+// Only the callback of `move` is used.
+BodyId collision_carry(Collision *collision, const Move *move);
+
+typedef struct BodyEvent {
+    BodyId listener, other;
+    bool enters;
+} BodyEvent;
+
+// Compares overlaps with those of the last call. Leaves come before enters, and each by listener.
+void collision_find_events(Collision *collision);
+// Only the leaves of removed bodies. False if there are none.
+bool collision_find_partings(Collision *collision);
+// False after the last. An enter whose bodies have since been removed is skipped, with its leave.
+bool collision_next_event(Collision *collision, BodyEvent *event);
+
+// These return how many bodies they found. collision_found gives them, by serial.
+size_t collision_query(Collision *collision, Form form, Mask mask);
+size_t collision_query_body(Collision *collision, BodyId id, Mask mask);
+BodyId collision_found(const Collision *collision, size_t index);
+
+// Returns the fraction of `motion` at the first hit. A ray leaves a body that it starts in, but
+// not a tile.
+double collision_ray(const Collision *collision, Point from, Point motion, Mask mask,
+                     bool hits_sensors, Hit *hit);

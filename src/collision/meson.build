@@ -1,0 +1,15 @@
+collision_library = static_library(
+  'collision',
+  files(
+    'collision.c',
+    'escape.c',
+    'events.c',
+    'index.c',
+    'move.c',
+    'mover.c',
+    'search.c',
+    'shape.c',
+  ),
+  dependencies: [base, asset],
+)
+collision = declare_dependency(link_with: collision_library, dependencies: base)

@@ -1,0 +1,132 @@
+// What is in a mover's way.
+#include "collision/mover.h"
+
+enum { MOST_NEAR_REACH = 128 };
+
+static bool can_stop(const Mover *mover, const Solid *solid) {
+    const Move *move = mover->move;
+    const Body *other = body_at(mover->collision, solid->body);
+    if (solid->body == mover->ignored || (solid->one_way && move->drops))
+        return false;
+    if (other->floor.id == mover->id && body_linked(mover->collision, other->floor))
+        return false;
+    return !move->is_attached || !move->is_attached(move->context, mover->id, solid->body);
+}
+
+static Search search_for(const Mover *mover, SolidVisitor *visit, void *context) {
+    return (Search){mover->collision, mover->body->traits.mask, mover->id, true, visit, context};
+}
+
+static bool note_near(void *context, const Solid *solid) {
+    Mover *mover = context;
+    if (!can_stop(mover, solid))
+        return true;
+    if (mover->near_count == MOVER_MOST_NEAR)
+        return mover->knows_near = false;
+    Solid *copy = &mover->near[mover->near_count++];
+    if (solid->corner_count)
+        *copy = *solid;
+    else
+        memcpy(copy, solid, offsetof(Solid, corners));
+    return true;
+}
+
+void mover_start(Mover *mover, Collision *collision, BodyId id, const Move *move, BodyId ignored,
+                 Bounds reach) {
+    mover->collision = collision;
+    mover->id = id;
+    mover->body = body_at(collision, id);
+    mover->move = move;
+    mover->ignored = ignored;
+    mover->at = mover->body->position;
+    mover->near_count = 0;
+    mover->knows_near = MAX(reach.right - reach.left, reach.bottom - reach.top) < MOST_NEAR_REACH;
+    Bounds own = bounds_grown(bounds_moved(form_bounds(&mover->body->form), mover->at), 16 * SLOP);
+    mover->near_area = (Bounds){own.left + reach.left, own.top + reach.top, own.right + reach.right,
+                                own.bottom + reach.bottom};
+    Search search = search_for(mover, note_near, mover);
+    if (mover->knows_near)
+        search_area(&search, mover->near_area);
+}
+
+static inline bool is_near(const Mover *mover, Bounds area) {
+    Bounds near = mover->near_area;
+    return mover->knows_near & (area.left >= near.left) & (area.top >= near.top) &
+           (area.right <= near.right) & (area.bottom <= near.bottom);
+}
+
+typedef struct Relay {
+    const Mover *mover;
+    SolidVisitor *visit;
+    void *context;
+} Relay;
+
+static bool relay_solid(void *context, const Solid *solid) {
+    const Relay *relay = context;
+    return !can_stop(relay->mover, solid) || relay->visit(relay->context, solid);
+}
+
+void mover_search(const Mover *mover, Bounds area, SolidVisitor *visit, void *context) {
+    if (is_near(mover, area)) {
+        for (int i = 0; i < mover->near_count; i++)
+            if (bounds_touch(form_bounds(&mover->near[i].form), area))
+                visit(context, &mover->near[i]);
+        return;
+    }
+    Relay relay = {mover, visit, context};
+    Search search = search_for(mover, relay_solid, &relay);
+    search_area(&search, area);
+}
+
+typedef struct Sweep {
+    const Mover *mover;
+    Form form;
+    Point motion;
+    double most_y;
+    Stop *stop;
+} Sweep;
+
+// A level or plumb face is met exactly, so that whole numbers stay whole.
+static Point touching_place(const Sweep *sweep, const Solid *solid, Impact impact) {
+    Point at = point_along(sweep->mover->at, sweep->motion, impact.time), normal = impact.normal;
+    Bounds own = form_bounds(&sweep->mover->body->form), other = form_bounds(&solid->form);
+    if (normal.x == 0)
+        at.y = normal.y < 0 ? other.top - own.bottom : other.bottom - own.top;
+    else if (normal.y == 0)
+        at.x = normal.x < 0 ? other.left - own.right : other.right - own.left;
+    return at;
+}
+
+static bool note_stop(void *context, const Solid *solid) {
+    const Sweep *sweep = context;
+    Stop *stop = sweep->stop;
+    Impact impact;
+    if (!shape_sweep(&sweep->form, sweep->motion, solid, &impact) ||
+        impact.normal.y > sweep->most_y || impact.sinking > stop->impact.sinking)
+        return true;
+    const Collision *collision = sweep->mover->collision;
+    if (impact.sinking == stop->impact.sinking && stop->hit.body &&
+        body_link(collision, solid->body).serial >= body_link(collision, stop->hit.body).serial)
+        return true;
+    *stop = (Stop){impact, hit_on(solid, impact.normal), touching_place(sweep, solid, impact)};
+    return true;
+}
+
+bool mover_sweep(const Mover *mover, Point motion, double most_y, Stop *stop) {
+    Sweep sweep = {mover, mover_form(mover), motion, most_y, stop};
+    stop->impact.sinking = 1;
+    stop->hit.body = 0;
+    Bounds start = form_bounds(&sweep.form);
+    Bounds area = bounds_union(start, bounds_moved(start, motion));
+    if (is_near(mover, area)) {
+        area = bounds_grown(area, -SLOP / 2);
+        for (int i = 0; i < mover->near_count; i++)
+            if (bounds_touch(form_bounds(&mover->near[i].form), area))
+                note_stop(&sweep, &mover->near[i]);
+    } else {
+        Relay relay = {mover, note_stop, &sweep};
+        Search search = search_for(mover, relay_solid, &relay);
+        search_path(&search, start, motion, &stop->impact.sinking);
+    }
+    return stop->hit.body;
+}
