@@ -1,7 +1,9 @@
 -- Reads an object's `body` field, and keeps the lists of what bodies must follow.
 local body = require "body"
+local check = require "check"
 local fields = require "fields"
 local host = require "host"
+local maps = require "maps"
 local world = require "world"
 
 local rawequal, number = rawequal, fields.number
@@ -85,6 +87,30 @@ local owners = world.attachment()
 local simple = world.attachment()
 bodies.worn, bodies.listening, bodies.owners, bodies.simple = worn, listening, owners, simple
 
+---The map whose tiles a body is, and the layer. The host does not hold it.
+local tiled_maps, tiled_layers = world.attachment(), world.attachment()
+
+---@param object table
+---@param slot integer
+---@param wanted moth.Body
+local function read_map(object, slot, wanted)
+  local plan = body.plans[wanted]
+  local map = not plan.has_size and object.map or nil
+  local layer = map and (wanted.map_layer or object.map_layer) or nil
+  if rawequal(map, tiled_maps[slot]) and rawequal(layer, tiled_layers[slot]) then
+    return
+  elseif not map then
+    host.form_body(self, slot, 0, 0, 0, 0, 0)
+  elseif wanted.enter or wanted.leave then
+    check.fail("%s has enter or leave, which a map cannot; give them to the others", fields.label(object, "body"))
+  else
+    maps.read(object, slot)
+    local id, index = maps.locate(map, layer, fields.label(object, "body") .. ": map_layer")
+    host.tile_body(slot, id, index, plan.rules)
+  end
+  tiled_maps[slot], tiled_layers[slot] = map, layer
+end
+
 ---@param object table
 ---@param slot integer
 ---@param wanted any
@@ -101,7 +127,7 @@ local function change_body(object, slot, wanted)
     host.remove_body(self, slot)
     simple[slot] = nil
   end
-  worn[slot] = wanted
+  worn[slot], tiled_maps[slot], tiled_layers[slot] = wanted, nil, nil
 end
 
 ---Makes sure that the parents of an object are followed.
@@ -138,6 +164,7 @@ function bodies.read(object, slot)
   if simple[slot] and not object.parent then
     place_body(self, slot, number(object, "x"), number(object, "y"))
   else
+    read_map(object, slot, wanted)
     bodies.watch_ancestors(object)
     follow_object(self, slot)
   end

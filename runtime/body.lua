@@ -1,5 +1,6 @@
 -- `moth.body`, and the names of collision layers.
 local check = require "check"
+local tile_rules = require "tile_rules"
 
 local type = type
 
@@ -24,6 +25,8 @@ local body = {}
 ---@field platformer? boolean it stands on slopes, keeps to the floor and rides it
 ---@field max_slope? number the steepest floor, in radians; 50 degrees when left out
 ---@field swept? boolean it also enters what it passes through between two ticks
+---@field tiles? true|table<integer|string, moth.TileShape> for a map: by id or IntGrid value, class, property or "*"
+---@field map_layer? string|integer for a map: the layer or group that is solid; else the object's
 ---@field enter? fun(self: moth.Object, other: moth.Object)
 ---@field leave? fun(self: moth.Object, other: moth.Object)
 
@@ -38,6 +41,7 @@ local body = {}
 ---@field mask number
 ---@field flags integer
 ---@field floor_cosine number
+---@field rules? TileRule[]
 
 body.FAR = 1e9
 local SMALLEST, MOST_LAYERS, ALL_LAYERS = 0.01, 48, -1
@@ -45,7 +49,7 @@ local FLAGS = { sensor = 1, one_way = 2, platformer = 4, swept = 16 }
 local LISTENS = 8
 
 local OPTIONS = {}
-for name in string.gmatch("width height radius x y layer mask max_slope enter leave", "%S+") do
+for name in string.gmatch("width height radius x y layer mask max_slope tiles map_layer enter leave", "%S+") do
   OPTIONS[name] = true
 end
 for name in pairs(FLAGS) do
@@ -146,6 +150,10 @@ function body.create(options)
     check.fail("moth.body: a height needs a width")
   elseif (options.x or options.y) and not (width or radius) then
     check.fail("moth.body: x and y need a width or a radius")
+  elseif (options.tiles or options.map_layer) and (width or radius) then
+    check.fail("moth.body: tiles and map_layer are for the body of a map, which has no size")
+  elseif options.map_layer ~= nil and type(options.map_layer) ~= "number" then
+    check.type(options.map_layer, "string", "moth.body: map_layer")
   end
   local slope = check.within(options.max_slope or math.rad(50), 0, 1.5, "moth.body: max_slope")
   local plan = {
@@ -156,6 +164,7 @@ function body.create(options)
     radius = radius or 0,
     has_size = (width or radius) ~= nil,
     flags = flags_of(options),
+    rules = options.tiles ~= nil and tile_rules(options.tiles) or nil,
     -- A slope of just that angle is a floor, however it was rounded.
     floor_cosine = math.cos(slope) - 1e-9,
     layer = add_layer(options.layer or "default", "moth.body: layer"),

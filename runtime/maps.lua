@@ -220,21 +220,24 @@ end
 ---What the host has been told that each object shows.
 local shown_maps, shown_layers = world.attachment(), world.attachment()
 
----@param object table
----@param contents MapContents
----@return integer
-local function layer_index(object, contents)
-  local layer = contents.layers[object.map_layer]
-  if not layer then
+---The host's numbers for a map and for one of its layers, or -1 for all.
+---@param map moth.Map
+---@param wanted any
+---@param what string
+---@return integer id, integer layer
+function maps.locate(map, wanted, what)
+  local contents = contents_of[map]
+  local layer = contents.layers[wanted]
+  if wanted and not layer then
     local names = {}
     for name in next, contents.layers do
       if type(name) == "string" then
         names[name] = true
       end
     end
-    fields.reject(object, "map_layer", "a layer of its map" .. (next(names) and ": " .. check.choices(names) or ""))
+    check.wrong(wanted, what, "a layer of its map" .. (next(names) and ": " .. check.choices(names) or ""))
   end
-  return records[layer].index
+  return contents.id, layer and records[layer].index or -1
 end
 
 ---@param object table
@@ -245,8 +248,10 @@ function maps.read(object, slot)
   if rawequal(map, shown_maps[slot]) and rawequal(layer, shown_layers[slot]) then
     return
   elseif map then
-    local contents = contents_of[map] or fields.reject(object, "map", "what moth.map returned")
-    host.show_map(host.self, slot, contents.id, layer and layer_index(object, contents) or -1)
+    if not contents_of[map] then
+      fields.reject(object, "map", "what moth.map returned")
+    end
+    host.show_map(host.self, slot, maps.locate(map, layer, fields.label(object, "map_layer")))
   else
     host.clear_part(host.self, slot, fields.PARTS.map)
   end

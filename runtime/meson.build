@@ -41,6 +41,7 @@ runtime_files = files(
   'tasks.lua',
   'testing.lua',
   'text.lua',
+  'tile_rules.lua',
   'tweens.lua',
   'voices.lua',
   'window.lua',

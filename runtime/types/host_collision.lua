@@ -3,6 +3,7 @@
 ---@class (partial) Host
 ---@field define_body fun(self: userdata, slot: integer, serial: integer, layer: integer, ...: number)
 ---@field form_body fun(self: userdata, slot: integer, x: number, y: number, w: number, h: number, radius: number)
+---@field tile_body fun(slot: integer, map: integer, layer: integer, rules?: TileRule[])
 ---@field remove_body fun(self: userdata, slot: integer)
 ---@field jump_body fun(self: userdata, slot: integer)
 ---@field place_body fun(self: userdata, slot: integer, x: number, y: number)

@@ -7,8 +7,11 @@ collision_library = static_library(
     'index.c',
     'move.c',
     'mover.c',
+    'pieces.c',
     'search.c',
     'shape.c',
+    'tile_rules.c',
+    'tiles.c',
   ),
   dependencies: [base, asset],
 )

@@ -196,6 +196,23 @@ bool shape_overlaps(const Form *form, const Solid *solid) {
     return distance - form->radius - solid->form.radius <= most;
 }
 
+// Where two slopes continue each other, their shrunken hulls leave a notch with a level and a plumb
+// side. What enters by one of those has really hit the slope.
+static void fill_notch(const Hull *hull, Point motion, Crossing *crossing) {
+    if (crossing->normal.x != 0 && crossing->normal.y != 0)
+        return;
+    for (int i = 0; i < hull->face_count - 4; i++) {
+        Point normal = hull->normals[i];
+        double speed = dot(normal, motion);
+        if (normal.x != 0 && normal.y != 0 && speed < -SLOP / 16 &&
+            hull->offsets[i] - speed * crossing->enter < 2 * SLOP) {
+            crossing->enter = MAX((hull->offsets[i] - SLOP) / speed, 0);
+            crossing->normal = normal;
+            return;
+        }
+    }
+}
+
 static bool stops(const Solid *solid, Point normal) {
     return !solid->one_way || normal.y < -0.1;
 }
@@ -212,6 +229,8 @@ bool shape_sweep(const Form *form, Point motion, const Solid *solid, Impact *imp
         return gap.distance > -DEEP && dot(gap.normal, motion) < -SLOP / 16 &&
                stops(solid, gap.normal);
     }
+    if (hull.radius == 0)
+        fill_notch(&hull, motion, &crossing);
     double touching = crossing.enter + SLOP / dot(crossing.normal, motion);
     *impact = (Impact){CLAMP(touching, 0, crossing.enter), crossing.enter, crossing.normal};
     return stops(solid, crossing.normal);

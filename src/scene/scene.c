@@ -162,6 +162,10 @@ void scene_shape(Scene *scene, Slot slot, ImageId image, Shape shape) {
         node_show(scene, node, image);
 }
 
+Shape scene_shape_of(const Scene *scene, Slot slot) {
+    return scene->nodes.items[slot].shape;
+}
+
 void scene_arrange(Scene *scene, Slot slot, Slot parent, float layer, double order, int flags) {
     Node *node = &scene->nodes.items[slot];
     if (node->parent != parent) {

@@ -54,6 +54,7 @@ void scene_turn(Scene *scene, Slot slot, double rotation, double scale_x, double
 void scene_paint(Scene *scene, Slot slot, Paint paint);
 // The image counts only while the object has no animation.
 void scene_shape(Scene *scene, Slot slot, ImageId image, Shape shape);
+Shape scene_shape_of(const Scene *scene, Slot slot);
 // `layer` is NaN for an object that sorts with its parent. `flags` are ObjectFlags.
 void scene_arrange(Scene *scene, Slot slot, Slot parent, float layer, double order, int flags);
 // `bounds` is in the object's own space. Clearing PART_CLIP ends it.

@@ -1,4 +1,6 @@
 // Joins bodies to objects. A body's id is its object's slot.
+#include "collision/tiles.h"
+#include "scene/map.h"
 #include "script/bodies.h"
 
 Bodies *bodies_create(void) {
@@ -10,6 +12,7 @@ Bodies *bodies_create(void) {
 void bodies_destroy(Bodies *bodies) {
     collision_destroy(bodies->collision);
     array_free(&bodies->followers);
+    array_free(&bodies->rules);
     free(bodies);
 }
 
@@ -36,8 +39,46 @@ static double define_body(Host *host, double slot, double serial, double layer, 
 static double form_body(Host *host, double slot, double x, double y, double width, double height,
                         double radius) {
     follower_at(host, (Slot)slot)->fits_picture = width == 0 && radius == 0;
+    body_set_terrain(host->bodies->collision, (Slot)slot, NULL);
     body_set_form(host->bodies->collision, (Slot)slot,
                   (Form){{x - width / 2, y - height / 2, x + width / 2, y + height / 2}, radius});
+    return 0;
+}
+
+// Reads one of those that runtime/tile_rules.lua made, from the top of the stack.
+static TileRule rule_in(lua_State *L) {
+    int list = lua_gettop(L);
+    for (int i = 1; i <= 6; i++)
+        lua_rawgeti(L, list, i);
+    bool is_named = lua_type(L, -6) == LUA_TSTRING;
+    TileRule rule = {is_named ? lua_tostring(L, -6) : NULL,
+                     is_named ? 0 : (uint32_t)lua_tonumber(L, -6),
+                     {lua_toboolean(L, -5), lua_toboolean(L, -4), lua_toboolean(L, -3),
+                      lua_tonumber(L, -2), lua_tonumber(L, -1)}};
+    lua_settop(L, list);
+    return rule;
+}
+
+// (slot, map, layer, rules). Lua holds the map for as long as the body has it.
+static int tile_body(lua_State *L) {
+    Host *host = host_of(L);
+    Bodies *bodies = host->bodies;
+    const SceneMap *map = host->script->maps.items[lua_tointeger(L, 2)];
+    TileSetup setup = {&map->model, (int)lua_tointeger(L, 3), map->parallax, {0}};
+    if (lua_istable(L, 4)) {
+        array_resize(&bodies->rules, lua_rawlen(L, 4));
+        for (size_t i = 0; i < bodies->rules.count; i++) {
+            lua_rawgeti(L, 4, (int)i + 1);
+            bodies->rules.items[i] = rule_in(L);
+            lua_pop(L, 1);
+        }
+        setup.rules = (TileRules){bodies->rules.items, bodies->rules.count};
+    }
+    Terrain *terrain = tiles_create(&setup);
+    if (!setup.rules.items && tiles_are_hollow(terrain))
+        report(
+            "a map has a body, but none of its tiles is marked as solid; give moth.body `tiles`");
+    body_set_terrain(bodies->collision, (Slot)lua_tointeger(L, 1), terrain);
     return 0;
 }
 
@@ -63,6 +104,15 @@ static void fit_picture(const Host *host, Slot slot, Point origin) {
     body_set_form(host->bodies->collision, slot, (Form){box, 0});
 }
 
+static void fit_map(const Host *host, Slot slot, Terrain *terrain, Affine to_world) {
+    const MapPart *part = (const MapPart *)scene_part(host->scene, slot, PART_MAP);
+    if (part) {
+        Shape shape = scene_shape_of(host->scene, slot);
+        to_world.origin = affine_apply(&to_world, map_corner(&part->map->model, &shape));
+    }
+    tiles_place(terrain, to_world);
+}
+
 static bool is_same_place(const Affine *a, const Affine *b) {
     // By bits, so that NaN equals itself and the walk of a cycle of parents ends.
     return memcmp(a, b, sizeof *a) == 0; // NOLINT(bugprone-suspicious-memory-comparison)
@@ -75,7 +125,10 @@ static void follow(const Host *host, Slot slot, int depth) {
     bool has_moved = !is_same_place(&follower->to_world, &to_world);
     follower->to_world = to_world;
     if (body_exists(collision, slot)) {
-        if (follower->fits_picture)
+        Terrain *terrain = body_terrain(collision, slot);
+        if (terrain)
+            fit_map(host, slot, terrain, to_world);
+        else if (follower->fits_picture)
             fit_picture(host, slot, to_world.origin);
         body_place(collision, slot, to_world.origin);
     }
@@ -197,7 +250,6 @@ static double query_ray(Host *host, double x, double y, double end_x, double end
 }
 
 void bind_collision(lua_State *L, Host *host) {
-    (void)host;
     static const FastFunction FAST_FUNCTIONS[] = {
         FAST(define_body, 6),     FAST(form_body, 6),   FAST(remove_body, 1),
         FAST(jump_body, 1),       FAST(place_body, 3),  FAST(follow_object, 1),
@@ -207,4 +259,5 @@ void bind_collision(lua_State *L, Host *host) {
         FAST(found_body, 1),      FAST(query_ray, 5),   {0},
     };
     host_add_fast(L, FAST_FUNCTIONS);
+    host_add(L, host, (luaL_Reg[]){{"tile_body", tile_body}, {0}});
 }

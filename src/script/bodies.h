@@ -31,7 +31,8 @@ typedef struct Follower {
 
 typedef struct Bodies {
     Collision *collision;
-    ARRAY(Follower) followers; // by slot
+    ARRAY(Follower) followers;    // by slot
+    ARRAY(struct TileRule) rules; // working room
     double results[RESULT_COUNT];
 } Bodies;
 

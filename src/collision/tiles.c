@@ -1,0 +1,317 @@
+#include "collision/tiles.h"
+
+// A tile is its own pieces if it has any, and else fills its cell.
+typedef struct TileSolid {
+    TileFilling filling;
+    uint32_t first_piece, piece_count;
+} TileSolid;
+
+typedef struct SolidLayer {
+    const MapLayer *layer;
+    Bounds reach; // of any cell's solids, from the top-left corner of the cell's box
+} SolidLayer;
+
+typedef struct Tiles {
+    Terrain terrain;
+    const TileMap *map;
+    Affine to_world;
+    bool is_hollow;
+    ARRAY(SolidLayer) layers;
+    TileSolid *solids; // by index in the map's tiles
+    Pieces pieces;
+} Tiles;
+
+// One search of one layer.
+typedef struct Scan {
+    const Tiles *tiles;
+    const MapLayer *layer;
+    Affine to_world;
+    Solid solid;
+    bool all_one_way;
+    SolidVisitor *visit;
+    void *context;
+} Scan;
+
+static Affine layer_to_world(const Tiles *tiles, const MapLayer *layer) {
+    Point offset = layer->parent < 0 ? layer->look.offset : tilemap_look(tiles->map, layer).offset;
+    Affine to_map = affine_make(offset, 0, layer->scale, layer->scale);
+    return affine_multiply(&tiles->to_world, &to_map);
+}
+
+// From a tile's picture into the box of its cell.
+static Affine picture_to_cell(const TileMap *map, const MapLayer *layer, const Tile *tile,
+                              uint32_t cell) {
+    Affine place = tilemap_place(map, tile, cell, tilemap_box(map, layer, tile));
+    place.origin.y += layer->lattice.cell.height;
+    return place;
+}
+
+static Point flipped(Point p, uint32_t cell) {
+    p = cell & CELL_FLIP_DIAGONAL ? (Point){p.y, p.x} : p;
+    return (Point){cell & CELL_FLIP_X ? 1 - p.x : p.x, cell & CELL_FLIP_Y ? 1 - p.y : p.y};
+}
+
+// As fractions of the cell's box. Only square cells have slopes.
+static int outline_cell(const Lattice *lattice, TileFilling filling, uint32_t cell,
+                        Point *corners) {
+    if (lattice->orientation == ORTHOGONAL) {
+        const Point upright[] = {{0, 1 - filling.left}, {1, 1 - filling.right}, {1, 1}, {0, 1}};
+        for (int i = 0; i < 4; i++)
+            corners[i] = flipped(upright[i], cell);
+        return 4;
+    }
+    bool sideways = lattice_staggers(lattice) && lattice->shifts_columns;
+    double side = lattice->orientation == HEXAGONAL ? lattice->side : 0;
+    double tip = (1 - side / (sideways ? lattice->cell.width : lattice->cell.height)) / 2;
+    const Point pointed[] = {{0.5, 0}, {1, tip}, {1, 1 - tip}, {0.5, 1}, {0, 1 - tip}, {0, tip}};
+    for (int i = 0; i < 6; i++)
+        corners[i] = flipped(pointed[i], sideways ? CELL_FLIP_DIAGONAL : 0);
+    return 6;
+}
+
+static bool visit_polygon(Scan *scan, const Affine *to_world, const Point *corners, int count) {
+    scan->solid.corner_count = count;
+    for (int i = 0; i < count; i++)
+        scan->solid.corners[i] = affine_apply(to_world, corners[i]);
+    solid_close(&scan->solid);
+    return scan->visit(scan->context, &scan->solid);
+}
+
+static bool visit_filling(Scan *scan, Point corner, TileFilling filling, uint32_t cell) {
+    const Lattice *lattice = &scan->layer->lattice;
+    Affine box = {{lattice->cell.width, 0}, {0, lattice->cell.height}, corner};
+    box = affine_multiply(&scan->to_world, &box);
+    scan->solid.one_way = scan->all_one_way || filling.one_way;
+    if (filling.left + filling.right == 2 && lattice->orientation == ORTHOGONAL &&
+        affine_is_upright(&box)) {
+        scan->solid.corner_count = 0;
+        scan->solid.form = (Form){affine_bounds(&box, (Bounds){0, 0, 1, 1}), 0};
+        return scan->visit(scan->context, &scan->solid);
+    }
+    Point corners[6];
+    return visit_polygon(scan, &box, corners, outline_cell(lattice, filling, cell, corners));
+}
+
+static bool visit_tile(Scan *scan, const Tile *tile, uint32_t cell, int column, int row) {
+    const Tiles *tiles = scan->tiles;
+    const TileSolid *solid = tile ? &tiles->solids[tile - tiles->map->tiles.items] : NULL;
+    if (!solid || !solid->filling.is_solid)
+        return true;
+    scan->solid.column = column;
+    scan->solid.row = row;
+    Point corner = lattice_corner(&scan->layer->lattice, column, row);
+    if (!solid->piece_count)
+        return visit_filling(scan, corner, solid->filling, cell);
+
+    Affine place = picture_to_cell(tiles->map, scan->layer, tile, cell);
+    place.origin = point_along(place.origin, corner, 1);
+    place = affine_multiply(&scan->to_world, &place);
+    for (uint32_t i = 0; i < solid->piece_count; i++) {
+        const Piece *piece = &tiles->pieces.items[solid->first_piece + i];
+        scan->solid.one_way = scan->all_one_way || piece->one_way;
+        if (!visit_polygon(scan, &place, piece->corners, piece->corner_count))
+            return false;
+    }
+    return true;
+}
+
+// `span` lies within one block.
+static bool scan_block(Scan *scan, const Cells *cells, Rect span) {
+    const TileMap *map = scan->tiles->map;
+    const uint32_t *first = cells_find(cells, span.x, span.y);
+    for (int row = 0; first && row < span.height; row++) {
+        for (int column = 0; column < span.width; column++) {
+            uint32_t cell = first[row * BLOCK_SIDE + column];
+            if (!cell)
+                continue;
+            bool is_value = cells == &scan->layer->values;
+            const Tile *tile =
+                is_value ? tilemap_value_tile(map, scan->layer, cell) : tilemap_tile(map, cell);
+            if (!visit_tile(scan, tile, is_value ? 0 : cell, span.x + column, span.y + row))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool scan_cells(Scan *scan, const Cells *cells, Rect span) {
+    span = rect_intersect(span, cells->used);
+    int right = span.x + span.width, bottom = span.y + span.height;
+    for (int y = span.y, rows; y < bottom; y += rows) {
+        rows = MIN(BLOCK_SIDE - cells_phase(y), bottom - y);
+        for (int x = span.x, columns; x < right; x += columns) {
+            columns = MIN(BLOCK_SIDE - cells_phase(x), right - x);
+            if (!scan_block(scan, cells, (Rect){x, y, columns, rows}))
+                return false;
+        }
+    }
+    return true;
+}
+
+static int line_below(double line) {
+    return (int)(CLAMP(line, -CELLS_REACH - 1, CELLS_REACH + 1) + 2 * CELLS_REACH) -
+           2 * CELLS_REACH;
+}
+
+// At least the cells whose boxes have their top-left corners within `corners`.
+static Rect cells_from(const Lattice *lattice, Bounds corners) {
+    Point pitch = lattice_pitch(lattice);
+    double left = corners.left / pitch.x, right = corners.right / pitch.x;
+    double top = corners.top / pitch.y, bottom = corners.bottom / pitch.y;
+    Bounds lines = {left, top, right, bottom};
+    if (lattice->orientation == ISOMETRIC) {
+        double shift = 1 - lattice->top_x / pitch.x;
+        lines = (Bounds){(top + left + shift) / 2, (top - right - shift) / 2,
+                         (bottom + right + shift) / 2, (bottom - left - shift) / 2};
+    } else if (lattice_staggers(lattice)) {
+        *(lattice->shifts_columns ? &lines.top : &lines.left) -= 0.5;
+    }
+    int column = -line_below(-lines.left), row = -line_below(-lines.top);
+    return (Rect){column, row, line_below(lines.right) - column + 1,
+                  line_below(lines.bottom) - row + 1};
+}
+
+static bool find_tiles(Terrain *terrain, Bounds area, const Solid *model, SolidVisitor *visit,
+                       void *context) {
+    Scan scan;
+    scan.tiles = (const Tiles *)terrain;
+    memcpy(&scan.solid, model, offsetof(Solid, corners));
+    scan.all_one_way = model->one_way;
+    scan.visit = visit;
+    scan.context = context;
+    for (size_t i = 0; i < scan.tiles->layers.count; i++) {
+        Bounds reach = scan.tiles->layers.items[i].reach;
+        scan.layer = scan.tiles->layers.items[i].layer;
+        scan.to_world = layer_to_world(scan.tiles, scan.layer);
+        Affine to_layer;
+        if (!affine_invert(&scan.to_world, &to_layer))
+            continue;
+        Bounds within = affine_bounds(&to_layer, bounds_grown(area, SLOP));
+        Rect span = cells_from(&scan.layer->lattice,
+                               (Bounds){within.left - reach.right, within.top - reach.bottom,
+                                        within.right - reach.left, within.bottom - reach.top});
+        if (!scan_cells(&scan, &scan.layer->values, span) ||
+            !scan_cells(&scan, &scan.layer->cells, span))
+            return false;
+    }
+    return true;
+}
+
+static Bounds reach_of_tiles(Terrain *terrain) {
+    const Tiles *tiles = (const Tiles *)terrain;
+    Bounds all = {INFINITY, INFINITY, -INFINITY, -INFINITY};
+    for (size_t i = 0; i < tiles->layers.count; i++) {
+        const MapLayer *layer = tiles->layers.items[i].layer;
+        Affine to_world = layer_to_world(tiles, layer);
+        Bounds used = bounds_union(lattice_bounds(&layer->lattice, layer->cells.used),
+                                   lattice_bounds(&layer->lattice, layer->values.used));
+        all = bounds_union(all, affine_bounds(&to_world, used));
+    }
+    return all;
+}
+
+static void destroy_tiles(Terrain *terrain) {
+    Tiles *tiles = (Tiles *)terrain;
+    array_free(&tiles->layers);
+    array_free(&tiles->pieces);
+    free(tiles->solids);
+    free(tiles);
+}
+
+static bool is_chosen(const TileSetup *setup, int index) {
+    const MapLayer *layers = setup->map->layers.items;
+    Point parallax = tilemap_look(setup->map, &layers[index]).parallax;
+    if (layers[index].type != MAP_TILES ||
+        (setup->skips_parallax && index != setup->layer && (parallax.x != 1 || parallax.y != 1)))
+        return false;
+    while (index != setup->layer && index >= 0)
+        index = layers[index].parent;
+    return index == setup->layer;
+}
+
+static void add_solid(Tiles *tiles, const Tile *tile, TileFilling filling) {
+    size_t first = tiles->pieces.count;
+    for (uint32_t i = 0; filling.is_solid && filling.uses_shapes && i < tile->shape_count; i++)
+        pieces_add(&tiles->pieces, &tile->shapes[i],
+                   filling.one_way || shape_is_one_way(&tile->shapes[i]));
+    size_t count = tiles->pieces.count - first;
+    tiles->solids[tile - tiles->map->tiles.items] =
+        (TileSolid){filling, (uint32_t)first, (uint32_t)count};
+    tiles->is_hollow &= !filling.is_solid;
+}
+
+// Where there are IntGrid layers, the rules' numbers are their values.
+static void add_solids(Tiles *tiles, TileRules rules) {
+    const TileMap *map = tiles->map;
+    bool has_values = false;
+    for (size_t i = 0; i < tiles->layers.count; i++)
+        has_values |= tiles->layers.items[i].layer->value_count > 0;
+    for (size_t i = 0; i < map->tiles.count; i++) {
+        const Tile *tile = &map->tiles.items[i];
+        add_solid(tiles, tile, tile_filling(tile, has_values ? 0 : tile->id, rules));
+    }
+    for (size_t i = 0; i < tiles->layers.count; i++) {
+        const MapLayer *layer = tiles->layers.items[i].layer;
+        for (uint32_t value = 1; value < layer->value_count; value++) {
+            const Tile *tile = tilemap_value_tile(map, layer, value);
+            if (tile)
+                add_solid(tiles, tile, tile_filling(tile, value, rules));
+        }
+    }
+}
+
+static Bounds reach_of_pieces(const Tiles *tiles, const TileSolid *solid, const Affine *place,
+                              Bounds reach) {
+    for (uint32_t i = 0; i < solid->piece_count; i++) {
+        const Piece *piece = &tiles->pieces.items[solid->first_piece + i];
+        for (int k = 0; k < piece->corner_count; k++) {
+            Point p = affine_apply(place, piece->corners[k]);
+            reach = bounds_union(reach, (Bounds){p.x, p.y, p.x, p.y});
+        }
+    }
+    return reach;
+}
+
+// Of every tile under every flip, since the game may set any.
+static Bounds measure_reach(const Tiles *tiles, const MapLayer *layer) {
+    Bounds reach = {0, 0, layer->lattice.cell.width, layer->lattice.cell.height};
+    for (size_t i = 0; i < tiles->map->tiles.count; i++) {
+        for (uint32_t flips = 0; tiles->solids[i].piece_count && flips < 16; flips++) {
+            Affine place = picture_to_cell(tiles->map, layer, &tiles->map->tiles.items[i],
+                                           flips * CELL_TURN_120);
+            reach = reach_of_pieces(tiles, &tiles->solids[i], &place, reach);
+        }
+    }
+    return reach;
+}
+
+Terrain *tiles_create(const TileSetup *setup) {
+    const TileMap *map = setup->map;
+    Tiles *tiles = memory_zeroed(1, sizeof *tiles);
+    *tiles = (Tiles){.terrain = {find_tiles, reach_of_tiles, destroy_tiles},
+                     .map = map,
+                     .is_hollow = true,
+                     .solids = memory_zeroed(map->tiles.count + 1, sizeof(TileSolid))};
+    for (size_t i = 0; i < map->layers.count; i++)
+        if (is_chosen(setup, (int)i))
+            array_push(&tiles->layers)->layer = &map->layers.items[i];
+    add_solids(tiles, setup->rules);
+    Size measured = {0, 0};
+    Bounds reach = {0};
+    for (size_t i = 0; i < tiles->layers.count; i++) {
+        Size cell = tiles->layers.items[i].layer->lattice.cell;
+        if (cell.width != measured.width || cell.height != measured.height)
+            reach = measure_reach(tiles, tiles->layers.items[i].layer);
+        measured = cell;
+        tiles->layers.items[i].reach = reach;
+    }
+    return &tiles->terrain;
+}
+
+void tiles_place(Terrain *terrain, Affine to_world) {
+    ((Tiles *)terrain)->to_world = to_world;
+}
+
+bool tiles_are_hollow(const Terrain *terrain) {
+    return ((const Tiles *)terrain)->is_hollow;
+}
