@@ -104,15 +104,14 @@ static const char *clipboard_for_script(void *context) {
     if (game->clipboard_read)
         return NULL;
     game->clipboard_read = true;
-    if (game->replay)
-        return replay_clipboard(game->replay);
-    if (!game->window)
-        return NULL;
-    free(game->clipboard);
-    game->clipboard = window_clipboard(game->window);
-    if (game->recorder)
-        recorder_clipboard(game->recorder, game->clipboard);
-    return game->clipboard;
+    if (game->window && !game->replay) {
+        free(game->clipboard);
+        game->clipboard = window_clipboard(game->window);
+    }
+    const char *text = game->replay ? replay_clipboard(game->replay) : game->clipboard;
+    if (text && game->recorder)
+        recorder_clipboard(game->recorder, text);
+    return text;
 }
 
 static void rasterise_canvas(void *context, const Frame *frame, const Atlas *atlas,

@@ -169,9 +169,9 @@ static bool read_option(Options *options, char ***words, Error *error) {
 static bool check_together(const Options *options, Error *error) {
     if (!options->game)
         return error_set(error, "no game was named");
-    if (options->replay && (options->seeded || options->arguments[0] || options->record))
+    if (options->replay && (options->seeded || options->arguments[0]))
         return error_set(error, "--replay takes the seed and the arguments from the recording, and "
-                                "cannot go with --seed, --record or arguments");
+                                "cannot go with --seed or arguments");
     if (options->update && strcmp(options->backend, "vulkan") == 0)
         return error_set(error, "goldens come from the software backend; use --update with "
                                 "--backend software or all");

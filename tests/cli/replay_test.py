@@ -48,6 +48,23 @@ class Replays(Case):
             self.assertIn(f"run.replay: the game diverged from the recording at tick {tick}:",
                           self.replay(status=1).stderr)
 
+    def test_a_replay_can_be_recorded_again_after_the_game_has_changed(self):
+        self.wanderer()
+        self.record("--", "an argument")
+        self.wanderer("if tick == 40 then math.random() end")
+        self.replay(status=1)
+        again = self.headless("--replay", "run.replay", "--record", "run.replay", frames=None)
+        self.assertEqual(self.replay().stdout, again.stdout)
+
+    def test_input_that_was_written_by_hand_gets_its_checks(self):
+        self.make("""function moth.update()
+                       print(moth.input.axis("left", "right"), moth.window.clipboard)
+                     end""")
+        (self.folder / "input.replay").write_text(
+            "moth replay 1\nseed 1\nticks 0 AAAA\ndown right\nclipboard a\nticks 2 AA\nend\n")
+        self.headless("--replay", "input.replay", "--record", "run.replay", frames=None)
+        self.assertEqual(self.replay().stdout, "0\t\n1\ta\n")
+
     def test_a_script_error_happens_again(self):
         self.wanderer("if tick == 50 then error('at ' .. math.random(1e9)) end")
         message = self.record(status=1).stderr
