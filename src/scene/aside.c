@@ -11,6 +11,7 @@ bool aside_begin(Scene *scene, ImageId canvas, Aside *aside) {
     Size size = images_table(scene->images)[canvas].size;
     scene->walk.pen = (Pen){.queue = queue,
                             .images = scene->images,
+                            .images_version = images_version(scene->images),
                             .to_frame = AFFINE_IDENTITY,
                             .clip = {0, 0, size.width, size.height},
                             .alpha = 1,

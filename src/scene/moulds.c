@@ -11,9 +11,10 @@ static bool may_show(const Pen *pen, Bounds rectangle, Point at, const Turn *tur
            at.y + y > pen->clip.y && at.y - y < pen->clip.y + pen->clip.height;
 }
 
-void moulds_draw_slowly(Moulds *moulds, const Pen *pen, const Picture *picture, Point at,
-                        const Turn *turn) {
-    const Image *image = &images_table(pen->images)[picture->image];
+void mould_draw_anew(KnownMould *known, const Pen *pen, const Picture *picture, Point at,
+                     const Turn *turn) {
+    const Image *image =
+        picture->image ? &images_table(pen->images)[picture->image] : images_white(pen->images);
     Bounds rectangle = picture_rectangle(image, &picture->shape);
     if (!may_show(pen, rectangle, at, turn))
         return;
@@ -22,10 +23,9 @@ void moulds_draw_slowly(Moulds *moulds, const Pen *pen, const Picture *picture, 
                        affine_turn(&pen->to_frame, turned.y_axis),
                        {0, 0}};
 
-    KnownMould *known = &moulds->known[picture->image % KNOWN_MOULDS];
     if (pen_mould(pen, image, &to_frame, rectangle, turn->rotation, &picture->paint,
                   &known->mould)) {
-        known->images_version = *moulds->images_version;
+        known->images_version = *pen->images_version;
         known->x_axis = pen->to_frame.x_axis;
         known->y_axis = pen->to_frame.y_axis;
         known->picture = *picture;

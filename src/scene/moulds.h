@@ -1,4 +1,4 @@
-// Remembers the moulds of the pictures drawn lately. Most objects look just like one before them,
+// Remembers the mould of a picture drawn lately. Most sprites look just like one before them,
 // and then drawing one is a comparison and a cast.
 #pragma once
 
@@ -15,6 +15,7 @@ typedef struct Picture {
     Shape shape;
 } Picture;
 
+// Starts as all zeros.
 typedef struct KnownMould {
     uint64_t images_version;
     Point x_axis, y_axis; // of the space that it is drawn in
@@ -26,27 +27,20 @@ typedef struct KnownMould {
     Mould mould;
 } KnownMould;
 
-enum { KNOWN_MOULDS = 64 };
-
-typedef struct Moulds {
-    const uint64_t *images_version;
-    KnownMould known[KNOWN_MOULDS];
-} Moulds;
-
 static inline Bounds picture_rectangle(const Image *image, const Shape *shape) {
     Point size = {isnan(shape->width) ? (double)image->size.width : shape->width,
                   isnan(shape->height) ? (double)image->size.height : shape->height};
     return shape_place(shape, size, image->pivot);
 }
 
-// For moulds_draw, when the mould is not ready.
-void moulds_draw_slowly(Moulds *moulds, const Pen *pen, const Picture *picture, Point at,
-                        const Turn *turn);
+// For mould_draw, when the picture is not the known one.
+void mould_draw_anew(KnownMould *known, const Pen *pen, const Picture *picture, Point at,
+                     const Turn *turn);
 
-static inline bool is_known(const Moulds *moulds, const KnownMould *known, const Pen *pen,
-                            const Picture *picture, const Turn *turn) {
+static inline bool is_known(const KnownMould *known, const Pen *pen, const Picture *picture,
+                            const Turn *turn) {
     // NOLINTBEGIN(bugprone-suspicious-memory-comparison): equal bytes are what is wanted
-    return known->images_version == *moulds->images_version && known->alpha == pen->alpha &&
+    return known->images_version == *pen->images_version && known->alpha == pen->alpha &&
            memcmp(&known->turn, turn, sizeof *turn) == 0 &&
            memcmp(&known->picture, picture, sizeof *picture) == 0 &&
            memcmp(&known->x_axis, &pen->to_frame, 2 * sizeof(Point)) == 0;
@@ -65,13 +59,12 @@ static inline void cast_known(const KnownMould *known, const Pen *pen, Point at)
                at.y, &pen->clip);
 }
 
-// Draws a picture that is placed and turned in the pen's space.
-static inline void moulds_draw(Moulds *moulds, const Pen *pen, const Picture *picture,
-                               Point position, const Turn *turn) {
-    const KnownMould *known = &moulds->known[picture->image % KNOWN_MOULDS];
+// Draws a picture that is placed and turned in the pen's space. Image 0 is a white pixel.
+static inline void mould_draw(KnownMould *known, const Pen *pen, const Picture *picture,
+                              Point position, const Turn *turn) {
     Point at = affine_apply(&pen->to_frame, position);
-    if (is_known(moulds, known, pen, picture, turn))
+    if (is_known(known, pen, picture, turn))
         cast_known(known, pen, at);
     else
-        moulds_draw_slowly(moulds, pen, picture, at, turn);
+        mould_draw_anew(known, pen, picture, at, turn);
 }

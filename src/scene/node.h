@@ -134,7 +134,7 @@ struct Scene {
     Map layer_of_bits;        // index
 
     Walk walk;
-    Moulds moulds;
+    KnownMould moulds[64]; // by image
     Picture plain_picture; // of the last scene_draw_image
     SortItems sorting, sort_scratch;
 };
@@ -193,6 +193,13 @@ static inline Paint opaque_paint(const Node *node) {
     Paint paint = node->picture.paint;
     paint.alpha = 1;
     return paint;
+}
+
+// In the space of the walk's pen.
+static inline void scene_draw_picture(Scene *scene, const Picture *picture, Point position,
+                                      const Turn *turn) {
+    mould_draw(&scene->moulds[picture->image % COUNT_OF(scene->moulds)], &scene->walk.pen, picture,
+               position, turn);
 }
 
 // shelf.c

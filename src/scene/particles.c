@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
+#include "scene/moulds.h"
 
 enum { LIFE_STEPS = 256 };
 
@@ -12,12 +13,14 @@ typedef struct Stage {
     float size, alpha;
     uint32_t color;
     ImageId image;
+    int mould; // stages that look alike share one
 } Stage;
 
 struct Effect {
     Images *images;
     EmitterOptions options;
     Stage stages[LIFE_STEPS];
+    KnownMould *moulds;
     int holders;
 };
 
@@ -64,6 +67,9 @@ static double stop_at(const Stops *stops, double life, int shift) {
 Effect *effect_create(Images *images, const EmitterOptions *options) {
     Effect *effect = memory_zeroed(1, sizeof *effect);
     *effect = (Effect){images, *options, .holders = 1};
+    bool varies_little = options->scale.low == options->scale.high &&
+                         options->rotation.low == options->rotation.high &&
+                         options->spin.low == options->spin.high && !options->aligned;
     for (int step = 0; step < LIFE_STEPS; step++) {
         double life = step / (LIFE_STEPS - 1.0);
         Stage *stage = &effect->stages[step];
@@ -72,7 +78,14 @@ Effect *effect_create(Images *images, const EmitterOptions *options) {
         for (int shift = 0; shift < 24; shift += 8)
             stage->color |= (uint32_t)lround(stop_at(&options->colors, life, shift)) << shift;
         stage->image = (ImageId)options->images.values[step * options->images.count / LIFE_STEPS];
+        if (step > 0 && varies_little) {
+            const Stage *before = stage - 1;
+            stage->mould =
+                before->mould + (stage->size != before->size || stage->alpha != before->alpha ||
+                                 stage->color != before->color || stage->image != before->image);
+        }
     }
+    effect->moulds = memory_zeroed(effect->stages[LIFE_STEPS - 1].mould + 1, sizeof(KnownMould));
     for (int i = 0; i < options->images.count; i++)
         images_hold(images, (ImageId)options->images.values[i]);
     return effect;
@@ -83,6 +96,7 @@ void effect_release(Effect *effect) {
         return;
     for (int i = 0; i < effect->options.images.count; i++)
         images_release(effect->images, (ImageId)effect->options.images.values[i]);
+    free(effect->moulds);
     free(effect);
 }
 
@@ -206,9 +220,8 @@ static uint32_t tinted(uint32_t color, uint32_t tint) {
            divide_255((color & 255) * (tint & 255));
 }
 
-// Where it is, how it is turned, and its size.
-static Affine place_particle(const EmitterOptions *options, const Particle *particle,
-                             const Flight *flight, double size) {
+static inline Point place_particle(const EmitterOptions *options, const Particle *particle,
+                                   const Flight *flight, float *turned) {
     double carried = flight->carried, faded = flight->faded;
     if (options->push != 0 && (particle->speed_x != 0 || particle->speed_y != 0)) {
         double push = options->push / hypotf(particle->speed_x, particle->speed_y);
@@ -225,26 +238,32 @@ static Affine place_particle(const EmitterOptions *options, const Particle *part
         rotation += atan2(velocity.y + options->gravity.y * flight->carried,
                           velocity.x + options->gravity.x * flight->carried);
     }
-    return affine_make(affine_apply(&flight->swirl, at), rotation, size, size);
+    *turned = (float)angle_wrap(rotation);
+    return affine_apply(&flight->swirl, at);
 }
 
 static void draw_litter(const Effect *effect, const Particle *particles, size_t count,
                         const Flight *flight, const Pen *pen, Paint paint) {
-    uint32_t tint = paint.color;
+    Picture picture = {paint, 0, {NAN, NAN, NAN, NAN}};
+    Turn turn = {0};
+    const Stage *shown = NULL;
     for (const Particle *particle = particles; particle < particles + count; particle++) {
-        float step = flight->age * particle->steps_a_second;
+        float step = flight->age * particle->steps_a_second, rotation;
         if (step >= LIFE_STEPS)
             continue;
         const Stage *stage = &effect->stages[(int)step];
-        const Image *image = stage->image ? &images_table(effect->images)[stage->image]
-                                          : images_white(effect->images);
-        Affine place =
-            place_particle(&effect->options, particle, flight, stage->size * particle->scale);
-        place.origin = affine_apply(&place, (Point){-image->pivot.x * image->size.width,
-                                                    -image->pivot.y * image->size.height});
-        paint.color = tint == 0xffffff ? stage->color : tinted(stage->color, tint);
-        paint.alpha = stage->alpha;
-        pen_image(pen, image, &place, paint);
+        if (stage != shown) {
+            picture.image = stage->image;
+            picture.paint.color =
+                paint.color == 0xffffff ? stage->color : tinted(stage->color, paint.color);
+            picture.paint.alpha = stage->alpha;
+            shown = stage;
+        }
+        Point position = place_particle(&effect->options, particle, flight, &rotation);
+        float size = stage->size * particle->scale;
+        if (rotation != turn.rotation || size != turn.scale_x)
+            turn = (Turn){rotation, size, size};
+        mould_draw(&effect->moulds[stage->mould], pen, &picture, position, &turn);
     }
 }
 

@@ -10,6 +10,7 @@ typedef enum LayerSort { SORT_ORDER, SORT_Y, SORT_TEXTURE } LayerSort;
 typedef struct Pen {
     Queue *queue;
     Images *images;
+    const uint64_t *images_version;
     SortKey key;
     LayerSort sort;
     Affine to_frame; // from the pen's space to the frame's pixels

@@ -9,7 +9,6 @@ Scene *scene_create(Images *images, Size size, bool pixel_art) {
     scene->camera = (Camera){{size.width / 2.0, size.height / 2.0}, 1, 0};
     scene->camera_jumped = true;
     scene->walk.between = 1;
-    scene->moulds.images_version = images_version(images);
     *array_push(&scene->nodes) = NEW_NODE;
     *array_push(&scene->links) = (Links){0};
     *array_push(&scene->layers) = (Layer){.options = {.parallax = {1, 1}}};

@@ -28,13 +28,13 @@ void scene_draw_image(Scene *scene, ImageId image, Point position) {
         *picture = NEW_NODE.picture;
         picture->image = image;
     }
-    moulds_draw(&scene->moulds, &scene->walk.pen, picture, position, &NEW_NODE.turn);
+    scene_draw_picture(scene, picture, position, &NEW_NODE.turn);
 }
 
 void scene_draw_scratch(Scene *scene) {
     const Node *node = &scene->nodes.items[SCRATCH_SLOT];
     if (node->picture.image)
-        moulds_draw(&scene->moulds, &scene->walk.pen, &node->picture, node->position, &node->turn);
+        scene_draw_picture(scene, &node->picture, node->position, &node->turn);
     else
         parts_draw(scene, SCRATCH_SLOT, pen_inside(scene, node), &scene->walk.pen.to_frame);
 }

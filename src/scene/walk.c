@@ -191,7 +191,7 @@ static inline void draw_plain(Scene *scene, const Node *node, const Placement *p
     Point position = node_pose(scene, node, parent->jumps, &room, &turn);
     if (sorts_by_y)
         scene->walk.pen.key.words[KEY_GROUP] = y_key(affine_apply(&parent->to_world, position).y);
-    moulds_draw(&scene->moulds, &scene->walk.pen, &node->picture, position, turn);
+    scene_draw_picture(scene, &node->picture, position, turn);
 }
 
 static void enter(Pen *pen, const Placement *placement, const Affine *view) {
@@ -299,6 +299,7 @@ void scene_draw(Scene *scene, Queue *queue, Size frame, double between, DrawCall
     Walk *walk = &scene->walk;
     Pen on_top = {.queue = queue,
                   .images = scene->images,
+                  .images_version = images_version(scene->images),
                   .key = {{[KEY_LAYER] = UINT64_MAX}},
                   .clip = {0, 0, frame.width, frame.height},
                   .alpha = 1,
