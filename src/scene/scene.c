@@ -162,7 +162,7 @@ void scene_shape(Scene *scene, Slot slot, ImageId image, Shape shape) {
 }
 
 Shape scene_shape_of(const Scene *scene, Slot slot) {
-    return scene->nodes.items[slot].shape;
+    return scene->nodes.items[slot].picture.shape;
 }
 
 void scene_arrange(Scene *scene, Slot slot, Slot parent, float layer, double order, int flags) {
