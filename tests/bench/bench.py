@@ -131,6 +131,20 @@ def text():
                 lambda: peer("love", "love", "text", 60, "peer.png", 20000, path), block)
 
 
+def collision():
+    print("\n| 10,000 moving bodies, `script` + `queue` | ms | 99th |\n|---|--:|--:|")
+    for scene, name in (
+        ("boxes", "`moth.move`: boxes among 2,000 solid objects"),
+        ("tiles", "`moth.move`: circles in a map with slopes"),
+        ("platformers", "`moth.move`: platformers in that map"),
+        ("crowd", "`moth.move`: circles that also stop each other"),
+        ("bullets", "bullets that enter 200 enemies"),
+        ("sensors", "sensors that enter each other"),
+    ):
+        [(median, slow)] = in_turn(lambda: moth(["script", "queue"], 200, "collision", scene))
+        print(f"| {name} | {median:.2f} | {slow:.2f} |", flush=True)
+
+
 def pairs():
     print("\n| `pairs`, unchanged table | Repeatable, ns a key | Native | Cost |")
     print("|---|--:|--:|--:|")
@@ -170,7 +184,7 @@ def tests():
 
 
 def main():
-    tables = {table.__name__: table for table in (software, scripts, text, pairs, tests)}
+    tables = {table.__name__: table for table in (software, scripts, text, collision, pairs, tests)}
     chosen = sys.argv[2:] or list(tables)
     if set(chosen) - set(tables):
         sys.exit(f"The tables are: {', '.join(tables)}")
