@@ -36,6 +36,7 @@ typedef struct Particle {
 typedef struct Litter {
     double born, last_death; // on the emitter's clock
     Point origin;
+    float scale; // the object's then
     size_t count;
 } Litter;
 
@@ -154,8 +155,10 @@ static void give_birth(Emitter *emitter, const Affine *to_space, size_t streamed
         *array_push(&emitter->particles) = particle;
         slowest = MIN(slowest, particle.steps_a_second);
     }
-    *array_push(&emitter->litters) =
-        (Litter){emitter->clock, emitter->clock + LIFE_STEPS / slowest, to_space->origin, count};
+    Point x = to_space->x_axis, y = to_space->y_axis;
+    float scale = (float)sqrt(fabs(x.x * y.y - x.y * y.x));
+    *array_push(&emitter->litters) = (Litter){emitter->clock, emitter->clock + LIFE_STEPS / slowest,
+                                              to_space->origin, scale, count};
 }
 
 // A litter stays for the tick after its end, since a frame can show the moments before that.
@@ -196,13 +199,13 @@ static void advance(Part *part, Scene *scene, double dt) {
 // What is the same for a whole litter. Under drag k, a speed fades as exp(-k t), carries a particle
 // for (1 - exp(-k t)) / k seconds' worth, and an acceleration for (t - carried) / k.
 typedef struct Flight {
-    float age;
+    float age, scale;
     double faded, carried, accelerated;
     Affine swirl; // from the litter's origin to the pen's space, before gravity
 } Flight;
 
 static Flight flight_of(const EmitterOptions *options, const Litter *litter, double age) {
-    Flight flight = {(float)age, 1, age, age * age / 2, AFFINE_IDENTITY};
+    Flight flight = {(float)age, litter->scale, 1, age, age * age / 2, AFFINE_IDENTITY};
     if (options->drag > 1e-6) {
         flight.faded = exp(-options->drag * age);
         flight.carried = -expm1(-options->drag * age) / options->drag;
@@ -260,7 +263,7 @@ static void draw_litter(const Effect *effect, const Particle *particles, size_t 
             shown = stage;
         }
         Point position = place_particle(&effect->options, particle, flight, &rotation);
-        float size = stage->size * particle->scale;
+        float size = stage->size * particle->scale * flight->scale;
         if (rotation != turn.rotation || size != turn.scale_x)
             turn = (Turn){rotation, size, size};
         mould_draw(&effect->moulds[stage->mould], pen, &picture, position, &turn);

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Runs a game's scene tests on both backends and prints TAP: run.py MOTH GAME [OPTION...]
 
-The games in this folder share stage.lua. A game cannot read outside itself, so they run from a
-copy that includes it."""
+The games in this folder share its Lua files and a font. A game cannot read outside itself, so they
+run from a copy that includes them."""
 import shutil
 import subprocess
 import sys
@@ -18,7 +18,8 @@ with tempfile.TemporaryDirectory() as folder:
     junit, stage = Path(folder, "junit.xml"), game
     if game.parent == HERE:
         stage = shutil.copytree(game, Path(folder, game.name))
-        shutil.copy(HERE / "stage.lua", stage)
+        for shared in *HERE.glob("*.lua"), HERE / "../../examples/gallery/moth-sans.ttf":
+            shutil.copy(shared, stage)
     command = [moth, "test", stage, "--backend", "all", "--timeout", "120", "--junit", junit]
     status = subprocess.run(command + options, stdout=sys.stderr).returncode
     for name in "failures", "golden":

@@ -1,0 +1,3 @@
+for _, case in ipairs(require "combinations") do
+  test(case.name, case.body)
+end
