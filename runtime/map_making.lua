@@ -1,6 +1,7 @@
 -- Turns a script's description of a map into Tiled's JSON, so that one reader builds every map.
 local check = require "check"
 local host = require "host"
+local images = require "images"
 local layers = require "map_layers"
 
 ---@class moth.TileDetails
@@ -76,6 +77,8 @@ local function describe_tileset(given, map)
       return { source = given }
     end
     given = { image = given }
+  elseif images.ids[given] then
+    check.fail("moth.map: a tileset is an image, expected the path of its file")
   elseif type(given) ~= "table" then
     check.wrong(given, "moth.map: a tileset", "a path or a table")
   end

@@ -37,14 +37,30 @@ void parts_remove(Scene *scene, Slot slot) {
         scene_set_part(scene, slot, kind, NULL);
 }
 
+// Text would hang from the middle of a picture, so with one it is centred as the picture is.
+static Shape shape_for(const Node *node, PartKind kind) {
+    Shape shape = node->picture.shape;
+    if (kind != PART_TEXT || !node->picture.image)
+        return shape;
+    if (isnan(shape.origin_x))
+        shape.origin_x = 0.5f;
+    if (isnan(shape.origin_y)) {
+        shape.origin_y = 0.5f;
+        shape.height = NAN;
+    }
+    return shape;
+}
+
 void parts_draw(Scene *scene, Slot slot, Pen pen, const Affine *view) {
     const Node *node = &scene->nodes.items[slot];
     pen_snap(&pen, (Bounds){0}, node->turn.rotation);
     Look look = {node->picture.shape, opaque_paint(node), scene->walk.between, *view};
     for (int kind = 0; kind < PART_KINDS; kind++) {
         Part *part = scene_part(scene, slot, kind);
-        if (part && part->type->draw)
+        if (part && part->type->draw) {
+            look.shape = shape_for(node, kind);
             part->type->draw(part, &pen, &look);
+        }
     }
 }
 
@@ -74,9 +90,10 @@ bool node_reach(const Scene *scene, Slot slot, Bounds *reach) {
         Part *part = scene_part(scene, slot, kind);
         if (part && part->type->draw && !part->type->reach)
             return false;
-        if (part && part->type->reach)
-            *reach = bounds_union(*reach,
-                                  part->type->reach(part, &scene->nodes.items[slot].picture.shape));
+        if (part && part->type->reach) {
+            Shape shape = shape_for(&scene->nodes.items[slot], kind);
+            *reach = bounds_union(*reach, part->type->reach(part, &shape));
+        }
     }
     return true;
 }

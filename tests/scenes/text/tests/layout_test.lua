@@ -20,6 +20,19 @@ test("text hangs from its top left corner", function(t)
   t:equal(stage.place_of(t, WHITE), { 14, 21, 11, 7 })
 end)
 
+test("text is centred on its object's picture", function(t)
+  local red = moth.pixels(1, 1, { RED })
+  local button = moth.spawn { image = red, text = "HH", x = 100, y = 50, width = 60, height = 40, align = "center" }
+  t:equal(stage.place_of(t, WHITE), { 94, 47, 11, 7 })
+  button.origin_x, button.origin_y = 0, 0
+  t:equal(stage.place_of(t, WHITE), { 124, 53, 11, 7 })
+end)
+
+test("static text that reaches beyond its picture shows while that is out of view", function(t)
+  moth.spawn { image = moth.pixels(1, 1, { RED }), text = ("H"):rep(400), x = 1400, y = 50, static = true }
+  t:equal(stage.place_of(t, WHITE), { 200, 47, 119, 7 })
+end)
+
 test("the built-in font comes in whole multiples", function(t)
   t:equal({ moth.font().size, moth.font(nil, 1).size, moth.font(nil, 34).size }, { 12, 12, 36 })
   moth.spawn { text = "H", font = moth.font(nil, 36) }
