@@ -9,6 +9,7 @@ games = {
   'sheets': 'tests/scenes/sheets',
   'sound': 'tests/scenes/sound',
   'text': 'tests/scenes/text',
+  'gallery': 'examples/gallery',
   'swarm': 'examples/swarm',
 }
 foreach name, folder : games
