@@ -8,7 +8,7 @@ local world = require "world"
 
 local rawequal, number = rawequal, fields.number
 local self, place_body, follow_object = host.self, host.place_body, host.follow_object
-local readable, serials = world.readable, world.serials
+local readable, serials, slots_of = world.readable, world.serials, world.slots
 
 local bodies = {}
 
@@ -82,7 +82,7 @@ local worn = world.attachment()
 local listening = world.attachment()
 ---@type table<integer, moth.Object>
 local owners = world.attachment()
----Set where a body needs only its object's `x` and `y`: it has a size, and no family.
+---Set where a body needs only its object's `x` and `y`: it has a size, and no bodies below it.
 ---@type table<integer, boolean>
 local simple = world.attachment()
 bodies.worn, bodies.listening, bodies.owners, bodies.simple = worn, listening, owners, simple
@@ -148,6 +148,21 @@ function bodies.watch_ancestors(object)
   end
 end
 
+---@param object table
+---@param slot integer
+---@return boolean # false if the body needs more than the object's position
+local function place_simply(object, slot)
+  if not simple[slot] then
+    return false
+  end
+  local parent = object.parent and slots_of[object.parent] or 0
+  if parent ~= 0 and not ancestors.has[parent] then
+    return false
+  end
+  return place_body(self, slot, parent, number(object, "x"), number(object, "y")) == 1
+end
+bodies.place_simply = place_simply
+
 ---Comes after the object's other fields have been read.
 ---@param object table
 ---@param slot integer
@@ -161,9 +176,7 @@ function bodies.read(object, slot)
   elseif readable[slot] then
     enlist(movable, slot)
   end
-  if simple[slot] and not object.parent then
-    place_body(self, slot, number(object, "x"), number(object, "y"))
-  else
+  if not place_simply(object, slot) then
     read_map(object, slot, wanted)
     bodies.watch_ancestors(object)
     follow_object(self, slot)

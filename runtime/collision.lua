@@ -8,8 +8,8 @@ local objects = require "objects"
 local sections = require "sections"
 local world = require "world"
 
-local rawequal, type, number = rawequal, type, fields.number
-local self, result, move_body, place_body = host.self, host.body_result, host.move_body, host.place_body
+local rawequal, type = rawequal, type
+local self, result, move_body = host.self, host.body_result, host.move_body
 local alive, readable, slots = world.objects, world.readable, world.slots
 local worn, simple, owners, RESULTS, FAR = bodies.worn, bodies.simple, bodies.owners, bodies.RESULTS, body.FAR
 local X, Y, OBJECT = RESULTS.x, RESULTS.y, RESULTS.object
@@ -20,11 +20,7 @@ local collision = {}
 ---@param slot integer
 ---@return boolean # false if more than its position must be read
 local function place_simply(object, slot)
-  if simple[slot] and not object.parent and rawequal(object.body, worn[slot]) then
-    place_body(self, slot, number(object, "x"), number(object, "y"))
-    return true
-  end
-  return false
+  return rawequal(object.body, worn[slot]) and bodies.place_simply(object, slot)
 end
 
 ---@param object table
@@ -33,7 +29,7 @@ local function read(object, slot)
   sections.read(object, slot, world.groups[slot].live)
 end
 
----Brings the body of one object up to date with its fields and its ancestors'.
+---Brings the body of one object up to date with its fields.
 ---@param object any
 ---@param what string
 ---@return integer slot
@@ -43,16 +39,13 @@ local function refresh(object, what)
     return slot
   end
   slot = objects.check(object, what)
-  if not worn[slot] or object.parent then
+  if not worn[slot] then
     objects.refresh(object, what)
   elseif readable[slot] then
     read(object, slot)
   end
   if not worn[slot] then
     check.fail("%s has no body", what)
-  end
-  if readable[slot] then
-    bodies.read(object, slot)
   end
   return slot
 end
@@ -66,7 +59,7 @@ local function take_position(object, slot)
   if not parent or host.localise_result(self, parent) == 1 then
     object.x, object.y = result(self, X), result(self, Y)
   end
-  if parent or not simple[slot] then
+  if not simple[slot] or parent and not bodies.place_simply(object, slot) then
     fields.place(object, slot)
     host.follow_object(self, slot)
   end

@@ -6,7 +6,7 @@
 ---@field tile_body fun(slot: integer, map: integer, layer: integer, rules?: TileRule[])
 ---@field remove_body fun(self: userdata, slot: integer)
 ---@field jump_body fun(self: userdata, slot: integer)
----@field place_body fun(self: userdata, slot: integer, x: number, y: number)
+---@field place_body fun(self: userdata, slot: integer, parent: integer, x: number, y: number): 0|1
 ---@field follow_object fun(self: userdata, slot: integer)
 ---@field move_body fun(self: userdata, slot: integer, dx: number, dy: number, drops: 0|1): 0|1
 ---@field carry_rider fun(self: userdata): integer

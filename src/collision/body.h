@@ -16,6 +16,7 @@ typedef struct Body {
     BodyTraits traits;
     Terrain *terrain;
     bool exists, placed, jumped;
+    uint32_t born; // the tick
     bool in_listeners, in_riders;
     // Readings of Collision.clock: its last change of place, and its last body_move.
     uint64_t shifted_at, moved_at;
@@ -40,6 +41,7 @@ struct Collision {
     Index index;
     BodyIds terrains; // they are not in the index
     uint64_t clock;
+    uint32_t tick;
 
     BodyIds riders; // and some that were
     size_t next_rider;

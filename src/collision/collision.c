@@ -29,6 +29,10 @@ void collision_destroy(Collision *collision) {
     free(collision);
 }
 
+void collision_begin_tick(Collision *collision) {
+    collision->tick++;
+}
+
 static void file_body(Collision *collision, BodyId id) {
     const Body *body = body_at(collision, id);
     if (body->placed && !body->terrain)
@@ -93,7 +97,7 @@ void body_shift(Collision *collision, BodyId id, Point position) {
     position = (Point){CLAMP(position.x, -FAR, FAR), CLAMP(position.y, -FAR, FAR)};
     if (!body->placed) {
         body->placed = true;
-        body->last_heard = position;
+        body->born = collision->tick;
     } else if (position.x != body->position.x || position.y != body->position.y) {
         body->rise = body->position.y - position.y;
         body->shifted_at = ++collision->clock;
@@ -101,6 +105,8 @@ void body_shift(Collision *collision, BodyId id, Point position) {
         return;
     }
     body->position = position;
+    if (body->born == collision->tick)
+        body->last_heard = position;
     file_body(collision, id);
 }
 

@@ -34,6 +34,8 @@ struct Terrain {
 
 Collision *collision_create(void);
 void collision_destroy(Collision *collision);
+// A body has no path in the tick in which it is first placed.
+void collision_begin_tick(Collision *collision);
 
 // Adds or changes a body. It is found once it has been placed.
 void body_define(Collision *collision, BodyId id, BodyTraits traits);

@@ -87,14 +87,31 @@ static double remove_body(Host *host, double slot) {
     return 0;
 }
 
+static void jump_family(const Host *host, Slot slot, Slot top, int depth) {
+    body_jump(host->bodies->collision, slot);
+    for (Slot child = scene_first_child(host->scene, slot); child && depth < SCENE_MAX_DEPTH;
+         child = scene_next_child(host->scene, child))
+        if (child != top) // a cycle is reported later
+            jump_family(host, child, top, depth + 1);
+}
+
 static double jump_body(Host *host, double slot) {
-    body_jump(host->bodies->collision, (Slot)slot);
+    jump_family(host, (Slot)slot, (Slot)slot, 0);
     return 0;
 }
 
-static double place_body(Host *host, double slot, double x, double y) {
-    body_place(host->bodies->collision, (Slot)slot, (Point){x, y});
-    return 0;
+// The short way, for a body that has a size and no bodies below it. Its parent must have been
+// followed. 0 if the scene knows of another parent.
+static double place_body(Host *host, double slot, double parent, double x, double y) {
+    Point position = {x, y};
+    if (scene_parent(host->scene, (Slot)slot) != parent)
+        return 0;
+    if (parent != 0) {
+        scene_place(host->scene, (Slot)slot, position);
+        position = affine_apply(&follower_at(host, (Slot)parent)->to_world, position);
+    }
+    body_place(host->bodies->collision, (Slot)slot, position);
+    return 1;
 }
 
 static void fit_picture(const Host *host, Slot slot, Point origin) {
@@ -195,7 +212,7 @@ static double carry_rider(Host *host) {
 // Takes the position of the last result into the space of `parent`. 0 if that is flat.
 static double localise_result(Host *host, double parent) {
     double *results = host->bodies->results;
-    Affine to_world = scene_to_world(host->scene, (Slot)parent), inverse;
+    Affine to_world = follower_at(host, (Slot)parent)->to_world, inverse;
     if (!affine_invert(&to_world, &inverse))
         return 0;
     Point position = {results[RESULT_X], results[RESULT_Y]};
@@ -252,7 +269,7 @@ static double query_ray(Host *host, double x, double y, double end_x, double end
 void bind_collision(lua_State *L, Host *host) {
     static const FastFunction FAST_FUNCTIONS[] = {
         FAST(define_body, 6),     FAST(form_body, 6),   FAST(remove_body, 1),
-        FAST(jump_body, 1),       FAST(place_body, 3),  FAST(follow_object, 1),
+        FAST(jump_body, 1),       FAST(place_body, 4),  FAST(follow_object, 1),
         FAST(move_body, 4),       FAST(carry_rider, 0), FAST(body_result, 1),
         FAST(localise_result, 1), FAST(find_events, 0), FAST(find_partings, 0),
         FAST(next_event, 0),      FAST(query_area, 6),  FAST(query_body, 2),

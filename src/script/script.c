@@ -213,6 +213,7 @@ bool script_start(Script *script, const Opening *opening, Error *error) {
 
 bool script_update(Script *script, Error *error) {
     newest_host(script)->ticks++;
+    collision_begin_tick(newest_host(script)->bodies->collision);
     scene_begin_tick(newest_host(script)->scene);
     return call_back(script, "update", error);
 }

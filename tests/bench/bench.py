@@ -135,6 +135,7 @@ def collision():
     print("\n| 10,000 moving bodies, `script` + `queue` | ms | 99th |\n|---|--:|--:|")
     for scene, name in (
         ("boxes", "`moth.move`: boxes among 2,000 solid objects"),
+        ("children", "`moth.move`: the same, as grandchildren of a scene"),
         ("tiles", "`moth.move`: circles in a map with slopes"),
         ("platformers", "`moth.move`: platformers in that map"),
         ("crowd", "`moth.move`: circles that also stop each other"),

@@ -3,6 +3,7 @@ unit_tests = {
   'atlas': [],
   'base': [],
   'batch': [],
+  'collision': [collision],
   'disk': [platform],
   'fonts': [app, scene],
   'gamepad': [input, platform, sdl],

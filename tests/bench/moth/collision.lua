@@ -29,8 +29,8 @@ local function add_map()
   moth.spawn { map = map, visible = false, body = moth.body { layer = "wall" } }
 end
 
-local function add_movers(count, body, update)
-  local Mover = moth.kind { body = moth.body(body), update = update }
+local function add_movers(count, body, update, parent)
+  local Mover = moth.kind { body = moth.body(body), update = update, parent = parent }
   for _ = 1, count do
     local x, y, angle = math.random(32, SIDE - 32), math.random(32, SIDE - 32), math.random() * 2 * math.pi
     moth.spawn(Mover, { x = x, y = y, vx = 120 * math.cos(angle), vy = 120 * math.sin(angle) })
@@ -64,6 +64,11 @@ local scenes = {}
 function scenes.boxes()
   add_boxes()
   add_movers(COUNT, { width = 8, mask = "wall" }, bounce)
+end
+
+function scenes.children()
+  add_boxes()
+  add_movers(COUNT, { width = 8, mask = "wall" }, bounce, moth.spawn { parent = moth.spawn() })
 end
 
 function scenes.tiles()

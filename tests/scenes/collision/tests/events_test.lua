@@ -73,11 +73,16 @@ test("a bullet that destroys itself hits once, and a swept one hits the nearest"
   local plain = listener("plain", 0, { mask = "thing", enter = moth.destroy })
   local swept = listener("swept", 0, { mask = "thing", enter = moth.destroy, swept = true })
   local piercing = listener("P", 0, { mask = "thing", swept = true })
+  t:step()
   plain.x, swept.x, piercing.x = 1000, 1000, 1000
   t:equal(next_tick(t), "swept+near P+near P+twin P+far swept-near")
   t:equal(next_tick(t), "P-far P-near P-twin")
   piercing.x = 0
   moth.teleport(piercing)
+  t:equal(next_tick(t), "")
+  function moth.update()
+    listener("new", 0, { mask = "thing", swept = true }).x = 1000
+  end
   t:equal(next_tick(t), "")
 end)
 
