@@ -47,10 +47,8 @@ return function(tiles)
   tiles = tiles == true and { ["*"] = true } or check.type(tiles, "table", "moth.body: tiles")
   local rules = {}
   for key, shape in next, tiles do
-    if type(key) ~= "string" then
-      key = check.whole(key, 1, 2 ^ 24, "moth.body: a key of tiles")
-    end
-    rules[#rules + 1] = rule_of(key, shape)
+    local checked = type(key) == "string" and key or check.whole(key, 1, 2 ^ 24, "moth.body: a key of tiles")
+    rules[#rules + 1] = rule_of(checked, shape)
   end
   table.sort(rules, comes_before)
   return rules

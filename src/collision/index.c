@@ -1,7 +1,7 @@
 #include "collision/index.h"
 
 // Each level's cells are four times as wide as those of the one before.
-enum { SMALLEST_CELL = 16, FEW_MEMBERS = 6 };
+enum { SMALLEST_CELL = 32, FEW_MEMBERS = 6 };
 
 static double cell_size(int level) {
     return (double)((int64_t)SMALLEST_CELL << 2 * level);

@@ -128,7 +128,7 @@ BodyId collision_found(const Collision *collision, size_t index) {
 typedef struct Ray {
     const Collision *collision;
     Point from, motion;
-    double time;
+    double time, sinking;
     Hit hit;
 } Ray;
 
@@ -147,10 +147,11 @@ static bool note_ray(void *context, const Solid *solid) {
     Impact impact;
     if (!shape_ray(ray->from, ray->motion, solid, &impact) && !starts_in_tile(ray, solid, &impact))
         return true;
-    if (!ray->hit.body || impact.time < ray->time ||
-        (impact.time == ray->time && body_link(ray->collision, solid->body).serial <
-                                         body_link(ray->collision, ray->hit.body).serial)) {
+    if (!ray->hit.body || impact.sinking < ray->sinking ||
+        (impact.sinking == ray->sinking && body_link(ray->collision, solid->body).serial <
+                                               body_link(ray->collision, ray->hit.body).serial)) {
         ray->time = impact.time;
+        ray->sinking = impact.sinking;
         ray->hit = hit_on(solid, impact.normal);
     }
     return true;
@@ -158,7 +159,7 @@ static bool note_ray(void *context, const Solid *solid) {
 
 double collision_ray(const Collision *collision, Point from, Point motion, Mask mask,
                      bool hits_sensors, Hit *hit) {
-    Ray ray = {collision, from, motion, 1, {0}};
+    Ray ray = {collision, from, motion, 1, 1, {0}};
     if (dot(motion, motion) > 0)
         search_path(&(Search){collision, mask, 0, !hits_sensors, note_ray, &ray},
                     (Bounds){from.x, from.y, from.x, from.y}, motion, &ray.time);

@@ -242,7 +242,13 @@ bool shape_ray(Point from, Point motion, const Solid *solid, Impact *impact) {
     Crossing crossing = cross_hull(&hull, motion, 0);
     double slack = SLOP / length(motion);
     double time = MAX(crossing.enter, 0);
-    *impact = (Impact){time, time, crossing.normal};
+    int faces_met = 0;
+    for (int i = 0; i < hull.face_count; i++) {
+        double speed = dot(hull.normals[i], motion);
+        faces_met += speed < 0 && hull.offsets[i] - speed * time < SLOP / 16;
+    }
+    // A corner that is met head on has no one normal, so a neighbour on the same seam goes first.
+    *impact = (Impact){time, time + (faces_met > 1 && hull.radius == 0) * slack, crossing.normal};
     return crossing.enter <= crossing.exit + slack && crossing.enter <= 1 &&
            crossing.enter >= -slack && crossing.exit + slack >= 0 && stops(solid, crossing.normal);
 }

@@ -1,5 +1,6 @@
 #include "collision/tile_rules.h"
 
+#include <assert.h>
 #include <ctype.h>
 
 // Editors have their own habits of spelling: "one_way", "One way" and "OneWay" are one word.
@@ -67,6 +68,7 @@ TileFilling tile_filling(const Tile *tile, uint32_t number, TileRules rules) {
     const TileRule *flagged = NULL, *any = NULL;
     for (at = find_number(rules, UINT32_MAX); at < rules.count; at++) {
         const TileRule *rule = &rules.items[at];
+        assert(rule->name);
         if (strcmp(rule->name, tile->class_name) == 0)
             return rule->filling;
         if (!flagged && has_flag(tile, rule->name))

@@ -34,7 +34,7 @@ test("the file's marks and shapes make solids", function(t)
   for id, top in ipairs { 0, 0, 12, 14, 0, -40, false, 12, false } do
     t:near(top_at(id * 32 + 4), top, 1e-9, "tile " .. id)
   end
-  t:equal(top_at(HOOK * 32 + 8), 10)
+  t:equal({ top_at(HOOK * 32 + 8), is_solid(GHOST * 32 + 8, 8) }, { 10, false })
   t:equal(query.ray(ONE_WAY * 32 + 4, 30, ONE_WAY * 32 + 4, -30), nil)
   t:near(select(3, query.ray(STOOL * 32 + 8, 0, STOOL * 32 + 8, 30)), 8)
   t:equal(query.ray(STOOL * 32 + 8, 0, STOOL * 32 + 8, -90), nil)
@@ -219,6 +219,18 @@ test("seeded walks through a cave of tiles never end inside one, or outside the 
       t:ok(not hit.crushed and #query.body(walker) == 0 and x > 0 and x < 320 and walker.y > 0 and walker.y < 320)
     end
     moth.destroy(walker)
+  end
+end)
+
+test("a ray that ends on a seam has the surface's normal", function(t)
+  level():fill(-1, -1, 2, 2, SOLID)
+  for _, out in ipairs { { 1, 0 }, { -1, 0 }, { 0, 1 }, { 0, -1 } } do
+    for aside = -8, 8, 8 do
+      local x, y = out[1] * 16, out[2] * 16
+      local dx, dy = out[1] * 8 + out[2] * aside, out[2] * 8 + out[1] * aside
+      local _, hit_x, hit_y, normal_x, normal_y = query.ray(x + dx, y + dy, x - dx, y - dy)
+      t:equal({ hit_x, hit_y, normal_x, normal_y }, { x, y, out[1], out[2] })
+    end
   end
 end)
 
