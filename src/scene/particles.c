@@ -249,18 +249,18 @@ static void draw_litter(const Effect *effect, const Particle *particles, size_t 
                         const Flight *flight, const Pen *pen, Paint paint) {
     Picture picture = {paint, 0, {NAN, NAN, NAN, NAN}};
     Turn turn = {0};
-    const Stage *shown = NULL;
+    int shown = -1;
     for (const Particle *particle = particles; particle < particles + count; particle++) {
         float step = flight->age * particle->steps_a_second, rotation;
         if (step >= LIFE_STEPS)
             continue;
         const Stage *stage = &effect->stages[(int)step];
-        if (stage != shown) {
+        if ((int)step != shown) {
             picture.image = stage->image;
             picture.paint.color =
                 paint.color == 0xffffff ? stage->color : tinted(stage->color, paint.color);
             picture.paint.alpha = stage->alpha;
-            shown = stage;
+            shown = (int)step;
         }
         Point position = place_particle(&effect->options, particle, flight, &rotation);
         float size = stage->size * particle->scale * flight->scale;
