@@ -10,6 +10,7 @@ games = {
   'sound': 'tests/scenes/sound',
   'text': 'tests/scenes/text',
   'gallery': 'examples/gallery',
+  'cards': 'examples/cards',
   'swarm': 'examples/swarm',
 }
 foreach name, folder : games
