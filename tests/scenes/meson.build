@@ -11,6 +11,7 @@ games = {
   'text': 'tests/scenes/text',
   'gallery': 'examples/gallery',
   'cards': 'examples/cards',
+  'platformer': 'examples/platformer',
   'swarm': 'examples/swarm',
 }
 foreach name, folder : games
