@@ -62,6 +62,47 @@ function scenes.text(_, glyphs, path)
   end, draw
 end
 
+function scenes.particles(image, count)
+  local system = love.graphics.newParticleSystem(image, count)
+  system:setPosition(640, 360)
+  system:setEmissionArea("uniform", 600, 320)
+  system:setParticleLifetime(10, 20)
+  system:setSpread(2 * math.pi)
+  system:setSpeed(10, 40)
+  system:setLinearAcceleration(0, 30)
+  system:setColors(1, 1, 1, 1, 1, 0, 0, 0)
+  system:emit(count)
+  local function draw()
+    love.graphics.draw(system)
+  end
+  return function()
+    system:update(1 / 60)
+    draw()
+  end, draw
+end
+
+-- The one scene whose frames are rasterised and shown in the time that is measured.
+function scenes.sprites()
+  local text = love.filesystem.read "scene.txt"
+  local file, filter, start = text:match("^(%S+) (%S+)()")
+  local image, frame = love.graphics.newImage(file), 0
+  image:setFilter(filter)
+  local batch, half = love.graphics.newSpriteBatch(image, 1000, "static"), image:getWidth() / 2
+  for x, y, rotation, scale in text:sub(start):gmatch("(%S+) (%S+) (%S+) (%S+)") do
+    batch:add(tonumber(x), tonumber(y), tonumber(rotation), tonumber(scale), tonumber(scale), half, half)
+  end
+  local function draw()
+    love.graphics.draw(batch, frame % 16, frame % 16)
+  end
+  return function()
+    frame = frame + 1
+    love.graphics.setScissor()
+    love.graphics.clear(0, 0, 0, 1)
+    draw()
+    love.graphics.present()
+  end, draw
+end
+
 function love.run()
   local scene, frames, out, count, kind_count = unpack(arg, 2)
   local image = love.graphics.newImage "dot.png"
@@ -72,7 +113,9 @@ function love.run()
     local start = love.timer.getTime()
     step()
     print((love.timer.getTime() - start) * 1000)
-    love.graphics.present()
+    if scene ~= "sprites" then
+      love.graphics.present()
+    end
   end
   love.graphics.setScissor()
   local canvas = love.graphics.newCanvas(1280, 720)
