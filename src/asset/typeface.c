@@ -3,6 +3,7 @@
 #include <ft2build.h>
 #include <string.h>
 #include FT_FREETYPE_H
+#include FT_COLOR_H
 #include FT_GLYPH_H
 #include FT_OUTLINE_H
 #include FT_STROKER_H
@@ -49,6 +50,14 @@ static bool check_tables(const Text *file, Error *error) {
     return true;
 }
 
+static bool has_color_layers(FT_Face face) {
+    FT_UInt layer, color;
+    for (FT_Long glyph = 0; glyph < face->num_glyphs; glyph++)
+        if (FT_Get_Color_Glyph_Layer(face, (FT_UInt)glyph, &layer, &color, &(FT_LayerIterator){0}))
+            return true;
+    return false;
+}
+
 static bool open_face(Typeface *typeface, Error *error) {
     FT_Error code = FT_Init_FreeType(&typeface->library);
     if (!code)
@@ -58,6 +67,9 @@ static bool open_face(Typeface *typeface, Error *error) {
         return error_set(error, "the font is damaged (FreeType error 0x%02x)", code);
     if (!FT_IS_SCALABLE(typeface->face) || typeface->face->units_per_EM == 0)
         return error_set(error, "the font has no outlines; embedded bitmaps are not supported");
+    if (FT_HAS_COLOR(typeface->face) && !has_color_layers(typeface->face))
+        report("the font %s is drawn in plain outlines: its colours are not in COLR version 0",
+               typeface->face->family_name ? typeface->face->family_name : "with no name");
     return true;
 }
 
