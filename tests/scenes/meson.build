@@ -12,6 +12,7 @@ games = {
   'gallery': 'examples/gallery',
   'cards': 'examples/cards',
   'platformer': 'examples/platformer',
+  'shooter': 'examples/shooter',
   'swarm': 'examples/swarm',
 }
 foreach name, folder : games
