@@ -10,6 +10,8 @@ local testing = {}
 ---@class moth.Test
 local Test = {}
 
+local recording = false
+
 ---@param value any
 ---@param method string
 local function check_self(value, method)
@@ -226,6 +228,7 @@ end
 ---@param arguments? string[] for `moth.load`
 function Test:restart(arguments)
   check_self(self, "restart")
+  fail_if(recording and "the game cannot start again inside t:record" or nil)
   host.restart_game(arguments and check.type(arguments, "table", "t:restart: the arguments"))
 end
 
@@ -237,8 +240,25 @@ local REPLAY_OPTIONS = { check = true }
 ---@param options? { check?: boolean }
 function Test:replay(path, options)
   check_self(self, "replay")
+  fail_if(recording and "the game cannot start again inside t:record" or nil)
   options = check.options(options, REPLAY_OPTIONS, "t:replay")
   host.replay_game(check.type(path, "string", "t:replay: the path"), options.check ~= false)
+end
+
+---Starts the game afresh and runs `play`. With `--update`, that run is written as a recording.
+---@param path string within the game's folder, ending in ".replay"
+---@param play fun(t: moth.Test) may give input and look, but must not change the game
+function Test:record(path, play)
+  check_self(self, "record")
+  check.type(play, "function", "t:record: play")
+  if not string.find(check.type(path, "string", "t:record: the path"), "%.replay$") then
+    check.wrong(path, "t:record: the path", 'one that ends in ".replay"')
+  end
+  host.record_game(check.result(host.clean_path(path)))
+  recording = true
+  play(self)
+  recording = false
+  host.record_game()
 end
 
 ---A test file sees the globals of the game that is running, also after a restart.

@@ -85,6 +85,7 @@
 ---@field snapshot fun(name: string, place: string, between: number)
 ---@field restart_game fun(arguments?: string[])
 ---@field replay_game fun(path: string, checked: boolean)
+---@field record_game fun(path?: string)
 ---@field send_control fun(name: string, amount: number)
 ---@field send_event fun(kind: "mouse"|"wheel"|"focus", x: number, y: number)
 ---@field send_text fun(text: string)

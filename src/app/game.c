@@ -42,8 +42,7 @@ static void drop_opening(Game *game) {
 void game_destroy(Game *game) {
     if (game->script)
         script_destroy(game->script);
-    if (game->recorder)
-        recorder_close(game->recorder, false, &(Error){""});
+    game_stop_recording(game, false, &(Error){""});
     if (game->backend)
         game->backend->destroy(game->backend);
     if (game->canvas_backend)
@@ -70,6 +69,12 @@ bool game_load_replay(Game *game, const char *name, const Text *file, Error *err
         game->opening.saves = saves_create_in_memory(game->config.id);
     game->replay = replay_parse(name, file, &game->opening, error);
     return game->replay;
+}
+
+bool game_stop_recording(Game *game, bool finished, Error *error) {
+    Recorder *recorder = game->recorder;
+    game->recorder = NULL;
+    return !recorder || recorder_close(recorder, finished, error);
 }
 
 Stats game_stats(const Game *game, double quantile) {

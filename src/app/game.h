@@ -40,6 +40,8 @@ void game_destroy(Game *game);
 
 // Replaces the opening and the replay with those of a recording.
 bool game_load_replay(Game *game, const char *name, const Text *file, Error *error);
+// Does nothing unless the game is being recorded.
+bool game_stop_recording(Game *game, bool finished, Error *error);
 // May be called again, to start afresh.
 bool game_start(Game *game, Error *error);
 bool game_tick(Game *game, Error *error);

@@ -80,27 +80,21 @@ static bool write_stats(const Game *game, const char *path, Error *error) {
     return ok;
 }
 
-static bool finish_recording(Game *game, Error *error) {
-    Recorder *recorder = game->recorder;
-    game->recorder = NULL;
-    return !recorder || recorder_close(recorder, true, error);
-}
-
 // moth.quitting runs whether or not the files can be written, since a game saves there.
 static bool finish(Game *game, const Options *options, Error *error) {
     Error unwritten;
     bool written =
         (!options->stats || write_stats(game, options->stats, &unwritten)) &&
         (!options->screenshot || write_screenshot(game, options->screenshot, &unwritten)) &&
-        finish_recording(game, &unwritten);
+        game_stop_recording(game, true, &unwritten);
     if (!script_finish(game->script, error))
         return false;
     return written || error_set(error, "%s", unwritten.message);
 }
 
 static bool play(Game *game, const Options *options, Error *error) {
-    if (options->record &&
-        !(game->recorder = recorder_create(options->record, &game->opening, error)))
+    if (options->record && !(game->recorder = recorder_create(options->record, &game->opening,
+                                                              options->replay, error)))
         return false;
     game->timing_draws = options->stats;
     return game_start(game, error) &&

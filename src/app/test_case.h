@@ -3,9 +3,17 @@
 
 #include "base/text.h"
 
-// The runner starts `moth WORKER_COMMAND` with these words.
+// The runner starts `moth WORKER_COMMAND` with these words. The last is empty without --update.
 #define WORKER_COMMAND "--test-worker"
-enum { WORD_GAME = 2, WORD_FILE, WORD_NUMBER, WORD_BACKEND, WORD_PREFIX, WORKER_WORDS };
+enum {
+    WORD_GAME = 2,
+    WORD_FILE,
+    WORD_NUMBER,
+    WORD_BACKEND,
+    WORD_PREFIX,
+    WORD_UPDATE,
+    WORKER_WORDS
+};
 
 int test_worker(char **words);
 

@@ -19,8 +19,9 @@ typedef struct Job {
 static bool start(Job *job, TestCase *test, const Options *options, Error *error) {
     char number[16];
     snprintf(number, sizeof number, "%d", test->number);
-    const char *words[WORKER_WORDS + 1] = {"moth", WORKER_COMMAND, options->game,    test->file,
-                                           number, test->backend,  job->prefix.items};
+    const char *words[WORKER_WORDS + 1] = {
+        "moth", WORKER_COMMAND, options->game,     test->file,
+        number, test->backend,  job->prefix.items, options->update ? "update" : ""};
     Text output = {0};
     text_format(&output, "%s.out", job->prefix.items);
     bool started = process_start(&job->process, words, output.items, error);

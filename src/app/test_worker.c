@@ -17,6 +17,7 @@
 typedef struct Worker {
     Game *game;
     const char *file, *backend, *prefix;
+    bool updates;
     FILE *log;
     size_t snapshot_count;
 
@@ -139,6 +140,20 @@ static bool replay(void *context, const char *path, bool checked, Error *error) 
     return ok;
 }
 
+static bool record(void *context, const char *path, Error *error) {
+    Worker *worker = context;
+    Game *game = worker->game;
+    if (!path)
+        return game_stop_recording(game, true, error);
+    game_stop_recording(game, false, error);
+    Text place = {0};
+    text_format(&place, "%s/%s", files_root(), path);
+    bool ok = !worker->updates ||
+              (game->recorder = recorder_create(place.items, &game->opening, true, error));
+    array_free(&place);
+    return ok && game_start(game, error);
+}
+
 static bool run(Worker *worker, int number, Error *error) {
     Game *game = worker->game = game_create(error);
     if (!game)
@@ -146,7 +161,7 @@ static bool run(Worker *worker, int number, Error *error) {
     game->repeatable = true;
     game->stats.backend = game->stats.device = worker->backend;
     game->opening.saves = saves_create_in_memory(game->config.id);
-    TestDriver driver = {worker, declare, step, count, picture, snapshot, restart, replay};
+    TestDriver driver = {worker, declare, step, count, picture, snapshot, restart, replay, record};
     bool ok = game_start(game, error) &&
               script_run_test(game->script, &driver, worker->file, number, error);
     game_destroy(game);
@@ -154,8 +169,11 @@ static bool run(Worker *worker, int number, Error *error) {
 }
 
 int test_worker(char **words) {
-    Worker worker = {
-        .file = words[WORD_FILE], .backend = words[WORD_BACKEND], .prefix = words[WORD_PREFIX]};
+    Worker worker = {.file = words[WORD_FILE],
+                     .backend = words[WORD_BACKEND],
+                     .prefix = words[WORD_PREFIX],
+                     .updates =
+                         *words[WORD_UPDATE] && strcmp(words[WORD_BACKEND], "software") == 0};
     Text path = {0};
     text_format(&path, "%s.log", worker.prefix);
     worker.log = fopen(path.items, "wb");

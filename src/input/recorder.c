@@ -13,6 +13,7 @@ enum { CHECKS_A_LINE = 40 };
 struct Recorder {
     FILE *file;
     char *path;
+    bool draft;
     int64_t tick;
     int checks_on_line; // above 0 while a "ticks" line is open
 };
@@ -65,16 +66,16 @@ static bool flush(Recorder *recorder, Error *error) {
            error_set(error, "%s: cannot write it: %s", recorder->path, strerror(errno));
 }
 
-Recorder *recorder_create(const char *path, const Opening *opening, Error *error) {
+Recorder *recorder_create(const char *path, const Opening *opening, bool draft, Error *error) {
     if (!disk_make_parents(path, error))
         return NULL;
-    FILE *file = fopen(path, "wb");
+    FILE *file = draft ? tmpfile() : fopen(path, "wb");
     if (!file) {
         error_set(error, "%s: cannot write it: %s", path, strerror(errno));
         return NULL;
     }
     Recorder *recorder = memory_zeroed(1, sizeof *recorder);
-    *recorder = (Recorder){.file = file, .path = memory_copy_string(path)};
+    *recorder = (Recorder){.file = file, .path = memory_copy_string(path), .draft = draft};
     fprintf(file, REPLAY_HEADING " %d\nseed %" PRIu64 "\ncalendar %" PRId64 "\n", REPLAY_VERSION,
             opening->seed, opening->calendar);
     for (size_t i = 0; i < opening->arguments.count; i++)
@@ -85,9 +86,21 @@ Recorder *recorder_create(const char *path, const Opening *opening, Error *error
     return NULL;
 }
 
+static bool publish(Recorder *recorder, Error *error) {
+    Text whole = {0};
+    array_resize(&whole, (size_t)ftell(recorder->file));
+    rewind(recorder->file);
+    bool ok =
+        fread(whole.items, 1, whole.count, recorder->file) == whole.count
+            ? disk_write(recorder->path, whole.items, whole.count, error)
+            : error_set(error, "%s: cannot read its draft: %s", recorder->path, strerror(errno));
+    array_free(&whole);
+    return ok;
+}
+
 bool recorder_close(Recorder *recorder, bool finished, Error *error) {
     begin_line(recorder, finished ? "end\n" : "");
-    bool ok = flush(recorder, error);
+    bool ok = flush(recorder, error) && (!recorder->draft || !finished || publish(recorder, error));
     fclose(recorder->file);
     free(recorder->path);
     free(recorder);

@@ -101,6 +101,13 @@ static int replay_game(lua_State *L) {
                                           &drive.script->error));
 }
 
+static int record_game(lua_State *L) {
+    Drive drive = begin_drive(L);
+    return end_drive(
+        L, drive,
+        drive.driver->record(drive.driver->context, lua_tostring(L, 1), &drive.script->error));
+}
+
 static void send(lua_State *L, Event event) {
     input_push(host_of(L)->script->setup.input, &event);
 }
@@ -159,13 +166,21 @@ static int is_testing(lua_State *L) {
 
 void bind_test(lua_State *L, Host *host) {
     static const luaL_Reg FUNCTIONS[] = {
-        {"declare_test", declare_test},   {"step_game", step_game},
-        {"count_sprites", count_sprites}, {"read_pixel", read_pixel},
-        {"read_picture", read_picture},   {"snapshot", snapshot},
-        {"restart_game", restart_game},   {"replay_game", replay_game},
-        {"send_control", send_control},   {"send_event", send_event},
-        {"send_text", send_text},         {"newest_start", newest_start},
-        {"is_testing", is_testing},       {0},
+        {"declare_test", declare_test},
+        {"step_game", step_game},
+        {"count_sprites", count_sprites},
+        {"read_pixel", read_pixel},
+        {"read_picture", read_picture},
+        {"snapshot", snapshot},
+        {"restart_game", restart_game},
+        {"replay_game", replay_game},
+        {"record_game", record_game},
+        {"send_control", send_control},
+        {"send_event", send_event},
+        {"send_text", send_text},
+        {"newest_start", newest_start},
+        {"is_testing", is_testing},
+        {0},
     };
     host_add(L, host, FUNCTIONS);
 }

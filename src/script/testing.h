@@ -19,6 +19,8 @@ typedef struct TestDriver {
     // `arguments` is NULL to keep the old ones.
     bool (*restart)(void *context, const Strings *arguments, Error *error);
     bool (*replay)(void *context, const char *path, bool checked, Error *error);
+    // Starts the game afresh and, when goldens are being updated, records it. NULL ends that.
+    bool (*record)(void *context, const char *path, Error *error);
 } TestDriver;
 
 // Loads the file, and runs the test with this number, counting from 1. Number 0 runs none.

@@ -56,6 +56,14 @@ class Replays(Case):
         again = self.headless("--replay", "run.replay", "--record", "run.replay", frames=None)
         self.assertEqual(self.replay().stdout, again.stdout)
 
+    def test_recording_again_keeps_the_old_file_when_the_game_fails(self):
+        self.wanderer()
+        self.record()
+        before = (self.folder / "run.replay").read_bytes()
+        self.wanderer("if tick == 40 then error('broken') end")
+        self.headless("--replay", "run.replay", "--record", "run.replay", frames=None, status=1)
+        self.assertEqual((self.folder / "run.replay").read_bytes(), before)
+
     def test_input_that_was_written_by_hand_gets_its_checks(self):
         self.make("""function moth.update()
                        print(moth.input.axis("left", "right"), moth.window.clipboard)

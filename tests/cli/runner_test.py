@@ -84,6 +84,16 @@ class Runner(Case):
         self.assertRegex(self.run_tests(status=1),
                          r"(?s)bug.replay: the game diverged [^\n]* tick 1:.*1 passed, 1 failed")
 
+    def test_a_test_writes_its_recording_only_when_updating(self):
+        main = "o = moth.spawn { update = function(o) o.x = o.x + moth.input.axis('a', 'd') end }"
+        self.declare("t:step(9); t:record('a.replay', function() t:hold 'd'; t:step(7) end)",
+                     main=main)
+        self.run_tests()
+        self.assertFalse((self.folder / "game/a.replay").exists())
+        self.run_tests("--update")
+        self.declare("t:replay('a.replay'); t:equal(o.x, 7)", main=main)
+        self.run_tests()
+
     def test_a_hang_fails_one_test(self):
         self.declare("while true do end", "")
         output = self.run_tests("--timeout", 3, status=1)

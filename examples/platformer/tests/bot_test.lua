@@ -1,5 +1,4 @@
--- Plays the game to a win for record.py, and prints the keys as the lines of a replay.
--- luacheck: read globals test
+-- Plays the game to a win.
 
 -- For each level, the jumps: from which column to which. `bat` first lets that bat rise, and `ride` takes
 -- that raft to its far end.
@@ -15,14 +14,13 @@ local ROUTES = {
   },
 }
 
-test("bot", function(t)
+local function play(t)
   local dangers, things, Level, Menu = require "dangers", require "things", require "level", require "menu"
   local held, hero = {}, nil
 
   local function key(name, down)
     if down == (held[name] or false) then return end
     held[name] = down
-    print((down and "> down " or "> up ") .. name)
     if down then t:hold(name) else t:release(name) end
   end
 
@@ -32,7 +30,6 @@ test("bot", function(t)
     key("right", steer > 0)
     key("space", jump)
     ticks = ticks + 1
-    print(("> ticks %d AA"):format(ticks))
     t:step()
     if hero and (hero.hearts < 3 or ticks > 9000) then
       error(("hurt or stuck at column %.1f after %d ticks"):format(hero.x / 16, ticks))
@@ -101,4 +98,8 @@ test("bot", function(t)
     run(math.huge)
   end
   wait(function() return moth.objects(Menu)[1] and moth.objects(Menu)[1].alpha == 1 end)
+end
+
+test("a bot wins, and with --update makes the recording", function(t)
+  t:record("tests/win.replay", play)
 end)

@@ -1,5 +1,4 @@
--- Plays the game with a gamepad, and prints what it does as the lines of a replay. record.py runs it as a test.
--- luacheck: read globals test
+-- Plays the game to a win with a gamepad.
 local REFLEX = 10 -- ticks between decisions
 
 -- How bad it would be to walk that way for a moment.
@@ -32,21 +31,15 @@ local function nearest_enemy(night)
   return nearest
 end
 
-test("bot", function(t)
-  local night, held, tick = require "night", {}, 1
+local function play(t)
+  local night, held = require "night", {}
 
   local function set(name, amount)
     amount = math.floor(math.max(0, amount) * 100 + 0.5)
-    if amount == (held[name] or 0) then
-      return
-    elseif amount > 0 then
+    if amount ~= (held[name] or 0) then
+      held[name] = amount
       t:hold(name, amount / 100)
-      print(("> down %s %d"):format(name, amount * 10))
-    else
-      t:release(name)
-      print("> up " .. name)
     end
-    held[name] = amount
   end
 
   local function push(stick, x, y)
@@ -56,15 +49,9 @@ test("bot", function(t)
     set(stick .. "_down", y)
   end
 
-  local function step(count)
-    print(("> ticks %d %s"):format(tick, ("AA"):rep(count)))
-    t:step(count)
-    tick = tick + count
-  end
-
-  step(60)
+  t:step(60)
   set("pad_a", 1)
-  step(30)
+  t:step(30)
   set("pad_a", 0)
   while not night.outcome do
     local hero, target = night.hero, nearest_enemy(night)
@@ -81,13 +68,14 @@ test("bot", function(t)
     push("pad_lstick", best_x, best_y)
     push("pad_rstick", angle and -math.cos(angle) or 0, angle and -math.sin(angle) or 0)
     set("pad_rt", least > 30 and 1 - (held.pad_rt or 0) or 0)
-    step(REFLEX)
-    if tick % 300 == 1 then
-      print(tick, night.hour, hero.hearts .. " hearts", #moth.objects(require("bullets").Orb) .. " orbs")
-    end
+    t:step(REFLEX)
   end
   push("pad_lstick", 0, 0)
   push("pad_rstick", 0, 0)
-  step(180)
+  t:step(180)
   t:equal(night.outcome, "won")
+end
+
+test("a bot wins, and with --update makes the recording", function(t)
+  t:record("tests/win.replay", play)
 end)
