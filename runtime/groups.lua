@@ -11,6 +11,8 @@ local NAMES, SECTION_OF = sections.NAMES, sections.OF_FIELD
 ---@field updating integer how many of them were there when the tick began
 ---@field live table<string, boolean> the sections in which an object can differ from when it was spawned
 ---@field loops Loops
+---@field foresees boolean the loops fetch objects into the cache before they come to them
+---@field unlocated integer how many of the last slots the host does not know the tables of
 ---@field has_gaps boolean some slots may no longer belong in the list
 ---@field unsorted boolean
 ---@field active boolean
@@ -23,6 +25,8 @@ local groups = {}
 
 -- Fewer objects than this do not repay a copy of the loops.
 local MANY_OBJECTS = 32
+-- With this many slots, the objects of one kind lie far apart and no longer fit the cache.
+local CROWD = 8192
 
 ---@type Group[]
 local active = {}
@@ -45,6 +49,8 @@ function groups.create(kind, base)
     updating = 0,
     live = live,
     loops = shared_loops,
+    foresees = false,
+    unlocated = 0,
     has_gaps = false,
     unsorted = false,
     active = false,
@@ -98,7 +104,7 @@ end
 ---@param group Group
 ---@param slot integer
 function groups.add(group, slot)
-  group.slots[#group.slots + 1] = slot
+  group.slots[#group.slots + 1], group.unlocated = slot, group.unlocated + 1
   if group.active then
     return
   end
@@ -130,6 +136,11 @@ function groups.begin_tick()
     group.updating = #group.slots
     if group.updating >= MANY_OBJECTS and group.loops == shared_loops then
       group.loops = host.load_runtime("loops")()
+    end
+    group.foresees = #world.objects >= CROWD and group.updating * 2 < #world.objects
+    if group.foresees and group.unlocated > 0 then
+      host.locate(group.slots, group.unlocated, world.objects)
+      group.unlocated = 0
     end
   end
 end

@@ -2,11 +2,16 @@
 -- again: LuaJIT then compiles its copy for that one shape of table and that one `update`.
 local check = require "check"
 local fields = require "fields"
+local host = require "host"
 local sections = require "sections"
 local world = require "world"
 
 local type, read, is_paused = type, sections.read, world.is_paused
 local objects, readable = world.objects, world.readable
+local self, foresee = host.self, host.foresee
+
+-- How many objects ahead their memory is asked for.
+local AHEAD = 12
 
 ---@class Loops
 local loops = {}
@@ -15,8 +20,11 @@ local loops = {}
 ---@param dt number
 ---@param pausing { used: boolean } whether any object has ever had a `paused` field
 function loops.update(group, dt, pausing)
-  local slots = group.slots
+  local slots, foresees = group.slots, group.foresees
   for i = 1, group.updating do
+    if foresees then
+      foresee(self, slots[i + AHEAD] or 0)
+    end
     local object = objects[slots[i]]
     if object then
       local update = object.update
@@ -32,8 +40,11 @@ end
 
 ---@param group Group
 function loops.read(group)
-  local slots, live = group.slots, group.live
+  local slots, live, foresees = group.slots, group.live, group.foresees
   for i = 1, #slots do
+    if foresees then
+      foresee(self, slots[i + AHEAD] or 0)
+    end
     local slot = slots[i]
     local object = readable[slot]
     if object then

@@ -20,6 +20,8 @@
 ---Scene
 ---@field add fun(self: userdata): integer
 ---@field drop fun(self: userdata, slot: integer)
+---@field foresee fun(self: userdata, slot: integer)
+---@field locate fun(slots: integer[], count: integer, objects: table)
 ---@field sweep fun(self: userdata)
 ---@field place fun(self: userdata, slot: integer, x: number, y: number)
 ---@field turn fun(self: userdata, slot: integer, rotation: number, scale_x: number, scale_y: number)

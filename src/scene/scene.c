@@ -139,6 +139,11 @@ static inline Node *touch(Scene *scene, Slot slot) {
     return node;
 }
 
+void scene_foresee(const Scene *scene, Slot slot) {
+    __builtin_prefetch(&scene->nodes.items[slot]);
+    __builtin_prefetch(&scene->nodes.items[slot].flags);
+}
+
 void scene_place(Scene *scene, Slot slot, Point position) {
     touch(scene, slot)->position = position;
 }

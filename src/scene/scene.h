@@ -48,6 +48,8 @@ Slot scene_add(Scene *scene);
 void scene_remove(Scene *scene, Slot slot);
 void scene_sweep(Scene *scene);
 
+// A hint that the object is about to be placed.
+void scene_foresee(const Scene *scene, Slot slot);
 // scene_place comes first, in every tick in which any of the others is called.
 void scene_place(Scene *scene, Slot slot, Point position);
 void scene_turn(Scene *scene, Slot slot, double rotation, double scale_x, double scale_y);

@@ -13,6 +13,35 @@ static double drop(Host *host, double slot) {
     return 0;
 }
 
+// Asks for the memory of an object that a loop is about to reach. A table's fields are usually
+// allocated right after it. A wrong or stale address does no harm.
+static double foresee(Host *host, double slot) {
+    enum { LINE_BYTES = 64, LINES = 5 };
+    if ((size_t)slot < host->tables.count)
+        for (int line = 0; line < LINES; line++)
+            __builtin_prefetch(
+                (const void *)(host->tables.items[(size_t)slot] +
+                               line * LINE_BYTES)); // NOLINT(performance-no-int-to-ptr)
+    scene_foresee(host->scene, (Slot)slot);
+    return 0;
+}
+
+// (slots, count, objects) notes where the tables of the last `count` slots are.
+static int locate(lua_State *L) {
+    Host *host = host_of(L);
+    int last = (int)lua_rawlen(L, 1);
+    for (int i = last; i > 0 && i > last - lua_tonumber(L, 2); i--) {
+        lua_rawgeti(L, 1, i);
+        size_t slot = (size_t)lua_tonumber(L, -1);
+        while (host->tables.count <= slot)
+            *array_push(&host->tables) = 0;
+        lua_rawget(L, 3);
+        host->tables.items[slot] = (uintptr_t)lua_topointer(L, -1);
+        lua_pop(L, 1);
+    }
+    return 0;
+}
+
 static double sweep(Host *host) {
     scene_sweep(host->scene);
     return 0;
@@ -169,19 +198,33 @@ static int draw(lua_State *L) {
 
 void bind_scene(lua_State *L, Host *host) {
     static const FastFunction FAST_FUNCTIONS[] = {
-        FAST(add, 0),          FAST(drop, 1),
-        FAST(sweep, 0),        FAST(place, 3),
-        FAST(turn, 4),         FAST(paint, 6),
-        FAST(shape, 6),        FAST(arrange, 5),
-        FAST(clear_part, 2),   FAST(advance_parts, 2),
-        FAST(teleport, 1),     FAST(check_parents, 0),
-        FAST(first_child, 1),  FAST(next_child, 1),
-        FAST(set_camera, 6),   FAST(teleport_camera, 0),
-        FAST(set_layer, 5),    FAST(drawing, 0),
-        FAST(pick, 2),         FAST(draw_image, 3),
-        FAST(draw_scratch, 0), {0},
+        FAST(add, 0),
+        FAST(drop, 1),
+        FAST(sweep, 0),
+        FAST(foresee, 1),
+        FAST(place, 3),
+        FAST(turn, 4),
+        FAST(paint, 6),
+        FAST(shape, 6),
+        FAST(arrange, 5),
+        FAST(clear_part, 2),
+        FAST(advance_parts, 2),
+        FAST(teleport, 1),
+        FAST(check_parents, 0),
+        FAST(first_child, 1),
+        FAST(next_child, 1),
+        FAST(set_camera, 6),
+        FAST(teleport_camera, 0),
+        FAST(set_layer, 5),
+        FAST(drawing, 0),
+        FAST(pick, 2),
+        FAST(draw_image, 3),
+        FAST(draw_scratch, 0),
+        {0},
     };
     host_add_fast(L, FAST_FUNCTIONS);
-    host_add(L, host,
-             (luaL_Reg[]){{"transform", transform}, {"bounds", bounds}, {"draw", draw}, {0}});
+    host_add(
+        L, host,
+        (luaL_Reg[]){
+            {"transform", transform}, {"bounds", bounds}, {"locate", locate}, {"draw", draw}, {0}});
 }

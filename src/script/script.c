@@ -54,6 +54,7 @@ void script_destroy(Script *script) {
         bodies_destroy(script->hosts.items[i]->bodies);
         scene_destroy(script->hosts.items[i]->scene);
         audio_destroy(script->hosts.items[i]->audio);
+        array_free(&script->hosts.items[i]->tables);
         free(script->hosts.items[i]);
     }
     array_free(&script->hosts);
