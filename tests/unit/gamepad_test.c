@@ -103,7 +103,7 @@ static void assert_unplugging(Rig rig, int number) {
 
 static void record_unplugging(Rig rig, const char *path, const Opening *opening) {
     Error error;
-    Recorder *recorder = recorder_create(path, opening, &error);
+    Recorder *recorder = recorder_create(path, opening, false, &error);
     SDL_Joystick *joystick = plug(rig);
     SDL_JoystickSetVirtualButton(joystick, SDL_CONTROLLER_BUTTON_B, SDL_PRESSED);
     SDL_JoystickSetVirtualAxis(joystick, SDL_CONTROLLER_AXIS_RIGHTX, 30000);
