@@ -2,6 +2,7 @@
 local check = require "check"
 local fields = require "fields"
 local host = require "host"
+local objects = require "objects"
 local order = require "order"
 local tasks = require "tasks"
 local world = require "world"
@@ -62,6 +63,9 @@ local function numbers_of(source, key, what)
     return { floor(rgb / 0x10000) / 255, floor(rgb / 0x100) % 0x100 / 255, rgb % 0x100 / 255, alpha }
   end
   what = what .. tostring(key)
+  if type(value) == "table" and value[1] == nil and next(value) ~= nil then
+    check.fail("%s is a table with named fields, expected a number or a list; tween that table itself", what)
+  end
   local numbers = {}
   for i, number in ipairs(type(value) == "table" and value or { value or false }) do
     numbers[i] = check.number(type(value) == "table" and number or value, what)
@@ -72,13 +76,16 @@ end
 ---@param tween Tween
 local function begin(tween)
   local subject = tween.subject
-  local tracks = newest[subject] or setmetatable({}, WEAK_VALUES)
-  newest[subject], tween.begun = tracks, true
   for _, track in ipairs(tween.tracks) do
     track.from = numbers_of(subject, track.key, "moth.tween: the subject's ")
     if #track.from ~= #track.to then
       check.fail("moth.tween: %s and its goal are lists of different lengths", tostring(track.key))
-    elseif tracks[track.key] then
+    end
+  end
+  local tracks = newest[subject] or setmetatable({}, WEAK_VALUES)
+  newest[subject], tween.begun = tracks, true
+  for _, track in ipairs(tween.tracks) do
+    if tracks[track.key] then
       tracks[track.key].taken = true
     end
     tracks[track.key] = track
@@ -173,6 +180,9 @@ function tweens.create(subject, seconds, goals, options)
     check.unknown(easing, EASINGS, "moth.tween has no easing")
   elseif options.finished then
     check.callback(options.finished, "moth.tween: ", "finished")
+  end
+  if options.owner then
+    objects.check(options.owner, "moth.tween: owner")
   end
   local yoyo = check.type(options.yoyo or false, "boolean", "moth.tween: yoyo")
   ---@type Tween

@@ -147,3 +147,13 @@ test("easings have their textbook values", function(t)
   t:fails(function() moth.tween({}, 1, {}, { ease = "outquad" }) end, 'did you mean "out_quad"')
   t:fails(function() moth.tween({}, 1, { x = 1 }) end, "the subject's x is nil")
 end)
+
+test("a tween that is refused changes nothing", function(t)
+  local subject = { place = { x = 1, y = 2 }, n = 0 }
+  t:fails(function() moth.tween(subject, 1, { place = { x = 5, y = 5 } }) end, "the goal for place")
+  moth.tween(subject, 0.5, { n = 1 })
+  t:fails(function() moth.tween(subject, 1, { n = 2 }, { owner = {} }) end, "owner")
+  t:fails(function() moth.tween(subject, 1, { n = 2, other = 1 }) end, "other")
+  t:step(30)
+  t:equal(subject, { place = { x = 1, y = 2 }, n = 1 })
+end)
