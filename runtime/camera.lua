@@ -160,7 +160,7 @@ end
 ---@return number, number
 local function convert(public, x, y, to_world, method)
   check_self(public, method)
-  if type(x) ~= "number" or type(y) ~= "number" then
+  if type(x) ~= "number" or type(y) ~= "number" or x - x ~= y - y then
     check.number(x, method .. ": x")
     check.number(y, method .. ": y")
   end

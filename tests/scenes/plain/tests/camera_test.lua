@@ -116,3 +116,8 @@ test("a shake moves the picture within its strength, and fades", function(t)
   end
   t:ok(most >= 5 and moth.camera.x == 80)
 end)
+
+test("the camera converts only finite points", function(t)
+  t:fails(function() moth.camera:to_world(0 / 0, 1) end, "camera:to_world: x is NaN")
+  t:fails(function() moth.camera:zoom_at(1, math.huge, 2) end, "camera:zoom_at: y")
+end)
