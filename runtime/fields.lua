@@ -4,7 +4,7 @@ local host = require "host"
 local images = require "images"
 local world = require "world"
 
-local floor, getmetatable, rawget, type = math.floor, getmetatable, rawget, type
+local floor, getmetatable, rawget, type = math.floor, debug.getmetatable, rawget, type
 local self, place, turn, paint = host.self, host.place, host.turn, host.paint
 local shape, arrange = host.shape, host.arrange
 local ids, objects, slots = images.ids, world.objects, world.slots

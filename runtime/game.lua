@@ -11,6 +11,7 @@ local host = require "host"
 local images = require "images"
 local moth = require "moth"
 local objects = require "objects"
+local order = require "order"
 local sandbox = require "sandbox"
 local sounds = require "sounds"
 local tasks = require "tasks"
@@ -41,6 +42,7 @@ end
 function game.update()
   local dt = clock.advance(check.at_least(moth.time_scale, 0, "moth.time_scale"))
   images.age()
+  order.begin_tick()
   groups.begin_tick()
   tasks.begin_tick()
   if host.fullscreen_asked(host.self) == 1 then
@@ -62,7 +64,7 @@ function game.update()
 end
 
 function game.read()
-  objects.read()
+  objects.read(true)
   host.advance_parts(host.self, fields.PARTS.map, unread_seconds)
   host.advance_parts(host.self, fields.PARTS.emitter, unread_seconds)
   emitters.reap(objects.destroy)

@@ -31,6 +31,7 @@ local CROWD = 8192
 ---@type Group[]
 local active = {}
 local active_count, active_unsorted, last_rank = 0, false, 0
+local slots_unsorted = false
 local pausing = { used = false }
 ---Not a field of the group, so that an unused kind can be collected.
 ---@type table<Group, table>
@@ -118,6 +119,14 @@ function groups.add(group, slot)
   active[#active + 1] = group
 end
 
+---Adds a slot that may be in the list already, or belong in its middle.
+---@param group Group
+---@param slot integer
+function groups.add_again(group, slot)
+  groups.add(group, slot)
+  group.unsorted, slots_unsorted = true, true
+end
+
 ---@param a Group
 ---@param b Group
 ---@return boolean
@@ -126,6 +135,9 @@ local function ranks_before(a, b)
 end
 
 function groups.begin_tick()
+  if slots_unsorted then
+    groups.sweep()
+  end
   if active_unsorted then
     table.sort(active, ranks_before)
     active_unsorted = false
@@ -191,6 +203,7 @@ end
 ---Forgets the slots of destroyed objects, before they are used again.
 function groups.sweep()
   local kept = 0
+  slots_unsorted = false
   for i = 1, #active do
     local group = active[i]
     if group.has_gaps or group.unsorted then

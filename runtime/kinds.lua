@@ -38,6 +38,18 @@ function kinds.create(base, defaults)
   return setmetatable(kind, { __index = base_group and base or DEFAULTS })
 end
 
+---A kind that is given a metatable, say to be called, still inherits.
+---@param kind table
+---@param metatable? table
+---@return table
+function kinds.keep_base(kind, metatable)
+  local merged = { __index = debug.getmetatable(kind).__index }
+  for key, value in next, check.type(metatable or {}, "table", "setmetatable: the metatable") do
+    merged[key] = value
+  end
+  return merged
+end
+
 local PLAIN = kinds.create {}
 
 ---An object shows each field that it sets for the first time, so the others need no reading.
@@ -113,6 +125,30 @@ function kinds.stand_alone(object, group)
   groups.watch_everything(group)
 end
 
+---@param class table
+---@return Group
+local function group_for_class(class)
+  local group = group_of_class[class]
+  if not group then
+    group = groups.create()
+    group_of_class[class] = group
+    local metatable = debug.getmetatable(class)
+    local base = metatable and rawget(metatable, "__index")
+    if type(base) == "table" and not rawequal(base, class) then
+      group.base = group_of_kind[base] or group_for_class(base)
+    end
+  end
+  return group
+end
+
+---A class is known by its `__index`, or by an object that was spawned with it.
+---@param value any
+---@return Group?
+function kinds.find_class(value)
+  local is_class = group_of_class[value] or type(value) == "table" and rawequal(rawget(value, "__index"), value)
+  return is_class and group_for_class(value) or nil
+end
+
 ---@param object table
 ---@param kind? table
 ---@return Group
@@ -123,11 +159,9 @@ function kinds.adopt(object, kind)
   if metatable and not was_spawned then
     kind = kind or group_of_kind[class] and class
     class = type(class) == "table" and class or metatable
-    local group = group_of_kind[kind] or group_of_class[class] or groups.create()
+    local group = group_of_kind[kind] or group_for_class(class)
     if kind then
       copy_defaults(object, kind, true)
-    else
-      group_of_class[class] = group
     end
     kinds.stand_alone(object, group)
     return group

@@ -30,6 +30,7 @@ runtime_files = files(
   'particles.lua',
   'playback.lua',
   'query.lua',
+  'recursion.lua',
   'rosters.lua',
   'sandbox.lua',
   'sections.lua',

@@ -11,22 +11,23 @@ local world = require "world"
 local getmetatable, rawset, setmetatable = getmetatable, rawset, setmetatable
 local self, EVERY_SECTION, SECTION_OF = host.self, sections.ALL, sections.OF_FIELD
 local alive, readable, slots, live_slot = world.objects, world.readable, world.slots, world.live_slot
+local serials = world.serials
 
 local objects = {}
 
-local last_serial = 0
+local last_serial, inits_running = 0, 0
 ---Objects that died in this tick, and their slots.
 ---@type moth.Object[], integer[]
 local dead, dead_slots = {}, {}
----Static objects that were teleported in this tick.
----@type integer[]
-local thawed = {}
+---Static objects that were teleported in this tick, as a list and as a set.
+---@type integer[], table<integer, true>
+local thawed, is_thawed = {}, world.attachment()
 
 ---@param object moth.Object
 ---@param slot integer
 local function remove(object, slot)
   local group = world.groups[slot] --[[@as Group]]
-  alive[slot], readable[slot], world.serials[slot] = false, false, 0
+  alive[slot], readable[slot], serials[slot] = false, false, 0
   group.has_gaps = true
   dead[#dead + 1], dead_slots[#dead_slots + 1] = object, slot
   rosters.note(group, slot)
@@ -45,15 +46,6 @@ local function check_parents()
 end
 
 ---@param object moth.Object
----@param slot integer
-local function read_first(object, slot)
-  sections.read(object, slot, EVERY_SECTION)
-  if object.parent then
-    check_parents()
-  end
-end
-
----@param object moth.Object
 ---@param name string
 local function call_method(object, name)
   local method = object[name]
@@ -63,6 +55,60 @@ local function call_method(object, name)
     end
     method(object)
   end
+end
+
+---@param object moth.Object
+---@param slot integer
+local function read_first(object, slot)
+  readable[slot] = object
+  sections.read(object, slot, EVERY_SECTION)
+  if object.parent then
+    check_parents()
+  end
+end
+
+---A static child that has not been teleported keeps the parent that it was read with.
+---@param parent moth.Object
+---@param slot integer
+local function destroy_children(parent, slot)
+  local children = {}
+  local child = host.first_child(self, slot)
+  while child ~= 0 do
+    children[#children + 1] = alive[child] and child or nil
+    child = host.next_child(self, child)
+  end
+  world.sort_by_spawn(children)
+  local newest = last_serial
+  for _, at in ipairs(children) do
+    local object = serials[at] <= newest and alive[at]
+    if object and (rawequal(object.parent, parent) or not (readable[at] or is_thawed[at])) then
+      objects.destroy(object)
+    end
+  end
+end
+
+---An error that is caught and raised again would lose the calls that led to it.
+---@param reason any
+---@return any
+local function keep_calls(reason)
+  return type(reason) == "string" and host.blame(reason) or reason
+end
+
+-- Lua 5.4 allows only 200 protected calls inside each other, and a chain of `init` may be longer.
+local MOST_PROTECTED = 50
+
+---@param object moth.Object
+---@return boolean ok, any reason
+local function run_init(object)
+  local outer = inits_running
+  if not object.init or outer >= MOST_PROTECTED then
+    call_method(object, "init")
+    return true
+  end
+  inits_running = outer + 1
+  local ok, reason = xpcall(call_method, keep_calls, object, "init")
+  inits_running = outer
+  return ok, reason
 end
 
 ---Makes a table an object, runs its `init`, and returns it. It first updates in the next tick.
@@ -89,39 +135,25 @@ function objects.spawn(kind, object)
   local slot = host.add(self)
   last_serial = last_serial + 1
   alive[slot], readable[slot], slots[object] = object, object, slot
-  world.serials[slot], world.groups[slot], world.sites[slot] = last_serial, group, site
+  serials[slot], world.groups[slot], world.sites[slot] = last_serial, group, site
   groups.add(group, slot)
   rosters.note(group, slot)
 
-  call_method(object, "init")
-  if alive[slot] then
-    readable[slot] = object
-    -- A game that catches the error is not left with an object that fails every tick.
-    local ok, reason = pcall(read_first, object, slot)
-    if not ok then
+  -- An `init` that waits may outlast the object, and its slot go to another.
+  local serial = last_serial
+  local ok, reason = run_init(object)
+  if ok and serials[slot] == serial then
+    ok, reason = pcall(read_first, object, slot)
+  end
+  if not ok then
+    -- A game that catches the error is not left with half an object.
+    if serials[slot] == serial then
       remove(object, slot)
-      error(reason, 0)
+      destroy_children(object, slot)
     end
+    error(reason, 0)
   end
   return object
-end
-
----@param parent moth.Object
----@param slot integer
-local function destroy_children(parent, slot)
-  local children = {}
-  local child = host.first_child(self, slot)
-  while child ~= 0 do
-    children[#children + 1] = alive[child] and child or nil
-    child = host.next_child(self, child)
-  end
-  world.sort_by_spawn(children)
-  for _, child_slot in ipairs(children) do
-    local object = alive[child_slot]
-    if object and (rawequal(object.parent, parent) or not readable[child_slot]) then
-      objects.destroy(object)
-    end
-  end
 end
 
 ---Runs the object's `destroyed`, then destroys its children. A second call does nothing.
@@ -131,7 +163,8 @@ function objects.destroy(object)
   if slot then
     remove(object, slot)
     call_method(object, "destroyed")
-    if host.first_child(self, slot) ~= 0 then
+    -- A `destroyed` that waits may outlast the slot.
+    if not alive[slot] and host.first_child(self, slot) ~= 0 then
       destroy_children(object, slot)
     end
   end
@@ -155,31 +188,36 @@ end
 function objects.teleport(object)
   local slot = objects.check(object, "moth.teleport: the argument")
   host.teleport(self, slot)
-  if not readable[slot] then
-    thawed[#thawed + 1] = slot
+  if not (readable[slot] or is_thawed[slot]) then
+    thawed[#thawed + 1], is_thawed[slot] = slot, true
   end
 end
 
-local function read_thawed()
-  for i = #thawed, 1, -1 do
-    local slot = thawed[i]
-    local object, group = alive[slot], world.groups[slot]
-    thawed[i] = nil
-    if object and group then
-      readable[slot] = object
-      host.teleport(self, slot)
-      sections.read(object, slot, EVERY_SECTION)
-      if readable[slot] or object.update then
-        groups.add(group, slot)
-        group.unsorted = true
-      end
-    end
+---@param object moth.Object
+---@param slot integer
+local function read_thawed(object, slot)
+  local group = world.groups[slot] --[[@as Group]]
+  readable[slot] = object
+  host.teleport(self, slot)
+  sections.read(object, slot, EVERY_SECTION)
+  if readable[slot] or object.update then
+    groups.add_again(group, slot)
   end
 end
 
 ---Brings the host up to date with every object.
-function objects.read()
-  read_thawed()
+---@param last? boolean no more changes will come in this tick
+function objects.read(last)
+  for i = #thawed, 1, -1 do
+    local slot = thawed[i]
+    local object = is_thawed[slot] and alive[slot]
+    if object and not readable[slot] then
+      read_thawed(object, slot)
+    end
+    if last then
+      thawed[i], is_thawed[slot] = nil, nil
+    end
+  end
   groups.read()
   check_parents()
 end
@@ -193,13 +231,14 @@ function objects.refresh(object, what)
   if host.showing(self) ~= 0 then
     return slot
   end
-  read_thawed()
   for _ = 1, host.max_depth do
     local at = slots[object]
     if not at then
       break
     elseif readable[at] then
       sections.read(object, at, EVERY_SECTION)
+    elseif is_thawed[at] and alive[at] then
+      read_thawed(object, at)
     end
     object = object.parent
   end
@@ -207,7 +246,7 @@ function objects.refresh(object, what)
   return slot
 end
 
-function objects.destroy_orphans()
+local function destroy_listed_orphans()
   local orphans, at = world.orphans, 1
   while orphans[at] do
     local object = orphans[at]
@@ -221,8 +260,20 @@ function objects.destroy_orphans()
   end
 end
 
+function objects.destroy_orphans()
+  destroy_listed_orphans()
+  -- A `destroyed` that failed or is waiting has left its children behind.
+  for i = 1, #dead do
+    if host.first_child(self, dead_slots[i]) ~= 0 then
+      destroy_children(dead[i], dead_slots[i])
+    end
+  end
+  destroy_listed_orphans()
+end
+
 ---Lets go of the objects that died in this tick.
 function objects.sweep()
+  inits_running = 0 -- those that wait are on other threads
   groups.sweep()
   for i = #dead, 1, -1 do
     local object, slot = dead[i], dead_slots[i]
@@ -253,8 +304,11 @@ end
 ---@param metatable? table
 ---@return table
 function objects.setmetatable(t, metatable)
-  local group = getmetatable(t) ~= nil and world.groups[slots[t]]
-  setmetatable(t, metatable)
+  if getmetatable(t) == nil then
+    return setmetatable(t, metatable)
+  end
+  local group = world.groups[slots[t]]
+  setmetatable(t, kinds.groups[t] and kinds.keep_base(t, metatable) or metatable)
   if group then
     kinds.stand_alone(t, group)
   end

@@ -6,18 +6,25 @@ local host = require "host"
 local next, rawequal, rawget, type = next, rawequal, rawget, type
 
 if not host.repeatable then
-  return { pairs = pairs, next = next }
+  return { pairs = pairs, next = next, begin_tick = function() end }
 end
 
 ---Holds the keys weakly and twice: sorted from 1, and as the VM gives them from `count + 1`.
 ---@class KeyList
 ---@field count integer
 ---@field cursor integer where the last key that was handed out stands
+---@field tick integer in which it was last checked
 ---@field [integer] any
 
 ---@type table<table, KeyList>
 local lists = setmetatable({}, { __mode = "k" })
 local WEAK_VALUES = { __mode = "v" }
+-- A walk in a draw callback refreshes a list, so a tick must not trust one from before it.
+local tick = 0
+
+local function begin_tick()
+  tick = tick + 1
+end
 
 ---@param t table
 ---@param list KeyList
@@ -39,12 +46,13 @@ end
 local function current_list(t)
   local list = lists[t]
   if not list then
-    list = setmetatable({ count = 0, cursor = 0 }, WEAK_VALUES)
+    list = setmetatable({ count = 0, cursor = 0, tick = 0 }, WEAK_VALUES)
     lists[t] = list
   elseif is_current(t, list) then
+    list.tick = tick
     return list
   end
-  list.count = host.list_keys(t, list)
+  list.count, list.tick = host.list_keys(t, list), tick
   return list
 end
 
@@ -70,7 +78,7 @@ end
 ---@return any key, any value
 local function ordered_next(t, key)
   local list = lists[t]
-  if list and key ~= nil and rawequal(list[list.cursor], key) then
+  if list and key ~= nil and list.tick == tick and rawequal(list[list.cursor], key) then
     local at = list.cursor + 1
     local following = list[at]
     local value = rawget(t, following)
@@ -99,4 +107,4 @@ local function ordered_pairs(t)
   return step == next and ordered_next or step, state, first
 end
 
-return { pairs = ordered_pairs, next = ordered_next }
+return { pairs = ordered_pairs, next = ordered_next, begin_tick = begin_tick }

@@ -1,4 +1,4 @@
--- `moth.objects`. A roster is kept only for the kinds that a game asks about.
+-- `moth.objects`. Each kind has a roster, from which a list is made when a game asks.
 local check = require "check"
 local kinds = require "kinds"
 local world = require "world"
@@ -16,6 +16,13 @@ local rosters = {}
 ---Stands above every kind.
 ---@type { roster?: Roster }
 local everything = {}
+
+---@param owner { roster?: Roster } a Group, or `everything`
+---@return Roster
+local function roster_of(owner)
+  owner.roster = owner.roster or { slots = {}, serials = {}, dead = 0 }
+  return owner.roster
+end
 
 local function refuse()
   check.fail("the list from moth.objects is read-only; copy it to change it")
@@ -63,34 +70,11 @@ end
 ---@param group? Group
 ---@param slot integer
 function rosters.note(group, slot)
-  if everything.roster then
-    note(everything.roster, slot)
-  end
+  note(roster_of(everything), slot)
   while group do
-    if group.roster then
-      note(group.roster, slot)
-    end
+    note(roster_of(group), slot)
     group = group.base
   end
-end
-
----@param owner table a Group, or `everything`
----@return Roster
-local function gather(owner)
-  local slots = {}
-  for slot, object in ipairs(world.objects) do
-    local group = object and world.groups[slot]
-    while group and group ~= owner and owner ~= everything do
-      group = group.base or false
-    end
-    slots[#slots + 1] = group and slot or nil
-  end
-  world.sort_by_spawn(slots)
-  local roster = { slots = {}, serials = {}, dead = 0 }
-  for _, slot in ipairs(slots) do
-    note(roster, slot)
-  end
-  return roster
 end
 
 ---The live objects of a kind and its subkinds, or all of them, in spawn order. The list is
@@ -98,13 +82,13 @@ end
 ---@param kind? table
 ---@return moth.Object[]
 function rosters.list(kind)
-  local owner = kind == nil and everything or kinds.groups[kind]
+  local owner = kind == nil and everything or kinds.groups[kind] or kinds.find_class(kind)
   if not owner then
-    check.wrong(kind, "moth.objects: the kind", "what moth.kind returned")
+    check.wrong(kind, "moth.objects: the kind", "what moth.kind returned, or a class")
   end
-  local roster = owner.roster or gather(owner)
-  owner.roster = roster
-  if not roster.list then
+  local roster = roster_of(owner)
+  -- `table.remove` gets past the metatable.
+  if not roster.list or #roster.list ~= #roster.slots then
     prune(roster)
     local list, slots = {}, roster.slots
     for i = 1, #slots do

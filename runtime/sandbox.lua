@@ -161,6 +161,17 @@ local function find_module(name, globals)
   return check.result(nil, format('require "%s": the game has no %s', name, table.concat(tried, " or ")))
 end
 
+---@param action function
+---@return boolean
+local function is_running(action)
+  local level, frame = 1, debug.getinfo(1, "f")
+  while frame and frame.func ~= action do
+    level = level + 1
+    frame = debug.getinfo(level, "f")
+  end
+  return frame ~= nil
+end
+
 ---@param globals table
 local function add_loading(globals)
   local loaded = { _G = globals }
@@ -169,20 +180,22 @@ local function add_loading(globals)
   end
   local package = { loaded = loaded, preload = {}, path = "?.lua;?/init.lua" }
   globals.package = package
-  ---@type table<string, boolean>
+  ---The call that runs each module. One that is no longer on the stack has failed.
+  ---@type table<string, function>
   local loading = {}
 
   ---@param name string
   function globals.require(name)
     if not loaded[check.type(name, "string", "require: the name")] then
-      if loading[name] then
+      if loading[name] and is_running(loading[name]) then
         check.fail('require "%s": it is still loading, so modules require each other', name)
       end
       local chunk = package.preload[name] or find_module(name, globals)
-      loading[name] = true
-      local module = chunk(name)
-      loading[name] = nil
-      loaded[name] = module or loaded[name] or true
+      loading[name] = function()
+        local module = chunk(name)
+        loaded[name], loading[name] = module or loaded[name] or true, nil
+      end
+      loading[name]()
     end
     return loaded[name]
   end

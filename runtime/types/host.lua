@@ -16,7 +16,7 @@
 ---@field utf8 table
 ---@field load_runtime fun(name: string): function
 ---@field where fun(): string?
----@field blame fun(reason: any, thread: thread): string
+---@field blame fun(reason: any, thread?: thread): string
 ---Scene
 ---@field add fun(self: userdata): integer
 ---@field drop fun(self: userdata, slot: integer)

@@ -171,6 +171,7 @@ Shape scene_shape_of(const Scene *scene, Slot slot) {
 }
 
 void scene_arrange(Scene *scene, Slot slot, Slot parent, float layer, double order, int flags) {
+    shelf_wake(scene, slot); // its shelf goes by its parent and its layer
     Node *node = &scene->nodes.items[slot];
     if (node->parent != parent) {
         set_parent(scene, slot, parent);

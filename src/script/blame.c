@@ -38,9 +38,23 @@ static bool starts_with_place(const char *message) {
     return digits > 0 && colon[digits + 1] == ':';
 }
 
+// A function is named by the code that calls it, and Moth's own variables mean nothing to a game.
+static const char *name_of(lua_State *L, int level, lua_Debug *frame) {
+    lua_Debug caller;
+    if (!lua_getstack(L, level + 1, &caller))
+        return NULL;
+    lua_getinfo(L, "S", &caller);
+    lua_getinfo(L, "n", frame);
+    return caller.source[0] == '@' ? frame->name : NULL;
+}
+
 int blame_error(lua_State *L) {
     lua_State *thread = lua_isthread(L, 2) ? lua_tothread(L, 2) : L;
     const char *message = describe(L);
+    if (thread == L && strstr(message, "\n  at ")) { // an inner handler saw more of the calls
+        lua_pushstring(L, message);
+        return 1;
+    }
     lua_Debug frame;
     int level = 0;
     bool in_game = find_game_frame(thread, &level, &frame);
@@ -53,9 +67,9 @@ int blame_error(lua_State *L) {
         lua_pushstring(L, message);
 
     for (int shown = 0; shown < MOST_FRAMES && find_game_frame(thread, &level, &frame); shown++) {
-        lua_getinfo(thread, "n", &frame);
+        const char *name = name_of(thread, level, &frame);
         lua_pushfstring(L, "\n  at %s:%d%s%s", frame.source + 1, frame.currentline,
-                        frame.name ? " in " : "", frame.name ? frame.name : "");
+                        name ? " in " : "", name ? name : "");
         lua_concat(L, 2);
         level++;
     }

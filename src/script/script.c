@@ -90,6 +90,29 @@ const Strings *host_check_names(lua_State *L, int index) {
     return names;
 }
 
+// Returns a new function, with traces of its own, each time.
+static int load_runtime(lua_State *L) {
+    const char *name = lua_pushfstring(L, "%s.lua", luaL_checkstring(L, 1));
+    const EmbeddedFile *file = embedded_find(name);
+    if (!file)
+        return luaL_error(L, "%s is not built in", name);
+    const char *chunk_name = lua_pushfstring(L, "=" RUNTIME_PREFIX "%s", name);
+    if (luaL_loadbuffer(L, (const char *)file->bytes, file->size, chunk_name) != 0)
+        return lua_error(L);
+    return 1;
+}
+
+static int place_overflow(lua_State *L) {
+    lua_pushcfunction(L, load_runtime);
+    lua_pushliteral(L, "recursion");
+    lua_call(L, 1, 1);
+    lua_call(L, 0, 1);
+    if (lua_isstring(L, -1))
+        error_set(lua_touserdata(L, 1), "%s: stack overflow, probably in the function defined here",
+                  lua_tostring(L, -1));
+    return 0;
+}
+
 bool script_call(Script *script, int arguments, Error *error) {
     lua_State *L = script->L;
     int handler = lua_gettop(L) - arguments;
@@ -100,6 +123,11 @@ bool script_call(Script *script, int arguments, Error *error) {
     script->calls--;
     if (!ok)
         error_set(error, "%s", lua_isstring(L, -1) ? lua_tostring(L, -1) : "unknown error");
+    if (!ok && VM_IS_LUAJIT && strcmp(error->message, "stack overflow") == 0) {
+        lua_pushcfunction(L, place_overflow);
+        lua_pushlightuserdata(L, error);
+        lua_pcall(L, 1, 0, 0);
+    }
     lua_settop(L, handler - 1);
     return ok;
 }
@@ -117,18 +145,6 @@ void script_push_callback(Script *script, const char *name) {
 static bool call_back(Script *script, const char *name, Error *error) {
     script_push_callback(script, name);
     return script_call(script, 0, error);
-}
-
-// Returns a new function, with traces of its own, each time.
-static int load_runtime(lua_State *L) {
-    const char *name = lua_pushfstring(L, "%s.lua", luaL_checkstring(L, 1));
-    const EmbeddedFile *file = embedded_find(name);
-    if (!file)
-        return luaL_error(L, "%s is not built in", name);
-    const char *chunk_name = lua_pushfstring(L, "=" RUNTIME_PREFIX "%s", name);
-    if (luaL_loadbuffer(L, (const char *)file->bytes, file->size, chunk_name) != 0)
-        return lua_error(L);
-    return 1;
 }
 
 static void push_host_table(lua_State *L, Host *host, const Opening *opening) {

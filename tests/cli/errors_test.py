@@ -36,7 +36,14 @@ class Scripts(Case):
     def test_endless_recursion_in_compiled_code(self):
         # LuaJIT sometimes raises this without calling the handler that would find the line.
         self.make("local function f() return 1 + f() end\nf()")
-        self.assert_fails("stack overflow")
+        for _ in range(25):
+            self.assert_fails("main.lua:1", "stack overflow")
+
+    def test_error_in_init_shows_each_call_once(self):
+        self.make("local function fail()\n  error('no')\nend\n"
+                  "local function init()\n  fail()\nend\nmoth.spawn { init = init }")
+        lines = self.headless(status=1).stderr.split("  at ")[1:]
+        self.assertEqual(lines, ["main.lua:2 in fail\n", "main.lua:5\n", "main.lua:7\n"])
 
     def test_bom_and_crlf(self):
         self.make(BOM + "require 'other'\r\nprint(moth.width, moth.json.decode(moth.read 'd.json')"

@@ -1,6 +1,6 @@
 cli_tests = [
-  'backends', 'confinement', 'corpus_maps', 'errors', 'goldens', 'layering', 'maps', 'pictures', 'repeatable', 'replay',
-  'runner', 'saves', 'sheets', 'sound', 'text', 'usage', 'window',
+  'backends', 'confinement', 'corpus_maps', 'errors', 'goldens', 'growth', 'layering', 'maps', 'pictures', 'repeatable',
+  'replay', 'runner', 'saves', 'sheets', 'sound', 'text', 'usage', 'window',
 ]
 foreach name : cli_tests
   test(

@@ -183,3 +183,20 @@ test("a restart gives a fresh game and keeps the saves", function(t)
   t:equal({ #moth.objects(), moth.time(), math.random(), _G.arguments }, { 0, 0, first, { "hard" } })
   t:equal({ _G.left_over, (moth.save.read "slot") }, { nil, { level = 2 } })
 end)
+
+test("a module that failed gives its own error again, and a cycle is named", function(t)
+  function package.preload.broken() error("out of order") end
+  t:fails(function() require "broken" end, "out of order")
+  t:fails(function() require "broken" end, "out of order")
+  function package.preload.hen() return require "egg" end
+  function package.preload.egg() return require "hen" end
+  t:fails(function() require "hen" end, "require each other")
+end)
+
+test("next sees a key that came since the last tick, drawn or not", function(t)
+  local turns = { a = 1, c = 1 }
+  local key = next(turns, next(turns))
+  turns.d = 1
+  t:step()
+  t:equal(next(turns, key), "d")
+end)

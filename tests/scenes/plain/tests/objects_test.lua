@@ -327,3 +327,34 @@ test("images outlive the collector while objects show them", function(t)
   t:equal({ color(t, 10, 10), color(t, 30, 10), color(t, 50, 10) }, { "ff0000", "00ff00", "0000ff" })
   t:ok(rawequal(moth.image "blue.png", moth.image "./sub/../blue.png"))
 end)
+
+test("a list that a game has shortened or lengthened is not given out again", function(t)
+  local a, b = moth.spawn { id = 1 }, moth.spawn { id = 2 }
+  for _, change in ipairs { table.remove, function(list) table.insert(list, 1, b) end } do
+    pcall(change, moth.objects())
+    t:equal(moth.objects(), { a, b })
+  end
+end)
+
+test("moth.objects lists a class and its subclasses", function(t)
+  local Animal = {}
+  Animal.__index = Animal
+  local Cat = setmetatable({}, Animal)
+  Cat.__index = Cat
+  t:equal(moth.objects(Animal), {})
+  local cat, animal = moth.spawn(setmetatable({ id = 1 }, Cat)), moth.spawn(setmetatable({ id = 2 }, Animal))
+  t:equal({ moth.objects(Animal), moth.objects(Cat) }, { { cat, animal }, { cat } })
+  t:fails(function() moth.objects(cat) end, "moth.objects: the kind")
+end)
+
+test("a kind can be made callable, and still inherits", function(t)
+  local Bat = moth.kind(moth.kind { hp = 3 }, {})
+  setmetatable(Bat, { __call = moth.spawn })
+  local bat = Bat { y = 2 }
+  t:equal({ bat.x, bat.y, bat.hp }, { 0, 2, 3 })
+end)
+
+test("a child may have a protected metatable", function(t)
+  local parent = moth.spawn {}
+  t:ok(moth.alive(moth.spawn(setmetatable({ parent = parent }, { __metatable = true, __index = { layer = 0 } }))))
+end)
