@@ -1,4 +1,4 @@
--- `moth.objects`. Each kind has a roster, from which a list is made when a game asks.
+-- `moth.objects`. Once a game asks about one kind, each has a roster that its list is made from.
 local check = require "check"
 local kinds = require "kinds"
 local world = require "world"
@@ -66,15 +66,48 @@ local function note(roster, slot)
   end
 end
 
----Call it after a spawn and after a death.
 ---@param group? Group
 ---@param slot integer
-function rosters.note(group, slot)
-  note(roster_of(everything), slot)
+local function note_in_kinds(group, slot)
   while group do
     note(roster_of(group), slot)
     group = group.base
   end
+end
+
+---@param _ Group
+---@param slot integer
+local function note_in_everything(_, slot)
+  note(roster_of(everything), slot)
+end
+
+---Which of those two a game has had need of.
+---@type table<function, true>
+local keeping = {}
+
+---Call it after a spawn and after a death.
+---@param group Group
+---@param slot integer
+function rosters.note(group, slot)
+  if keeping[note_in_everything] then
+    note_in_everything(group, slot)
+  end
+  if keeping[note_in_kinds] then
+    note_in_kinds(group, slot)
+  end
+end
+
+---@param note_in fun(group: Group, slot: integer)
+local function start_keeping(note_in)
+  local slots = {}
+  for slot, object in ipairs(world.objects) do
+    slots[#slots + 1] = object and slot or nil
+  end
+  world.sort_by_spawn(slots)
+  for _, slot in ipairs(slots) do
+    note_in(world.groups[slot] --[[@as Group]], slot)
+  end
+  keeping[note_in] = true
 end
 
 ---The live objects of a kind and its subkinds, or all of them, in spawn order. The list is
@@ -85,6 +118,10 @@ function rosters.list(kind)
   local owner = kind == nil and everything or kinds.groups[kind] or kinds.find_class(kind)
   if not owner then
     check.wrong(kind, "moth.objects: the kind", "what moth.kind returned, or a class")
+  end
+  local note_in = kind == nil and note_in_everything or note_in_kinds
+  if not keeping[note_in] then
+    start_keeping(note_in)
   end
   local roster = roster_of(owner)
   -- `table.remove` gets past the metatable.
