@@ -6,11 +6,13 @@ import tempfile
 from pathlib import Path
 
 from drawing import examples, software, start, vulkan
+from features import features, loading
 from measure import MOTH, draw_round, run
 from scripting import collision, pairs, scripts, tests, text, worlds
 
 HERE = Path(__file__).resolve().parent
 TABLES = software, scripts, text, worlds, collision, vulkan, start, examples, pairs, tests
+TABLES += features, loading
 
 
 def main():

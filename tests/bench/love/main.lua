@@ -81,6 +81,31 @@ function scenes.particles(image, count)
   end, draw
 end
 
+function scenes.shapes(_, count, name)
+  local graphics = love.graphics
+  local shapes = {
+    rects = function(x, y)
+      graphics.rectangle("fill", x, y, 37, 21)
+    end,
+    rounded = function(x, y)
+      graphics.rectangle("fill", x, y, 37, 21, 6)
+    end,
+    circles = function(x, y)
+      graphics.circle("fill", x, y, 11)
+    end,
+    lines = function(x, y)
+      graphics.line(x, y, x + 41, y + 17)
+    end,
+  }
+  local function draw()
+    for i = 1, count do
+      shapes[name](i * 7.3 % 1280, i * 13.7 % 720)
+    end
+    graphics.flushBatch()
+  end
+  return draw, draw
+end
+
 -- The one scene whose frames are rasterised and shown in the time that is measured.
 function scenes.sprites()
   local text = love.filesystem.read "scene.txt"
