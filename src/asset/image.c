@@ -1,7 +1,6 @@
 #include "asset/image.h"
 
 #include <stb_image.h>
-#include <stb_image_write.h>
 
 static void convert(Pixels *pixels, ImageDecoding decoding) {
     uint32_t key = decoding.keyed ? decoding.key : UINT32_MAX;
@@ -38,15 +37,4 @@ bool image_decode_as(const Text *file, int max_size, ImageDecoding decoding, Pix
     *pixels = (Pixels){rgba, width, height, width};
     convert(pixels, decoding);
     return true;
-}
-
-static void append(void *file, void *bytes, int size) {
-    text_append(file, bytes, size);
-}
-
-void image_encode_png(const Pixels *pixels, Text *file) {
-    uint8_t *rgb = memory_resize(NULL, (size_t)pixels->width * pixels->height, 3);
-    pixels_to_rgb(pixels, rgb);
-    stbi_write_png_to_func(append, file, pixels->width, pixels->height, 3, rgb, 0);
-    free(rgb);
 }

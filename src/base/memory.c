@@ -5,11 +5,14 @@
 
 #include "base/error.h"
 
+void memory_exhausted(void) {
+    report("out of memory");
+    exit(1);
+}
+
 static void *checked(void *block) {
-    if (!block) {
-        report("out of memory");
-        exit(1);
-    }
+    if (!block)
+        memory_exhausted();
     return block;
 }
 

@@ -11,6 +11,8 @@
 void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 char *memory_copy_string(const char *string) __attribute__((returns_nonnull));
+// For when a library has run out.
+_Noreturn void memory_exhausted(void);
 
 // Starts as all zeros and keeps its capacity when `count` is reset, so steady use allocates
 // nothing. Growing moves the items. The macros evaluate their arguments more than once.
