@@ -88,6 +88,14 @@ void queue_push(Queue *queue, const SortKey *key, const Quad *quad) {
     take(queue, key, quad_to_sprite(quad, &queue->target, room_for(queue, 1)));
 }
 
+Sprite *queue_room(Queue *queue) {
+    return room_for(queue, 1);
+}
+
+void queue_take(Queue *queue, const SortKey *key) {
+    take(queue, key, 1);
+}
+
 void queue_push_blits(Queue *queue, const SortKey *key, const Blit *blits, size_t count,
                       const Paint *paint) {
     Sprite *sprites = room_for(queue, count);

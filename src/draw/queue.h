@@ -24,5 +24,8 @@ void queue_cast(Queue *queue, const SortKey *key, const Mould *mould, double x, 
 void queue_push(Queue *queue, const SortKey *key, const Quad *quad);
 void queue_push_blits(Queue *queue, const SortKey *key, const Blit *blits, size_t count,
                       const Paint *paint);
+// A sprite that is written into the room is pushed by taking it, before anything else is pushed.
+Sprite *queue_room(Queue *queue);
+void queue_take(Queue *queue, const SortKey *key);
 // The frame is the queue's, and lasts until the next queue_begin.
 const Frame *queue_end(Queue *queue);

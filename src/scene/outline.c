@@ -29,28 +29,48 @@ static void edge(const Outline *outline, Point from, Point to) {
                   affine_apply(&outline->to_frame, to));
 }
 
-// From one direction to another, at most a quarter turn away. What is out of view stays coarse.
-static void split_arc(const Outline *outline, Point center, double radius, Point from, Point to,
-                      int splits) {
-    Point a = affine_apply(&outline->to_frame, along(center, from, radius));
-    Point b = affine_apply(&outline->to_frame, along(center, to, radius));
-    Point sum = {from.x + to.x, from.y + to.y};
+typedef struct ArcPoint {
+    Point direction, in_frame;
+} ArcPoint;
+
+typedef struct Circle {
+    const Outline *outline;
+    Point center;
+    double radius;
+} Circle;
+
+static inline ArcPoint arc_point(const Circle *circle, Point direction) {
+    Point point = along(circle->center, direction, circle->radius);
+    return (ArcPoint){direction, affine_apply(&circle->outline->to_frame, point)};
+}
+
+// Whether an arc, which strays by `bulge` from the line between its ends, may be in view.
+static bool arc_shows(Point a, Point b, double bulge, Rect clip) {
+    return MAX(a.x, b.x) + bulge > clip.x && MIN(a.x, b.x) - bulge < clip.x + clip.width &&
+           MAX(a.y, b.y) + bulge > clip.y && MIN(a.y, b.y) - bulge < clip.y + clip.height;
+}
+
+// What is out of view stays coarse.
+static void split_arc(const Circle *circle, const ArcPoint *from, const ArcPoint *to, int splits) {
+    const Outline *outline = circle->outline;
+    Point sum = {from->direction.x + to->direction.x, from->direction.y + to->direction.y};
     double length = sqrt(sum.x * sum.x + sum.y * sum.y);
-    double bulge = (1 - length / 2) * radius * outline->stretch;
-    Rect clip = outline->clip;
-    bool shows = MAX(a.x, b.x) + bulge > clip.x && MIN(a.x, b.x) - bulge < clip.x + clip.width &&
-                 MAX(a.y, b.y) + bulge > clip.y && MIN(a.y, b.y) - bulge < clip.y + clip.height;
-    if (shows && bulge > FLATNESS_PX && bulge < 1e15 && splits < MAX_SPLITS) {
-        Point middle = {sum.x / length, sum.y / length};
-        split_arc(outline, center, radius, from, middle, splits + 1);
-        split_arc(outline, center, radius, middle, to, splits + 1);
+    double bulge = (1 - length / 2) * circle->radius * outline->stretch;
+    if (bulge > FLATNESS_PX && bulge < 1e15 && splits < MAX_SPLITS &&
+        arc_shows(from->in_frame, to->in_frame, bulge, outline->clip)) {
+        ArcPoint middle = arc_point(circle, (Point){sum.x / length, sum.y / length});
+        split_arc(circle, from, &middle, splits + 1);
+        split_arc(circle, &middle, to, splits + 1);
     } else {
-        coverage_edge(outline->coverage, a, b);
+        coverage_edge(outline->coverage, from->in_frame, to->in_frame);
     }
 }
 
+// From one direction to another, at most a quarter turn away.
 static void arc(const Outline *outline, Point center, double radius, Point from, Point to) {
-    split_arc(outline, center, radius, from, to, 0);
+    Circle circle = {outline, center, radius};
+    ArcPoint first = arc_point(&circle, from), last = arc_point(&circle, to);
+    split_arc(&circle, &first, &last, 0);
 }
 
 void outline_polygon(const Outline *outline, const Point *points, size_t count) {

@@ -88,7 +88,7 @@ static Pixels paint_stamp(StampKind kind) {
     return pixels;
 }
 
-static Region region_of(const Brush *brush, StampKind kind, Rect rect, uint16_t flags) {
+static const AtlasImage *picture_of(const Brush *brush, StampKind kind) {
     const AtlasImage **picture = &brush->stamps->pictures[kind];
     if (!*picture) {
         Pixels pixels = paint_stamp(kind);
@@ -96,8 +96,11 @@ static Region region_of(const Brush *brush, StampKind kind, Rect rect, uint16_t 
         *picture = images_table(brush->pen.images)[id].region.image;
         pixels_destroy(&pixels);
     }
-    return (Region){
-        .image = *picture, .rect = rect, .flags = flags, .distance_range = FIELDS[kind].range};
+    return *picture;
+}
+
+static Region region_of(const Brush *brush, StampKind kind, Rect rect, uint16_t flags) {
+    return (Region){picture_of(brush, kind), rect, flags, FIELDS[kind].range};
 }
 
 static Quad quad_of(const Brush *brush, const Region *region, Affine to_frame, double share) {
@@ -119,16 +122,22 @@ static void push(const Brush *brush, const Quad *quad, Rect clip) {
 
 void stamp_span(void *context, const Span *span) {
     const Brush *brush = context;
-    Rect rect = span->rect;
-    Affine place = {{rect.width, 0}, {0, rect.height}, {rect.x, rect.y}};
-    Region region = images_white(brush->pen.images)->region;
-    if (span->slope != 0) {
-        region = region_of(brush, STAMP_RAMP, (Rect){0, 0, 256, 1}, 0);
-        place.x_axis.x = 1.0 / span->slope;
-        place.origin.x += 0.5 - (span->level + 0.5) / span->slope;
+    const Image *white = images_white(brush->pen.images);
+    SortKey key = pen_key(&brush->pen, white);
+    Paint paint = brush->paint;
+    Sprite *sprite = queue_room(brush->pen.queue);
+    bool shows;
+    if (span->slope == 0) {
+        paint.alpha = (float)(brush->pen.alpha * (span->level / 255.0));
+        shows = fill_to_sprite(white->region.image, span->rect, &paint, sprite);
+    } else {
+        paint.alpha = brush->pen.alpha;
+        double origin = span->rect.x + (0.5 - (span->level + 0.5) / span->slope);
+        shows = gradient_to_sprite(picture_of(brush, STAMP_RAMP), span->rect, origin,
+                                   1.0 / span->slope, &paint, sprite);
     }
-    Quad quad = quad_of(brush, &region, place, span->slope != 0 ? 1 : span->level / 255.0);
-    push(brush, &quad, rect);
+    if (shows)
+        queue_take(brush->pen.queue, &key);
 }
 
 void stamp_solid(const Brush *brush, const Affine *square) {
