@@ -7,18 +7,20 @@
 
 #include "base/memory.h"
 
-enum { CELL_SHIFT = 5, CELL_BOXES = 16 };
+enum { CELL_SHIFT = 5, CELL_PX = 1 << CELL_SHIFT, CELL_BOXES = 16 };
 
+// Within one cell. Two boxes that meet each other and a cell also meet inside it.
 typedef struct Box {
-    uint16_t left, top, right, bottom;
-    uint32_t batch;
+    int8_t left, top, right, bottom;
 } Box;
 
 typedef struct Cell {
-    uint32_t lowest;  // every later sprite here is in this batch or after it
-    uint32_t highest; // of all the boxes
+    int32_t lowest;  // every later sprite here is in this batch or after it
+    int32_t highest; // of all the boxes
     uint32_t added;
-    Box boxes[CELL_BOXES]; // a ring
+    // A ring of boxes, kept side by side so that the compiler tests them all at once.
+    int8_t left[CELL_BOXES], top[CELL_BOXES], right[CELL_BOXES], bottom[CELL_BOXES];
+    int32_t batch[CELL_BOXES];
 } Cell;
 
 typedef ARRAY(uint32_t) Indices;
@@ -59,58 +61,68 @@ static uint32_t batch_from(Batcher *batcher, const Sprite *sprite, uint32_t lowe
         *array_push(batches) = (uint32_t)batcher->batches.count;
         open_batch(batcher, sprite, 0);
     }
-    size_t low = 0, high = batches->count - 1;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (batches->items[middle] < lowest)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return batches->items[low];
+    const uint32_t *first = batches->items;
+    for (size_t count = batches->count; count > 1; count -= count / 2)
+        first += count / 2 * (first[count / 2 - 1] < lowest);
+    return *first;
 }
 
-static uint32_t raise_above_overlaps(const Cell *cell, const Sprite *sprite, uint32_t lowest) {
+static Box box_in_cell(const Sprite *sprite, int column, int row) {
+    int x = column * CELL_PX, y = row * CELL_PX;
+    return (Box){(int8_t)MAX(sprite->left - x, 0), (int8_t)MAX(sprite->top - y, 0),
+                 (int8_t)MIN(sprite->right - x, CELL_PX), (int8_t)MIN(sprite->bottom - y, CELL_PX)};
+}
+
+static int32_t raise_above_overlaps(const Cell *cell, Box box, int32_t lowest) {
     lowest = MAX(lowest, cell->lowest);
-    for (uint32_t i = 0; i < MIN(cell->added, CELL_BOXES) && lowest < cell->highest; i++) {
-        const Box *box = &cell->boxes[i];
-        bool overlaps = (box->left < sprite->right) & (sprite->left < box->right) &
-                        (box->top < sprite->bottom) & (sprite->top < box->bottom);
-        lowest = MAX(lowest, overlaps * box->batch);
-    }
+    if (lowest >= cell->highest)
+        return lowest;
+    int8_t overlaps[CELL_BOXES]; // negative where they do
+#pragma GCC unroll 1
+    for (int i = 0; i < CELL_BOXES; i++)
+        overlaps[i] =
+            (int8_t)((int8_t)(cell->left[i] - box.right) & (int8_t)(box.left - cell->right[i]) &
+                     (int8_t)(cell->top[i] - box.bottom) & (int8_t)(box.top - cell->bottom[i]));
+#pragma GCC unroll 1
+    for (int i = 0; i < CELL_BOXES; i++)
+        lowest = MAX(lowest, -(overlaps[i] < 0) & cell->batch[i]);
     return lowest;
 }
 
-static void remember(Cell *cell, const Sprite *sprite, uint32_t batch) {
+static void remember(Cell *cell, Box box, int32_t batch) {
     if (batch <= cell->lowest)
         return;
-    Box *box = &cell->boxes[cell->added % CELL_BOXES];
-    if (cell->added++ >= CELL_BOXES)
-        cell->lowest = MAX(cell->lowest, box->batch);
-    *box = (Box){sprite->left, sprite->top, sprite->right, sprite->bottom, batch};
+    uint32_t i = cell->added++ % CELL_BOXES;
+    cell->lowest = MAX(cell->lowest, cell->batch[i]);
     cell->highest = MAX(cell->highest, batch);
+    cell->left[i] = box.left;
+    cell->top[i] = box.top;
+    cell->right[i] = box.right;
+    cell->bottom[i] = box.bottom;
+    cell->batch[i] = batch;
 }
 
 static uint32_t assign(Batcher *batcher, const Sprite *sprite) {
     int left = sprite->left >> CELL_SHIFT, right = (sprite->right - 1) >> CELL_SHIFT;
     int top = sprite->top >> CELL_SHIFT, bottom = (sprite->bottom - 1) >> CELL_SHIFT;
     Cell *cells = batcher->cells.items;
-    uint32_t lowest = 0;
+    int columns = batcher->columns;
+    int32_t lowest = 0;
     for (int y = top; y <= bottom; y++)
         for (int x = left; x <= right; x++)
-            lowest = raise_above_overlaps(&cells[y * batcher->columns + x], sprite, lowest);
+            lowest =
+                raise_above_overlaps(&cells[y * columns + x], box_in_cell(sprite, x, y), lowest);
     uint32_t batch = batch_from(batcher, sprite, lowest);
     for (int y = top; y <= bottom; y++)
         for (int x = left; x <= right; x++)
-            remember(&cells[y * batcher->columns + x], sprite, batch);
+            remember(&cells[y * columns + x], box_in_cell(sprite, x, y), (int32_t)batch);
     return batch;
 }
 
 static void clear_grid(Batcher *batcher, Size size) {
     batcher->columns = (size.width >> CELL_SHIFT) + 1;
     array_resize(&batcher->cells, (size_t)batcher->columns * ((size.height >> CELL_SHIFT) + 1));
-    for (size_t i = 0; i < batcher->cells.count; i++)
-        memset(&batcher->cells.items[i], 0, offsetof(Cell, boxes));
+    memset(batcher->cells.items, 0, batcher->cells.count * sizeof(Cell));
     for (size_t i = 0; i < batcher->batches_of_kind.count; i++)
         batcher->batches_of_kind.items[i].count = 0;
 }
