@@ -25,13 +25,16 @@ end
 ---@field key any
 ---@field from number[]
 ---@field to number[]
+---@field first number `from[1]` and `to[1]`, kept at hand
+---@field last number
 ---@field form "number"|"rgb"|"list"
 ---@field list? number[] the tween's own, which the field holds meanwhile
+---@field following? Track
 ---@field taken? boolean by a later tween
 
 ---@class Tween: Job
 ---@field subject table
----@field tracks Track[]
+---@field track? Track the first
 ---@field elapsed number below 0 during the delay
 ---@field seconds number
 ---@field passes number
@@ -75,20 +78,23 @@ end
 
 ---@param tween Tween
 local function begin(tween)
-  local subject = tween.subject
-  for _, track in ipairs(tween.tracks) do
+  local subject, track = tween.subject, tween.track
+  while track do
     track.from = numbers_of(subject, track.key, "moth.tween: the subject's ")
     if #track.from ~= #track.to then
       check.fail("moth.tween: %s and its goal are lists of different lengths", tostring(track.key))
     end
+    track.first = track.from[1]
+    track = track.following
   end
   local tracks = newest[subject] or setmetatable({}, WEAK_VALUES)
-  newest[subject], tween.begun = tracks, true
-  for _, track in ipairs(tween.tracks) do
+  newest[subject], tween.begun, track = tracks, true, tween.track
+  while track do
     if tracks[track.key] then
       tracks[track.key].taken = true
     end
     tracks[track.key] = track
+    track = track.following
   end
 end
 
@@ -111,7 +117,7 @@ end
 ---@return number|number[]
 local function value_at(track, t)
   if track.form == "number" then
-    return t == 0 and track.from[1] or mixed(track, 1, t)
+    return t == 0 and track.first or track.last + (track.first - track.last) * (1 - t)
   elseif track.form == "rgb" then
     return byte(mixed(track, 1, t)) * 0x10000 + byte(mixed(track, 2, t)) * 0x100 + byte(mixed(track, 3, t))
   end
@@ -120,6 +126,21 @@ local function value_at(track, t)
     track.list[i] = mixed(track, i, t)
   end
   return track.list
+end
+
+---Has no loop, so that LuaJIT compiles the loop over the tweens instead.
+---@param subject table
+---@param track? Track
+---@param t number
+---@param moving boolean
+---@return boolean moving
+local function apply(subject, track, t, moving)
+  if not track then
+    return moving
+  elseif not track.taken then
+    subject[track.key], moving = value_at(track, t), true
+  end
+  return apply(subject, track.following, t, moving)
 end
 
 ---@param tween Tween
@@ -144,12 +165,7 @@ local function step(tween, dt)
     t = check.number(easing(t), "moth.tween: the result of ease")
   end
 
-  local moving = #tween.tracks == 0
-  for _, track in ipairs(tween.tracks) do
-    if not track.taken then
-      tween.subject[track.key], moving = value_at(track, t), true
-    end
-  end
+  local moving = apply(tween.subject, tween.track, t, not tween.track)
   tween.task.done = tween.task.done or ended or not moving
   if ended and moving and tween.finished then
     tween.finished(tween.subject)
@@ -195,12 +211,16 @@ function tweens.create(subject, seconds, goals, options)
     yoyo = yoyo,
     easing = EASINGS[easing] or easing,
     finished = options.finished,
-    tracks = {},
   }
+  local last
   for key, goal in order.next, check.type(goals, "table", "moth.tween: the goals") do
     local form = type(goal) == "table" and "list" or names_color(key) and "rgb" or "number"
     local to = numbers_of(goals, key, "moth.tween: the goal for ")
-    tween.tracks[#tween.tracks + 1] = { key = key, to = to, from = to, form = form }
+    local track = { key = key, to = to, from = to, first = to[1], last = to[1], form = form }
+    if last then
+      last.following = track
+    end
+    tween.track, last = tween.track or track, track
   end
   if tween.elapsed == 0 then
     begin(tween)

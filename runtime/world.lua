@@ -36,6 +36,9 @@ end
 ---@param object table
 ---@return boolean
 function world.is_paused(object)
+  if not object.parent then -- LuaJIT compiles a caller's loop far better with no loop inside
+    return object.paused and true or false
+  end
   for _ = 1, host.max_depth do
     if object.paused then
       return true
