@@ -8,6 +8,7 @@ local NAMES, SECTION_OF = sections.NAMES, sections.OF_FIELD
 
 ---@class Group
 ---@field slots integer[] in spawn order; without static objects that have no `update`
+---@field count integer of `slots`, which `#` would have to search for
 ---@field updating integer how many of them were there when the tick began
 ---@field live table<string, boolean> the sections in which an object can differ from when it was spawned
 ---@field loops Loops
@@ -47,6 +48,7 @@ function groups.create(kind, base)
   end
   local group = {
     slots = {},
+    count = 0,
     updating = 0,
     live = live,
     loops = shared_loops,
@@ -105,7 +107,8 @@ end
 ---@param group Group
 ---@param slot integer
 function groups.add(group, slot)
-  group.slots[#group.slots + 1], group.unlocated = slot, group.unlocated + 1
+  group.count, group.unlocated = group.count + 1, group.unlocated + 1
+  group.slots[group.count] = slot
   if group.active then
     return
   end
@@ -197,7 +200,7 @@ local function close_gaps(group)
   for i = #slots, kept + 1, -1 do
     slots[i] = nil
   end
-  group.has_gaps, group.unsorted = false, false
+  group.count, group.has_gaps, group.unsorted = kept, false, false
 end
 
 ---Forgets the slots of destroyed objects, before they are used again.

@@ -55,20 +55,17 @@ local PLAIN = kinds.create {}
 ---An object shows each field that it sets for the first time, so the others need no reading.
 ---@param kind table
 ---@return table
-local function metatable_for(kind)
-  local metatable = metatable_of_kind[kind]
-  if not metatable then
-    local group = group_of_kind[kind]
-    metatable = { __index = kind, __tostring = kind.__tostring }
-    ---@param object table
-    ---@param key any
-    ---@param value any
-    function metatable.__newindex(object, key, value)
-      watch(group, key)
-      rawset(object, key, value)
-    end
-    metatable_of_kind[kind] = metatable
+local function create_metatable(kind)
+  local group = group_of_kind[kind]
+  local metatable = { __index = kind, __tostring = kind.__tostring }
+  ---@param object table
+  ---@param key any
+  ---@param value any
+  function metatable.__newindex(object, key, value)
+    watch(group, key)
+    rawset(object, key, value)
   end
+  metatable_of_kind[kind] = metatable
   return metatable
 end
 
@@ -169,7 +166,7 @@ function kinds.adopt(object, kind)
 
   kind = kind or class or PLAIN
   local group = group_of_kind[kind]
-  copy_defaults(setmetatable(object, metatable_for(kind)), kind, false)
+  copy_defaults(setmetatable(object, metatable_of_kind[kind] or create_metatable(kind)), kind, false)
   for key in next, object do
     watch(group, key)
   end

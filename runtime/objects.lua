@@ -19,6 +19,7 @@ local last_serial, inits_running = 0, 0
 ---Objects that died in this tick, and their slots.
 ---@type moth.Object[], integer[]
 local dead, dead_slots = {}, {}
+local dead_count = 0
 ---Static objects that were teleported in this tick, as a list and as a set.
 ---@type integer[], table<integer, true>
 local thawed, is_thawed = {}, world.attachment()
@@ -29,7 +30,8 @@ local function remove(object, slot)
   local group = world.groups[slot] --[[@as Group]]
   alive[slot], readable[slot], serials[slot] = false, false, 0
   group.has_gaps = true
-  dead[#dead + 1], dead_slots[#dead_slots + 1] = object, slot
+  dead_count = dead_count + 1
+  dead[dead_count], dead_slots[dead_count] = object, slot
   rosters.note(group, slot)
   host.drop(self, slot)
 end
@@ -263,7 +265,7 @@ end
 function objects.destroy_orphans()
   destroy_listed_orphans()
   -- A `destroyed` that failed or is waiting has left its children behind.
-  for i = 1, #dead do
+  for i = 1, dead_count do
     if host.first_child(self, dead_slots[i]) ~= 0 then
       destroy_children(dead[i], dead_slots[i])
     end
@@ -275,7 +277,7 @@ end
 function objects.sweep()
   inits_running = 0 -- those that wait are on other threads
   groups.sweep()
-  for i = #dead, 1, -1 do
+  for i = dead_count, 1, -1 do
     local object, slot = dead[i], dead_slots[i]
     if slots[object] == slot then
       slots[object] = nil
@@ -283,6 +285,7 @@ function objects.sweep()
     world.detach(slot)
     world.groups[slot], dead[i], dead_slots[i] = false, nil, nil
   end
+  dead_count = 0
   host.sweep(self)
 end
 
