@@ -1,13 +1,20 @@
 cli_tests = [
   'backends', 'confinement', 'corpus_maps', 'errors', 'goldens', 'growth', 'layering', 'maps', 'pictures', 'repeatable',
-  'replay', 'runner', 'saves', 'sheets', 'sound', 'text', 'usage', 'window',
+  'replay', 'runner', 'saves', 'sheets', 'sound', 'steady', 'text', 'usage', 'window',
 ]
+cli_environment = unit_environment + {'MOTH': moth.full_path()}
+cli_needs = [moth]
+if get_option('b_sanitize') == 'none' and cc.has_function('__libc_malloc')
+  counter = shared_module('count_allocations', 'count_allocations.c')
+  cli_environment += {'ALLOCATION_COUNTER': counter.full_path()}
+  cli_needs += counter
+endif
 foreach name : cli_tests
   test(
     'cli_' + name, python,
     args: files('tap.py', name + '_test.py'),
-    env: unit_environment + {'MOTH': moth.full_path()},
-    depends: moth,
+    env: cli_environment,
+    depends: cli_needs,
     protocol: 'tap',
     timeout: 300,
   )

@@ -155,9 +155,10 @@ function scenes.sdf(count)
 end
 
 local function burst(count, options)
-  options.burst, options.width, options.height = count, 1200, 640
+  options.burst, options.width, options.height = count, moth.width - 80, moth.height - 80
   options.life, options.speed, options.alphas = { 10, 20 }, { 10, 40 }, { 1, 0 }
-  moth.spawn { x = 640, y = 360, emitter = moth.emitter(options) }
+  options.seed = 1
+  moth.spawn { x = moth.width / 2, y = moth.height / 2, emitter = moth.emitter(options) }
 end
 
 function scenes.specks(count)
