@@ -22,7 +22,8 @@ typedef enum Pass {
 } Pass;
 
 typedef struct Workspace {
-    _Alignas(CACHE_LINE_BYTES) uint32_t pixels[TILE_STRIDE_PX * TILE_PX];
+    _Alignas(
+        CACHE_LINE_BYTES) uint32_t pixels[TILE_STRIDE_PX * (TILE_PX + 1)]; // a fold may hang below
     RowTaps row_taps;
 
     // A pixel is open until something opaque lies over it.
@@ -142,7 +143,7 @@ KERNEL void paint_strips(Workspace *space, const Piece *piece, Loop loop) {
         if (loop.pass == PASS_DEFER && !(strip.rows &= space->open_rows[x / PX_LANES]))
             continue;
         if (may_be_slanted(piece, loop.sampler))
-            strip.rows &= slanted_rows(piece, x);
+            strip.rows &= slanted_rows(piece, x, PX_LANES);
         Sampler sampler = prepare_strip(piece, &strip, loop.sampler, loop.linear);
         if (sampler == SAMPLE_NEAR)
             paint_strip(space, piece, &strip, &brush,
@@ -155,13 +156,59 @@ KERNEL void paint_strips(Workspace *space, const Piece *piece, Loop loop) {
     }
 }
 
+// What a folded strip shows in a pair of rows.
+typedef struct Fold {
+    Px texels;
+    int y;
+} Fold;
+
+KERNEL int sample_folds(const Piece *piece, int x, Loop loop, Fold *folds) {
+    Strip strip = {.x = x};
+    prepare_folded(piece, &strip);
+    uint64_t rows = row_set(piece->top, piece->bottom) & slanted_rows(piece, x, FOLDED_PX);
+    if (!rows)
+        return 0;
+    int count = 0, bottom = TILE_PX - __builtin_clzll(rows);
+    for (int y = __builtin_ctzll(rows); y < bottom; y += 2) {
+        Px texels = loop.distance ? sample_distance(piece, &strip, NULL, y, SAMPLE_TURNED)
+                                  : sample_turned(piece, &strip, y, loop.linear);
+        folds[count++] = (Fold){texels & slanted_lanes(piece, &strip, y), y};
+    }
+    if (folds[count - 1].y + 1 == bottom)
+        folds[count - 1].texels &= ~(Px)second_half();
+    return count;
+}
+
+// Gathering is dear, and narrower strips waste fewer lanes beside a slanted or small sprite. Two
+// short loops let the processor work on more rows at once than one long one would.
+KERNEL void blend_folded(Workspace *space, const Piece *piece, Loop loop) {
+    Brush brush = brush_of(piece->sprite);
+    Fold folds[TILE_PX / 2];
+    for (int x = piece->left; x < piece->right; x += FOLDED_PX) {
+        int count = sample_folds(piece, x, loop, folds);
+        for (int i = 0; i < count; i++) {
+            uint32_t *upper = space->pixels + folds[i].y * TILE_STRIDE_PX + x;
+            uint32_t *lower = upper + TILE_STRIDE_PX;
+            Px source = shade(&brush, folds[i].texels, brush.style);
+            Px behind = px_load_halves(upper, lower);
+            px_store_halves(upper, lower,
+                            brush.multiplies ? px_multiply(source, behind)
+                                             : px_over(source, behind));
+        }
+    }
+}
+
 // No store can reach the copies, so the inner loops keep their fields in registers.
 KERNEL void paint_with(Workspace *space, const Piece *piece, Pass pass, Sampler sampler,
                        bool linear, bool distance) {
     Sprite sprite = *piece->sprite;
     Piece copy = *piece;
     copy.sprite = &sprite;
-    if (pass == PASS_BLEND)
+    bool folds = sampler == SAMPLE_TURNED && PX_LANES > 4 &&
+                 (sprite.flags & (SPRITE_SLANTED | SPRITE_REPEAT)) == SPRITE_SLANTED;
+    if (pass == PASS_BLEND && folds)
+        blend_folded(space, &copy, (Loop){PASS_BLEND, sampler, linear, distance});
+    else if (pass == PASS_BLEND)
         paint_strips(space, &copy, (Loop){PASS_BLEND, sampler, linear, distance});
     else
         paint_strips(space, &copy, (Loop){PASS_DEFER, sampler, linear, distance});

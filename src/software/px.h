@@ -76,6 +76,17 @@ KERNEL Ints px_lane_numbers(void) {
     return (Ints)px_load(numbers);
 }
 
+// The first load reads a whole vector, and the second half a vector before `second` too.
+KERNEL Px px_load_halves(const uint32_t *first, const uint32_t *second) {
+    Px in_second = (Px)(px_lane_numbers() >= PX_LANES / 2);
+    return (px_load(first) & ~in_second) | (px_load(second - PX_LANES / 2) & in_second);
+}
+
+KERNEL void px_store_halves(uint32_t *first, uint32_t *second, Px pixels) {
+    memcpy(first, &pixels, sizeof pixels / 2);
+    memcpy(second, (const char *)&pixels + sizeof pixels / 2, sizeof pixels / 2);
+}
+
 // The empty statement keeps the numbers in memory, where a load is cheaper than taking a lane out
 // of a register.
 KERNEL Offsets px_offsets(Ints index) {

@@ -7,6 +7,8 @@
 #include "software/kernels.h"
 #include "software/px.h"
 
+enum { FOLDED_PX = PX_LANES / 2 };
+
 // From the cheapest way to fetch a vector to the dearest. A sprite has one of the first five.
 typedef enum Sampler {
     SAMPLE_SOLID,   // the region is one texel
@@ -156,9 +158,9 @@ KERNEL Ints ramp_meets_rows(const Ramp *ramp, int first_dx, int last_dx, int dy)
 }
 
 // Leaves out most of the rows in which the strip at `x` misses a slanted sprite.
-KERNEL uint64_t slanted_rows(const Piece *piece, int x) {
+KERNEL uint64_t slanted_rows(const Piece *piece, int x, int width) {
     int first = piece->dx + MAX(x, piece->left);
-    int last = piece->dx + MIN(x + PX_LANES, piece->right) - 1;
+    int last = piece->dx + MIN(x + width, piece->right) - 1;
     uint64_t rows = 0;
     for (int y = piece->top; y < piece->bottom; y += PX_LANES)
         rows |= (uint64_t)px_signs(ramp_meets_rows(&piece->sprite->u, first, last, piece->dy + y) &
@@ -210,6 +212,22 @@ KERNEL Sampler prepare_strip(const Piece *piece, Strip *strip, Sampler sampler, 
     else if (sampler == SAMPLE_SHIFTED)
         prepare_shifted(piece, strip);
     return sampler == SAMPLE_UPRIGHT ? prepare_upright(piece, strip, linear) : sampler;
+}
+
+// A folded strip is half as wide, and the second half of each vector is in the next row.
+KERNEL Ints second_half(void) {
+    return px_lane_numbers() >= FOLDED_PX;
+}
+
+KERNEL void prepare_folded(const Piece *piece, Strip *strip) {
+    const Sprite *sprite = piece->sprite;
+    Ints x = (px_lane_numbers() & (FOLDED_PX - 1)) + strip->x;
+    Ints inside = px_clamp(x, px_ints(piece->left), px_ints(piece->right - 1));
+    strip->lanes = (Px)(x == inside);
+    strip->u = ramp_across(&sprite->u, inside + piece->dx, piece->dy) +
+               (Px)(second_half() & sprite->u.step_y);
+    strip->v = ramp_across(&sprite->v, inside + piece->dx, piece->dy) +
+               (Px)(second_half() & sprite->v.step_y);
 }
 
 KERNEL Px u_at_row(const Piece *piece, const Strip *strip, int y) {
