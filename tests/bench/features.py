@@ -108,6 +108,7 @@ def loading():
           "| Cost | Resident bytes each |\n|---|--:|--:|--:|--:|--:|")
     for scene, name, few, many in (
         ("plain", "objects with three fields, all in view", 20000, 200000),
+        ("unseen", "the same, out of view", 20000, 200000),
         ("parents", "objects in families", 20000, 200000),
         ("load_images", "image files", 300, 3000),
         ("load_map", "cells of a Tiled map", 300 * 300, 950 * 950),

@@ -27,6 +27,11 @@ function scenes.plain(count)
   end)
 end
 
+function scenes.unseen(count)
+  moth.camera.x = -moth.width
+  scenes.plain(count)
+end
+
 function scenes.y_sort(count)
   moth.layer(0, { sort = "y" })
   scenes.plain(count)
