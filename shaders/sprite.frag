@@ -96,9 +96,13 @@ bool within(ivec2 values, ivec2 limits) {
 void main() {
     ivec2 offset = ivec2(gl_FragCoord.xy) - box.xy;
     ivec2 ramps = start_limit.xy + offset.x * steps.xy + offset.y * steps.zw;
+    if (batch_needs(POINTS) && !within(offset, box.zw))
+        discard;
     if (has(style.w, SLANTED) && !(within(offset, box.zw) && within(ramps, start_limit.zw)))
         discard;
     color = shade(sample_region(ramps, offset));
+    if (batch_needs(OCCLUDING) && color.a < 254.5 / 255)
+        discard;
     // A canvas may hold more light than alpha, and multiplying never brightens.
     if (batch_needs(MULTIPLY))
         color = min(color, color.a);

@@ -3,7 +3,8 @@
 
 // Mirrors Feature in src/vulkan/pipelines.h.
 const uint LINEAR = 1, REPEAT = 2, SLANTED = 4, MULTIPLY = 8, DISTANCE = 16;
-const uint TINTED = 32, TILED = 64, STRETCHED = 128;
+const uint TINTED = 32, TILED = 64, STRETCHED = 128, OCCLUDING = 256, TESTED = 512;
+const uint POINTS = 1024;
 
 // Those that some sprite of the batch needs. The code for the others is compiled away.
 layout(constant_id = 0) const uint FEATURES = 0;

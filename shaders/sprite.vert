@@ -53,5 +53,13 @@ void main() {
 
     vec2 corner = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1);
     vec2 offset = has(shifts_flags.y, SLANTED) ? slanted_corner(corner, size) : corner * size;
-    gl_Position = constants.view_projection * vec4(first + offset, 0, 1);
+    if (batch_needs(POINTS)) {
+        // A point is clipped by its centre, which the margin keeps off the frame's far edges.
+        int side = max(size.x, size.y);
+        offset = side * 0.5 - (side - size) / 2 - MARGIN_PX;
+        gl_PointSize = side;
+    }
+    // With the quarter, a device finds the same 16 bits whether it rounds or truncates.
+    float depth = batch_needs(TESTED) ? (halves(paint.w).y + 0.25) / 65535 : 0;
+    gl_Position = constants.view_projection * vec4(first + offset, depth, 1);
 }

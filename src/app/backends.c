@@ -27,7 +27,8 @@ static Backend *create_software(Window *window, Error *error) {
 static Backend *create(Choice choice, Window *window, Error *error) {
     if (choice == SOFTWARE)
         return create_software(window, error);
-    GpuOptions options = {choice == HARDWARE_VULKAN, setting("MOTH_VULKAN_VALIDATE") != NULL};
+    GpuOptions options = {.hardware_only = choice == HARDWARE_VULKAN,
+                          .validate = setting("MOTH_VULKAN_VALIDATE") != NULL};
     return gpu_create(window, &options, error);
 }
 

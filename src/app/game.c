@@ -119,13 +119,17 @@ static const char *clipboard_for_script(void *context) {
     return text;
 }
 
+static Backend *software_backend(Game *game) {
+    if (game->backend && strcmp(game->backend->name, "software") == 0)
+        return game->backend;
+    if (!game->canvas_backend) // cannot fail without a window or a choice of kernels
+        game->canvas_backend = software_create(NULL, &(SoftwareOptions){0}, &(Error){""});
+    return game->canvas_backend;
+}
+
 static void rasterise_canvas(void *context, const Frame *frame, const Atlas *atlas,
                              const Pixels *target, const Rect *area) {
-    Game *game = context;
-    bool shares = game->backend && strcmp(game->backend->name, "software") == 0;
-    if (!shares && !game->canvas_backend) // cannot fail without a window or a choice of kernels
-        game->canvas_backend = software_create(NULL, &(SoftwareOptions){0}, &(Error){""});
-    software_rasterise(shares ? game->backend : game->canvas_backend, frame, atlas, target, area);
+    software_rasterise(software_backend(context), frame, atlas, target, area);
 }
 
 static void take_input(Game *game) {
@@ -203,9 +207,13 @@ const Frame *game_build_frame(Game *game, Size size, double between, Error *erro
 bool game_render(Game *game, const Frame *frame, const Rect *viewport, Error *error) {
     Backend *backend = game->backend;
     double start = clock_seconds();
+    Frame shown = backend->shares_cpu
+                      ? software_without_hidden(software_backend(game), frame, game->atlas)
+                      : *frame;
     bool ok = atlas_flush(game->atlas, backend, error) &&
-              (viewport ? backend->present(backend, frame, *viewport, error)
-                        : backend->render(backend, frame, error));
+              (viewport ? backend->present(backend, &shown, *viewport, error)
+                        : backend->render(backend, &shown, error));
+    game->stats.draw_calls = (int64_t)(shown.batch_count + backend->extra_draw_calls);
     game->seconds[PHASE_RENDER] += clock_seconds() - start;
     return ok;
 }

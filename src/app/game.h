@@ -25,7 +25,7 @@ typedef struct Game {
     Recorder *recorder;
     bool unchecked; // the replay may diverge
 
-    Backend *canvas_backend; // draws canvases, where `backend` is not the software one
+    Backend *canvas_backend; // for canvases and hiding, where `backend` is not the software one
     char *clipboard;         // as read in this tick
     bool clipboard_read;
     bool timing_draws; // which costs a little for each draw callback

@@ -26,6 +26,8 @@ struct Backend {
     const char *name;
     const char *device;
     bool waits_for_display; // `present` keeps pace with the display when vsync is on
+    bool shares_cpu; // it is a GPU emulated on the CPU, so hidden sprites are worth finding for it
+    size_t extra_draw_calls; // for the sprites of the last frame, beyond one for each batch
 
     // Says that `changed` has new texels. It introduces a texture too, and follows its growth,
     // which keeps the old texels. `texture` stays valid until it is dropped; its `pixels.data`

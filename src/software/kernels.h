@@ -1,6 +1,8 @@
 // Drawing one tile of a frame: the part of the rasteriser that is compiled per instruction set.
 #pragma once
 
+#include <stdatomic.h>
+
 #include "draw/backend.h"
 
 enum {
@@ -22,6 +24,8 @@ typedef struct Kernels {
     // Writes all of the tile's part of `target`. `workspace` is the calling thread's own, starts
     // on a cache line, and may hold anything.
     void (*draw_tile)(const Tile *tile, void *workspace, const Pixels *target);
+    // Sets the flag, by index in the frame, of each sprite that may show in the tile.
+    void (*mark_shown)(const Tile *tile, void *workspace, atomic_bool *shown);
 } Kernels;
 
 extern const Kernels kernels_sse2, kernels_avx2, kernels_avx512, kernels_neon;

@@ -22,6 +22,7 @@ struct Raster {
     const Frame *frame;
     const Texture *const *textures;
     const Pixels *target;
+    atomic_bool *shown; // if not NULL, it is filled in place of `target`
     bool keeps;
     Rect tiles; // those to draw
     int run_count;
@@ -62,7 +63,7 @@ static void draw_tile(void *context, int index, int worker) {
     const Desk *desk = &raster->desks[worker];
     Rect tiles = raster->tiles;
     int column = tiles.x + index % tiles.width, row = tiles.y + index / tiles.width;
-    Rect whole = {0, 0, raster->target->width, raster->target->height};
+    Rect whole = {0, 0, raster->frame->size.width, raster->frame->size.height};
     Tile tile = {
         .rect = rect_intersect((Rect){column * TILE_PX, row * TILE_PX, TILE_PX, TILE_PX}, whole),
         .frame = raster->frame,
@@ -72,15 +73,16 @@ static void draw_tile(void *context, int index, int worker) {
     };
     for (int run = 0; run < raster->run_count; run++)
         tile.count += bins_list(&raster->runs[run], column, row, desk->order.items + tile.count);
-    if (tile.count || !tile.keeps)
+    if (raster->shown)
+        raster->kernels->mark_shown(&tile, first_cache_line(desk->memory), raster->shown);
+    else if (tile.count || !tile.keeps)
         raster->kernels->draw_tile(&tile, first_cache_line(desk->memory), raster->target);
 }
 
-void raster_draw(Raster *raster, const Frame *frame, const Texture *const *textures,
-                 const Pixels *target, const Rect *area) {
+static void run_tiles(Raster *raster, const Frame *frame, const Texture *const *textures,
+                      const Rect *area) {
     raster->frame = frame;
     raster->textures = textures;
-    raster->target = target;
     raster->keeps = area;
     Rect drawn = area ? *area : (Rect){0, 0, frame->size.width, frame->size.height};
     Size end = bins_grid((Size){drawn.x + drawn.width, drawn.y + drawn.height});
@@ -92,4 +94,18 @@ void raster_draw(Raster *raster, const Frame *frame, const Texture *const *textu
 
     workers_run(raster->workers, bin_run, raster, raster->run_count);
     workers_run(raster->workers, draw_tile, raster, raster->tiles.width * raster->tiles.height);
+}
+
+void raster_draw(Raster *raster, const Frame *frame, const Texture *const *textures,
+                 const Pixels *target, const Rect *area) {
+    raster->target = target;
+    raster->shown = NULL;
+    run_tiles(raster, frame, textures, area);
+}
+
+void raster_mark_shown(Raster *raster, const Frame *frame, const Texture *const *textures,
+                       atomic_bool *shown) {
+    raster->target = NULL;
+    raster->shown = shown;
+    run_tiles(raster, frame, textures, NULL);
 }

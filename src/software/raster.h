@@ -13,3 +13,7 @@ void raster_destroy(Raster *raster);
 // `target` has the frame's size, and `textures` are by id. `area` is as for a Rasteriser.
 void raster_draw(Raster *raster, const Frame *frame, const Texture *const *textures,
                  const Pixels *target, const Rect *area);
+
+// Sets the flag of each sprite that may show, and leaves the others alone.
+void raster_mark_shown(Raster *raster, const Frame *frame, const Texture *const *textures,
+                       atomic_bool *shown);

@@ -43,9 +43,14 @@ typedef struct Software {
     Raster *raster;                        // NULL for the reference
     Screen *screen;                        // NULL when headless
     ARRAY(const Texture *) textures;       // by id
-    ARRAY(const Texture *) atlas_textures; // those of the last software_rasterise
+    ARRAY(const Texture *) atlas_textures; // those of the last frame that came with an atlas
     Buffer rendered;                       // for `read`
     Buffer unscaled;                       // for `present`
+
+    // For software_without_hidden.
+    ARRAY(atomic_bool) shown;
+    ARRAY(Sprite) shown_sprites;
+    ARRAY(Batch) shown_batches;
 } Software;
 
 static const Choice *usable_choice(size_t index) {
@@ -114,15 +119,50 @@ static void draw(Software *software, const Frame *frame, const Pixels *target) {
     draw_with(software, frame, software->textures.items, target, NULL);
 }
 
-void software_rasterise(Backend *backend, const Frame *frame, const Atlas *atlas,
-                        const Pixels *target, const Rect *area) {
-    Software *software = (Software *)backend;
+static const Texture *const *textures_in(Software *software, const Frame *frame,
+                                         const Atlas *atlas) {
     for (size_t i = 0; i < frame->batch_count; i++) {
         uint32_t id = frame->batches[i].texture;
         array_reserve(&software->atlas_textures, id + 1);
         software->atlas_textures.items[id] = atlas_texture(atlas, id);
     }
-    draw_with(software, frame, software->atlas_textures.items, target, area);
+    return software->atlas_textures.items;
+}
+
+void software_rasterise(Backend *backend, const Frame *frame, const Atlas *atlas,
+                        const Pixels *target, const Rect *area) {
+    Software *software = (Software *)backend;
+    draw_with(software, frame, textures_in(software, frame, atlas), target, area);
+}
+
+static Frame keep_shown(Software *software, const Frame *frame) {
+    array_reserve(&software->shown_sprites, frame->sprite_count);
+    array_reserve(&software->shown_batches, frame->batch_count);
+    Sprite *sprites = software->shown_sprites.items;
+    Batch *batches = software->shown_batches.items;
+    Frame kept = {frame->size, frame->background, sprites, 0, batches, 0};
+    for (const Batch *from = frame->batches; from < frame->batches + frame->batch_count; from++) {
+        Batch batch = {kept.sprite_count, 0, from->texture, from->multiply};
+        for (uint32_t i = from->first; i < from->first + from->count; i++)
+            if (software->shown.items[i])
+                sprites[batch.first + batch.count++] = frame->sprites[i];
+        kept.sprite_count += batch.count;
+        if (batch.count)
+            batches[kept.batch_count++] = batch;
+    }
+    return kept;
+}
+
+Frame software_without_hidden(Backend *backend, const Frame *frame, const Atlas *atlas) {
+    Software *software = (Software *)backend;
+    if (!software->raster || frame->sprite_count == 0)
+        return *frame;
+    array_resize(&software->shown, frame->sprite_count);
+    for (size_t i = 0; i < frame->sprite_count; i++)
+        atomic_init(&software->shown.items[i], false);
+    raster_mark_shown(software->raster, frame, textures_in(software, frame, atlas),
+                      software->shown.items);
+    return keep_shown(software, frame);
 }
 
 static void draw_off_screen(Software *software, const Frame *frame, Buffer *buffer) {
@@ -182,6 +222,9 @@ static void destroy(Backend *backend) {
     workers_destroy(software->workers);
     array_free(&software->textures);
     array_free(&software->atlas_textures);
+    array_free(&software->shown);
+    array_free(&software->shown_sprites);
+    array_free(&software->shown_batches);
     free(software->rendered.memory);
     free(software->unscaled.memory);
     free(software);

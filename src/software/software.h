@@ -20,3 +20,7 @@ void software_rasterise(Backend *backend, const Frame *frame, const Atlas *atlas
 
 // The choices for `kernels` on this processor, best first, then NULL.
 const char *software_kernels_name(size_t index);
+
+// The same picture for another backend to draw, without sprites that opaque pixels hide wherever
+// they lie deep. Its arrays last until the next call, or as long as those of `frame`.
+Frame software_without_hidden(Backend *backend, const Frame *frame, const Atlas *atlas);

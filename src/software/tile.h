@@ -12,7 +12,7 @@
 #include "software/paint.h"
 
 #define TILE_KERNELS                                                                               \
-    { sizeof(Workspace), draw_tile }
+    { sizeof(Workspace), draw_tile, mark_shown }
 
 enum {
     PREFETCH_AHEAD = 8, // sprites
@@ -172,4 +172,20 @@ static void draw_tile(const Tile *tile, void *workspace, const Pixels *target) {
     blend_sprites(tile, space, count);
     blend_deferred(space);
     copy_tile(&view, space);
+}
+
+// The first pass alone, keeping only whether a sprite had a vector to defer.
+static void mark_shown(const Tile *tile, void *workspace, atomic_bool *shown) {
+    Workspace *space = workspace;
+    bool hides = hiding_stake(tile);
+    open_tile(space, tile->rect);
+    for (size_t left = tile->count; left > 0 && open_rows(space); left--) {
+        if (hides) {
+            Piece piece = piece_at(tile, left - 1);
+            space->deferred_count = 0;
+            paint_piece(space, &piece, PASS_DEFER);
+        }
+        if (!hides || space->deferred_count)
+            atomic_store_explicit(&shown[tile->order[left - 1]], true, memory_order_relaxed);
+    }
 }

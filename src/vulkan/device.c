@@ -83,6 +83,14 @@ static bool choose(Device *device, const Instance *instance, bool hardware_only,
     return device->physical;
 }
 
+// Only a CPU device is known to gain from points.
+static int max_point_px(const Device *device) {
+    VkPhysicalDeviceFeatures offered;
+    device->vk->GetPhysicalDeviceFeatures(device->physical, &offered);
+    const VkPhysicalDeviceLimits *limits = &device->properties.limits;
+    return device_is_cpu(device) && offered.largePoints ? (int)limits->pointSizeRange[1] : 0;
+}
+
 static bool create_handle(Device *device, bool presenting, Error *error) {
     const char *extensions[2];
     uint32_t extension_count = 0;
@@ -94,11 +102,14 @@ static bool create_handle(Device *device, bool presenting, Error *error) {
                                      .queueFamilyIndex = device->queue_family,
                                      .queueCount = 1,
                                      .pQueuePriorities = &(float){1}};
+    device->max_point_px = max_point_px(device);
+    VkPhysicalDeviceFeatures features = {.largePoints = device->max_point_px > 0};
     VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                .queueCreateInfoCount = 1,
                                .pQueueCreateInfos = &queue,
                                .enabledExtensionCount = extension_count,
-                               .ppEnabledExtensionNames = extensions};
+                               .ppEnabledExtensionNames = extensions,
+                               .pEnabledFeatures = &features};
     if (!CREATED(device->vk->CreateDevice(device->physical, &info, NULL, &device->handle),
                  &device->handle, "open the device", error))
         return false;

@@ -8,6 +8,7 @@ typedef struct Device {
     VkPhysicalDevice physical;
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceMemoryProperties memory;
+    int max_point_px; // 0 unless sprites may be drawn as points
     VkDevice handle;
     uint32_t queue_family; // draws, and presents if there is a surface
     VkQueue queue;

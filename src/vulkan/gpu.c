@@ -55,6 +55,7 @@ static bool render_frame(Gpu *gpu, const Frame *frame, Error *error) {
         !painter_prepare(&gpu->painter, frame, flight, &gpu->off_screen, error))
         return false;
     painter_draw(&gpu->painter, &gpu->picture, 0, 0);
+    gpu->backend.extra_draw_calls = painter_extra_draws(&gpu->painter);
     return flights_finish(&gpu->flights, error);
 }
 
@@ -118,6 +119,7 @@ static bool present_frame(Gpu *gpu, const Frame *frame, Rect viewport, Error *er
                          error) ||
         !swapchain_acquire(&gpu->swapchain, flight->acquired, &target, error))
         return false;
+    gpu->backend.extra_draw_calls = painter_extra_draws(&gpu->painter);
     if (!target)
         return flights_submit(&gpu->flights, VK_NULL_HANDLE, error);
 
@@ -175,6 +177,7 @@ Backend *gpu_create_intercepted(Window *window, const GpuOptions *options, GpuIn
     Gpu *gpu = memory_zeroed(1, sizeof *gpu);
     gpu->textures.flights = &gpu->flights;
     gpu->painter.textures = &gpu->textures;
+    gpu->painter.depth = options->depth;
     if (!conclude(gpu, start(gpu, window, options, intercept, error), error)) {
         gpu_destroy(&gpu->backend);
         return NULL;
@@ -183,6 +186,7 @@ Backend *gpu_create_intercepted(Window *window, const GpuOptions *options, GpuIn
         .name = "vulkan",
         .device = gpu->device.properties.deviceName,
         .waits_for_display = window && swapchain_waits_for_display(&gpu->swapchain),
+        .shares_cpu = device_is_cpu(&gpu->device),
         .write_texture = gpu_write_texture,
         .drop_texture = gpu_drop_texture,
         .render = gpu_render,

@@ -4,11 +4,19 @@
 #include "draw/backend.h"
 #include "platform/window.h"
 
+// When opaque pixels are drawn first, with a depth test. The picture is the same.
+typedef enum GpuDepth {
+    GPU_DEPTH_AUTO, // in the frames that are likely to gain
+    GPU_DEPTH_NEVER,
+    GPU_DEPTH_ALWAYS,
+} GpuDepth;
+
 typedef struct GpuOptions {
     bool hardware_only; // passes over devices that draw on the CPU
     // Turns on the Khronos validation layer. Its warnings and errors are reported, and make every
     // call fail from then on. One that no call is left to fail for ends the process with status 1.
     bool validate;
+    GpuDepth depth;
 } GpuOptions;
 
 // `window` is NULL when headless. Otherwise it was created for Vulkan, and outlives the backend.

@@ -6,6 +6,7 @@ vulkan_library = static_library(
     'functions.c',
     'gpu.c',
     'instance.c',
+    'occluders.c',
     'painter.c',
     'pipelines.c',
     'resources.c',

@@ -30,36 +30,53 @@ typedef struct Recipe {
     const VkSpecializationInfo *specialisation;
     VkPipelineVertexInputStateCreateInfo input;
     VkPipelineColorBlendAttachmentState blend;
+    bool points;
+    VkPipelineDepthStencilStateCreateInfo depth;
 } Recipe;
 
-static bool create_pass(Pipelines *pipelines, VkImageLayout final_layout, Error *error) {
-    VkAttachmentDescription attachment = {.format = pipelines->format,
-                                          .samples = VK_SAMPLE_COUNT_1_BIT,
-                                          .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
-                                          .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
-                                          .stencilLoadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
-                                          .stencilStoreOp = VK_ATTACHMENT_STORE_OP_DONT_CARE,
-                                          .finalLayout = final_layout};
+static VkAttachmentDescription attachment(VkFormat format, VkAttachmentLoadOp load,
+                                          VkAttachmentStoreOp store, VkImageLayout final_layout) {
+    return (VkAttachmentDescription){.format = format,
+                                     .samples = VK_SAMPLE_COUNT_1_BIT,
+                                     .loadOp = load,
+                                     .storeOp = store,
+                                     .stencilLoadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
+                                     .stencilStoreOp = VK_ATTACHMENT_STORE_OP_DONT_CARE,
+                                     .finalLayout = final_layout};
+}
+
+static bool create_pass(const Pipelines *pipelines, VkImageLayout final_layout,
+                        VkAttachmentLoadOp depth_load, VkRenderPass *pass, Error *error) {
     VkAttachmentReference color = {0, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
-    VkSubpassDescription subpass = {.colorAttachmentCount = 1, .pColorAttachments = &color};
+    VkAttachmentReference depth = {1, VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL};
+    VkAttachmentDescription attachments[] = {
+        attachment(pipelines->format, VK_ATTACHMENT_LOAD_OP_CLEAR, VK_ATTACHMENT_STORE_OP_STORE,
+                   final_layout),
+        attachment(DEPTH_FORMAT, depth_load, VK_ATTACHMENT_STORE_OP_DONT_CARE, depth.layout),
+    };
+    VkSubpassDescription subpass = {
+        .colorAttachmentCount = 1, .pColorAttachments = &color, .pDepthStencilAttachment = &depth};
     // The pass comes after the image's acquisition or earlier uses, and before it is sampled.
-    VkPipelineStageFlags drawing = VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT;
+    VkPipelineStageFlags drawing = VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT |
+                                   VK_PIPELINE_STAGE_EARLY_FRAGMENT_TESTS_BIT |
+                                   VK_PIPELINE_STAGE_LATE_FRAGMENT_TESTS_BIT;
     VkPipelineStageFlags sampling = VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT;
-    VkAccessFlags write = VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT;
+    VkAccessFlags write =
+        VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT | VK_ACCESS_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT;
+    VkAccessFlags read =
+        VK_ACCESS_COLOR_ATTACHMENT_READ_BIT | VK_ACCESS_DEPTH_STENCIL_ATTACHMENT_READ_BIT;
     VkSubpassDependency dependencies[] = {
-        {VK_SUBPASS_EXTERNAL, 0, drawing | sampling, drawing, write,
-         write | VK_ACCESS_COLOR_ATTACHMENT_READ_BIT, 0},
+        {VK_SUBPASS_EXTERNAL, 0, drawing | sampling, drawing, write, write | read, 0},
         {0, VK_SUBPASS_EXTERNAL, drawing, sampling, write, VK_ACCESS_SHADER_READ_BIT, 0},
     };
     VkRenderPassCreateInfo info = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
-                                   .attachmentCount = 1,
-                                   .pAttachments = &attachment,
+                                   .attachmentCount = COUNT_OF(attachments),
+                                   .pAttachments = attachments,
                                    .subpassCount = 1,
                                    .pSubpasses = &subpass,
                                    .dependencyCount = COUNT_OF(dependencies),
                                    .pDependencies = dependencies};
-    const Device *device = pipelines->device;
-    return DEVICE_CREATE(device, RenderPass, &info, &pipelines->pass, error);
+    return DEVICE_CREATE(pipelines->device, RenderPass, &info, pass, error);
 }
 
 bool pipelines_create(Pipelines *pipelines, const Device *device, VkFormat format,
@@ -74,7 +91,10 @@ bool pipelines_create(Pipelines *pipelines, const Device *device, VkFormat forma
                                        .pushConstantRangeCount = 1,
                                        .pPushConstantRanges = &constants};
     return DEVICE_CREATE(device, PipelineLayout, &info, &pipelines->layout, error) &&
-           create_pass(pipelines, final_layout, error);
+           create_pass(pipelines, final_layout, VK_ATTACHMENT_LOAD_OP_DONT_CARE, &pipelines->pass,
+                       error) &&
+           create_pass(pipelines, final_layout, VK_ATTACHMENT_LOAD_OP_CLEAR, &pipelines->depth_pass,
+                       error);
 }
 
 void pipelines_destroy(Pipelines *pipelines) {
@@ -85,12 +105,17 @@ void pipelines_destroy(Pipelines *pipelines) {
         device->vk->DestroyPipeline(device->handle, pipelines->sprites[i], NULL);
     device->vk->DestroyPipeline(device->handle, pipelines->scale, NULL);
     device->vk->DestroyRenderPass(device->handle, pipelines->pass, NULL);
+    device->vk->DestroyRenderPass(device->handle, pipelines->depth_pass, NULL);
     device->vk->DestroyPipelineLayout(device->handle, pipelines->layout, NULL);
 }
 
 static const VkPipelineInputAssemblyStateCreateInfo STRIP = {
     .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
     .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP,
+};
+static const VkPipelineInputAssemblyStateCreateInfo POINTS = {
+    .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+    .topology = VK_PRIMITIVE_TOPOLOGY_POINT_LIST,
 };
 static const VkPipelineViewportStateCreateInfo ONE_VIEWPORT = {
     .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
@@ -115,6 +140,7 @@ static const VkPipelineDynamicStateCreateInfo DYNAMIC_VIEWPORT = {
 static VkResult link_stages(const Pipelines *pipelines, Recipe recipe,
                             const VkPipelineShaderStageCreateInfo *stages, VkPipeline *pipeline) {
     recipe.input.sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO;
+    recipe.depth.sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO;
     recipe.blend.colorWriteMask = VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT |
                                   VK_COLOR_COMPONENT_B_BIT | VK_COLOR_COMPONENT_A_BIT;
     VkPipelineColorBlendStateCreateInfo blend = {
@@ -126,10 +152,11 @@ static VkResult link_stages(const Pipelines *pipelines, Recipe recipe,
                                          .stageCount = STAGE_COUNT,
                                          .pStages = stages,
                                          .pVertexInputState = &recipe.input,
-                                         .pInputAssemblyState = &STRIP,
+                                         .pInputAssemblyState = recipe.points ? &POINTS : &STRIP,
                                          .pViewportState = &ONE_VIEWPORT,
                                          .pRasterizationState = &BOTH_FACES,
                                          .pMultisampleState = &ONE_SAMPLE,
+                                         .pDepthStencilState = &recipe.depth,
                                          .pColorBlendState = &blend,
                                          .pDynamicState = &DYNAMIC_VIEWPORT,
                                          .layout = pipelines->layout,
@@ -167,7 +194,6 @@ static VkPipeline build(const Pipelines *pipelines, const Recipe *recipe, Error 
 static VkPipelineColorBlendAttachmentState premultiplied_blend(bool multiply) {
     VkBlendFactor source = multiply ? VK_BLEND_FACTOR_DST_COLOR : VK_BLEND_FACTOR_ONE;
     return (VkPipelineColorBlendAttachmentState){
-        .blendEnable = VK_TRUE,
         .srcColorBlendFactor = source,
         .dstColorBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
         .srcAlphaBlendFactor = source,
@@ -179,8 +205,6 @@ VkPipeline pipelines_for_sprites(Pipelines *pipelines, uint32_t features, Error 
     static_assert(sizeof(Sprite) == 64 && offsetof(Sprite, left) == 32 &&
                       offsetof(Sprite, tint) == 48 && offsetof(Sprite, edge) == 60,
                   "shaders/sprite.vert unpacks this layout");
-    static const VkVertexInputBindingDescription binding = {0, sizeof(Sprite),
-                                                            VK_VERTEX_INPUT_RATE_INSTANCE};
     static const VkVertexInputAttributeDescription attributes[] = {
         {0, 0, VK_FORMAT_R32G32B32A32_SINT, offsetof(Sprite, u)},
         {1, 0, VK_FORMAT_R32G32B32A32_SINT, offsetof(Sprite, v)},
@@ -192,6 +216,9 @@ VkPipeline pipelines_for_sprites(Pipelines *pipelines, uint32_t features, Error 
     if (pipelines->sprites[features])
         return pipelines->sprites[features];
 
+    bool points = features & FEATURE_POINTS;
+    VkVertexInputBindingDescription binding = {
+        0, sizeof(Sprite), points ? VK_VERTEX_INPUT_RATE_VERTEX : VK_VERTEX_INPUT_RATE_INSTANCE};
     uint32_t values[] = {features, TILE_SHIFT};
     Recipe recipe = {
         .shaders = {{SPRITE_VERTEX, sizeof SPRITE_VERTEX},
@@ -203,7 +230,12 @@ VkPipeline pipelines_for_sprites(Pipelines *pipelines, uint32_t features, Error 
                   .vertexAttributeDescriptionCount = COUNT_OF(attributes),
                   .pVertexAttributeDescriptions = attributes},
         .blend = premultiplied_blend(features & SPRITE_MULTIPLY),
+        .points = points,
+        .depth = {.depthTestEnable = (features & FEATURE_TESTED) != 0,
+                  .depthWriteEnable = (features & FEATURE_OCCLUDING) != 0,
+                  .depthCompareOp = VK_COMPARE_OP_LESS},
     };
+    recipe.blend.blendEnable = !(features & FEATURE_OCCLUDING);
     return pipelines->sprites[features] = build(pipelines, &recipe, error);
 }
 

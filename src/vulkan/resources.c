@@ -1,5 +1,7 @@
 #include "vulkan/resources.h"
 
+#include "base/memory.h"
+
 // The largest nonCoherentAtomSize that Vulkan allows is 256, so a buffer is a whole number of them.
 enum { BUFFER_MIN_SIZE = 1 << 16 };
 
@@ -120,30 +122,44 @@ static VkImageSubresourceRange whole(const Image *image) {
     return (VkImageSubresourceRange){VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, image->layers};
 }
 
-static bool create_storage(const Device *device, Image *image, const ImageOptions *options,
+static bool create_storage(const Device *device, const ImageOptions *options,
+                           VkImageUsageFlags usage, VkImage *handle, VkDeviceMemory *memory,
                            Error *error) {
     const Functions *vk = device->vk;
     VkImageCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
         .imageType = VK_IMAGE_TYPE_2D,
         .format = options->format,
-        .extent = image_extent(image->size),
+        .extent = image_extent(options->size),
         .mipLevels = 1,
-        .arrayLayers = image->layers,
+        .arrayLayers = options->layers,
         .samples = VK_SAMPLE_COUNT_1_BIT,
-        .usage =
-            VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
-            (options->pass ? VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT : VK_IMAGE_USAGE_TRANSFER_DST_BIT),
+        .usage = usage,
     };
-    if (!DEVICE_CREATE(device, Image, &info, &image->handle, error))
+    if (!DEVICE_CREATE(device, Image, &info, handle, error))
         return false;
     VkMemoryRequirements needs;
-    vk->GetImageMemoryRequirements(device->handle, image->handle, &needs);
+    vk->GetImageMemoryRequirements(device->handle, *handle, &needs);
     VkMemoryPropertyFlags granted;
-    return allocate(device, needs, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, &image->memory, &granted,
+    return allocate(device, needs, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, memory, &granted,
                     error) &&
-           succeeded(vk->BindImageMemory(device->handle, image->handle, image->memory, 0),
-                     "bind an image", error);
+           succeeded(vk->BindImageMemory(device->handle, *handle, *memory, 0), "bind an image",
+                     error);
+}
+
+static bool create_depth(const Device *device, DepthBuffer *depth, Size size, Error *error) {
+    ImageOptions options = {.format = DEPTH_FORMAT, .size = size, .layers = 1};
+    if (!create_storage(device, &options, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT,
+                        &depth->handle, &depth->memory, error))
+        return false;
+    VkImageViewCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+        .image = depth->handle,
+        .viewType = VK_IMAGE_VIEW_TYPE_2D,
+        .format = DEPTH_FORMAT,
+        .subresourceRange = {VK_IMAGE_ASPECT_DEPTH_BIT, 0, 1, 0, 1},
+    };
+    return DEVICE_CREATE(device, ImageView, &info, &depth->view, error);
 }
 
 static bool create_view(const Device *device, Image *image, const ImageOptions *options,
@@ -188,10 +204,13 @@ static bool create_descriptor(const Device *device, Image *image, Error *error) 
 
 static bool create_framebuffer(const Device *device, Image *image, VkRenderPass pass,
                                Error *error) {
+    if (!create_depth(device, &image->depth, image->size, error))
+        return false;
+    VkImageView views[] = {image->view, image->depth.view};
     VkFramebufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
                                     .renderPass = pass,
-                                    .attachmentCount = 1,
-                                    .pAttachments = &image->view,
+                                    .attachmentCount = COUNT_OF(views),
+                                    .pAttachments = views,
                                     .width = image->size.width,
                                     .height = image->size.height,
                                     .layers = 1};
@@ -203,7 +222,11 @@ bool image_create(const Device *device, Image *image, const ImageOptions *option
                      .borrowed = options->borrowed,
                      .size = options->size,
                      .layers = options->layers};
-    if ((options->borrowed || create_storage(device, image, options, error)) &&
+    VkImageUsageFlags usage =
+        VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
+        (options->pass ? VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT : VK_IMAGE_USAGE_TRANSFER_DST_BIT);
+    if ((options->borrowed ||
+         create_storage(device, options, usage, &image->handle, &image->memory, error)) &&
         create_view(device, image, options, error) &&
         (options->borrowed || create_descriptor(device, image, error)) &&
         (!options->pass || create_framebuffer(device, image, options->pass, error)))
@@ -215,6 +238,9 @@ bool image_create(const Device *device, Image *image, const ImageOptions *option
 void image_destroy(const Device *device, Image *image) {
     const Functions *vk = device->vk;
     vk->DestroyFramebuffer(device->handle, image->framebuffer, NULL);
+    vk->DestroyImageView(device->handle, image->depth.view, NULL);
+    vk->DestroyImage(device->handle, image->depth.handle, NULL);
+    vk->FreeMemory(device->handle, image->depth.memory, NULL);
     vk->DestroyDescriptorPool(device->handle, image->pool, NULL);
     vk->DestroyImageView(device->handle, image->view, NULL);
     if (!image->borrowed)

@@ -6,6 +6,8 @@
 
 // The bytes of a little-endian 0xAARRGGBB word. Every device can sample it and blend into it.
 #define PIXELS_FORMAT VK_FORMAT_B8G8R8A8_UNORM
+// The one depth format that every device can draw to.
+#define DEPTH_FORMAT VK_FORMAT_D16_UNORM
 
 typedef struct Buffer {
     VkBuffer handle;
@@ -15,6 +17,12 @@ typedef struct Buffer {
     bool coherent;
 } Buffer;
 
+typedef struct DepthBuffer {
+    VkImage handle;
+    VkDeviceMemory memory;
+    VkImageView view;
+} DepthBuffer;
+
 typedef struct Image {
     VkImage handle;
     bool borrowed; // from a swapchain, and so without memory or descriptor
@@ -23,6 +31,7 @@ typedef struct Image {
     VkDescriptorPool pool;
     VkDescriptorSet descriptor;
     VkFramebuffer framebuffer; // null unless it is drawn to
+    DepthBuffer depth;         // likewise
     Size size;
     uint32_t layers;
 } Image;

@@ -66,7 +66,7 @@ static bool make_room(Textures *textures, const Texture *texture, Error *error) 
         return error_prefix(error, "a texture of %d by %d pixels", width, height);
     record_move(device, flight->commands, &tiled->image, &image);
     flights_retire(textures->flights, &tiled->image);
-    *tiled = (TiledTexture){image, tiles_along(width)};
+    *tiled = (TiledTexture){image, tiles_along(width), texture};
     return true;
 }
 

@@ -16,6 +16,7 @@ enum {
 typedef struct TiledTexture {
     Image image;
     int columns;
+    const Texture *source;
 } TiledTexture;
 
 typedef struct Textures {

@@ -237,6 +237,42 @@ TEST(sprites_can_go_over_what_a_canvas_holds) {
     }
 }
 
+// Returns how many sprites were left out. Each sprite is given a batch of its own.
+static size_t check_without_hidden(Backend *backend, const Atlas *atlas, Frame frame) {
+    Batch *batches = memory_zeroed(frame.sprite_count, sizeof *batches);
+    for (uint32_t i = 0; i < frame.sprite_count; i++)
+        batches[i] =
+            (Batch){i, 1, frame.sprites[i].texture, frame.sprites[i].flags & SPRITE_MULTIPLY};
+    frame.batches = batches;
+    frame.batch_count = frame.sprite_count;
+    Frame shown = software_without_hidden(backend, &frame, atlas);
+    assert_int_equal(shown.batch_count, shown.sprite_count);
+    for (size_t i = 0; i < shown.batch_count; i++) {
+        assert_int_equal(shown.batches[i].first, i);
+        assert_int_equal(shown.batches[i].texture, shown.sprites[i].texture);
+    }
+    Pixels actual = reference_picture(atlas, &shown), expected = reference_picture(atlas, &frame);
+    assert_true(pictures_match(&actual, &expected));
+    pixels_destroy(&actual);
+    pixels_destroy(&expected);
+    free(batches);
+    return frame.sprite_count - shown.sprite_count;
+}
+
+TEST(leaving_out_hidden_sprites_changes_no_pixel) {
+    for (size_t i = 0; software_kernels_name(i + 1); i++) {
+        Backend *backend = create(software_kernels_name(i), 2);
+        size_t left_out = 0;
+        for (int seed = 0; seed < 6; seed++) {
+            TestScene scene = test_scene_create(seed % 2 ? SCENE_CROWD : SCENE_MIXED, seed);
+            left_out += check_without_hidden(backend, scene.random.atlas, scene.frame);
+            test_scene_destroy(&scene);
+        }
+        assert_true(left_out > 100);
+        backend->destroy(backend);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mixed_sprites_in_frames_of_odd_sizes),
@@ -247,6 +283,7 @@ int main(void) {
         cmocka_unit_test(sprites_over_many_tiles_keep_their_place_among_small_ones),
         cmocka_unit_test(textures_grow_change_and_go),
         cmocka_unit_test(sprites_can_go_over_what_a_canvas_holds),
+        cmocka_unit_test(leaving_out_hidden_sprites_changes_no_pixel),
         cmocka_unit_test(the_reference_can_be_chosen),
         cmocka_unit_test(unknown_kernels_are_an_error_that_lists_the_choices),
     };

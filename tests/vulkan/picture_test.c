@@ -74,16 +74,6 @@ TEST(translucent_scenes_are_within_one_a_layer) {
     check_translucent_scenes(NULL, 1, UINT32_MAX);
 }
 
-static VKAPI_ATTR void VKAPI_CALL discrete_properties(VkPhysicalDevice device,
-                                                      VkPhysicalDeviceProperties *properties) {
-    real.GetPhysicalDeviceProperties(device, properties);
-    properties->deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
-}
-
-static void pose_as_hardware(Functions *vk) {
-    vk->GetPhysicalDeviceProperties = discrete_properties;
-}
-
 TEST(the_pipelines_for_hardware_draw_the_same) {
     check_translucent_scenes(pose_as_hardware, 2, UINT32_MAX);
 }
@@ -183,6 +173,42 @@ TEST(slanted_sprites_cover_exactly_their_pixels) {
     backend->destroy(backend);
 }
 
+static size_t point_draws;
+
+static VKAPI_ATTR void VKAPI_CALL count_points(VkCommandBuffer commands, uint32_t vertices,
+                                               uint32_t instances, uint32_t first_vertex,
+                                               uint32_t first_instance) {
+    point_draws += vertices > 4;
+    real.CmdDraw(commands, vertices, instances, first_vertex, first_instance);
+}
+
+static void watch_for_points(Functions *vk) {
+    vk->CmdDraw = count_points;
+}
+
+// The frame's edges cut some of them down to slivers.
+TEST(nearly_square_sprites_are_exact_as_points) {
+    Backend *backend = rig_backend(NULL, watch_for_points);
+    Atlas *atlas = atlas_create();
+    Queue *queue = queue_create();
+    const AtlasImage *image = add_noise(atlas, 16, 16, 1);
+    Random random = {6};
+    for (int round = 0; round < 20; round++) {
+        queue_begin(queue, (Size){60 + round, 50 + round}, 0, false);
+        for (int i = 0; i < 80; i++) {
+            Rect part = {0, 0, random_int(&random, 1, 16), 0};
+            part.height = random_int(&random, 1, 16);
+            int x = random_int(&random, -10, 60 + round), y = random_int(&random, -10, 50 + round);
+            push_part(queue, image, part, x, y);
+        }
+        assert_exact(backend, atlas, queue_end(queue));
+    }
+    assert_int_equal(point_draws, 20);
+    queue_destroy(queue);
+    atlas_destroy(atlas);
+    backend->destroy(backend);
+}
+
 TEST(buffers_grow_to_200000_sprites) {
     static const int counts[] = {1, 16385, 65537, 200000, 3};
     Backend *backend = rig_backend(NULL, NULL);
@@ -211,6 +237,7 @@ int main(void) {
         cmocka_unit_test(each_feature_alone_is_exact),
         cmocka_unit_test(distance_fields_are_exact),
         cmocka_unit_test(slanted_sprites_cover_exactly_their_pixels),
+        cmocka_unit_test(nearly_square_sprites_are_exact_as_points),
         cmocka_unit_test(buffers_grow_to_200000_sprites),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

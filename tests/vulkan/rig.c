@@ -22,6 +22,24 @@ Backend *rig_backend(Window *window, GpuIntercept *intercept) {
     return backend;
 }
 
+Backend *rig_backend_with_depth(GpuDepth depth, GpuIntercept *intercept) {
+    replace_functions = intercept;
+    GpuOptions options = {.validate = true, .depth = depth};
+    Backend *backend;
+    assert_works(backend = gpu_create_intercepted(NULL, &options, keep_real_functions, &error));
+    return backend;
+}
+
+static VKAPI_ATTR void VKAPI_CALL discrete_properties(VkPhysicalDevice device,
+                                                      VkPhysicalDeviceProperties *properties) {
+    real.GetPhysicalDeviceProperties(device, properties);
+    properties->deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
+}
+
+void pose_as_hardware(Functions *vk) {
+    vk->GetPhysicalDeviceProperties = discrete_properties;
+}
+
 Pixels rig_read(Backend *backend, Size size) {
     Pixels picture = pixels_create(size.width, size.height);
     assert_works(backend->read(backend, &picture, &error));

@@ -31,6 +31,10 @@ extern Functions real;
 // With validation. `window` and `intercept` may be NULL.
 Backend *rig_try_backend(Window *window, GpuIntercept *intercept, bool hardware_only, Error *error);
 Backend *rig_backend(Window *window, GpuIntercept *intercept);
+Backend *rig_backend_with_depth(GpuDepth depth, GpuIntercept *intercept);
+
+// The device then gets the pipelines of a real GPU.
+void pose_as_hardware(Functions *vk);
 
 // The caller destroys the picture.
 Pixels rig_read(Backend *backend, Size size);
