@@ -13,7 +13,8 @@ enum { CHECKS_A_LINE = 40 };
 struct Recorder {
     FILE *file;
     char *path;
-    bool draft;
+    Text aside; // where the file that was at `path` waits, in case this one cannot be written
+    bool draft, failed;
     int64_t tick;
     int checks_on_line; // above 0 while a "ticks" line is open
 };
@@ -67,21 +68,25 @@ static bool flush(Recorder *recorder, Error *error) {
 }
 
 Recorder *recorder_create(const char *path, const Opening *opening, bool draft, Error *error) {
-    if (!disk_make_parents(path, error))
+    Text aside = {0};
+    if (!disk_make_parents(path, error) || (!draft && !disk_set_aside(path, &aside, error)))
         return NULL;
     FILE *file = draft ? tmpfile() : fopen(path, "wb");
     if (!file) {
         error_set(error, "%s: cannot write it: %s", path, strerror(errno));
+        disk_settle_aside(path, &aside, true);
         return NULL;
     }
     Recorder *recorder = memory_zeroed(1, sizeof *recorder);
-    *recorder = (Recorder){.file = file, .path = memory_copy_string(path), .draft = draft};
+    *recorder =
+        (Recorder){.file = file, .path = memory_copy_string(path), .aside = aside, .draft = draft};
     fprintf(file, REPLAY_HEADING " %d\nseed %" PRIu64 "\ncalendar %" PRId64 "\n", REPLAY_VERSION,
             opening->seed, opening->calendar);
     for (size_t i = 0; i < opening->arguments.count; i++)
         write_string_line(recorder, "argument", opening->arguments.items[i]);
     if (write_saves(recorder, opening->saves, error) && flush(recorder, error))
         return recorder;
+    recorder->failed = true;
     recorder_close(recorder, false, &(Error){""});
     return NULL;
 }
@@ -102,6 +107,7 @@ bool recorder_close(Recorder *recorder, bool finished, Error *error) {
     begin_line(recorder, finished ? "end\n" : "");
     bool ok = flush(recorder, error) && (!recorder->draft || !finished || publish(recorder, error));
     fclose(recorder->file);
+    disk_settle_aside(recorder->path, &recorder->aside, !ok || recorder->failed);
     free(recorder->path);
     free(recorder);
     return ok;

@@ -95,6 +95,28 @@ bool disk_write_durably(const char *path, const void *bytes, size_t size, Error 
     return disk_make_parents(path, error) && replace(path, bytes, size, true, error);
 }
 
+bool disk_set_aside(const char *path, Text *aside, Error *error) {
+    struct stat about;
+    if (lstat(path, &about) != 0 || !S_ISREG(about.st_mode))
+        return true;
+    text_format(aside, "%s.old", path);
+    while (lstat(aside->items, &about) == 0)
+        text_format(aside, "~");
+    if (rename(path, aside->items) == 0)
+        return true;
+    fail(path, "write it", error);
+    array_free(aside);
+    return false;
+}
+
+void disk_settle_aside(const char *path, Text *aside, bool put_back) {
+    if (aside->count && put_back)
+        rename(aside->items, path);
+    else if (aside->count)
+        remove(aside->items);
+    array_free(aside);
+}
+
 void disk_list(const char *folder, Strings *names) {
     DIR *listing = opendir(folder);
     if (!listing)
