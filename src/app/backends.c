@@ -58,7 +58,7 @@ Backend *backends_open(const char *name, const WindowOptions *wanted, Window **w
     }
     if (strcmp(name, "auto") == 0) {
         Backend *backend = open_one(HARDWARE_VULKAN, wanted, window, error);
-        if (backend)
+        if (backend || gpu_failed_validation(error))
             return backend;
         report("using the software backend: %s", error->message);
     }
@@ -67,4 +67,12 @@ Backend *backends_open(const char *name, const WindowOptions *wanted, Window **w
 
 Backend *backends_open_hardware(Error *error) {
     return create(HARDWARE_VULKAN, NULL, error);
+}
+
+Backend *backends_reopen_vulkan(bool hardware_only, Window *window, Error *error) {
+    return create(hardware_only ? HARDWARE_VULKAN : ANY_VULKAN, window, error);
+}
+
+Backend *backends_reopen_software(Window *window, Error *error) {
+    return !window || window_leave_vulkan(window, error) ? create(SOFTWARE, window, error) : NULL;
 }

@@ -10,3 +10,7 @@ Backend *backends_open(const char *name, const WindowOptions *wanted, Window **w
                        Error *error);
 // The Vulkan half of "auto", headless.
 Backend *backends_open_hardware(Error *error);
+
+// Successors to a Vulkan backend that has been destroyed. `window` is its window, or NULL.
+Backend *backends_reopen_vulkan(bool hardware_only, Window *window, Error *error);
+Backend *backends_reopen_software(Window *window, Error *error);

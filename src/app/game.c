@@ -142,8 +142,10 @@ static void take_input(Game *game) {
 }
 
 static bool check_tick(Game *game, Error *error) {
-    if (game->recorder)
-        return recorder_end_tick(game->recorder, script_hash(game->script), error);
+    if (game->recorder) {
+        game->interrupted = !recorder_end_tick(game->recorder, script_hash(game->script), error);
+        return !game->interrupted;
+    }
     return !game->replay || game->unchecked ||
            replay_verify(game->replay, game->stats.ticks, script_hash(game->script), error);
 }
@@ -196,7 +198,7 @@ const Frame *game_build_frame(Game *game, Size size, double between, Error *erro
     if (!script_draw(game->script, game->queue, size, between,
                      game->timing_draws ? &in_callbacks : NULL, error))
         return NULL;
-    const Frame *frame = queue_end(game->queue);
+    const Frame *frame = game->frame = queue_end(game->queue);
     game->stats.sprites = (int64_t)frame->sprite_count;
     game->stats.draw_calls = (int64_t)frame->batch_count;
     game->seconds[PHASE_SCRIPT] += in_callbacks;

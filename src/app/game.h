@@ -23,12 +23,16 @@ typedef struct Game {
     Backend *backend; // needed only for pixels
     Replay *replay;
     Recorder *recorder;
-    bool unchecked; // the replay may diverge
+    bool unchecked;     // the replay may diverge
+    bool may_fall_back; // from Vulkan to software
 
     Backend *canvas_backend; // for canvases and hiding, where `backend` is not the software one
     char *clipboard;         // as read in this tick
     bool clipboard_read;
     bool timing_draws; // which costs a little for each draw callback
+    bool rebuilt_vulkan;
+    bool interrupted;   // by a failure that is not the game's own, so its state is worth saving
+    const Frame *frame; // the last one built
     Stats stats;
     double seconds[PHASE_COUNT]; // of this frame
     Timings timings[PHASE_COUNT];

@@ -2,6 +2,7 @@
 
 #include "app/letterbox.h"
 #include "app/pacer.h"
+#include "app/recovery.h"
 #include "platform/clock.h"
 
 // Without vsync, frames still leave the processor some rest.
@@ -25,7 +26,7 @@ bool loop_headless(Game *game, const Options *options, Error *error) {
         double start = clock_seconds();
         const Frame *frame =
             game_tick(game, error) ? game_build_frame(game, game->config.size, 1, error) : NULL;
-        if (!frame || !game_render(game, frame, NULL, error))
+        if (!frame || !recovery_render(game, frame, NULL, NULL, error))
             return false;
         game_end_frame(game, clock_seconds() - start);
     }
@@ -72,7 +73,7 @@ static bool run_frame(Loop *loop, Pacer *pacer, Error *error) {
         return true;
     fit_to_window(loop);
     const Frame *frame = game_build_frame(game, loop->letterbox.frame, pacer_between(pacer), error);
-    return frame && game_render(game, frame, &loop->letterbox.viewport, error);
+    return frame && recovery_render(game, frame, &loop->letterbox.viewport, NULL, error);
 }
 
 bool loop_in_window(Game *game, const Options *options, Error *error) {
@@ -82,12 +83,13 @@ bool loop_in_window(Game *game, const Options *options, Error *error) {
     double start = clock_seconds(), due = start;
     Pacer pacer = pacer_start(game->config.tick_rate, start);
     bool ok = true;
-    while (ok && !has_ended(game, options)) {
+    while (!has_ended(game, options)) {
         events_poll(events, on_event, &loop);
         if (loop.closed)
             break;
         pacer_begin_frame(&pacer, start);
-        ok = run_frame(&loop, &pacer, error);
+        if (!(ok = run_frame(&loop, &pacer, error)))
+            break;
 
         double now = clock_seconds();
         due = MAX(due + 1 / frame_rate(game, options), now);

@@ -5,6 +5,7 @@
 #include "app/backends.h"
 #include "app/commands.h"
 #include "app/loop.h"
+#include "app/recovery.h"
 #include "asset/image.h"
 #include "asset/json.h"
 #include "platform/clock.h"
@@ -34,21 +35,19 @@ static bool open_output(Game *game, const Options *options, Error *error) {
         return error_set(error, "%s; to run without one, add --headless", cause.message);
     }
     WindowOptions window = {game->config.title, game->config.size, game->config.pixel_art, false};
+    game->may_fall_back = strcmp(options->backend, "auto") == 0;
     game->backend =
         backends_open(options->backend, options->headless ? NULL : &window, &game->window, error);
     return game->backend;
 }
 
 static bool write_screenshot(Game *game, const char *path, Error *error) {
-    // A headless run has just drawn this very frame.
-    if (game->window || game->stats.frames == 0) {
-        const Frame *frame = game_build_frame(game, game->config.size, 1, error);
-        if (!frame || !game_render(game, frame, NULL, error))
-            return false;
-    }
+    // A headless run has just built this very frame.
+    if ((game->window || !game->frame) && !game_build_frame(game, game->config.size, 1, error))
+        return false;
     Pixels picture = pixels_create(game->config.size.width, game->config.size.height);
     Text file = {0};
-    bool ok = game->backend->read(game->backend, &picture, error);
+    bool ok = recovery_render(game, game->frame, NULL, &picture, error);
     if (ok)
         image_encode_png(&picture, &file);
     ok = ok && disk_write(path, file.items, file.count, error);
@@ -72,6 +71,7 @@ static bool write_stats(const Game *game, const char *path, Error *error) {
                 ",\n  \"frames\": %" PRId64 ",\n  \"ticks\": %" PRId64 ",\n  \"sprites\": %" PRId64
                 ",\n  \"draw_calls\": %" PRId64,
                 stats.frames, stats.ticks, stats.sprites, stats.draw_calls);
+    text_format(&text, ",\n  \"atlas_pages\": %d", atlas_pages_held(game->atlas));
     append_times(&text, "ms", stats);
     append_times(&text, "ms_99th", game_stats(game, 0.99));
     text_format(&text, "\n}\n");
@@ -92,14 +92,25 @@ static bool finish(Game *game, const Options *options, Error *error) {
     return written || error_set(error, "%s", unwritten.message);
 }
 
+// The failure that interrupted the game stays the last word.
+static void finish_early(Game *game) {
+    Error later;
+    game_stop_recording(game, true, &later);
+    if (!script_finish(game->script, &later))
+        report("%s", later.message);
+}
+
 static bool play(Game *game, const Options *options, Error *error) {
     if (options->record && !(game->recorder = recorder_create(options->record, &game->opening,
                                                               options->replay, error)))
         return false;
     game->timing_draws = options->stats;
-    return game_start(game, error) &&
-           (options->headless ? loop_headless : loop_in_window)(game, options, error) &&
-           finish(game, options, error);
+    if (game_start(game, error) &&
+        (options->headless ? loop_headless : loop_in_window)(game, options, error))
+        return finish(game, options, error);
+    if (game->interrupted)
+        finish_early(game);
+    return false;
 }
 
 int run_command(const Options *options) {

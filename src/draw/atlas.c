@@ -23,6 +23,7 @@ struct Page {
     stbrp_node *skyline; // NULL for a large image
     ARRAY(Entry *) entries;
     size_t packed_px, live_px;
+    Rect extent; // around all that is packed
     ARRAY(Rect) unsent;
 };
 
@@ -160,6 +161,7 @@ static void place(Atlas *atlas, Entry *entry, Size size) {
     Rect rect = {room.x + GUTTER_PX, room.y + GUTTER_PX, size.width, size.height};
     *entry = (Entry){{page->texture, rect}, page, page->entries.count, SIZE_MAX};
     *array_push(&page->entries) = entry;
+    page->extent = page->packed_px ? rect_union(page->extent, room) : room;
     page->packed_px += area_px(entry);
     page->live_px += area_px(entry);
 }
@@ -310,6 +312,17 @@ bool atlas_flush(Atlas *atlas, Backend *backend, Error *error) {
     return true;
 }
 
+void atlas_forget_backend(Atlas *atlas) {
+    for (size_t i = 0; i < atlas->slots.count; i++)
+        atlas->slots.items[i]->sent = false;
+    for (size_t i = 0; i < atlas->pages.count; i++) {
+        Page *page = atlas->pages.items[i];
+        page->unsent.count = 0;
+        if (page->packed_px)
+            *array_push(&page->unsent) = page->extent;
+    }
+}
+
 uint64_t atlas_version(const Atlas *atlas) {
     return atlas->version;
 }
@@ -323,4 +336,8 @@ int atlas_page_count(const Atlas *atlas) {
     for (size_t i = 0; i < atlas->pages.count; i++)
         count += atlas->pages.items[i]->entries.count > 0;
     return count;
+}
+
+int atlas_pages_held(const Atlas *atlas) {
+    return (int)atlas->pages.count;
 }

@@ -29,12 +29,17 @@ void atlas_tidy(Atlas *atlas);
 
 // Sends what has changed since the last call. An atlas serves one backend.
 bool atlas_flush(Atlas *atlas, Backend *backend, Error *error);
+// The backend is gone, so the next one is sent everything. That includes removed images that are
+// not yet tidied away, which the frame in hand may show.
+void atlas_forget_backend(Atlas *atlas);
 // Grows whenever a texel changes.
 uint64_t atlas_version(const Atlas *atlas);
 
 const Texture *atlas_texture(const Atlas *atlas, uint32_t id);
 // Pages that hold an image.
 int atlas_page_count(const Atlas *atlas);
+// Pages that take memory, empty ones too.
+int atlas_pages_held(const Atlas *atlas);
 
 // Draws on the CPU into pixels of the atlas, which the frame's sprites do not show. Given `area`,
 // which holds all the sprites, they go over what is there; otherwise over the background.

@@ -7,7 +7,10 @@
 struct Window {
     SDL_Window *native;
     bool vsync;
+    SDL_Rect before_fullscreen; // which SDL does not tell
 };
+
+static const Uint32 COMMON_FLAGS = SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI;
 
 bool display_open(Error *error) {
     // Otherwise even SDL's software renderer loads OpenGL, which takes over 100 ms.
@@ -47,22 +50,51 @@ static Size opening_size(const WindowOptions *options) {
 
 Window *window_create(const WindowOptions *options, Error *error) {
     Size size = opening_size(options);
-    Uint32 flags = SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI;
-    SDL_Window *native =
-        SDL_CreateWindow(options->title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, size.width,
-                         size.height, flags | (options->vulkan ? SDL_WINDOW_VULKAN : 0));
+    Uint32 flags = COMMON_FLAGS | (options->vulkan ? SDL_WINDOW_VULKAN : 0);
+    SDL_Window *native = SDL_CreateWindow(options->title, SDL_WINDOWPOS_CENTERED,
+                                          SDL_WINDOWPOS_CENTERED, size.width, size.height, flags);
     if (!native) {
         error_set(error, "cannot open a window: %s", SDL_GetError());
         return NULL;
     }
     Window *window = memory_zeroed(1, sizeof *window);
-    *window = (Window){native, true};
+    *window = (Window){.native = native, .vsync = true};
     return window;
 }
 
 void window_destroy(Window *window) {
     SDL_DestroyWindow(window->native);
     free(window);
+}
+
+static SDL_Rect windowed_place(const Window *window) {
+    SDL_Rect place = window->before_fullscreen;
+    if (!window_fullscreen(window) || SDL_RectEmpty(&place)) {
+        SDL_GetWindowPosition(window->native, &place.x, &place.y);
+        SDL_GetWindowSize(window->native, &place.w, &place.h);
+    }
+    return place;
+}
+
+// Whether the cursor shows is SDL's setting, not the window's.
+bool window_leave_vulkan(Window *window, Error *error) {
+    SDL_Rect place = windowed_place(window);
+    bool fullscreen = window_fullscreen(window);
+    Uint32 kept = SDL_GetWindowFlags(window->native) & SDL_WINDOW_MAXIMIZED;
+    SDL_Window *native = SDL_CreateWindow(SDL_GetWindowTitle(window->native), place.x, place.y,
+                                          place.w, place.h, COMMON_FLAGS | kept);
+    if (!native)
+        return error_set(error, "cannot open a window: %s", SDL_GetError());
+    SDL_DestroyWindow(window->native);
+    window->native = native;
+    // A window manager may have put the corner of its border there. SDL allows for the border once
+    // an event has told of it.
+    SDL_PumpEvents();
+    if (!kept)
+        SDL_SetWindowPosition(native, place.x, place.y);
+    if (fullscreen)
+        SDL_SetWindowFullscreen(native, SDL_WINDOW_FULLSCREEN_DESKTOP);
+    return true;
 }
 
 Size window_size_px(const Window *window) {
@@ -104,6 +136,7 @@ bool window_fullscreen(const Window *window) {
 }
 
 void window_set_fullscreen(Window *window, bool on) {
+    window->before_fullscreen = windowed_place(window);
     SDL_SetWindowFullscreen(window->native, on ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
 }
 

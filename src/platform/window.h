@@ -21,6 +21,9 @@ const char *display_name(void);
 
 Window *window_create(const WindowOptions *options, Error *error);
 void window_destroy(Window *window);
+// Puts a window that was not made for Vulkan in this one's place, with all its settings. A failure
+// leaves the old one.
+bool window_leave_vulkan(Window *window, Error *error);
 
 // The real resolution, which on a HiDPI display is more than the size in points.
 Size window_size_px(const Window *window);

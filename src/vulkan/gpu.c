@@ -1,6 +1,7 @@
 #include "vulkan/gpu.h"
 
 #include <assert.h>
+#include <string.h>
 
 #include "vulkan/painter.h"
 #include "vulkan/swapchain.h"
@@ -199,4 +200,8 @@ Backend *gpu_create_intercepted(Window *window, const GpuOptions *options, GpuIn
 
 Backend *gpu_create(Window *window, const GpuOptions *options, Error *error) {
     return gpu_create_intercepted(window, options, NULL, error);
+}
+
+bool gpu_failed_validation(const Error *error) {
+    return strcmp(error->message, VALIDATION_FAILED) == 0;
 }

@@ -22,6 +22,8 @@ typedef struct GpuOptions {
 // `window` is NULL when headless. Otherwise it was created for Vulkan, and outlives the backend.
 // The error says what is missing: the loader, a driver, a hardware device, or a way to present.
 Backend *gpu_create(Window *window, const GpuOptions *options, Error *error);
+// Whether a failure of this backend was a mistake of Moth's that validation has caught.
+bool gpu_failed_validation(const Error *error);
 
 // For tests: `intercept` may replace entries of the table in vulkan/functions.h before their use.
 struct Functions;

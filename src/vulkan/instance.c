@@ -135,6 +135,5 @@ void instance_destroy(Instance *instance) {
 
 bool instance_is_valid(Instance *instance, Error *error) {
     instance->messages_failed_for = instance->messages;
-    return instance->messages_failed_for == 0 ||
-           error_set(error, "Vulkan validation failed; its messages are above");
+    return instance->messages_failed_for == 0 || error_set(error, VALIDATION_FAILED);
 }

@@ -7,6 +7,8 @@
 #include "vulkan/functions.h"
 #include "vulkan/gpu.h"
 
+#define VALIDATION_FAILED "Vulkan validation failed; its messages are above"
+
 typedef struct Instance {
     VulkanLoader loader;
     Functions vk;

@@ -9,6 +9,14 @@ if get_option('b_sanitize') == 'none' and cc.has_function('__libc_malloc')
   cli_environment += {'ALLOCATION_COUNTER': counter.full_path()}
   cli_needs += counter
 endif
+faulty_vulkan = shared_module(
+  'faulty_vulkan', 'faulty_vulkan.c',
+  dependencies: [vulkan_headers, dependency('dl')],
+  link_args: '-Wl,-z,nodelete', # its count of calls outlasts each backend
+)
+cli_environment += {'FAULTY_VULKAN': faulty_vulkan.full_path()}
+cli_needs += faulty_vulkan
+cli_tests += ['disk_faults', 'gpu_faults']
 foreach name : cli_tests
   test(
     'cli_' + name, python,
