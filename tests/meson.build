@@ -19,6 +19,7 @@ unit_environment = {
 
 subdir('unit')
 subdir('software')
+subdir('threads')
 subdir('vulkan')
 subdir('bench')
 subdir('scenes')
