@@ -160,9 +160,10 @@ end
 ---@param known table<string, any>
 ---@param what string such as "moth.layer has no option"
 function check.unknown(name, known, what)
-  local nearest = host.nearest_name(tostring(name), names_in(known))
-  local hint = nearest and format('did you mean "%s"?', nearest)
-  check.fail('%s "%s"; %s', what, tostring(name), hint or ("expected " .. check.choices(known)))
+  local is_word = type(name) == "string" or type(name) == "number"
+  local nearest = type(name) == "string" and host.nearest_name(name, names_in(known))
+  local hint = nearest and format('did you mean "%s"?', nearest) or "expected " .. check.choices(known)
+  check.fail("%s %s; %s", what, is_word and '"' .. name .. '"' or "that is " .. check.describe(name), hint)
 end
 
 local NO_OPTIONS = {}

@@ -86,7 +86,7 @@ bool controls_find(const char *name, ControlSet *set, Error *error) {
         if (names[i].string[0])
             spelling_offer(&spelling, names[i].string);
     if (spelling.nearest)
-        return error_set(error, "no key or button is named \"%s\"; did you mean \"%s\"?", name,
+        return error_set(error, "no key or button is named \"%.60s\"; did you mean \"%s\"?", name,
                          spelling.nearest);
-    return error_set(error, "no key or button is named \"%s\"", name);
+    return error_set(error, "no key or button is named \"%.60s\"", name);
 }

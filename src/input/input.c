@@ -153,9 +153,9 @@ int input_find(Input *input, const char *name, Error *error) {
     for (size_t i = 0; i < input->bindings.count; i++)
         spelling_offer(&spelling, input->bindings.items[i].name);
     if (spelling.nearest)
-        return error_set(error, "no action, key or button is named \"%s\"; did you mean \"%s\"?",
+        return error_set(error, "no action, key or button is named \"%.60s\"; did you mean \"%s\"?",
                          name, spelling.nearest);
-    return error_prefix(error, "\"%s\" is not an action of this game", name);
+    return error_prefix(error, "\"%.60s\" is not an action of this game", name);
 }
 
 bool input_has_id(const Input *input, double id) {

@@ -5,6 +5,7 @@
 #include "platform/files.h"
 #include "scene/canvas.h"
 #include "scene/cutout.h"
+#include "script/blame.h"
 #include "script/host.h"
 
 #define IMAGE_HANDLE "moth.image"
@@ -13,7 +14,9 @@ static const char *check_path(lua_State *L, int index) {
     size_t size;
     const char *path = luaL_checklstring(L, index, &size);
     if (strlen(path) != size)
-        luaL_error(L, "%s: a path cannot hold a zero byte", path);
+        blame_raise(L, "%s: a path cannot hold a zero byte", path);
+    if (size == 0)
+        blame_raise(L, "a path cannot be empty");
     return path;
 }
 

@@ -1,5 +1,6 @@
 // moth.json: Lua values to and from JSON text.
 #include "asset/json.h"
+#include "script/blame.h"
 #include "script/host.h"
 #include "script/keys.h"
 
@@ -49,7 +50,7 @@ static void write_value(lua_State *L, Text *text, int depth);
 
 static void write_table(lua_State *L, Text *text, int depth) {
     if (depth == MAX_DEPTH)
-        luaL_error(L, "moth.json.encode: a table holds itself, or is nested too deeply");
+        blame_raise(L, "moth.json.encode: a table holds itself, or is nested too deeply");
     luaL_checkstack(L, 6, "JSON is nested too deeply");
     int table = lua_gettop(L), count;
     const Key *keys = keys_push_sorted(L, table, false, &count);
@@ -58,8 +59,8 @@ static void write_table(lua_State *L, Text *text, int depth) {
     for (int i = 0; i < count; i++) {
         lua_rawgeti(L, table + 1, keys[i].position);
         if (object ? !keys[i].string : lua_type(L, -1) != LUA_TNUMBER || keys[i].number != i + 1)
-            luaL_error(L, "moth.json.encode: a table must be a list without gaps, or have only "
-                          "strings as keys");
+            blame_raise(L, "moth.json.encode: a table must be a list without gaps, or have only "
+                           "strings as keys");
         text_append(text, ",", i > 0);
         if (object) {
             json_write_string(text, keys[i].string, keys[i].size_or_serial);
@@ -80,7 +81,7 @@ static void write_value(lua_State *L, Text *text, int depth) {
     case LUA_TBOOLEAN: text_format(text, "%s", lua_toboolean(L, -1) ? "true" : "false"); break;
     case LUA_TNUMBER:
         if (!isfinite(lua_tonumber(L, -1)))
-            luaL_error(L, "moth.json.encode: JSON has no NaN or infinity");
+            blame_raise(L, "moth.json.encode: JSON has no NaN or infinity");
         json_write_number(text, lua_tonumber(L, -1));
         break;
     case LUA_TSTRING: {
@@ -89,7 +90,7 @@ static void write_value(lua_State *L, Text *text, int depth) {
         break;
     }
     case LUA_TTABLE: write_table(L, text, depth); break;
-    default: luaL_error(L, "moth.json.encode: JSON cannot hold a %s", luaL_typename(L, -1));
+    default: blame_raise(L, "moth.json.encode: JSON cannot hold a %s", luaL_typename(L, -1));
     }
     lua_pop(L, 1);
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "script/blame.h"
 #include "script/host.h"
 #include "script/keys.h"
 
@@ -38,7 +39,7 @@ static void write_number(lua_State *L, Text *text) {
 static void write_table(Writer *writer, int depth) {
     lua_State *L = writer->L;
     if (depth == MAX_DEPTH)
-        luaL_error(L, "moth.save.write: tables are nested more than %d deep", MAX_DEPTH);
+        blame_raise(L, "moth.save.write: tables are nested more than %d deep", MAX_DEPTH);
     luaL_checkstack(L, 8, NULL);
     int table = lua_gettop(L), count;
     lua_pushvalue(L, table);
@@ -79,10 +80,10 @@ static void write_value(Writer *writer, int depth) {
         break;
     }
     case LUA_TTABLE: write_table(writer, depth); break;
-    default: luaL_error(L, "moth.save.write: a save cannot hold a %s", luaL_typename(L, -1));
+    default: blame_raise(L, "moth.save.write: a save cannot hold a %s", luaL_typename(L, -1));
     }
     if (writer->text->count > SAVE_MAX_BYTES)
-        luaL_error(L, "moth.save.write: a save may have at most %d MiB", SAVE_MAX_BYTES >> 20);
+        blame_raise(L, "moth.save.write: a save may have at most %d MiB", SAVE_MAX_BYTES >> 20);
     lua_pop(L, 1);
 }
 
@@ -169,7 +170,7 @@ static const char *check_name(lua_State *L) {
     size_t size;
     const char *name = luaL_checklstring(L, NAME, &size);
     if (!saves_check_name(host->saves, strlen(name) == size ? name : "", &host->script->error))
-        luaL_error(L, "moth.save: %s", host->script->error.message);
+        blame_raise(L, "moth.save: %s", host->script->error.message);
     return name;
 }
 

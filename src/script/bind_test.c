@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/utf8.h"
+#include "script/blame.h"
 #include "script/host.h"
 #include "script/testing.h"
 
@@ -15,7 +16,7 @@ typedef struct Drive {
 static Drive begin_drive(lua_State *L) {
     Script *script = host_of(L)->script;
     if (script->calls > 1)
-        luaL_error(L, "a test cannot drive the game from inside one of the game's callbacks");
+        blame_raise(L, "a test cannot drive the game from inside one of the game's callbacks");
     Drive drive = {script, script->driver, script->L};
     script->L = L;
     return drive;
@@ -118,10 +119,10 @@ static int send_control(lua_State *L) {
     const char *name = luaL_checkstring(L, 1);
     int id = input_find(script->setup.input, name, &script->error);
     if (!id)
-        return luaL_error(L, "%s", script->error.message);
+        return blame_raise(L, "%s", script->error.message);
     int control = input_first_control(script->setup.input, id);
     if (control < 0)
-        return luaL_error(L, "the action \"%s\" is bound to nothing", name);
+        return blame_raise(L, "the action \"%s\" is bound to nothing", name);
     send(L, (Event){EVENT_CONTROL, .control = control,
                     .value = (int)(lua_tonumber(L, 2) * CONTROL_FULL + 0.5)});
     return 0;
@@ -144,7 +145,7 @@ static int send_text(lua_State *L) {
         uint32_t character;
         int length = utf8_decode(text + at, size - at, &character);
         if (!length)
-            return luaL_error(L, "t:type: the text is not UTF-8");
+            return blame_raise(L, "t:type: the text is not UTF-8");
         Event event = {.type = EVENT_TEXT};
         memcpy(event.text, text + at, length);
         send(L, event);

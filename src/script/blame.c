@@ -1,5 +1,6 @@
 #include "script/blame.h"
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <string.h>
 
@@ -22,6 +23,17 @@ int blame_where(lua_State *L) {
         return 0;
     lua_pushfstring(L, "%s:%d", frame.source + 1, frame.currentline);
     return 1;
+}
+
+int blame_raise(lua_State *L, const char *format, ...) {
+    int pieces = blame_where(L);
+    lua_pushstring(L, pieces ? ": " : "");
+    va_list arguments;
+    va_start(arguments, format);
+    lua_pushvfstring(L, format, arguments);
+    va_end(arguments);
+    lua_concat(L, pieces + 2);
+    return lua_error(L);
 }
 
 static const char *describe(lua_State *L) {

@@ -8,6 +8,8 @@
 
 // Returns "file:line" of the innermost function of the game that is running, or nil.
 int blame_where(lua_State *L);
+// As luaL_error, but the place is the game's even for a call that came through Moth's own Lua.
+int blame_raise(lua_State *L, const char *format, ...);
 // A message handler. Gives a string that starts with a place in the game where there is one, and
 // ends with the game's stack. A second argument is the coroutine that raised the error.
 int blame_error(lua_State *L);
