@@ -1,6 +1,6 @@
 cli_tests = [
-  'backends', 'confinement', 'corpus_maps', 'errors', 'goldens', 'growth', 'layering', 'maps', 'pictures', 'repeatable',
-  'replay', 'runner', 'saves', 'sheets', 'sound', 'steady', 'text', 'usage', 'window',
+  'backends', 'calls', 'confinement', 'corpus_maps', 'errors', 'goldens', 'growth', 'layering', 'maps', 'pictures', 'repeatable',
+  'replay', 'runner', 'saves', 'sheets', 'sound', 'steady', 'text', 'usage', 'variants', 'window',
 ]
 cli_environment = unit_environment + {'MOTH': moth.full_path()}
 cli_needs = [moth]

@@ -1,0 +1,63 @@
+#include "asset/tilemap.h"
+#include "fuzz.h"
+
+static bool load_picture(void *context, const PictureRequest *request, MapPicture *picture,
+                         Error *error) {
+    (void)context;
+    *picture = (MapPicture){1, {FUZZ_PICTURE_SIDE, FUZZ_PICTURE_SIDE}};
+    return fuzz_exists(request->path) || error_set(error, "%s: no such file", request->path);
+}
+
+static bool is_in_picture(Rect rect) {
+    return rect.x >= 0 && rect.y >= 0 && rect.width <= FUZZ_PICTURE_SIDE - rect.x &&
+           rect.height <= FUZZ_PICTURE_SIDE - rect.y;
+}
+
+static void check_object(const MapObject *object) {
+    REQUIRE(object->name && object->class_name);
+    REQUIRE(isfinite(object->position.x + object->position.y + object->rotation));
+    REQUIRE(isfinite(object->size.x + object->size.y + object->origin.x + object->origin.y));
+    for (size_t i = 0; i < object->point_count; i++)
+        REQUIRE(isfinite(object->points[i].x + object->points[i].y));
+}
+
+static void check_tile(const TileMap *map, const Tile *tile) {
+    REQUIRE(tile->tileset < map->tilesets.count && tile->class_name);
+    REQUIRE(tile->source.width > 0 && tile->source.height > 0);
+    REQUIRE(!tile->picture || is_in_picture(tile->source));
+    for (uint32_t i = 0; i < tile->frame_count; i++)
+        REQUIRE(tile->frames[i].tile < map->tiles.count);
+    for (uint32_t i = 0; i < tile->shape_count; i++)
+        check_object(&tile->shapes[i]);
+}
+
+static void check_layer(const TileMap *map, const MapLayer *layer) {
+    REQUIRE(layer->name && layer->parent < layer - map->layers.items);
+    REQUIRE(layer->first_object + layer->object_count <= map->objects.count);
+    REQUIRE(!layer->picture || is_in_picture(layer->source));
+    REQUIRE(layer->scale > 0 && isfinite(layer->look.offset.x + layer->look.offset.y));
+    if (layer->type == MAP_TILES) {
+        Point cell = lattice_cell_at(&layer->lattice, lattice_corner(&layer->lattice, 3, 5));
+        REQUIRE(isfinite(cell.x + cell.y));
+    }
+    for (size_t i = 0; i < layer->stamps.count; i++)
+        REQUIRE(layer->stamps.items[i].object < (int)map->objects.count);
+}
+
+void fuzz(const Text *file) {
+    (void)file;
+    TileMap map;
+    Error error = {""};
+    MapSource source = {FUZZ_FIRST, .read = fuzz_read, .load_picture = load_picture};
+    if (!tilemap_read(&map, &source, &error)) {
+        REQUIRE(error.message[0]);
+        return;
+    }
+    for (size_t i = 0; i < map.tiles.count; i++)
+        check_tile(&map, &map.tiles.items[i]);
+    for (size_t i = 0; i < map.layers.count; i++)
+        check_layer(&map, &map.layers.items[i]);
+    for (size_t i = 0; i < map.objects.count; i++)
+        check_object(&map.objects.items[i]);
+    tilemap_free(&map);
+}

@@ -1,0 +1,122 @@
+"""The inputs that fuzzing starts from: our own samples, and what it has found before.
+
+samples.py write FOLDER      writes FOLDER/HARNESS/*, and FOLDER/words.dict
+samples.py run HARNESS...    gives each program its samples to mutate, and prints TAP"""
+import json
+import os
+import random
+import re
+import subprocess
+import sys
+import tempfile
+from importlib import import_module
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+RUNS = 3000  # of each harness
+
+# The command-line tests know how to make each format.
+os.environ.setdefault("MOTH", "moth")
+sys.path.append(str(ROOT / "tests/cli"))
+support, tiled, maps, sheets, fonts = map(
+    import_module, ["support", "tiled_files", "maps_test", "sheets_test", "text_test"])
+
+
+def ours(*patterns):
+    return [path for pattern in patterns for folder in ("examples", "tests/scenes", "tests/cli")
+            for path in sorted((ROOT / folder).rglob(pattern))]
+
+
+def bundle(first, others=()):
+    """One input, as fuzz.h describes it."""
+    return support.file_bytes(first) + b"".join(
+        f"\n=== {name}\n".encode() + support.file_bytes(contents)
+        for name, contents in dict(others).items() if not name.endswith(".png"))
+
+
+def map_samples():
+    for path in ours("*.tmx", "*.tmj", "*.ldtk"):
+        text = path.read_text()
+        yield bundle(text, {other.name: other.read_text()
+                            for other in sorted(path.parent.glob("*.tsx")) if other.name in text})
+    for seed, encoding in enumerate(tiled.ENCODINGS):
+        description, _ = tiled.random_map(random.Random(seed))
+        yield bundle(tiled.as_xml(description, encoding))
+        yield bundle(tiled.as_json(description, encoding))
+    yield from (path.read_bytes() for path in sorted(HERE.glob("maps/*")))
+
+
+def sheet_samples():
+    yield from (path.read_bytes() for path in ours("*.json") if b'"frames"' in path.read_bytes())
+    for files in sheets.forms(sheets.loose_frames(1)):
+        yield bundle(files["art/s.json"], {Path(name).name: files[name] for name in files})
+
+
+def font_samples():
+    yield from (path.read_bytes() for path in ours("*.fnt"))
+    chars = {code: dict(zip(fonts.CHAR, (code, code % 8 * 6, 1, 5, 7, -1, 2, 6, code % 2, channel)))
+             for code, channel in [(32, 15), (65, 1), (66, 8), (0x20ac, 4)]}
+    for packed, form in enumerate(["text", "binary", "xml"]):
+        yield bundle(fonts.spell(form, chars, {(65, 66): -1}, ["a.png", "b.png"], packed % 2))
+    for origin in "top", "bottom":
+        yield bundle(fonts.disc_atlas(origin)["f.json"]).replace(b'"height": 40', b'"height": 256')
+
+
+def mp3_samples():
+    for rate, channels in (8000, 1), (44100, 2):
+        sound = subprocess.run(
+            ["sox", "-V1", "-R", "-n", "-r", str(rate), "-c", str(channels), "-t", "mp3", "-",
+             "synth", "1.2", "sine", "440"], check=True, stdout=subprocess.PIPE).stdout
+        yield from (sound, b"ID3\4\0\0\0\0\0\5title" + sound[:2000])
+
+
+SAMPLES = {
+    "config": lambda: (path.read_bytes() for path in ours("game.json")),
+    "font": font_samples,
+    "map": map_samples,
+    "mp3": mp3_samples,
+    "replay": lambda: [path.read_bytes()[:3000] for path in ours("*.replay")] + [
+        b"moth replay 1\nclipboard a%20b\nwheel 0 1\nrepeat a\ndown pad_a 9\nfullscreen\nend\n"],
+    "save": lambda: [b"moth save 1\n" + body for body in (
+        b"s3 Ada\n", b"t3\ni1\nd0x1.8p+1\ns4 self\nr1\nb1\nt1\nd-inf\nt0\n")],
+    "sheet": sheet_samples,
+}
+
+
+def write(folder, name):
+    (folder / name).mkdir(parents=True, exist_ok=True)
+    samples = [*SAMPLES[name](), *(p.read_bytes() for p in sorted(HERE.glob(f"found/{name}-*")))]
+    paths = [folder / name / f"sample-{number}" for number in range(len(samples))]
+    for path, sample in zip(paths, samples):
+        path.write_bytes(sample)
+    return paths
+
+
+def write_dictionary(path):
+    """The keys and values that the parsers look for."""
+    sources = [*ROOT.glob("src/asset/*.c"), ROOT / "src/input/replay.c"]
+    words = {word for source in sources for word in re.findall(r'"(\w+)"', source.read_text())}
+    words |= {"-1", "65536", "2147483647", "-2147483648", "4294967295", "1e300", "1e-300", "null"}
+    path.write_text("".join(json.dumps(word) + "\n" for word in sorted(words)))
+
+
+def run(programs):
+    print(f"1..{len(programs)}")
+    with tempfile.TemporaryDirectory() as folder:
+        for number, program in enumerate(map(Path, programs), 1):
+            paths = write(Path(folder), program.name)
+            done = subprocess.run([program.resolve(), str(RUNS // len(paths)), *paths],
+                                  stderr=subprocess.PIPE, errors="replace")
+            passed = done.returncode == 0 and "runtime error:" not in done.stderr
+            print("ok" if passed else "not ok", number, program.name, flush=True)
+            if not passed:
+                print(done.stderr[-4000:], file=sys.stderr)
+
+
+if sys.argv[1] == "run":
+    run(sys.argv[2:])
+else:
+    for harness in SAMPLES:
+        write(Path(sys.argv[2]), harness)
+    write_dictionary(Path(sys.argv[2], "words.dict"))
