@@ -45,7 +45,10 @@ function fields.label(source, name)
   if not slot then
     return "the field " .. name
   end
-  local site = world.sites[slot]
+  local site, group = world.sites[slot], world.groups[slot]
+  if site == nil and group then
+    site = group.site
+  end
   return "the field " .. name .. " of " .. (site and "the object spawned at " .. site or "an object")
 end
 

@@ -14,6 +14,7 @@ local NAMES, SECTION_OF = sections.NAMES, sections.OF_FIELD
 ---@field loops Loops
 ---@field foresees boolean the loops fetch objects into the cache before they come to them
 ---@field unlocated integer how many of the last slots the host does not know the tables of
+---@field site? string|false the place in the game's code that first spawned into it
 ---@field has_gaps boolean some slots may no longer belong in the list
 ---@field unsorted boolean
 ---@field active boolean

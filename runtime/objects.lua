@@ -137,7 +137,15 @@ function objects.spawn(kind, object)
   local slot = host.add(self)
   last_serial = last_serial + 1
   alive[slot], readable[slot], slots[object] = object, object, slot
-  serials[slot], world.groups[slot], world.sites[slot] = last_serial, group, site
+  serials[slot], world.groups[slot] = last_serial, group
+  if group.site == nil then
+    group.site = site
+  end
+  if site ~= group.site then
+    world.sites[slot] = site
+  elseif world.sites[slot] ~= nil then
+    world.sites[slot] = nil
+  end
   groups.add(group, slot)
   rosters.note(group, slot)
 

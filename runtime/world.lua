@@ -14,8 +14,8 @@ local world = {
   serials = {},
   ---@type (Group|false)[]
   groups = {},
-  ---The place in the game's code that spawned the object.
-  ---@type (string|false)[]
+  ---The place in the game's code that spawned the object, where that is not its group's `site`.
+  ---@type table<integer, string|false>
   sites = {},
   ---Kept to the end of the tick in which the object dies.
   ---@type table<any, integer>

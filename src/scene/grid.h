@@ -21,7 +21,7 @@ typedef struct Grid {
 } Grid;
 
 // Where a thing is filed.
-typedef struct GridPlace {
+typedef struct __attribute__((packed, aligned(4))) GridPlace {
     uint64_t key;
     uint32_t index;
 } GridPlace;

@@ -8,18 +8,37 @@ typedef struct Turn {
     float rotation, scale_x, scale_y;
 } Turn;
 
-// What an object shows, wherever it is. It has no padding, and is compared as bytes.
+// These two are what an object shows, wherever it is. They have no padding, and are compared as
+// bytes. Most objects share the plain finish.
 typedef struct Picture {
-    Paint paint;
     ImageId image;
-    Shape shape;
+    uint32_t color;
+    float alpha;
 } Picture;
+
+typedef struct Finish {
+    Shape shape;
+    uint32_t flash_color;
+    float flash;
+    Blend blend;
+} Finish;
+
+static const Finish PLAIN_FINISH = {{NAN, NAN, NAN, NAN}, 0xffffff, 0, BLEND_ALPHA};
+
+static inline Paint paint_of(const Picture *picture, const Finish *finish) {
+    return (Paint){.color = picture->color,
+                   .flash_color = finish->flash_color,
+                   .alpha = picture->alpha,
+                   .flash = finish->flash,
+                   .blend = finish->blend};
+}
 
 // Starts as all zeros.
 typedef struct KnownMould {
     uint64_t images_version;
     Point x_axis, y_axis; // of the space that it is drawn in
     Picture picture;
+    Finish finish;
     Turn turn;
     float alpha;
 
@@ -34,15 +53,16 @@ static inline Bounds picture_rectangle(const Image *image, const Shape *shape) {
 }
 
 // For mould_draw, when the picture is not the known one.
-void mould_draw_anew(KnownMould *known, const Pen *pen, const Picture *picture, Point at,
-                     const Turn *turn);
+void mould_draw_anew(KnownMould *known, const Pen *pen, const Picture *picture,
+                     const Finish *finish, Point at, const Turn *turn);
 
 static inline bool is_known(const KnownMould *known, const Pen *pen, const Picture *picture,
-                            const Turn *turn) {
+                            const Finish *finish, const Turn *turn) {
     // NOLINTBEGIN(bugprone-suspicious-memory-comparison): equal bytes are what is wanted
     return known->images_version == *pen->images_version && known->alpha == pen->alpha &&
            memcmp(&known->turn, turn, sizeof *turn) == 0 &&
            memcmp(&known->picture, picture, sizeof *picture) == 0 &&
+           memcmp(&known->finish, finish, sizeof *finish) == 0 &&
            memcmp(&known->x_axis, &pen->to_frame, 2 * sizeof(Point)) == 0;
     // NOLINTEND(bugprone-suspicious-memory-comparison)
 }
@@ -61,10 +81,10 @@ static inline void cast_known(const KnownMould *known, const Pen *pen, Point at)
 
 // Draws a picture that is placed and turned in the pen's space. Image 0 is a white pixel.
 static inline void mould_draw(KnownMould *known, const Pen *pen, const Picture *picture,
-                              Point position, const Turn *turn) {
+                              const Finish *finish, Point position, const Turn *turn) {
     Point at = affine_apply(&pen->to_frame, position);
-    if (is_known(known, pen, picture, turn))
+    if (is_known(known, pen, picture, finish, turn))
         cast_known(known, pen, at);
     else
-        mould_draw_anew(known, pen, picture, at, turn);
+        mould_draw_anew(known, pen, picture, finish, at, turn);
 }

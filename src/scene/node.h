@@ -28,18 +28,18 @@ typedef struct Node {
     float layer;
     double order;
     Picture picture;
+    uint32_t finish; // indexes Scene.finishes; any but the first is the node's own
 } Node;
 
 static const Node NEW_NODE = {
     .turn = {0, 1, 1},
     .flags = NODE_JUMPED,
     .layer = NAN,
-    .picture = {.paint = {.color = 0xffffff, .flash_color = 0xffffff, .alpha = 1},
-                .shape = {NAN, NAN, NAN, NAN}},
+    .picture = {.color = 0xffffff, .alpha = 1},
 };
 
 // What is touched only for families, static objects and spawning.
-typedef struct Links {
+typedef struct __attribute__((packed, aligned(4))) Links {
     uint64_t serial;
     Slot first_child, next_sibling, previous_sibling;
     Slot next_drawn; // among siblings, in this walk
@@ -113,6 +113,8 @@ struct Scene {
 
     ARRAY(Node) nodes; // by slot
     ARRAY(Links) links;
+    ARRAY(Finish) finishes;
+    Ids free_finishes;
     Ids free_slots, removed, reparented;
     size_t child_count;
     ARRAY(Part *) parts[PART_KINDS];
@@ -135,7 +137,6 @@ struct Scene {
 
     Walk walk;
     KnownMould moulds[64]; // by image
-    Picture plain_picture; // of the last scene_draw_image
     SortItems sorting, sort_scratch;
 };
 
@@ -189,17 +190,21 @@ static inline bool sorts_with_parent(const Node *node) {
     return node->parent && isnan(node->layer);
 }
 
-static inline Paint opaque_paint(const Node *node) {
-    Paint paint = node->picture.paint;
+static inline const Finish *node_finish(const Scene *scene, const Node *node) {
+    return &scene->finishes.items[node->finish];
+}
+
+static inline Paint opaque_paint(const Scene *scene, const Node *node) {
+    Paint paint = paint_of(&node->picture, node_finish(scene, node));
     paint.alpha = 1;
     return paint;
 }
 
 // In the space of the walk's pen.
-static inline void scene_draw_picture(Scene *scene, const Picture *picture, Point position,
-                                      const Turn *turn) {
-    mould_draw(&scene->moulds[picture->image % COUNT_OF(scene->moulds)], &scene->walk.pen, picture,
-               position, turn);
+static inline void scene_draw_picture(Scene *scene, const Picture *picture, const Finish *finish,
+                                      Point position, const Turn *turn) {
+    KnownMould *known = &scene->moulds[picture->image % COUNT_OF(scene->moulds)];
+    mould_draw(known, &scene->walk.pen, picture, finish, position, turn);
 }
 
 // shelf.c

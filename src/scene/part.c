@@ -38,8 +38,8 @@ void parts_remove(Scene *scene, Slot slot) {
 }
 
 // Text would hang from the middle of a picture, so with one it is centred as the picture is.
-static Shape shape_for(const Node *node, PartKind kind) {
-    Shape shape = node->picture.shape;
+static Shape shape_for(const Scene *scene, const Node *node, PartKind kind) {
+    Shape shape = node_finish(scene, node)->shape;
     if (kind != PART_TEXT || !node->picture.image)
         return shape;
     if (isnan(shape.origin_x))
@@ -54,11 +54,12 @@ static Shape shape_for(const Node *node, PartKind kind) {
 void parts_draw(Scene *scene, Slot slot, Pen pen, const Affine *view) {
     const Node *node = &scene->nodes.items[slot];
     pen_snap(&pen, (Bounds){0}, node->turn.rotation);
-    Look look = {node->picture.shape, opaque_paint(node), scene->walk.between, *view};
+    Look look = {node_finish(scene, node)->shape, opaque_paint(scene, node), scene->walk.between,
+                 *view};
     for (int kind = 0; kind < PART_KINDS; kind++) {
         Part *part = scene_part(scene, slot, kind);
         if (part && part->type->draw) {
-            look.shape = shape_for(node, kind);
+            look.shape = shape_for(scene, node, kind);
             part->type->draw(part, &pen, &look);
         }
     }
@@ -78,10 +79,10 @@ Bounds node_rectangle(const Scene *scene, Slot slot) {
          kind++) {
         Part *part = scene_part(scene, slot, kind);
         if (part && part->type->rectangle)
-            return part->type->rectangle(part, &node->picture.shape);
+            return part->type->rectangle(part, &node_finish(scene, node)->shape);
     }
     return picture_rectangle(&images_table(scene->images)[node->picture.image],
-                             &node->picture.shape);
+                             &node_finish(scene, node)->shape);
 }
 
 bool node_reach(const Scene *scene, Slot slot, Bounds *reach) {
@@ -91,7 +92,7 @@ bool node_reach(const Scene *scene, Slot slot, Bounds *reach) {
         if (part && part->type->draw && !part->type->reach)
             return false;
         if (part && part->type->reach) {
-            Shape shape = shape_for(&scene->nodes.items[slot], kind);
+            Shape shape = shape_for(scene, &scene->nodes.items[slot], kind);
             *reach = bounds_union(*reach, part->type->reach(part, &shape));
         }
     }

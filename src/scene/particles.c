@@ -247,7 +247,8 @@ static inline Point place_particle(const EmitterOptions *options, const Particle
 
 static void draw_litter(const Effect *effect, const Particle *particles, size_t count,
                         const Flight *flight, const Pen *pen, Paint paint) {
-    Picture picture = {paint, 0, {NAN, NAN, NAN, NAN}};
+    Picture picture = {0};
+    Finish finish = {PLAIN_FINISH.shape, paint.flash_color, paint.flash, paint.blend};
     Turn turn = {0};
     int shown = -1;
     for (const Particle *particle = particles; particle < particles + count; particle++) {
@@ -257,16 +258,16 @@ static void draw_litter(const Effect *effect, const Particle *particles, size_t 
         const Stage *stage = &effect->stages[(int)step];
         if ((int)step != shown) {
             picture.image = stage->image;
-            picture.paint.color =
+            picture.color =
                 paint.color == 0xffffff ? stage->color : tinted(stage->color, paint.color);
-            picture.paint.alpha = stage->alpha;
+            picture.alpha = stage->alpha;
             shown = (int)step;
         }
         Point position = place_particle(&effect->options, particle, flight, &rotation);
         float size = stage->size * particle->scale * flight->scale;
         if (rotation != turn.rotation || size != turn.scale_x)
             turn = (Turn){rotation, size, size};
-        mould_draw(&effect->moulds[stage->mould], pen, &picture, position, &turn);
+        mould_draw(&effect->moulds[stage->mould], pen, &picture, &finish, position, &turn);
     }
 }
 

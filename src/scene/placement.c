@@ -8,7 +8,7 @@ Affine node_to_parent(const Node *node) {
 Placement node_place(const Scene *scene, const Node *node, const Placement *parent) {
     bool changed = node->tick == scene->tick;
     Placement placement = {
-        .alpha = node->picture.paint.alpha,
+        .alpha = node->picture.alpha,
         .layer = !isnan(node->layer) ? node->layer
                  : parent            ? parent->layer
                                      : 0,

@@ -11,6 +11,7 @@ Scene *scene_create(Images *images, Size size, bool pixel_art) {
     scene->walk.between = 1;
     *array_push(&scene->nodes) = NEW_NODE;
     *array_push(&scene->links) = (Links){0};
+    *array_push(&scene->finishes) = PLAIN_FINISH;
     *array_push(&scene->layers) = (Layer){.options = {.parallax = {1, 1}}};
     return scene;
 }
@@ -27,6 +28,8 @@ void scene_destroy(Scene *scene) {
     shelves_destroy(scene);
     array_free(&scene->nodes);
     array_free(&scene->links);
+    array_free(&scene->finishes);
+    array_free(&scene->free_finishes);
     array_free(&scene->free_slots);
     array_free(&scene->removed);
     array_free(&scene->reparented);
@@ -122,7 +125,11 @@ void scene_sweep(Scene *scene) {
         }
         set_parent(scene, slot, NO_SLOT);
         parts_remove(scene, slot);
-        scene_shape(scene, slot, 0, NEW_NODE.picture.shape);
+        Node *node = &scene->nodes.items[slot];
+        node_show(scene, node, 0);
+        if (node->finish)
+            *array_push(&scene->free_finishes) = node->finish;
+        node->finish = 0;
         *array_push(&scene->free_slots) = slot;
     }
     scene->removed.count = 0;
@@ -155,19 +162,41 @@ void scene_turn(Scene *scene, Slot slot, double rotation, double scale_x, double
         node->flags |= NODE_JUMPED;
 }
 
+static Finish *own_finish(Scene *scene, Node *node) {
+    if (!node->finish) {
+        if (scene->free_finishes.count == 0) {
+            *array_push(&scene->free_finishes) = (uint32_t)scene->finishes.count;
+            array_resize(&scene->finishes, scene->finishes.count + 1);
+        }
+        node->finish = scene->free_finishes.items[--scene->free_finishes.count];
+        scene->finishes.items[node->finish] = PLAIN_FINISH;
+    }
+    return &scene->finishes.items[node->finish];
+}
+
 void scene_paint(Scene *scene, Slot slot, Paint paint) {
-    scene->nodes.items[slot].picture.paint = paint;
+    Node *node = &scene->nodes.items[slot];
+    node->picture.color = paint.color;
+    node->picture.alpha = paint.alpha;
+    if (node->finish || paint.flash > 0 || paint.blend != BLEND_ALPHA) {
+        Finish *finish = own_finish(scene, node);
+        finish->flash_color = paint.flash_color;
+        finish->flash = paint.flash;
+        finish->blend = paint.blend;
+    }
 }
 
 void scene_shape(Scene *scene, Slot slot, ImageId image, Shape shape) {
     Node *node = &scene->nodes.items[slot];
-    node->picture.shape = shape;
+    if (node->finish || !(isnan(shape.width) && isnan(shape.height) && isnan(shape.origin_x) &&
+                          isnan(shape.origin_y)))
+        own_finish(scene, node)->shape = shape;
     if (!(node->flags & NODE_ANIMATED))
         node_show(scene, node, image);
 }
 
 Shape scene_shape_of(const Scene *scene, Slot slot) {
-    return scene->nodes.items[slot].picture.shape;
+    return node_finish(scene, &scene->nodes.items[slot])->shape;
 }
 
 void scene_arrange(Scene *scene, Slot slot, Slot parent, float layer, double order, int flags) {

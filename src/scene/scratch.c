@@ -9,12 +9,12 @@ static Pen pen_inside(const Scene *scene, const Node *node) {
     Pen pen = scene->walk.pen;
     Affine to_parent = node_to_parent(node);
     pen.to_frame = affine_multiply(&pen.to_frame, &to_parent);
-    pen.alpha *= node->picture.paint.alpha;
+    pen.alpha *= node->picture.alpha;
     return pen;
 }
 
 Pen scene_scratch_pen(const Scene *scene, Paint *paint) {
-    *paint = opaque_paint(&scene->nodes.items[SCRATCH_SLOT]);
+    *paint = opaque_paint(scene, &scene->nodes.items[SCRATCH_SLOT]);
     return pen_inside(scene, &scene->nodes.items[SCRATCH_SLOT]);
 }
 
@@ -23,18 +23,15 @@ Point scene_scratch_position(const Scene *scene) {
 }
 
 void scene_draw_image(Scene *scene, ImageId image, Point position) {
-    Picture *picture = &scene->plain_picture;
-    if (picture->image != image) {
-        *picture = NEW_NODE.picture;
-        picture->image = image;
-    }
-    scene_draw_picture(scene, picture, position, &NEW_NODE.turn);
+    Picture picture = {image, NEW_NODE.picture.color, NEW_NODE.picture.alpha};
+    scene_draw_picture(scene, &picture, &PLAIN_FINISH, position, &NEW_NODE.turn);
 }
 
 void scene_draw_scratch(Scene *scene) {
     const Node *node = &scene->nodes.items[SCRATCH_SLOT];
     if (node->picture.image)
-        scene_draw_picture(scene, &node->picture, node->position, &node->turn);
+        scene_draw_picture(scene, &node->picture, node_finish(scene, node), node->position,
+                           &node->turn);
     else
         parts_draw(scene, SCRATCH_SLOT, pen_inside(scene, node), &scene->walk.pen.to_frame);
 }

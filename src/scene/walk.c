@@ -121,9 +121,9 @@ static void try_picking(Scene *scene, Slot slot) {
 static void draw_picture(Scene *scene, const Node *node) {
     Pen pen = scene->walk.pen;
     const Image *image = &images_table(pen.images)[node->picture.image];
-    Bounds rectangle = picture_rectangle(image, &node->picture.shape);
+    Bounds rectangle = picture_rectangle(image, &node_finish(scene, node)->shape);
     pen_snap(&pen, rectangle, node->turn.rotation);
-    pen_picture(&pen, image, rectangle, opaque_paint(node));
+    pen_picture(&pen, image, rectangle, opaque_paint(scene, node));
 }
 
 static void show(Scene *scene, Slot slot, const Placement *placement, const Affine *view) {
@@ -191,7 +191,7 @@ static inline void draw_plain(Scene *scene, const Node *node, const Placement *p
     Point position = node_pose(scene, node, parent->jumps, &room, &turn);
     if (sorts_by_y)
         scene->walk.pen.key.words[KEY_GROUP] = y_key(affine_apply(&parent->to_world, position).y);
-    scene_draw_picture(scene, &node->picture, position, turn);
+    scene_draw_picture(scene, &node->picture, node_finish(scene, node), position, turn);
 }
 
 static void enter(Pen *pen, const Placement *placement, const Affine *view) {

@@ -17,7 +17,7 @@ games = {
 }
 foreach name, folder : games
   test(
-    'scenes: ' + name, python,
+    'scenes_' + name, python,
     args: [files('run.py'), moth, meson.project_source_root() / folder],
     env: {'MOTH_VULKAN_VALIDATE': '1'},
     protocol: 'tap',
