@@ -39,6 +39,13 @@ function check.describe(value)
   return "a " .. kind
 end
 
+---A table's key for a message, which must not hold an address.
+---@param key any
+---@return string
+function check.key(key)
+  return type(key) == "string" and key or check.describe(key)
+end
+
 ---@param value any
 ---@param what string
 ---@param expected string
@@ -160,10 +167,9 @@ end
 ---@param known table<string, any>
 ---@param what string such as "moth.layer has no option"
 function check.unknown(name, known, what)
-  local is_word = type(name) == "string" or type(name) == "number"
   local nearest = type(name) == "string" and host.nearest_name(name, names_in(known))
-  local hint = nearest and format('did you mean "%s"?', nearest) or "expected " .. check.choices(known)
-  check.fail("%s %s; %s", what, is_word and '"' .. name .. '"' or "that is " .. check.describe(name), hint)
+  local hint = nearest and format('did you mean "%s"?', nearest)
+  check.fail('%s "%s"; %s', what, check.key(name), hint or ("expected " .. check.choices(known)))
 end
 
 local NO_OPTIONS = {}

@@ -85,7 +85,7 @@ end
 local function check_makers(makers)
   for name, maker in next, check.type(makers, "table", "map:spawn: the kinds") do
     if type(maker) ~= "boolean" and not kinds.groups[maker] and not check.is_callable(maker) then
-      check.wrong(maker, "map:spawn: the entry " .. tostring(name), "a kind, a function, true or false")
+      check.wrong(maker, "map:spawn: the entry " .. check.key(name), "a kind, a function, true or false")
     end
   end
 end

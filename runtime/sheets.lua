@@ -158,6 +158,7 @@ local OPTIONS = { filter = true, mipmaps = true }
 function sheets.load(path, options)
   path = check.result(host.clean_path(check.type(path, "string", "moth.sheet: the path")))
   options = check.options(options, OPTIONS, "moth.sheet")
+  images.sampling(options, "moth.sheet", true) -- a cached sheet must not hide a wrong option
   local key = tostring(options.filter) .. " " .. tostring(options.mipmaps) .. " " .. path
   local sheet = loaded[key]
   if not sheet then

@@ -65,7 +65,7 @@ local function numbers_of(source, key, what)
     rgb = floor(rgb)
     return { floor(rgb / 0x10000) / 255, floor(rgb / 0x100) % 0x100 / 255, rgb % 0x100 / 255, alpha }
   end
-  what = what .. tostring(key)
+  what = what .. check.key(key)
   if type(value) == "table" and value[1] == nil and next(value) ~= nil then
     check.fail("%s is a table with named fields, expected a number or a list; tween that table itself", what)
   end
@@ -82,7 +82,7 @@ local function begin(tween)
   while track do
     track.from = numbers_of(subject, track.key, "moth.tween: the subject's ")
     if #track.from ~= #track.to then
-      check.fail("moth.tween: %s and its goal are lists of different lengths", tostring(track.key))
+      check.fail("moth.tween: %s and its goal are lists of different lengths", check.key(track.key))
     end
     track.first = track.from[1]
     track = track.following

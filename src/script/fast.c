@@ -17,7 +17,13 @@ void host_push_self(lua_State *L, Host *host) {
     cast(L, host);
 }
 
+// Each start of a game shares the casts: LuaJIT never frees a function type, and has room for few.
 static void push_fast(lua_State *L, const FastFunction *fast) {
+    lua_pushlightuserdata(L, (void *)fast->function);
+    lua_rawget(L, LUA_REGISTRYINDEX);
+    if (!lua_isnil(L, -1))
+        return;
+    lua_pop(L, 1);
     lua_pushliteral(L, "double (*)(void *");
     for (int i = 0; i < fast->numbers; i++) {
         lua_pushliteral(L, ", double");
@@ -26,6 +32,9 @@ static void push_fast(lua_State *L, const FastFunction *fast) {
     lua_pushliteral(L, ")");
     lua_concat(L, 2);
     cast(L, (void *)fast->function);
+    lua_pushlightuserdata(L, (void *)fast->function);
+    lua_pushvalue(L, -2);
+    lua_rawset(L, LUA_REGISTRYINDEX);
 }
 
 #else

@@ -41,3 +41,10 @@ class BadCalls(Case):
             stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8", errors="replace")
         self.assertEqual(done.returncode, 0, done.stdout)
         self.assertNotRegex(done.stdout, "Sanitizer|runtime error:")
+
+    def test_restarts_do_not_use_up_the_types_of_the_ffi(self):
+        if "LuaJIT" not in self.moth("info").stdout:
+            self.skipTest("only LuaJIT has the FFI")
+        self.make("", {"tests/a_test.lua": "test('a', function(t)"
+                                           " for _ = 1, 250 do t:restart() end end)"})
+        self.moth("test", "game", "--backend", "software", "--timeout", 120)
