@@ -43,8 +43,8 @@ class BadCalls(Case):
         self.assertNotRegex(done.stdout, "Sanitizer|runtime error:")
 
     def test_restarts_do_not_use_up_the_types_of_the_ffi(self):
-        if "LuaJIT" not in self.moth("info").stdout:
+        self.make("print(_VERSION)", {
+            "tests/a_test.lua": "test('a', function(t) for _ = 1, 250 do t:restart() end end)"})
+        if "5.4" in self.headless().stdout:
             self.skipTest("only LuaJIT has the FFI")
-        self.make("", {"tests/a_test.lua": "test('a', function(t)"
-                                           " for _ = 1, 250 do t:restart() end end)"})
         self.moth("test", "game", "--backend", "software", "--timeout", 120)
