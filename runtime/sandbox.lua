@@ -1,10 +1,12 @@
 -- The globals of a game: the harmless part of the standard library, and code from its own folder.
 local check = require "check"
+local chunks = require "chunks"
 local clock = require "clock"
 local host = require "host"
 local objects = require "objects"
 local order = require "order"
 local rosters = require "rosters"
+local trust = require "trust"
 
 local floor, format, gsub, select = math.floor, string.format, string.gsub, select
 local self, random_fraction = host.self, host.random_fraction
@@ -130,11 +132,11 @@ function sandbox.load_file(path, environment)
     return nil, reason
   elseif string.find(source, "^\255\254") or string.find(source, "^\254\255") then
     return nil, path .. ":1: the file is UTF-16; save it as UTF-8"
-  elseif string.find(source, "^\27") then
+  elseif string.find(source, "^\27") and not host.trusted_folder then
     return nil, path .. ":1: the file is bytecode, and Moth runs only Lua source"
   end
   source = gsub(gsub(source, "^\239\187\191", ""), "^#[^\n]*", "")
-  return load(source, "@" .. host.clean_path(path), "t", environment)
+  return chunks.load(source, "@" .. host.clean_path(path), environment)
 end
 
 ---Like `load_file`, but a failure is an error.
@@ -158,7 +160,8 @@ local function find_module(name, globals)
     end
     tried[#tried + 1] = path
   end
-  return check.result(nil, format('require "%s": the game has no %s', name, table.concat(tried, " or ")))
+  return host.trusted_folder and trust.find_native(name, globals.package.cpath)
+    or check.result(nil, format('require "%s": the game has no %s', name, table.concat(tried, " or ")))
 end
 
 ---@param action function
@@ -202,10 +205,10 @@ local function add_loading(globals)
 
   ---@param source string|function
   ---@param name? string
-  ---@param _ any the mode, which is always text
+  ---@param _ any the mode, which a game does not choose
   ---@param environment? table
   function globals.load(source, name, _, environment)
-    return load(source, name, "t", environment or globals)
+    return chunks.load(source, name, environment or globals)
   end
   globals.loadstring = globals.load
 
@@ -227,7 +230,7 @@ end
 function sandbox.create(moth)
   local globals = copy(
     _G,
-    "_VERSION assert collectgarbage error getmetatable ipairs pcall rawequal rawget select "
+    "_VERSION assert collectgarbage error getmetatable ipairs pcall rawequal rawget rawlen select "
       .. "tonumber type xpcall"
   )
   globals._G, globals.moth = globals, moth
@@ -243,6 +246,9 @@ function sandbox.create(moth)
   getmetatable("").__index = globals.string
   add_output(globals)
   add_loading(globals)
+  if host.trusted_folder then
+    trust.widen(globals)
+  end
   return globals
 end
 

@@ -10,6 +10,7 @@
 ---@field pixel_art boolean
 ---@field title string
 ---@field repeatable boolean
+---@field trusted_folder? string the game's, under `--trust`
 ---@field calendar integer
 ---@field arguments string[]
 ---@field max_depth integer

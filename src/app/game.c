@@ -5,6 +5,7 @@
 #include "input/controls.h"
 #include "platform/clock.h"
 #include "platform/files.h"
+#include "platform/watchdog.h"
 #include "software/software.h"
 
 static bool check_control(const char *name, Error *error) {
@@ -111,7 +112,9 @@ static const char *clipboard_for_script(void *context) {
     game->clipboard_read = true;
     if (game->window && !game->replay) {
         free(game->clipboard);
+        watchdog_borrow_window();
         game->clipboard = window_clipboard(game->window);
+        watchdog_return_window();
     }
     const char *text = game->replay ? replay_clipboard(game->replay) : game->clipboard;
     if (text && game->recorder)
@@ -157,6 +160,7 @@ bool game_start(Game *game, Error *error) {
                                                     game->atlas,
                                                     game->window,
                                                     game->repeatable,
+                                                    game->trusted,
                                                     game,
                                                     stats_for_script,
                                                     clipboard_for_script,

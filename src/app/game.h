@@ -18,7 +18,7 @@ typedef struct Game {
 
     // Set by the caller before game_start. The game destroys them all.
     Opening opening;
-    bool repeatable;
+    bool repeatable, trusted;
     Window *window;
     Backend *backend; // needed only for pixels
     Replay *replay;

@@ -13,6 +13,9 @@ const char USAGE[] =
     "\n"
     "GAME is a folder, its main.lua, or a zip archive.\n"
     "\n"
+    "Option of both:\n"
+    "  --trust             unconfined: all of Lua's library, and C modules\n"
+    "\n"
     "Options of run:\n"
     "  --backend NAME      auto (default), vulkan or software\n"
     "  --headless          no window; each frame is one tick, with no waiting\n"
@@ -38,6 +41,7 @@ const char USAGE[] =
 
 typedef enum OptionId {
     BACKEND,
+    TRUST,
     HEADLESS,
     FRAMES,
     FPS,
@@ -56,11 +60,11 @@ typedef enum OptionId {
     OPTION_COUNT
 } OptionId;
 
-// BACKEND serves both commands; those from UPDATE on are of `test`.
+// The first two serve both commands; those from UPDATE on are of `test`.
 static const char *const NAMES[OPTION_COUNT] = {
-    "--backend", "--headless", "--frames", "--fps",    "--screenshot", "--stats",
-    "--seed",    "--record",   "--replay", "--update", "--filter",     "--jobs",
-    "--shard",   "--timeout",  "--junit",  "--report",
+    "--backend", "--trust", "--headless", "--frames", "--fps",    "--screenshot",
+    "--stats",   "--seed",  "--record",   "--replay", "--update", "--filter",
+    "--jobs",    "--shard", "--timeout",  "--junit",  "--report",
 };
 
 // Leaves `rest` after the digits.
@@ -139,7 +143,7 @@ static bool find_option(const Options *options, const char *word, OptionId *id, 
     Spelling spelling = spelling_start(word);
     for (*id = 0; *id < OPTION_COUNT; ++*id) {
         if (strlen(NAMES[*id]) == length && strncmp(word, NAMES[*id], length) == 0)
-            return *id == BACKEND || (*id >= UPDATE) == (options->command == COMMAND_TEST) ||
+            return *id <= TRUST || (*id >= UPDATE) == (options->command == COMMAND_TEST) ||
                    error_set(error, "%s is an option of `moth %s`", NAMES[*id],
                              *id >= UPDATE ? "test" : "run");
         spelling_offer(&spelling, NAMES[*id]);
@@ -155,8 +159,10 @@ static bool read_option(Options *options, char ***words, Error *error) {
     if (!find_option(options, **words, &id, error))
         return false;
     const char *equals = strchr(**words, '=');
-    if (id == HEADLESS || id == UPDATE) {
-        *(id == HEADLESS ? &options->headless : &options->update) = true;
+    if (id == HEADLESS || id == UPDATE || id == TRUST) {
+        *(id == HEADLESS ? &options->headless
+          : id == UPDATE ? &options->update
+                         : &options->trust) = true;
         return !equals || error_set(error, "%s takes no value", NAMES[id]);
     }
     const char *value = equals ? equals + 1 : (*words)[1];

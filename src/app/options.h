@@ -17,6 +17,7 @@ typedef enum Command {
 typedef struct Options {
     Command command;
     const char *game, *backend;
+    bool trust;
 
     bool headless, seeded;
     int64_t frames; // -1 for no limit

@@ -104,6 +104,7 @@ static bool play(Game *game, const Options *options, Error *error) {
     if (options->record && !(game->recorder = recorder_create(options->record, &game->opening,
                                                               options->replay, error)))
         return false;
+    game->trusted = options->trust;
     game->timing_draws = options->stats;
     if (game_start(game, error) &&
         (options->headless ? loop_headless : loop_in_window)(game, options, error))

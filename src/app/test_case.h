@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 
-// The runner starts `moth WORKER_COMMAND` with these words. The last is empty without --update.
+// The runner starts `moth WORKER_COMMAND` with these words. The last two may be empty.
 #define WORKER_COMMAND "--test-worker"
 enum {
     WORD_GAME = 2,
@@ -12,6 +12,7 @@ enum {
     WORD_BACKEND,
     WORD_PREFIX,
     WORD_UPDATE,
+    WORD_TRUST,
     WORKER_WORDS
 };
 

@@ -30,33 +30,36 @@ static void failure_path(Text *path, const TestCase *test, const Snapshot *snaps
                          PictureKind kind) {
     const char *name = snapshot->golden + strlen(GOLDEN_FOLDER);
     text_clear(path);
-    text_format(path, "%s/" FAILURE_FOLDER "%.*s%s.%s.png", files_root(),
-                (int)(strlen(name) - strlen(".png")), name,
+    text_format(path, FAILURE_FOLDER "%.*s%s.%s.png", (int)(strlen(name) - strlen(".png")), name,
                 strcmp(test->backend, "vulkan") == 0 ? ".vulkan" : "", PICTURE_NAMES[kind]);
 }
 
 // Those of an earlier run go, so that the folder never shows a failure that has been mended.
 static void leave_pictures(TestCase *test, const Snapshot *snapshot, bool failed) {
-    Text path = {0};
+    Text inside = {0}, path = {0};
     Error error;
     for (int kind = 0; kind < PICTURE_KINDS; kind++) {
         const Text *picture = &snapshot->pictures[kind];
-        failure_path(&path, test, snapshot, kind);
-        if (!failed || picture->count == 0)
-            disk_remove(path.items);
-        else if (disk_write(path.items, picture->items, picture->count, &error))
+        failure_path(&inside, test, snapshot, kind);
+        bool placed = files_place(inside.items, &path, &error);
+        if (!failed || picture->count == 0) {
+            if (placed)
+                disk_remove(path.items);
+        } else if (placed && disk_write(path.items, picture->items, picture->count, &error)) {
             test_case_fail(test, "  %-11s%s", PICTURE_NAMES[kind], path.items);
-        else
+        } else {
             test_case_fail(test, "  %s", error.message);
+        }
     }
+    array_free(&inside);
     array_free(&path);
 }
 
 static bool write_golden(const Snapshot *snapshot, Error *error) {
     Text path = {0};
-    text_format(&path, "%s/%s", files_root(), snapshot->golden);
     const Text *picture = &snapshot->pictures[ACTUAL];
-    bool ok = disk_write(path.items, picture->items, picture->count, error);
+    bool ok = files_place(snapshot->golden, &path, error) &&
+              disk_write(path.items, picture->items, picture->count, error);
     array_free(&path);
     return ok;
 }

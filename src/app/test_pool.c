@@ -8,6 +8,9 @@
 #include "platform/process.h"
 #include "platform/workers.h"
 
+// For a test that is overdue to say where it is.
+#define LAST_WORDS_SECONDS 3
+
 typedef struct Job {
     TestCase *test; // NULL while the job is free
     Process process;
@@ -19,9 +22,15 @@ typedef struct Job {
 static bool start(Job *job, TestCase *test, const Options *options, Error *error) {
     char number[16];
     snprintf(number, sizeof number, "%d", test->number);
-    const char *words[WORKER_WORDS + 1] = {
-        "moth", WORKER_COMMAND, options->game,     test->file,
-        number, test->backend,  job->prefix.items, options->update ? "update" : ""};
+    const char *words[WORKER_WORDS + 1] = {"moth",
+                                           WORKER_COMMAND,
+                                           options->game,
+                                           test->file,
+                                           number,
+                                           test->backend,
+                                           job->prefix.items,
+                                           options->update ? "update" : "",
+                                           options->trust ? "trust" : ""};
     Text output = {0};
     text_format(&output, "%s.out", job->prefix.items);
     bool started = process_start(&job->process, words, output.items, error);
@@ -56,8 +65,11 @@ static double tend(Job *job, const Options *options) {
     double left = job->start + options->timeout_seconds - clock_seconds();
     if (left > 0)
         return left;
+    if (!job->overdue)
+        process_call_time(job->process);
+    else if (left < -LAST_WORDS_SECONDS)
+        process_kill(job->process);
     job->overdue = true;
-    process_kill(job->process);
     return 1;
 }
 

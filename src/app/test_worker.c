@@ -9,6 +9,7 @@
 #include "app/options.h"
 #include "app/test_case.h"
 #include "asset/image.h"
+#include "base/halt.h"
 #include "base/random.h"
 #include "platform/disk.h"
 #include "platform/files.h"
@@ -17,7 +18,7 @@
 typedef struct Worker {
     Game *game;
     const char *file, *backend, *prefix;
-    bool updates;
+    bool updates, trusted;
     FILE *log;
     size_t snapshot_count;
 
@@ -147,9 +148,9 @@ static bool record(void *context, const char *path, Error *error) {
         return game_stop_recording(game, true, error);
     game_stop_recording(game, false, error);
     Text place = {0};
-    text_format(&place, "%s/%s", files_root(), path);
     bool ok = !worker->updates ||
-              (game->recorder = recorder_create(place.items, &game->opening, true, error));
+              (files_place(path, &place, error) &&
+               (game->recorder = recorder_create(place.items, &game->opening, true, error)));
     array_free(&place);
     return ok && game_start(game, error);
 }
@@ -159,6 +160,7 @@ static bool run(Worker *worker, int number, Error *error) {
     if (!game)
         return false;
     game->repeatable = true;
+    game->trusted = worker->trusted;
     game->stats.backend = game->stats.device = worker->backend;
     game->opening.saves = saves_create_in_memory(game->config.id);
     TestDriver driver = {worker, declare, step, count, picture, snapshot, restart, replay, record};
@@ -168,10 +170,16 @@ static bool run(Worker *worker, int number, Error *error) {
     return ok;
 }
 
+static void end_early(void *worker, Error *error) {
+    write_record(worker, (const char *[RECORD_FIELDS]){RECORD_END, error->message});
+    _Exit(0);
+}
+
 int test_worker(char **words) {
     Worker worker = {.file = words[WORD_FILE],
                      .backend = words[WORD_BACKEND],
                      .prefix = words[WORD_PREFIX],
+                     .trusted = *words[WORD_TRUST],
                      .updates =
                          *words[WORD_UPDATE] && strcmp(words[WORD_BACKEND], "software") == 0};
     Text path = {0};
@@ -180,6 +188,7 @@ int test_worker(char **words) {
     array_free(&path);
     if (!worker.log)
         return EXIT_USAGE;
+    halt_set_outlet(end_early, &worker);
 
     Error error;
     bool ok = files_open(words[WORD_GAME], &error) &&

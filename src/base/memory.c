@@ -3,11 +3,10 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "base/error.h"
+#include "base/halt.h"
 
 void memory_exhausted(void) {
-    report("out of memory");
-    exit(1);
+    halt("out of memory");
 }
 
 static void *checked(void *block) {

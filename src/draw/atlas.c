@@ -4,6 +4,7 @@
 #include <stb_rect_pack.h>
 #include <string.h>
 
+#include "base/halt.h"
 #include "base/memory.h"
 
 typedef struct Page Page;
@@ -80,14 +81,28 @@ static Slot *take_slot(Atlas *atlas) {
     for (size_t i = 0; i < atlas->slots.count; i++)
         if (!atlas->slots.items[i]->memory && !atlas->slots.items[i]->sent)
             return atlas->slots.items[i];
-    if (atlas->slots.count > UINT16_MAX) { // more than a Sprite can name, and gigabytes
-        report("out of memory for textures");
-        exit(1);
-    }
+    if (atlas->slots.count > UINT16_MAX) // more than a Sprite can name, and gigabytes
+        halt("out of memory for textures");
     Slot *slot = memory_zeroed(1, sizeof *slot);
     slot->texture.id = (uint32_t)atlas->slots.count;
     *array_push(&atlas->slots) = slot;
     return slot;
+}
+
+size_t atlas_bytes(const Atlas *atlas) {
+    size_t bytes = 0;
+    for (size_t i = 0; i < atlas->slots.count; i++) {
+        const Pixels *pixels = &atlas->slots.items[i]->texture.pixels;
+        if (atlas->slots.items[i]->memory)
+            bytes += (size_t)pixels->width * pixels->height * sizeof(uint32_t);
+    }
+    return bytes;
+}
+
+static void check_room(const Atlas *atlas, int width, int height) {
+    if (atlas_bytes(atlas) + (size_t)width * height * sizeof(uint32_t) > (size_t)ATLAS_MAX_MIB
+                                                                             << 20)
+        halt("images and canvases take more than the limit of %d MiB of memory", ATLAS_MAX_MIB);
 }
 
 // The memory is not cleared, so a page costs only what its images touch. The slack between rows
@@ -114,6 +129,7 @@ static void empty_page(Page *page) {
 }
 
 static Page *add_shared_page(Atlas *atlas) {
+    check_room(atlas, PAGE_SIZE_PX, PAGE_SIZE_PX);
     Slot *slot = NULL;
     for (size_t i = 0; i < atlas->slots.count && !slot; i++) {
         int pages = atlas->slots.items[i]->shared_pages;
@@ -143,6 +159,7 @@ static bool pack(Page *page, Rect *room) {
 
 static Page *find_room(Atlas *atlas, Rect *room) {
     if (room->width > PAGE_SIZE_PX || room->height > PAGE_SIZE_PX) {
+        check_room(atlas, room->width, room->height);
         Slot *slot = take_slot(atlas);
         resize_texture(slot, room->width, room->height);
         room->x = room->y = 0;

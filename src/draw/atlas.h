@@ -5,6 +5,8 @@
 
 typedef struct Atlas Atlas;
 
+enum { ATLAS_MAX_MIB = 2048 }; // of all textures; past it the process halts
+
 // Belongs to the atlas. Its place may change in atlas_tidy.
 typedef struct AtlasImage {
     uint32_t texture;
@@ -36,6 +38,8 @@ void atlas_forget_backend(Atlas *atlas);
 uint64_t atlas_version(const Atlas *atlas);
 
 const Texture *atlas_texture(const Atlas *atlas, uint32_t id);
+// Of all textures, with the room that atlas_tidy has yet to reclaim.
+size_t atlas_bytes(const Atlas *atlas);
 // Pages that hold an image.
 int atlas_page_count(const Atlas *atlas);
 // Pages that take memory, empty ones too.

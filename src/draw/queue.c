@@ -1,5 +1,6 @@
 #include "draw/queue.h"
 
+#include "base/halt.h"
 #include "base/sort.h"
 #include "draw/batch.h"
 
@@ -74,8 +75,17 @@ static inline void take(Queue *queue, const SortKey *key, size_t count) {
         *array_push(&queue->runs) = (Run){*key, (uint32_t)index};
 }
 
+static void grow(Queue *queue, size_t wanted) {
+    if (wanted > QUEUE_MAX_SPRITES)
+        halt("more than the limit of %d sprites are drawn at once", QUEUE_MAX_SPRITES);
+    queue->pushed.capacity = MIN(wanted * 2, QUEUE_MAX_SPRITES);
+    queue->pushed.items =
+        memory_resize(queue->pushed.items, queue->pushed.capacity, sizeof(Sprite));
+}
+
 static inline Sprite *room_for(Queue *queue, size_t count) {
-    array_reserve(&queue->pushed, queue->pushed.count + count);
+    if (queue->pushed.count + count > queue->pushed.capacity)
+        grow(queue, queue->pushed.count + count);
     return &queue->pushed.items[queue->pushed.count];
 }
 

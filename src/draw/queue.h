@@ -5,6 +5,8 @@
 
 typedef struct Queue Queue;
 
+enum { QUEUE_MAX_SPRITES = 1 << 23 }; // past it the process halts
+
 // Where a quad stands in the order, most significant word first. Quads with equal keys keep the
 // order in which they were pushed.
 enum { KEY_LAYER, KEY_GROUP, KEY_ORDER, KEY_WORDS };

@@ -24,6 +24,11 @@ bool disk_is_folder(const char *path) {
     return stat(path, &about) == 0 && S_ISDIR(about.st_mode);
 }
 
+bool disk_is_link(const char *path) {
+    struct stat about;
+    return lstat(path, &about) == 0 && S_ISLNK(about.st_mode);
+}
+
 bool disk_read(const char *path, Text *contents, Error *error) {
     FILE *file = fopen(path, "rb");
     if (!file)
@@ -73,6 +78,7 @@ static bool sync_folder_of(const char *path) {
 static bool replace(const char *path, const void *bytes, size_t size, bool sync, Error *error) {
     Text draft = {0};
     text_format(&draft, "%s.%ld.part", path, (long)getpid());
+    unlink(draft.items); // a link of this name would be written through
     bool ok = write_whole(draft.items, bytes, size, sync) && rename(draft.items, path) == 0 &&
               (!sync || sync_folder_of(path));
     if (!ok) {

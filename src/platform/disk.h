@@ -6,6 +6,7 @@
 
 bool disk_exists(const char *path);
 bool disk_is_folder(const char *path);
+bool disk_is_link(const char *path);
 // Replaces `contents`.
 bool disk_read(const char *path, Text *contents, Error *error);
 // Makes the folders on the way. Whatever fails, the old file stays whole.

@@ -122,6 +122,22 @@ static bool explain_absence(const Path *path, Error *error) {
     return false;
 }
 
+bool files_place(const char *path, Text *place, Error *error) {
+    Path clean;
+    if (!path_clean(path, &clean, error))
+        return false;
+    text_clear(place);
+    text_format(place, "%s", root.items);
+    for (const char *part = clean.string; *part;) {
+        size_t length = strcspn(part, "/");
+        text_format(place, "/%.*s", (int)length, part);
+        if (disk_is_link(place->items))
+            return error_set(error, "%s: a game cannot follow a symbolic link", clean.string);
+        part += length + (part[length] != '\0');
+    }
+    return true;
+}
+
 static bool find_regular(const char *path, Path *clean, Error *error) {
     if (!path_clean(path, clean, error))
         return false;

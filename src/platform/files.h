@@ -19,6 +19,9 @@ bool files_exists(const char *path);
 // Adds the names in a folder, sorted.
 void files_list(const char *folder, Strings *names);
 
+// Where on the disk Moth may write a file of the game, such as a golden. Replaces `place`.
+bool files_place(const char *path, Text *place, Error *error);
+
 // A file that is read a piece at a time, and so may have any size. Any one thread may use it.
 typedef struct GameFile GameFile;
 

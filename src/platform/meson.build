@@ -11,9 +11,10 @@ platform_library = static_library(
     'speaker.c',
     'surface.c',
     'thread.c',
+    'watchdog.c',
     'window.c',
     'workers.c',
   ),
-  dependencies: [base, sdl, physfs],
+  dependencies: [base, sdl, physfs, dependency('threads')],
 )
 platform = declare_dependency(link_with: platform_library, dependencies: base)

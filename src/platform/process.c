@@ -63,6 +63,14 @@ void process_kill(Process process) {
     kill((pid_t)process.id, SIGKILL);
 }
 
+int process_overdue_signal(void) {
+    return SIGUSR1;
+}
+
+void process_call_time(Process process) {
+    kill((pid_t)process.id, process_overdue_signal());
+}
+
 bool process_wait(double seconds) {
     sigset_t signals = awaited_signals();
     struct timespec limit = {.tv_sec = (time_t)seconds};

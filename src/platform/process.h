@@ -19,6 +19,9 @@ bool process_start(Process *process, const char *const *arguments, const char *o
 // False while it still runs. After true, `process` names nothing.
 bool process_has_ended(Process process, ProcessEnd *end);
 void process_kill(Process process);
+// Tells it that its time is up, so that its watchdog can say where it is.
+void process_call_time(Process process);
+int process_overdue_signal(void);
 // Sleeps until some process has ended, or for `seconds`. False when the user has interrupted this
 // process, which from the first process_start on no longer ends it.
 bool process_wait(double seconds);

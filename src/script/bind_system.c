@@ -1,6 +1,7 @@
 // Random numbers, easings, the window, figures and quitting.
 #include "base/sort.h"
 #include "base/spelling.h"
+#include "platform/watchdog.h"
 #include "scene/easing.h"
 #include "script/host.h"
 
@@ -58,14 +59,18 @@ static int set_window(lua_State *L) {
     static const char *const NAMES[] = {"fullscreen", "vsync",     "cursor",
                                         "title",      "clipboard", NULL};
     Window *window = host_of(L)->script->setup.window;
-    switch (window ? luaL_checkoption(L, 1, NULL, NAMES) : -1) {
+    int field = window ? luaL_checkoption(L, 1, NULL, NAMES) : -1;
+    const char *text = field >= 3 ? luaL_checkstring(L, 2) : NULL;
+    watchdog_borrow_window();
+    switch (field) {
     case 0: window_set_fullscreen(window, lua_toboolean(L, 2)); break;
     case 1: window_set_vsync(window, lua_toboolean(L, 2)); break;
     case 2: window_show_cursor(window, lua_toboolean(L, 2)); break;
-    case 3: window_set_title(window, luaL_checkstring(L, 2)); break;
-    case 4: window_set_clipboard(window, luaL_checkstring(L, 2)); break;
+    case 3: window_set_title(window, text); break;
+    case 4: window_set_clipboard(window, text); break;
     default: break;
     }
+    watchdog_return_window();
     return 0;
 }
 

@@ -192,7 +192,7 @@ bool script_run_test(Script *script, const TestDriver *driver, const char *path,
     script_push_callback(script, "test");
     lua_pushstring(script->L, path);
     lua_pushinteger(script->L, number);
-    bool ok = script_call(script, 2, error);
+    bool ok = script_call(script, 2, ALLOW_ANY_TIME, error);
     script->driver = NULL;
     return ok;
 }

@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { MOST_FRAMES = 16, DEEPEST_LEVEL = 200 };
@@ -36,6 +37,21 @@ int blame_raise(lua_State *L, const char *format, ...) {
     return lua_error(L);
 }
 
+void blame_list_calls(lua_State *L, char *calls, size_t size) {
+    lua_Debug frame;
+    size_t used = strlen(calls);
+    for (int level = 0, shown = 0; shown < MOST_FRAMES && find_game_frame(L, &level, &frame);
+         level++, shown++) {
+        size_t length = snprintf(calls + used, size - used, CALL_PREFIX "%s:%d", frame.source + 1,
+                                 frame.currentline);
+        if (length >= size - used) {
+            calls[used] = '\0';
+            return;
+        }
+        used += length;
+    }
+}
+
 static const char *describe(lua_State *L) {
     if (lua_isstring(L, 1))
         return lua_tostring(L, 1);
@@ -63,7 +79,7 @@ static const char *name_of(lua_State *L, int level, lua_Debug *frame) {
 int blame_error(lua_State *L) {
     lua_State *thread = lua_isthread(L, 2) ? lua_tothread(L, 2) : L;
     const char *message = describe(L);
-    if (thread == L && strstr(message, "\n  at ")) { // an inner handler saw more of the calls
+    if (thread == L && strstr(message, CALL_PREFIX)) { // an inner handler saw more of the calls
         lua_pushstring(L, message);
         return 1;
     }
@@ -80,7 +96,7 @@ int blame_error(lua_State *L) {
 
     for (int shown = 0; shown < MOST_FRAMES && find_game_frame(thread, &level, &frame); shown++) {
         const char *name = name_of(thread, level, &frame);
-        lua_pushfstring(L, "\n  at %s:%d%s%s", frame.source + 1, frame.currentline,
+        lua_pushfstring(L, CALL_PREFIX "%s:%d%s%s", frame.source + 1, frame.currentline,
                         name ? " in " : "", name ? name : "");
         lua_concat(L, 2);
         level++;

@@ -4,6 +4,7 @@
 
 #include "base/random.h"
 #include "scene/scene.h"
+#include "script/guard.h"
 #include "script/script.h"
 #include "script/vm.h"
 
@@ -88,6 +89,6 @@ int host_return_error(lua_State *L);
 // Reads a list of strings into the script's `scratch_names`.
 const Strings *host_check_names(lua_State *L, int index);
 // Calls the function below `arguments` values, leaving no results.
-bool script_call(Script *script, int arguments, Error *error);
+bool script_call(Script *script, int arguments, Allowance allowance, Error *error);
 // Pushes a function of the newest start.
 void script_push_callback(Script *script, const char *name);

@@ -20,10 +20,12 @@ script_library = static_library(
     'bind_utf8.c',
     'blame.c',
     'fast.c',
+    'guard.c',
     'keys.c',
     'map_tables.c',
     'script.c',
     'serial.c',
+    'traces.c',
   ),
   dependencies: [base, asset, audio, collision, draw, input, platform, scene, lua],
 )

@@ -4,6 +4,7 @@
 #include "base/sort.h"
 #include "platform/clock.h"
 #include "platform/files.h"
+#include "platform/watchdog.h"
 #include "scene/canvas.h"
 #include "scene/font.h"
 #include "scene/shapes.h"
@@ -45,11 +46,15 @@ Script *script_create(const ScriptSetup *setup) {
     if (setup->repeatable)
         clock_use_utc();
     open_libraries(script->L, setup->repeatable);
+    guard_start(script->L, setup->window);
     return script;
 }
 
 void script_destroy(Script *script) {
+    guard_stop();
+    watchdog_allow(guard_seconds(ALLOW_LOADING)); // Lua 5.4 runs the game's finalizers
     lua_close(script->L);
+    watchdog_allow(0);
     for (size_t i = 0; i < script->hosts.count; i++) {
         bodies_destroy(script->hosts.items[i]->bodies);
         scene_destroy(script->hosts.items[i]->scene);
@@ -113,13 +118,15 @@ static int place_overflow(lua_State *L) {
     return 0;
 }
 
-bool script_call(Script *script, int arguments, Error *error) {
+bool script_call(Script *script, int arguments, Allowance allowance, Error *error) {
     lua_State *L = script->L;
     int handler = lua_gettop(L) - arguments;
     lua_getfield(L, LUA_REGISTRYINDEX, "blame");
     lua_insert(L, handler);
     script->calls++;
+    double outer_seconds = watchdog_allow(guard_seconds(allowance));
     bool ok = lua_pcall(L, arguments, 0, handler) == 0;
+    watchdog_allow(outer_seconds);
     script->calls--;
     if (!ok)
         error_set(error, "%s", lua_isstring(L, -1) ? lua_tostring(L, -1) : "unknown error");
@@ -142,9 +149,9 @@ void script_push_callback(Script *script, const char *name) {
     lua_remove(script->L, -2);
 }
 
-static bool call_back(Script *script, const char *name, Error *error) {
+static bool call_back(Script *script, const char *name, Allowance allowance, Error *error) {
     script_push_callback(script, name);
-    return script_call(script, 0, error);
+    return script_call(script, 0, allowance, error);
 }
 
 static void push_host_table(lua_State *L, Host *host, const Opening *opening) {
@@ -168,6 +175,8 @@ static void push_host_table(lua_State *L, Host *host, const Opening *opening) {
     lua_setfield(L, -2, "pixel_art");
     lua_pushboolean(L, setup->repeatable);
     lua_setfield(L, -2, "repeatable");
+    lua_pushstring(L, setup->trusted ? files_root() : NULL);
+    lua_setfield(L, -2, "trusted_folder");
     lua_pushstring(L, setup->config->title);
     lua_setfield(L, -2, "title");
     lua_newtable(L);
@@ -224,19 +233,19 @@ bool script_start(Script *script, const Opening *opening, Error *error) {
     lua_pushcfunction(L, start_runtime);
     lua_pushlightuserdata(L, host);
     lua_pushlightuserdata(L, (void *)opening);
-    return script_call(script, 2, error) && call_back(script, "load", error) &&
-           script_read(script, error);
+    return script_call(script, 2, ALLOW_LOADING, error) &&
+           call_back(script, "load", ALLOW_LOADING, error) && script_read(script, error);
 }
 
 bool script_update(Script *script, Error *error) {
     newest_host(script)->ticks++;
     collision_begin_tick(newest_host(script)->bodies->collision);
     scene_begin_tick(newest_host(script)->scene);
-    return call_back(script, "update", error);
+    return call_back(script, "update", ALLOW_CALLBACK, error);
 }
 
 bool script_read(Script *script, Error *error) {
-    return call_back(script, "read", error);
+    return call_back(script, "read", ALLOW_CALLBACK, error);
 }
 
 bool script_draw(Script *script, Queue *queue, Size frame, double between, double *callback_seconds,
@@ -254,14 +263,14 @@ bool script_draw(Script *script, Queue *queue, Size frame, double between, doubl
     lua_pushnumber(L, between);
     fonts_begin_frame(script->fonts);
     images_begin_frame(script->images);
-    bool ok = script_call(script, 4, error);
+    bool ok = script_call(script, 4, ALLOW_CALLBACK, error);
     images_end_frame(script->images);
     scene_end_frame(host->scene);
     return ok;
 }
 
 bool script_finish(Script *script, Error *error) {
-    return call_back(script, "finish", error);
+    return call_back(script, "finish", ALLOW_CALLBACK, error);
 }
 
 bool script_wants_quit(const Script *script, int *status) {

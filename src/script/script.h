@@ -24,6 +24,7 @@ typedef struct ScriptSetup {
     Atlas *atlas;
     Window *window;  // NULL when headless
     bool repeatable; // the same Opening and input give the same ticks
+    bool trusted;    // the game is not confined
 
     void *context;
     Stats (*stats)(void *context, bool drawing);

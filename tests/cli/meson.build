@@ -1,9 +1,14 @@
 cli_tests = [
-  'backends', 'calls', 'confinement', 'corpus_maps', 'errors', 'goldens', 'growth', 'layering', 'maps', 'pictures', 'repeatable',
-  'replay', 'runner', 'saves', 'sheets', 'sound', 'steady', 'text', 'usage', 'variants', 'window',
+  'backends', 'calls', 'confinement', 'corpus_maps', 'errors', 'goldens', 'growth', 'layering', 'limits', 'maps', 'pictures', 'repeatable',
+  'replay', 'runner', 'saves', 'sheets', 'sound', 'steady', 'text', 'usage', 'variants', 'watchdog', 'window',
 ]
 cli_environment = unit_environment + {'MOTH': moth.full_path()}
-cli_needs = [moth]
+native_module = shared_module(
+  'native_module', 'native_module.c',
+  dependencies: lua.partial_dependency(includes: true, compile_args: true),
+)
+cli_environment += {'NATIVE_MODULE': native_module.full_path()}
+cli_needs = [moth, native_module]
 if get_option('b_sanitize') == 'none' and cc.has_function('__libc_malloc')
   counter = shared_module('count_allocations', 'count_allocations.c')
   cli_environment += {'ALLOCATION_COUNTER': counter.full_path()}

@@ -1,0 +1,42 @@
+-- What `--trust` adds to a game's globals: the rest of the standard library, and C modules.
+local host = require "host"
+
+local trust = {}
+
+---@param to table
+---@param from table
+local function add_missing(to, from)
+  for name, value in pairs(from) do
+    if to[name] == nil then
+      to[name] = value
+    end
+  end
+end
+
+---What Moth has replaced stays replaced, so that runs still repeat.
+---@param globals table
+function trust.widen(globals)
+  add_missing(globals, _G)
+  for name in string.gmatch("debug io os package string table", "%S+") do
+    add_missing(globals[name], _G[name])
+  end
+  globals.io.write = io.write
+  globals.package.cpath = host.trusted_folder .. "/?.so"
+  add_missing(globals.package.loaded, package.loaded)
+  add_missing(globals.package.preload, package.preload)
+end
+
+---The function that opens a C module, or nil when there is no such file.
+---@param name string
+---@param cpath string
+---@return function?
+function trust.find_native(name, cpath)
+  local path = package.searchpath(name, cpath)
+  if not path then
+    return nil
+  end
+  local open, reason = package.loadlib(path, "luaopen_" .. string.gsub(name, "%.", "_"))
+  return open or error(string.format('require "%s": %s', name, reason), 0)
+end
+
+return trust

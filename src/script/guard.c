@@ -1,0 +1,153 @@
+#include "script/guard.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/halt.h"
+#include "platform/watchdog.h"
+#include "script/blame.h"
+#include "script/traces.h"
+
+enum { USUAL_SECONDS = 10, LOADING_FACTOR = 3, SCRIPT_MIB = 1024, PROCESS_MIB = 8192 };
+enum { MOST_THREADS = 200 };
+
+// Hooks and signal handlers take no context.
+static struct {
+    lua_State *L;
+    lua_Alloc allocate;
+    size_t bytes, most_bytes;
+    double seconds;
+    bool in_hook;
+} guard;
+
+static double setting(const char *name, double usual) {
+    const char *text = getenv(name);
+    if (!text || !*text)
+        return usual;
+    char *rest;
+    double value = strtod(text, &rest);
+    if (!*rest && value > 0 && value <= 1e6)
+        return value;
+    report("%s is \"%s\", expected a number above 0 and up to 1000000; using %g", name, text,
+           usual);
+    return usual;
+}
+
+double guard_seconds(Allowance allowance) {
+    return allowance == ALLOW_ANY_TIME  ? 0
+           : allowance == ALLOW_LOADING ? guard.seconds * LOADING_FACTOR
+                                        : guard.seconds;
+}
+
+static void *allocate(void *context, void *block, size_t old_size, size_t size) {
+    guard.bytes += size - (block ? old_size : 0);
+    if (size && guard.bytes > guard.most_bytes) {
+        size_t mebibytes = guard.most_bytes >> 20;
+        guard.most_bytes = SIZE_MAX;
+        halt("scripts take more than the limit of %zu MiB of memory", mebibytes);
+    }
+    block = guard.allocate(context, block, old_size, size);
+    if (!block && size)
+        halt("out of memory");
+    return block;
+}
+
+static lua_State *pop_thread(lua_State *L) {
+    lua_State *thread = lua_tothread(L, -1);
+    lua_pop(L, 1);
+    return thread;
+}
+
+// The coroutine that `L` waits for: the argument of coroutine.resume, or the upvalue of a function
+// from coroutine.wrap. Keeping track of it would slow every switch down.
+static lua_State *resumed_by(lua_State *L) {
+    lua_Debug frame;
+    if (!lua_getstack(L, 0, &frame) || !lua_getinfo(L, "S", &frame) || frame.what[0] != 'C')
+        return NULL;
+    lua_getinfo(L, "f", &frame);
+    lua_State *thread = lua_getupvalue(L, -1, 1) ? pop_thread(L) : NULL;
+    lua_pop(L, 1);
+    if (!thread && lua_getlocal(L, &frame, 1))
+        thread = pop_thread(L);
+    return thread && lua_status(thread) == 0 && lua_getstack(thread, 0, &frame) ? thread : NULL;
+}
+
+// From the main thread to the one that is running.
+static int active_threads(lua_State **threads) {
+    int count = 0;
+    for (lua_State *L = guard.L; L && count < MOST_THREADS; L = resumed_by(L)) {
+        for (int i = 0; i < count; i++)
+            if (threads[i] == L)
+                return count;
+        threads[count++] = L;
+    }
+    return count;
+}
+
+static void list_calls(void *context) {
+    Error *calls = context;
+    lua_State *threads[MOST_THREADS];
+    for (int i = active_threads(threads); i-- > 0;)
+        blame_list_calls(threads[i], calls->message, sizeof calls->message);
+}
+
+static void locate(void *unused, Error *error) {
+    (void)unused;
+    Error calls = {""};
+    const char *compiled = guard.in_hook ? NULL : traces_sample();
+    if (compiled)
+        error_set(&calls, "%s", compiled);
+    else
+        watchdog_attempt(list_calls, &calls);
+    if (!calls.message[0])
+        return;
+    Error cause = *error;
+    const char *place = calls.message + strlen(CALL_PREFIX);
+    error_set(error, "%.*s: %s%s", (int)strcspn(place, "\n"), place, cause.message, calls.message);
+}
+
+static void on_instruction(lua_State *L, lua_Debug *frame) {
+    (void)L, (void)frame;
+    guard.in_hook = true;
+    watchdog_halt();
+}
+
+// LuaJIT has one hook for all threads.
+static void set_hooks(void *unused) {
+    (void)unused;
+    lua_State *threads[MOST_THREADS] = {guard.L};
+    for (int i = VM_IS_LUAJIT ? 1 : active_threads(threads); i-- > 0;)
+        lua_sethook(threads[i], on_instruction, LUA_MASKCOUNT, 1);
+}
+
+static void on_alarm(void) {
+    if (guard.L)
+        watchdog_attempt(set_hooks, NULL);
+}
+
+static void on_sample(void) {
+    traces_sample();
+}
+
+void guard_start(lua_State *L, bool has_window) {
+    void *context;
+    guard.L = L;
+    guard.seconds = setting("MOTH_SCRIPT_SECONDS", USUAL_SECONDS);
+    guard.most_bytes = (size_t)(setting("MOTH_SCRIPT_MEMORY", SCRIPT_MIB) * (1 << 20));
+    guard.bytes = (size_t)lua_gc(L, LUA_GCCOUNT, 0) * 1024 + lua_gc(L, LUA_GCCOUNTB, 0);
+    guard.allocate = lua_getallocf(L, &context);
+    lua_setallocf(L, allocate, context);
+    traces_follow(L);
+    halt_set_locator(locate, NULL);
+    watchdog_start((WatchdogCalls){on_alarm, on_sample},
+                   setting("MOTH_MEMORY", PROCESS_MIB) * (1 << 20), has_window);
+}
+
+// LuaJIT frees its heap only if it finds its own allocator.
+void guard_stop(void) {
+    void *context;
+    lua_getallocf(guard.L, &context);
+    lua_setallocf(guard.L, guard.allocate, context);
+    halt_set_locator(NULL, NULL);
+    guard.L = NULL;
+}
