@@ -26,12 +26,16 @@ static const char *string_end(const char *at) {
 
 // cJSON gives only a position, at or just after the fault. The usual slips are looked for by name.
 static const char *find_cause(const char *text, const char **place) {
+    int depth = 0;
     for (const char *at = text; *at && at <= *place; at++) {
         const char *cause = NULL;
+        depth += (*at == '[' || *at == '{') - (*at == ']' || *at == '}');
         if (*at == '"' && !*(at = string_end(at)))
             return "a string is not closed";
         if (*at == ',' && (*skip_space(at + 1) == '}' || *skip_space(at + 1) == ']'))
             cause = "a comma after the last item";
+        else if (depth > CJSON_NESTING_LIMIT)
+            cause = "nested deeper than the limit of 1000";
         else if (*at == '/' || *at == '#')
             cause = "JSON has no comments";
         else if (*at == '\'' || strncmp(at, "\xE2\x80", 2) == 0)
