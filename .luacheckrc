@@ -5,7 +5,7 @@ globals = { "moth" }
 read_globals = {
   "utf8",
   math = { fields = { "atan2" } },
-  package = { fields = { "preload" } },
+  package = { fields = { "preload", "searchpath" } },
   table = { fields = { "move", "pack", "unpack" } },
 }
 

@@ -100,7 +100,7 @@ static void on_probe(int number) {
     (void)number;
     if (dog.halting)
         return;
-    switch (dog.stage) {
+    switch (atomic_load(&dog.stage)) {
     case STAGE_ALARM: dog.calls.alarm(); break;
     case STAGE_SAMPLE: dog.calls.sample(); break;
     case STAGE_HALT: watchdog_halt();

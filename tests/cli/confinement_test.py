@@ -111,7 +111,8 @@ class Confinement(Case):
                            "meta": {"image": path}},
                 "a.fnt": "info size=8\ncommon lineHeight=8 base=8 scaleW=8 scaleH=8 pages=1\n"
                          f'page id=0 file="{path}"\n'
-                         "char id=65 x=0 y=0 width=8 height=8 xoffset=0 yoffset=0 xadvance=8 page=0\n"})
+                         "char id=65 x=0 y=0 width=8 height=8 xoffset=0 yoffset=0 xadvance=8 "
+                         "page=0\n"})
             if path == "link.png":
                 (self.game / path).symlink_to(self.folder / "out.png")
             for call in ("map 'a.tmx'", "map 'b.tmx'", "sheet 'a.json'", "font 'a.fnt'",

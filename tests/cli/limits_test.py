@@ -29,6 +29,7 @@ class Limits(Case):
     def setUp(self):
         super().setUp()
         self.environment["MOTH_THREADS"] = "1"
+        self.environment.pop("MALLOC_PERTURB_", None)  # it would touch every page
 
     def assert_refused(self, *parts, mebibytes=600, **options):
         self.assert_fails(*parts, preexec_fn=capped(mebibytes), **options)
@@ -57,8 +58,8 @@ class Limits(Case):
 
     def test_memory_outside_lua(self):
         self.environment["MOTH_MEMORY"] = "200"
-        self.make("local all = {}\nfor i = 1, 1e6 do all[i] = moth.canvas(512, 512)"
-                  " all[i]:clear(i) end")
+        self.make("local all = {}\nfor i = 1, 250 do all[i] = moth.canvas(512, 512)"
+                  " all[i]:set_pixel(0, 0) end while true do end")
         self.assert_refused("main.lua:2: the game takes more than the limit of 200 MiB",
                             mebibytes=3000)
 
