@@ -41,13 +41,15 @@ double guard_seconds(Allowance allowance) {
 
 static void *allocate(void *context, void *block, size_t old_size, size_t size) {
     guard.bytes += size - (block ? old_size : 0);
-    if (size && guard.bytes > guard.most_bytes) {
+    if (size == 0)
+        return guard.allocate(context, block, old_size, 0);
+    if (guard.bytes > guard.most_bytes) {
         size_t mebibytes = guard.most_bytes >> 20;
         guard.most_bytes = SIZE_MAX;
         halt("scripts take more than the limit of %zu MiB of memory", mebibytes);
     }
     block = guard.allocate(context, block, old_size, size);
-    if (!block && size)
+    if (!block)
         halt("out of memory");
     return block;
 }

@@ -5,7 +5,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from desktop import DesktopCase
-from support import MOTH, Case
+from support import MOTH, PATIENCE_SECONDS, Case
 
 # Each is stuck on the line with the comment.
 LOOPS = {
@@ -118,3 +118,11 @@ class InAWindow(DesktopCase):
             running.wait_for_line("stuck")
             end(running)
             self.assertIn("main.lua:3: still running when the game was closed", running.finish(1))
+
+    def test_a_signal_ends_a_game_that_waits_for_a_reader(self):
+        self.make("function moth.update() print(('x'):rep(1e6)) end")
+        with subprocess.Popen([MOTH, self.game, "--backend=software"], env=self.environment,
+                              stdout=subprocess.PIPE) as running:
+            running.stdout.read(1)
+            running.terminate()
+            self.assertEqual(running.wait(PATIENCE_SECONDS), -signal.SIGTERM)
