@@ -67,7 +67,10 @@ local function approach(slot, dt)
   local x, y = host.transform(slot, 0, 0)
   local left = smoothing > 0 and not cutting and math.exp(-dt / smoothing) or 0
   x, y = x + offset_x, y + offset_y
-  public.x, public.y = x + (public.x - x) * left, y + (public.y - y) * left
+  x, y = x + (public.x - x) * left, y + (public.y - y) * left
+  if x - x == y - y then -- else the object lies beyond all numbers
+    public.x, public.y = x, y
+  end
 end
 
 ---@param center number
@@ -192,6 +195,7 @@ end
 ---@param zoom number
 function Camera:zoom_at(x, y, zoom)
   local before_x, before_y = convert(self, x, y, true, "camera:zoom_at")
+  check_fields(self)
   self.zoom = check.within(zoom, LEAST_ZOOM, MOST_ZOOM, "camera:zoom_at: zoom")
   local after_x, after_y = self:to_world(x, y)
   self.x, self.y = self.x + before_x - after_x, self.y + before_y - after_y

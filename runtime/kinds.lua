@@ -2,6 +2,7 @@
 local check = require "check"
 local fields = require "fields"
 local groups = require "groups"
+local images = require "images"
 local order = require "order"
 
 local getmetatable, next, rawget, rawset, type = getmetatable, next, rawget, rawset, type
@@ -154,6 +155,9 @@ function kinds.adopt(object, kind)
   local class = metatable and rawget(metatable, "__index")
   local was_spawned = metatable and metatable_of_kind[class] == metatable
   if metatable and not was_spawned then
+    if images.ids[object] then
+      check.fail("moth.spawn: the fields are an image; write { image = ... }")
+    end
     kind = kind or group_of_kind[class] and class
     class = type(class) == "table" and class or metatable
     local group = group_of_kind[kind] or group_for_class(class)

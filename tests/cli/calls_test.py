@@ -42,6 +42,17 @@ class BadCalls(Case):
         self.assertEqual(done.returncode, 0, done.stdout)
         self.assertNotRegex(done.stdout, "Sanitizer|runtime error:")
 
+    def test_what_long_runs_have_found(self):
+        self.make("moth.spawn(moth.canvas(1, 1))")
+        self.assert_fails("main.lua:1: moth.spawn: the fields are an image")
+        self.make("function moth.draw() moth.camera.x = 'a' moth.camera:zoom_at(0, 0, 1) end")
+        self.assert_fails('main.lua:1: moth.camera.x is the string "a"')
+        self.make("moth.camera.x = -1e308 moth.camera:follow(moth.spawn { x = 1e308 })\n"
+                  "print(select(2, pcall(moth.image, '')))\n"
+                  "print(select(2, pcall(moth.map, 'a', { [{}] = 1 })))")
+        self.assertRegex(self.headless().stdout, "^main.lua:2: a path cannot be empty\n"
+                         'main.lua:3: moth.map has no option "a table"')
+
     def test_restarts_do_not_use_up_the_types_of_the_ffi(self):
         self.make("print(_VERSION)", {
             "tests/a_test.lua": "test('a', function(t) for _ = 1, 250 do t:restart() end end)"})
