@@ -1,5 +1,5 @@
 cli_tests = [
-  'backends', 'calls', 'confinement', 'corpus_maps', 'errors', 'goldens', 'growth', 'layering', 'limits', 'maps', 'pictures', 'repeatable',
+  'backends', 'calls', 'confinement', 'corpus_maps', 'errors', 'extremes', 'goldens', 'growth', 'layering', 'limits', 'maps', 'pictures', 'repeatable',
   'replay', 'runner', 'saves', 'sheets', 'sound', 'steady', 'text', 'usage', 'variants', 'watchdog', 'window',
 ]
 cli_environment = unit_environment + {'MOTH': moth.full_path()}

@@ -114,9 +114,11 @@ def run(programs):
                 print(done.stderr[-4000:], file=sys.stderr)
 
 
-if sys.argv[1] == "run":
-    run(sys.argv[2:])
-else:
+def write_all(folder):
     for harness in SAMPLES:
-        write(Path(sys.argv[2]), harness)
-    write_dictionary(Path(sys.argv[2], "words.dict"))
+        write(folder, harness)
+    write_dictionary(folder / "words.dict")
+
+
+if __name__ == "__main__":
+    run(sys.argv[2:]) if sys.argv[1] == "run" else write_all(Path(sys.argv[2]))
