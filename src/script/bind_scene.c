@@ -17,11 +17,9 @@ static double drop(Host *host, double slot) {
 // allocated right after it. A wrong or stale address does no harm.
 static double foresee(Host *host, double slot) {
     enum { LINE_BYTES = 64, LINES = 5 };
-    if ((size_t)slot < host->tables.count)
-        for (int line = 0; line < LINES; line++)
-            __builtin_prefetch(
-                (const void *)(host->tables.items[(size_t)slot] +
-                               line * LINE_BYTES)); // NOLINT(performance-no-int-to-ptr)
+    const char *table = (size_t)slot < host->tables.count ? host->tables.items[(size_t)slot] : NULL;
+    for (int line = 0; table && line < LINES; line++)
+        __builtin_prefetch(table + line * LINE_BYTES);
     scene_foresee(host->scene, (Slot)slot);
     return 0;
 }
@@ -34,9 +32,9 @@ static int locate(lua_State *L) {
         lua_rawgeti(L, 1, i);
         size_t slot = (size_t)lua_tonumber(L, -1);
         while (host->tables.count <= slot)
-            *array_push(&host->tables) = 0;
+            *array_push(&host->tables) = NULL;
         lua_rawget(L, 3);
-        host->tables.items[slot] = (uintptr_t)lua_topointer(L, -1);
+        host->tables.items[slot] = lua_topointer(L, -1);
         lua_pop(L, 1);
     }
     return 0;

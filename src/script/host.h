@@ -16,7 +16,7 @@ typedef struct Host {
     struct Audio *audio;
     struct Bodies *bodies;
     Saves *saves;
-    ARRAY(uintptr_t) tables; // by slot, only ever to prefetch
+    ARRAY(const char *) tables; // by slot, only ever to prefetch
     uint64_t seed, ticks;
     Random tick_random, draw_random;
     int callbacks; // registry reference to what runtime/start.lua returned

@@ -6,9 +6,9 @@
 enum { THINGS = 400 };
 
 typedef struct Thing {
-    bool filed;
     Bounds bounds;
     GridPlace place;
+    bool filed;
 } Thing;
 
 static Bounds random_bounds(Random *random, double world) {
