@@ -12,6 +12,7 @@ local NAMES, SECTION_OF = sections.NAMES, sections.OF_FIELD
 ---@field updating integer how many of them were there when the tick began
 ---@field live table<string, boolean> the sections in which an object can differ from when it was spawned
 ---@field loops Loops
+---@field visits integer made by the shared loops
 ---@field foresees boolean the loops fetch objects into the cache before they come to them
 ---@field unlocated integer how many of the last slots the host does not know the tables of
 ---@field site? string|false the place in the game's code that first spawned into it
@@ -25,8 +26,8 @@ local NAMES, SECTION_OF = sections.NAMES, sections.OF_FIELD
 
 local groups = {}
 
--- Fewer objects than this do not repay a copy of the loops.
-local MANY_OBJECTS = 32
+-- Fewer visits to objects than this do not repay a copy of the loops.
+local MANY_VISITS = 128
 -- With this many slots, the objects of one kind lie far apart and no longer fit the cache.
 local CROWD = 8192
 
@@ -53,6 +54,7 @@ function groups.create(kind, base)
     updating = 0,
     live = live,
     loops = shared_loops,
+    visits = 0,
     foresees = false,
     unlocated = 0,
     has_gaps = false,
@@ -150,8 +152,9 @@ function groups.begin_tick()
   for i = 1, active_count do
     local group = active[i]
     group.updating = #group.slots
-    if group.updating >= MANY_OBJECTS and group.loops == shared_loops then
-      group.loops = host.load_runtime("loops")()
+    if group.loops == shared_loops then
+      group.visits = group.visits + group.updating
+      group.loops = group.visits >= MANY_VISITS and host.load_runtime("loops")() or shared_loops
     end
     group.foresees = #world.objects >= CROWD and group.updating * 2 < #world.objects
     if group.foresees and group.unlocated > 0 then

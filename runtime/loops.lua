@@ -1,4 +1,4 @@
--- The two loops that visit every object in every tick. A kind with many objects loads this file
+-- The two loops that visit every object in every tick. A kind that is much used loads this file
 -- again: LuaJIT then compiles its copy for that one shape of table and that one `update`.
 local check = require "check"
 local fields = require "fields"

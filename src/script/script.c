@@ -19,7 +19,7 @@ static void open_libraries(lua_State *L, bool repeatable) {
     // The default limits on traces suit one hot loop, not a loop for each kind. Sinking would make
     // tables in another order when compiled than when interpreted.
     luaL_loadstring(L,
-                    "jit.opt.start('maxtrace=20000', 'maxside=400', 'maxmcode=65536',"
+                    "jit.opt.start('maxtrace=20000', 'maxmcode=65536',"
                     " 'sizemcode=256', 'maxrecord=12000', 'maxsnap=1500', 'maxirconst=1500', ...)"
                     " return require('ffi').cast");
     lua_pushstring(L, repeatable ? "-sink" : "+sink");
