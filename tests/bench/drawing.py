@@ -45,10 +45,16 @@ def software():
 
 def vulkan():
     heading("Vulkan in a window, `frame`", "LÖVE")
-    options = ["--backend", "vulkan", "--fps", 1000]
+
+    def in_window():
+        times = moth(["frame"], frames, "sprites", "scene.txt",
+                     options=["--backend", "vulkan", "--fps", 1000])
+        # Where a window's last frame falls depends on the clock, so the picture is taken without.
+        moth(["frame"], 16, "sprites", "scene.txt", options=["--backend", "vulkan", "--headless"])
+        return times
+
     for name, frames in each_scene():
-        compare(name, lambda: moth(["frame"], frames, "sprites", "scene.txt", options=options),
-                lambda: peer("love", "love", "sprites", frames, "peer.png"), 16)
+        compare(name, in_window, lambda: peer("love", "love", "sprites", frames, "peer.png"), 16)
 
 
 def examples():
@@ -59,8 +65,8 @@ def examples():
         replay = [word for path in game.glob("tests/*.replay") for word in ("--replay", path)][:2]
         player = subprocess.Popen([MOTH, game, "--backend", "software", "--frames", "600", *replay,
                                    "--stats", "stats.json"], env={**os.environ, **SILENT})
-        run("xdotool", "search", "--sync", "--pid", player.pid, "windowmove", 0, 0,
-            "windowsize", 1920, 1080)
+        run("xdotool", "search", "--sync", "--pid", player.pid, "--all", "--name", ".",
+            "windowmove", "%1", 0, 0, "windowsize", "%1", 1920, 1080)
         assert player.wait() == 0
         stats = json.loads(Path("stats.json").read_text())
         median, slow = (sum(stats[key].values()) - stats[key]["frame"] for key in ("ms", "ms_99th"))
