@@ -91,16 +91,6 @@ local function stops(list, name, convert)
   return numbers
 end
 
----@param value any
----@param what string
----@return number
-local function image_id(value, what)
-  if type(value) == "string" then
-    return images.ids[value] or check.result(images.id_of_path(value))
-  end
-  return images.ids[value] or check.wrong(value, what, "a path or an image") or 0
-end
-
 ---@param options table
 ---@param plain table
 local function read_numbers(options, plain)
@@ -133,8 +123,8 @@ function emitters.create(options)
     seed = options.seed and check.whole(options.seed, 0, 2 ^ 53, "moth.emitter: seed") or -1,
     shape = check.choice(options.shape or "box", SHAPES, "moth.emitter: shape"),
     images = image == nil and { 0 }
-      or type(image) == "table" and not images.ids[image] and stops(image, "image", image_id)
-      or { image_id(image, "moth.emitter: image") },
+      or type(image) == "table" and not images.ids[image] and stops(image, "image", images.id_of)
+      or { images.id_of(image, "moth.emitter: image") },
     sizes = stops(options.sizes or { 1 }, "sizes", function(value, what)
       return check.within(value, -FAR, FAR, what)
     end),

@@ -14,15 +14,6 @@ local SCRATCH = 0
 ---@class moth.gfx
 local gfx = {}
 
----@param image any
----@return integer
-local function load_image(image)
-  if type(image) ~= "string" then
-    check.wrong(image, "moth.gfx.sprite: the image", "a path or an image")
-  end
-  return check.result(images.id_of_path(image))
-end
-
 ---Draws an image. `look` may hold an object's `rotation`, `scale`, `scale_x`, `scale_y`, `width`,
 ---`height`, `origin_x`, `origin_y`, `color`, `alpha`, `flash`, `flash_color` and `blend`.
 ---@param image string|moth.Image
@@ -30,7 +21,7 @@ end
 ---@param y number
 ---@param look? table
 function gfx.sprite(image, x, y, look)
-  local id = ids[image] or load_image(image)
+  local id = ids[image] or images.id_of(image, "moth.gfx.sprite: the image")
   number(x, "moth.gfx.sprite: x")
   number(y, "moth.gfx.sprite: y")
   local drawn

@@ -119,6 +119,17 @@ function images.id_of_path(path)
   return ids[path], reason
 end
 
+---For an argument that is a path or an image.
+---@param value any
+---@param what string
+---@return integer
+function images.id_of(value, what)
+  if not ids[value] and type(value) ~= "string" then
+    check.wrong(value, what, "a path or an image")
+  end
+  return ids[value] or check.result(images.id_of_path(value))
+end
+
 function images.age()
   ticks_held = (ticks_held + 1) % HOLD_TICKS
   if ticks_held == 0 then

@@ -5,7 +5,6 @@
 #include "base/text.h"
 
 bool disk_exists(const char *path);
-bool disk_is_folder(const char *path);
 bool disk_is_link(const char *path);
 // Replaces `contents`.
 bool disk_read(const char *path, Text *contents, Error *error);

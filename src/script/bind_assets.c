@@ -117,9 +117,7 @@ static int image_size(lua_State *L) {
 }
 
 void bind_assets(lua_State *L, Host *host) {
-    luaL_newmetatable(L, IMAGE_HANDLE);
-    host_add(L, host, (luaL_Reg[]){{"__gc", release_image}, {0}});
-    lua_pop(L, 1);
+    host_add_handle(L, host, IMAGE_HANDLE, release_image);
     static const luaL_Reg FUNCTIONS[] = {
         {"clean_path", clean_path},       {"read_file", read_file},
         {"file_exists", file_exists},     {"load_image", load_image},

@@ -115,9 +115,7 @@ static int read_samples(lua_State *L) {
 }
 
 void bind_audio(lua_State *L, Host *host) {
-    luaL_newmetatable(L, CLIP_HANDLE);
-    host_add(L, host, (luaL_Reg[]){{"__gc", release_clip}, {0}});
-    lua_pop(L, 1);
+    host_add_handle(L, host, CLIP_HANDLE, release_clip);
     static const FastFunction FAST_FUNCTIONS[] = {
         FAST(claim_voice, 0),
         FAST(get_voice, 2),

@@ -179,9 +179,7 @@ static int map_look(lua_State *L) {
 }
 
 void bind_maps(lua_State *L, Host *host) {
-    luaL_newmetatable(L, MAP_HANDLE);
-    host_add(L, host, (luaL_Reg[]){{"__gc", release_map}, {0}});
-    lua_pop(L, 1);
+    host_add_handle(L, host, MAP_HANDLE, release_map);
     static const FastFunction FAST_FUNCTIONS[] = {
         FAST(show_map, 3),
         FAST(show_map_object, 3),

@@ -99,9 +99,7 @@ static double particles_spent(Host *host, double slot) {
 }
 
 void bind_particles(lua_State *L, Host *host) {
-    luaL_newmetatable(L, EFFECT_HANDLE);
-    host_add(L, host, (luaL_Reg[]){{"__gc", release_effect}, {0}});
-    lua_pop(L, 1);
+    host_add_handle(L, host, EFFECT_HANDLE, release_effect);
     static const FastFunction FAST_FUNCTIONS[] = {
         FAST(burst_particles, 2),
         FAST(set_particle_rate, 2),

@@ -200,11 +200,8 @@ static double next_ended(Host *host) {
 }
 
 void bind_sheets(lua_State *L, Host *host) {
-    luaL_newmetatable(L, SHEET_HANDLE);
-    host_add(L, host, (luaL_Reg[]){{"__gc", free_sheet}, {0}});
-    luaL_newmetatable(L, TRACK_HANDLE);
-    host_add(L, host, (luaL_Reg[]){{"__gc", release_track}, {0}});
-    lua_pop(L, 2);
+    host_add_handle(L, host, SHEET_HANDLE, free_sheet);
+    host_add_handle(L, host, TRACK_HANDLE, release_track);
     static const FastFunction FAST_FUNCTIONS[] = {
         FAST(untrim_image, 6),       FAST(pivot_image, 3),
         FAST(slice_image, 6),        FAST(playback_state, 2),

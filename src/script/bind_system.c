@@ -29,28 +29,21 @@ static double quit(Host *host, double status) {
     return 0;
 }
 
-static void set_number(lua_State *L, const char *name, double value) {
-    vm_push_number(L, value);
-    lua_setfield(L, -2, name);
-}
-
 static int stats(lua_State *L) {
     const ScriptSetup *setup = &host_of(L)->script->setup;
     Stats now = setup->stats(setup->context, images_in_frame(host_of(L)->script->images));
     lua_newtable(L);
-    lua_pushstring(L, now.backend);
-    lua_setfield(L, -2, "backend");
-    lua_pushstring(L, now.device);
-    lua_setfield(L, -2, "device");
-    set_number(L, "frames", (double)now.frames);
-    set_number(L, "ticks", (double)now.ticks);
-    set_number(L, "sprites", (double)now.sprites);
-    set_number(L, "draw_calls", (double)now.draw_calls);
+    vm_set_string(L, "backend", now.backend);
+    vm_set_string(L, "device", now.device);
+    vm_set_number(L, "frames", (double)now.frames);
+    vm_set_number(L, "ticks", (double)now.ticks);
+    vm_set_number(L, "sprites", (double)now.sprites);
+    vm_set_number(L, "draw_calls", (double)now.draw_calls);
     lua_newtable(L);
-    set_number(L, "script", now.script_ms);
-    set_number(L, "queue", now.queue_ms);
-    set_number(L, "render", now.render_ms);
-    set_number(L, "frame", now.frame_ms);
+    vm_set_number(L, "script", now.script_ms);
+    vm_set_number(L, "queue", now.queue_ms);
+    vm_set_number(L, "render", now.render_ms);
+    vm_set_number(L, "frame", now.frame_ms);
     lua_setfield(L, -2, "ms");
     return 1;
 }

@@ -143,9 +143,7 @@ static int measure_text(lua_State *L) {
 }
 
 void bind_text(lua_State *L, Host *host) {
-    luaL_newmetatable(L, FONT_HANDLE);
-    host_add(L, host, (luaL_Reg[]){{"__gc", release_font}, {0}});
-    lua_pop(L, 1);
+    host_add_handle(L, host, FONT_HANDLE, release_font);
     static const luaL_Reg FUNCTIONS[] = {
         {"create_font", create_font},
         {"set_text", set_text},

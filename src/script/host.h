@@ -67,6 +67,8 @@ void bind_utf8(lua_State *L, Host *host);
 
 // `functions` ends with a NULL name.
 void host_add(lua_State *L, Host *host, const luaL_Reg *functions);
+// Makes the metatable `name`, for userdata that `release` is given when it is collected.
+void host_add_handle(lua_State *L, Host *host, const char *name, lua_CFunction release);
 
 // A function that is called for every object: `double name(Host *, double, ...)`. LuaJIT calls it
 // through the FFI, so it must not touch the Lua state or raise.

@@ -1,18 +1,8 @@
 #include "script/map_tables.h"
 
-static void set_number(lua_State *L, const char *key, double number) {
-    vm_push_number(L, number + 0.0); // never -0
-    lua_setfield(L, -2, key);
-}
-
 static void set_point(lua_State *L, const char *x_key, const char *y_key, Point point) {
-    set_number(L, x_key, point.x);
-    set_number(L, y_key, point.y);
-}
-
-static void set_string(lua_State *L, const char *key, const char *string) {
-    lua_pushstring(L, string);
-    lua_setfield(L, -2, key);
+    vm_set_number(L, x_key, point.x);
+    vm_set_number(L, y_key, point.y);
 }
 
 static void set_boolean(lua_State *L, const char *key, bool flag) {
@@ -68,7 +58,7 @@ static void push_properties(lua_State *L, const Property *first, bool as_list) {
 // Starts the table of anything that has a class and properties.
 static void push_classed(lua_State *L, const char *class_name, const Property *properties) {
     lua_createtable(L, 0, 16);
-    set_string(L, "class", class_name);
+    vm_set_string(L, "class", class_name);
     push_properties(L, properties, false);
     lua_setfield(L, -2, "properties");
 }
@@ -84,10 +74,10 @@ static void set_points(lua_State *L, const MapObject *object) {
 }
 
 static void set_text(lua_State *L, const MapText *text) {
-    set_string(L, "text", text->string);
-    set_string(L, "align", text->align);
-    set_string(L, "font_family", text->font);
-    set_number(L, "font_size", text->size);
+    vm_set_string(L, "text", text->string);
+    vm_set_string(L, "align", text->align);
+    vm_set_string(L, "font_family", text->font);
+    vm_set_number(L, "font_size", text->size);
     set_boolean(L, "wrap", text->wraps);
     push_color(L, text->color);
     lua_setfield(L, -2, "color");
@@ -97,16 +87,16 @@ static void push_object(lua_State *L, const TileMap *map, const MapObject *objec
                         const Affine *to_map) {
     push_classed(L, object->class_name, object->properties);
     if (*object->iid)
-        set_string(L, "id", object->iid);
+        vm_set_string(L, "id", object->iid);
     else
-        set_number(L, "id", object->id);
-    set_string(L, "name", object->name);
-    set_string(L, "shape", MAP_SHAPE_NAMES[object->shape]);
+        vm_set_number(L, "id", object->id);
+    vm_set_string(L, "name", object->name);
+    vm_set_string(L, "shape", MAP_SHAPE_NAMES[object->shape]);
     set_point(L, "x", "y", affine_apply(to_map, object->position));
     set_point(L, "width", "height", affine_turn(to_map, object->size));
     set_point(L, "origin_x", "origin_y", object->origin);
-    set_number(L, "rotation", object->rotation);
-    set_number(L, "alpha", object->alpha);
+    vm_set_number(L, "rotation", object->rotation);
+    vm_set_number(L, "alpha", object->alpha);
     set_boolean(L, "visible", object->visible);
     if (object->point_count || object->shape == MAP_POLYGON || object->shape == MAP_POLYLINE)
         set_points(L, object);
@@ -114,7 +104,7 @@ static void push_object(lua_State *L, const TileMap *map, const MapObject *objec
         set_text(L, object->text);
     const Tile *tile = tilemap_tile(map, object->cell);
     if (tile) {
-        set_number(L, "tile", tile->id);
+        vm_set_number(L, "tile", tile->id);
         set_boolean(L, "flip_x", object->cell & CELL_FLIP_X);
         set_boolean(L, "flip_y", object->cell & CELL_FLIP_Y);
         lua_getfield(L, -1, "properties");
@@ -155,10 +145,10 @@ static void push_layer(lua_State *L, const TileMap *map, size_t index) {
     static const char *const TYPES[] = {"tiles", "objects", "image", "group"};
     const MapLayer *layer = &map->layers.items[index];
     push_classed(L, layer->class_name, layer->properties);
-    set_string(L, "name", layer->name);
-    set_string(L, "type", TYPES[layer->type]);
+    vm_set_string(L, "name", layer->name);
+    vm_set_string(L, "type", TYPES[layer->type]);
     if (layer->parent >= 0)
-        set_number(L, "group", layer->parent + 1);
+        vm_set_number(L, "group", layer->parent + 1);
     if (layer->type == MAP_TILES)
         set_grid(L, &layer->lattice, map->infinite ? map->area : layer->area);
     if (layer->value_count)
@@ -170,21 +160,21 @@ static void push_layer(lua_State *L, const TileMap *map, size_t index) {
 static void push_tileset(lua_State *L, const TileMap *map, size_t index) {
     const Tileset *tileset = &map->tilesets.items[index];
     push_classed(L, tileset->class_name, tileset->properties);
-    set_string(L, "name", tileset->name);
-    set_number(L, "first_id", tileset->first_id);
-    set_number(L, "count", tileset->id_count);
+    vm_set_string(L, "name", tileset->name);
+    vm_set_number(L, "first_id", tileset->first_id);
+    vm_set_number(L, "count", tileset->id_count);
     set_point(L, "offset_x", "offset_y", tileset->offset);
 }
 
 static void push_level(lua_State *L, const TileMap *map, size_t index) {
     const MapLevel *level = &map->levels.items[index];
     lua_createtable(L, 0, 8);
-    set_string(L, "name", level->name);
-    set_string(L, "id", level->iid);
-    set_string(L, "world", level->world);
+    vm_set_string(L, "name", level->name);
+    vm_set_string(L, "id", level->iid);
+    vm_set_string(L, "world", level->world);
     set_point(L, "x", "y", level->position);
     set_point(L, "width", "height", level->size);
-    set_number(L, "depth", level->depth);
+    vm_set_number(L, "depth", level->depth);
 }
 
 static void set_list(lua_State *L, const char *key, const TileMap *map, size_t count,
@@ -205,14 +195,14 @@ void push_map_table(lua_State *L, const TileMap *map) {
     set_point(L, "width", "height",
               (Point){bounds.right - bounds.left, bounds.bottom - bounds.top});
     set_grid(L, &map->lattice, map->area);
-    set_string(L, "orientation", ORIENTATION_NAMES[map->lattice.orientation]);
+    vm_set_string(L, "orientation", ORIENTATION_NAMES[map->lattice.orientation]);
     set_boolean(L, "infinite", map->infinite);
     if (map->background) {
         push_color(L, map->background);
         lua_setfield(L, -2, "background");
     }
     if (map->levels.count)
-        set_number(L, "level", (double)map->level + 1);
+        vm_set_number(L, "level", (double)map->level + 1);
     set_list(L, "layers", map, map->layers.count, push_layer);
     set_list(L, "tilesets", map, map->tilesets.count, push_tileset);
     set_list(L, "levels", map, map->levels.count, push_level);
@@ -220,15 +210,15 @@ void push_map_table(lua_State *L, const TileMap *map) {
 
 void push_tile_table(lua_State *L, const TileMap *map, const Tile *tile) {
     push_classed(L, tile->class_name, tile->properties);
-    set_number(L, "id", tile->id);
-    set_number(L, "tileset", tile->tileset + 1);
+    vm_set_number(L, "id", tile->id);
+    vm_set_number(L, "tileset", tile->tileset + 1);
     set_objects(L, "shapes", map, tile->shapes, 0, tile->shape_count, AFFINE_IDENTITY);
     lua_createtable(L, (int)tile->frame_count, 0);
     for (uint32_t i = 0; i < tile->frame_count; i++) {
         const TileFrame *frame = &tile->frames[i];
         lua_createtable(L, 0, 2);
-        set_number(L, "tile", map->tiles.items[frame->tile].id);
-        set_number(L, "duration", (frame->end_ms - (i ? frame[-1].end_ms : 0)) / 1000);
+        vm_set_number(L, "tile", map->tiles.items[frame->tile].id);
+        vm_set_number(L, "duration", (frame->end_ms - (i ? frame[-1].end_ms : 0)) / 1000);
         lua_rawseti(L, -2, (int)i + 1);
     }
     lua_setfield(L, -2, "frames");

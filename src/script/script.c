@@ -78,6 +78,12 @@ void host_add(lua_State *L, Host *host, const luaL_Reg *functions) {
     luaL_setfuncs(L, functions, 1);
 }
 
+void host_add_handle(lua_State *L, Host *host, const char *name, lua_CFunction release) {
+    luaL_newmetatable(L, name);
+    host_add(L, host, (luaL_Reg[]){{"__gc", release}, {0}});
+    lua_pop(L, 1);
+}
+
 int host_return_error(lua_State *L) {
     lua_pushnil(L);
     lua_pushstring(L, host_of(L)->script->error.message);

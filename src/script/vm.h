@@ -23,3 +23,14 @@ static inline void vm_push_number(lua_State *L, double number) {
     else
         lua_pushnumber(L, number);
 }
+
+// These two set a field of the table on top of the stack.
+static inline void vm_set_number(lua_State *L, const char *key, double number) {
+    vm_push_number(L, number + 0.0); // never -0
+    lua_setfield(L, -2, key);
+}
+
+static inline void vm_set_string(lua_State *L, const char *key, const char *string) {
+    lua_pushstring(L, string);
+    lua_setfield(L, -2, key);
+}
