@@ -1,6 +1,6 @@
 #include "app/icon.h"
 
-#include "asset/image.h"
+#include "asset/image/image.h"
 #include "base/embedded.h"
 #include "platform/files.h"
 

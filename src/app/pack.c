@@ -6,7 +6,7 @@
 #include "app/game.h"
 #include "app/icon.h"
 #include "app/packed.h"
-#include "asset/pack.h"
+#include "asset/pack/pack.h"
 #include "base/path.h"
 #include "platform/bulk.h"
 #include "platform/disk.h"

@@ -1,6 +1,6 @@
 #include "app/packed.h"
 
-#include "asset/pack.h"
+#include "asset/pack/pack.h"
 #include "platform/bulk.h"
 #include "platform/executable.h"
 #include "platform/files.h"

@@ -9,7 +9,7 @@
 #include "app/mishap.h"
 #include "app/recovery.h"
 #include "app/watch.h"
-#include "asset/image.h"
+#include "asset/image/image.h"
 #include "asset/json.h"
 #include "platform/clock.h"
 #include "platform/disk.h"

@@ -1,6 +1,6 @@
 #include "app/slate.h"
 
-#include "asset/bitmap_font.h"
+#include "asset/font/bitmap_font.h"
 #include "base/utf8.h"
 #include "draw/quad.h"
 

@@ -1,34 +1,10 @@
-asset_library = static_library(
-  'asset',
-  files(
-    'bitmap_font.c',
-    'bmfont.c',
-    'builtin_font.c',
-    'cells.c',
-    'config.c',
-    'document.c',
-    'font_atlas.c',
-    'image.c',
-    'json.c',
-    'lattice.c',
-    'ldtk.c',
-    'map_cells.c',
-    'map_properties.c',
-    'map_reader.c',
-    'mp3.c',
-    'pack.c',
-    'png.c',
-    'shaper.c',
-    'sheet.c',
-    'sound.c',
-    'tiled.c',
-    'tiled_objects.c',
-    'tiled_tilesets.c',
-    'tilemap.c',
-    'typeface.c',
-    'unicode.c',
-    'xml.c',
-  ),
-  dependencies: [base, cjson, expat, freetype, harfbuzz, sndfile, stb, zlib, zstd],
-)
+asset_sources = files('config.c', 'document.c', 'json.c', 'xml.c')
+asset_needs = [base, cjson, expat]
+subdir('font')
+subdir('image')
+subdir('map')
+subdir('pack')
+subdir('sound')
+
+asset_library = static_library('asset', asset_sources, dependencies: asset_needs)
 asset = declare_dependency(link_with: asset_library, dependencies: base)

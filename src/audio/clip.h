@@ -4,7 +4,7 @@
 
 #include <stdatomic.h>
 
-#include "asset/sound.h"
+#include "asset/sound/sound.h"
 #include "base/text.h"
 #include "platform/files.h"
 

@@ -1,7 +1,7 @@
 // Cuts the collision shapes of a tile into convex pieces.
 #pragma once
 
-#include "asset/tilemap.h"
+#include "asset/map/tilemap.h"
 #include "collision/shape.h"
 
 typedef struct Piece {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "asset/unicode.h"
+#include "asset/font/unicode.h"
 
 enum { MAX_OPEN_BRACKETS = 63 };
 

@@ -2,8 +2,8 @@
 // cached by path, and each lives while a font uses it.
 #pragma once
 
-#include "asset/bitmap_font.h"
-#include "asset/typeface.h"
+#include "asset/font/bitmap_font.h"
+#include "asset/font/typeface.h"
 #include "scene/images.h"
 
 enum { FONT_MAX_FACES = 16 };

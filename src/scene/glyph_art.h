@@ -1,7 +1,7 @@
 // Makes one picture of a glyph from another. Each replaces `art`, and leaves a blank one alone.
 #pragma once
 
-#include "asset/glyph.h"
+#include "asset/font/glyph.h"
 
 // Drops the clear rows and columns around it.
 void art_trim(GlyphArt *art);

@@ -2,8 +2,8 @@
 // a script or an object holds it, and a file stays in the atlas while it has an image.
 #pragma once
 
-#include "asset/image.h"
-#include "asset/sheet.h"
+#include "asset/image/image.h"
+#include "asset/image/sheet.h"
 #include "draw/quad.h"
 
 typedef uint32_t ImageId; // 0 is no image

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "asset/unicode.h"
+#include "asset/font/unicode.h"
 #include "base/utf8.h"
 #include "scene/bidi.h"
 

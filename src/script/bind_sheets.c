@@ -1,5 +1,5 @@
 // Sprite sheets, nine-slices and animation.
-#include "asset/sheet.h"
+#include "asset/image/sheet.h"
 #include "platform/files.h"
 #include "scene/animation.h"
 #include "scene/cutout.h"

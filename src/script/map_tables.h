@@ -1,7 +1,7 @@
 // A map's facts as Lua tables, in the forms that runtime/maps.lua describes.
 #pragma once
 
-#include "asset/tilemap.h"
+#include "asset/map/tilemap.h"
 #include "script/vm.h"
 
 // With its layers, objects, tilesets and levels.

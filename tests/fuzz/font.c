@@ -1,4 +1,4 @@
-#include "asset/bitmap_font.h"
+#include "asset/font/bitmap_font.h"
 #include "fuzz.h"
 
 enum { MOST_TRIED = 40 };

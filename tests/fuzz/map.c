@@ -1,4 +1,4 @@
-#include "asset/tilemap.h"
+#include "asset/map/tilemap.h"
 #include "fuzz.h"
 
 static bool load_picture(void *context, const PictureRequest *request, MapPicture *picture,

@@ -1,4 +1,4 @@
-#include "asset/mp3.h"
+#include "asset/sound/mp3.h"
 
 #include "fuzz.h"
 

@@ -1,4 +1,4 @@
-#include "asset/sheet.h"
+#include "asset/image/sheet.h"
 
 #include "fuzz.h"
 

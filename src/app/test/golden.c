@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "asset/image.h"
+#include "asset/image/image.h"
 #include "draw/backend.h"
 #include "platform/files.h"
 

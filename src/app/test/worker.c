@@ -8,7 +8,7 @@
 #include "app/options.h"
 #include "app/test/case.h"
 #include "app/test/golden.h"
-#include "asset/image.h"
+#include "asset/image/image.h"
 #include "base/halt.h"
 #include "base/random.h"
 #include "platform/disk.h"

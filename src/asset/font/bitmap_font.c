@@ -1,0 +1,265 @@
+#include "asset/font/bitmap_font.h"
+
+#include <string.h>
+
+#include "asset/font/unicode.h"
+#include "asset/image/image.h"
+#include "base/path.h"
+
+enum { PAGE_MAX_SIZE = 16384 };
+
+BitmapFont *bitmap_font_create(void) {
+    BitmapFont *font = memory_zeroed(1, sizeof *font);
+    *array_push(&font->glyphs) = (BitmapGlyph){0};
+    return font;
+}
+
+void bitmap_font_destroy(BitmapFont *font) {
+    for (size_t i = 0; i < font->pages.count; i++) {
+        free(font->pages.items[i].file);
+        pixels_destroy(&font->pages.items[i].pixels);
+    }
+    array_free(&font->pages);
+    array_free(&font->glyphs);
+    map_free(&font->glyph_of_character);
+    map_free(&font->kerning);
+    free(font);
+}
+
+void bitmap_font_add(BitmapFont *font, BitmapGlyph glyph) {
+    if (glyph.character == CHARACTER_OF_MISSING) {
+        font->glyphs.items[MISSING_GLYPH] = glyph;
+        return;
+    }
+    if (glyph.character < 256)
+        font->glyph_of_latin[glyph.character] = (uint32_t)font->glyphs.count;
+    else
+        map_set(&font->glyph_of_character, glyph.character, (uint32_t)font->glyphs.count);
+    *array_push(&font->glyphs) = glyph;
+}
+
+static uint64_t pair_key(uint32_t first, uint32_t second) {
+    return (uint64_t)first << 32 | second;
+}
+
+void bitmap_font_kern(BitmapFont *font, uint32_t first, uint32_t second, float amount) {
+    uint32_t bits;
+    memcpy(&bits, &amount, sizeof bits);
+    if (bits)
+        map_set(&font->kerning, pair_key(first, second), bits);
+}
+
+static float kerning(const BitmapFont *font, uint32_t first, uint32_t second) {
+    uint32_t bits = map_get(&font->kerning, pair_key(first, second));
+    float amount;
+    memcpy(&amount, &bits, sizeof amount);
+    return amount;
+}
+
+void bitmap_font_name_page(BitmapFont *font, size_t page, const char *file) {
+    while (font->pages.count <= page)
+        *array_push(&font->pages) = (FontPage){0};
+    free(font->pages.items[page].file);
+    font->pages.items[page].file = memory_copy_string(file);
+}
+
+bool bitmap_font_set_field(BitmapFont *font, const char *type) {
+    static const struct {
+        const char *name;
+        FieldType field;
+    } TYPES[] = {
+        {"none", FIELD_NONE},      {"hardmask", FIELD_NONE}, {"softmask", FIELD_NONE},
+        {"sdf", FIELD_SINGLE},     {"psdf", FIELD_SINGLE},   {"msdf", FIELD_MULTIPLE},
+        {"mtsdf", FIELD_MULTIPLE},
+    };
+    for (size_t i = 0; i < COUNT_OF(TYPES); i++) {
+        if (strcmp(type, TYPES[i].name) == 0) {
+            font->field = TYPES[i].field;
+            return true;
+        }
+    }
+    return false;
+}
+
+// A hollow box, on a page of its own.
+static void add_box(BitmapFont *font) {
+    int line = (int)MAX(font->size / 16, 1), margin = font->field ? 1 : 0;
+    int width = (int)MAX(font->size * 0.45, 3), height = (int)MAX(font->size * 0.6, 4);
+    Pixels box = pixels_create(width + 2 * margin, height + 2 * margin);
+    for (int y = 0; y < box.height; y++) {
+        for (int x = 0; x < box.width; x++) {
+            double depth = MIN(MIN(x, box.width - 1 - x), MIN(y, box.height - 1 - y)) - margin + .5;
+            double inside = MIN(depth, line - depth);
+            double value = font->field
+                               ? 0.5 + (inside - font->distance_middle) / font->distance_range
+                               : inside > 0;
+            pixels_row(&box, y)[x] = white_of_alpha((uint32_t)(CLAMP(value, 0, 1) * 255 + 0.5));
+        }
+    }
+    font->glyphs.items[MISSING_GLYPH] = (BitmapGlyph){
+        .rect = {0, 0, box.width, box.height},
+        .left = (float)-margin,
+        .top = (float)(-height - margin),
+        .advance = (float)(width + line),
+        .page = (uint8_t)font->pages.count,
+        .channel = CHANNEL_ALPHA,
+    };
+    *array_push(&font->pages) = (FontPage){.pixels = box};
+}
+
+void bitmap_font_complete(BitmapFont *font) {
+    if (!bitmap_font_find(font, ' '))
+        bitmap_font_add(font, (BitmapGlyph){' ', .advance = (float)ceil(font->size / 4)});
+    if (!bitmap_font_find(font, 0xa0)) {
+        BitmapGlyph space = font->glyphs.items[bitmap_font_find(font, ' ')];
+        space.character = 0xa0;
+        bitmap_font_add(font, space);
+    }
+    if (rect_is_empty(font->glyphs.items[MISSING_GLYPH].rect))
+        add_box(font);
+    for (size_t i = 0; i < font->kerning.capacity; i++) {
+        const MapEntry *pair = &font->kerning.entries[i];
+        uint32_t first = pair->value ? bitmap_font_find(font, (uint32_t)(pair->key >> 32)) : 0;
+        font->glyphs.items[first].kerns = first != MISSING_GLYPH;
+    }
+}
+
+static bool is_opaque(const Pixels *pixels) {
+    uint32_t all = UINT32_MAX;
+    for (size_t i = 0; i < (size_t)pixels->width * pixels->height; i++)
+        all &= pixels->data[i];
+    return all >> 24 == 255;
+}
+
+static bool load_page(FontPage *page, const char *font_path, FileReader *read, Error *error) {
+    Text contents = {0};
+    Path path;
+    bool ok =
+        path_beside(font_path, page->file, &path, error) && read(path.string, &contents, error);
+    if (ok && !image_decode_as(&contents, PAGE_MAX_SIZE, (ImageDecoding){.straight = true},
+                               &page->pixels, error))
+        ok = error_prefix(error, "%s", path.string);
+    page->opaque = ok && is_opaque(&page->pixels);
+    array_free(&contents);
+    return ok;
+}
+
+static bool load_pages(BitmapFont *font, const char *path, FileReader *read, Error *error) {
+    size_t texels = 0;
+    for (size_t i = 0; i < font->pages.count; i++) {
+        FontPage *page = &font->pages.items[i];
+        if (page->file && !load_page(page, path, read, error))
+            return error_prefix(error, "%s: page %zu", path, i);
+        texels += (size_t)page->pixels.width * page->pixels.height;
+        if (texels > BITMAP_MAX_TEXELS)
+            return error_set(error, "%s: the pages may have at most %d pixels in all", path,
+                             BITMAP_MAX_TEXELS);
+    }
+    return true;
+}
+
+static bool check_glyphs(const BitmapFont *font, const char *path, Error *error) {
+    if (font->glyphs.count == 1)
+        return error_set(error, "%s: the font has no characters", path);
+    if (font->glyphs.count > BITMAP_MAX_GLYPHS)
+        return error_set(error, "%s: a font may have at most %d characters", path,
+                         BITMAP_MAX_GLYPHS);
+    for (size_t i = 0; i < font->glyphs.count; i++) {
+        const BitmapGlyph *glyph = &font->glyphs.items[i];
+        Rect rect = glyph->rect;
+        if (rect_is_empty(rect))
+            continue;
+        if (glyph->page >= font->pages.count || !font->pages.items[glyph->page].file)
+            return error_set(error, "%s: character %d is on page %d, which the font does not name",
+                             path, (int)glyph->character, glyph->page);
+        const FontPage *page = &font->pages.items[glyph->page];
+        if (rect.x < 0 || rect.y < 0 || rect.x + rect.width > page->pixels.width ||
+            rect.y + rect.height > page->pixels.height)
+            return error_set(error, "%s: character %d, %dx%d at %d, %d, is outside %s (%dx%d)",
+                             path, (int)glyph->character, rect.width, rect.height, rect.x, rect.y,
+                             page->file, page->pixels.width, page->pixels.height);
+    }
+    return true;
+}
+
+static bool read_description(BitmapFont *font, const char *path, const Text *file, Error *error) {
+    const char *start = string_skip_bom(text_string(file));
+    if (start[strspn(start, " \t\r\n")] == '{')
+        return font_atlas_read(font, path, file, error);
+    if (bmfont_recognise(file))
+        return bmfont_read(font, path, file, error);
+    if (strncmp(start, "\xFF\xFE", 2) == 0)
+        return error_set(error, "%s: the file is UTF-16; save it as UTF-8", path);
+    if (strncmp(start, "wOF", 3) == 0)
+        return error_set(error, "%s: WOFF fonts are not supported; use the TTF or OTF", path);
+    return error_set(error, "%s: %s", path,
+                     file->count ? "not a TTF, OTF, BMFont or msdf-atlas-gen font"
+                                 : "the file is empty");
+}
+
+BitmapFont *bitmap_font_load(const char *path, const Text *file, FileReader *read, Error *error) {
+    BitmapFont *font = bitmap_font_create();
+    if (!read_description(font, path, file, error) || !load_pages(font, path, read, error) ||
+        !check_glyphs(font, path, error)) {
+        bitmap_font_destroy(font);
+        return NULL;
+    }
+    bitmap_font_complete(font);
+    return font;
+}
+
+void bitmap_font_shape(const BitmapFont *font, const TextRun *run, ShapedGlyphs *glyphs) {
+    array_reserve(glyphs, glyphs->count + run->end - run->first);
+    ShapedGlyph *next = glyphs->items + glyphs->count;
+    const TextRun own = *run;
+    for (uint32_t at = own.first; at < own.end; at++) {
+        uint32_t character = own.characters[at];
+        uint32_t index =
+            bitmap_font_find(font, own.right_to_left ? unicode_mirror(character) : character);
+        if (index == MISSING_GLYPH && unicode_is_invisible(character))
+            continue;
+        const BitmapGlyph *glyph = &font->glyphs.items[index];
+        float advance = glyph->advance;
+        if (glyph->kerns && !own.right_to_left && at + 1 < own.end)
+            advance += kerning(font, character, own.characters[at + 1]);
+        *next++ = (ShapedGlyph){index, at, advance * own.scale, 0, 0};
+    }
+    glyphs->count = (size_t)(next - glyphs->items);
+}
+
+// The lower half of the values is the alpha of a black outline, and the upper half the glyph.
+static uint32_t glyph_over_outline(uint32_t value) {
+    return value > 127 ? 0xff000000 | (2 * value - 255) * 0x010101 : 2 * value << 24;
+}
+
+static uint32_t read_texel(const BitmapFont *font, const FontPage *page, Channel channel,
+                           uint32_t texel) {
+    uint32_t alpha = texel >> 24, red = texel >> 16 & 255;
+    uint32_t chosen =
+        channel == CHANNEL_ALL ? (page->opaque ? red : alpha) : texel >> 8 * channel & 255;
+    if (font->field == FIELD_MULTIPLE)
+        return 0xff000000 | texel;
+    if (font->field == FIELD_SINGLE)
+        return 0xff000000 | white_of_alpha(chosen);
+    if (font->outlined && font->contents[MIN(channel, CHANNEL_ALPHA)] == CONTENT_BOTH)
+        return glyph_over_outline(chosen);
+    if (channel != CHANNEL_ALL || font->contents[CHANNEL_RED] == CONTENT_ZERO)
+        return white_of_alpha(chosen);
+    if (page->opaque) // light on black
+        return MAX(red, MAX(texel >> 8 & 255, texel & 255)) << 24 | (texel & 0xffffff);
+    return alpha << 24 | color_scale(texel, alpha);
+}
+
+GlyphArt bitmap_font_art(const BitmapFont *font, uint32_t index) {
+    const BitmapGlyph *glyph = &font->glyphs.items[index];
+    if (rect_is_empty(glyph->rect))
+        return (GlyphArt){0};
+    const FontPage *page = &font->pages.items[glyph->page];
+    Pixels from = pixels_view(&page->pixels, glyph->rect);
+    GlyphArt art = {pixels_create(from.width, from.height), {glyph->left, glyph->top}};
+    for (int y = 0; y < from.height; y++)
+        for (int x = 0; x < from.width; x++)
+            pixels_row(&art.pixels, y)[x] =
+                read_texel(font, page, glyph->channel, pixels_row(&from, y)[x]);
+    return art;
+}

@@ -1,0 +1,314 @@
+// AngelCode's BMFont descriptions. The text and XML forms are the same records, spelt differently.
+#include <string.h>
+
+#include "asset/font/bitmap_font.h"
+#include "asset/xml.h"
+
+enum { MAX_POSITION = 65535, MAX_ATTRIBUTES = 32 };
+
+// The first fault is kept, so that a record can be read straight through.
+typedef struct Reader {
+    BitmapFont *font;
+    Error *error;
+    bool failed, packed;
+    long chars_promised, chars_read;
+    const char *tag;
+    const char *const *attributes; // name, value, ..., NULL
+} Reader;
+
+static const char *find(const Reader *reader, const char *name) {
+    for (const char *const *pair = reader->attributes; *pair; pair += 2)
+        if (strcmp(pair[0], name) == 0)
+            return pair[1];
+    return NULL;
+}
+
+static const char *string(Reader *reader, const char *name) {
+    const char *value = find(reader, name);
+    if (!value && !reader->failed)
+        reader->failed = !error_set(reader->error, "%s has no %s", reader->tag, name);
+    return value ? value : "";
+}
+
+static double within(Reader *reader, const char *name, double value, double least, double most) {
+    if (value >= least && value <= most)
+        return value;
+    if (!reader->failed)
+        reader->failed = !error_set(reader->error, "%s: %s is %.10g, expected %.10g to %.10g",
+                                    reader->tag, name, value, least, most);
+    return least;
+}
+
+static double number(Reader *reader, const char *name, double least, double most) {
+    const char *written = string(reader, name);
+    char *end;
+    double value = strtod(written, &end);
+    if ((end == written || *end) && !reader->failed)
+        reader->failed = !error_set(reader->error, "%s: %s is \"%.40s\", expected a number",
+                                    reader->tag, name, written);
+    return within(reader, name, value, least, most);
+}
+
+static double optional(Reader *reader, const char *name, double most, double otherwise) {
+    return find(reader, name) ? number(reader, name, 0, most) : otherwise;
+}
+
+static double length(Reader *reader, const char *name) {
+    return number(reader, name, -BITMAP_MAX_LENGTH, BITMAP_MAX_LENGTH);
+}
+
+static uint32_t character(Reader *reader, const char *name) {
+    return (uint32_t)(int64_t)number(reader, name, -1, UINT32_MAX);
+}
+
+static Channel channel_of_mask(const Reader *reader, int mask) {
+    bool single = mask == 1 || mask == 2 || mask == 4 || mask == 8;
+    return reader->packed && single ? (Channel)__builtin_ctz(mask) : CHANNEL_ALL;
+}
+
+static void read_common(Reader *reader) {
+    static const char *const NAMES[] = {"blueChnl", "greenChnl", "redChnl", "alphaChnl"};
+    BitmapFont *font = reader->font;
+    font->line_height = number(reader, "lineHeight", 1, BITMAP_MAX_LENGTH);
+    font->ascent = find(reader, "base") ? length(reader, "base") : font->line_height;
+    reader->packed = optional(reader, "packed", 1, 0) != 0;
+    for (int i = 0; i < CHANNEL_ALL; i++)
+        font->contents[i] = (Content)optional(reader, NAMES[i], CONTENT_ONE, CONTENT_GLYPH);
+}
+
+static void read_char(Reader *reader) {
+    BitmapGlyph glyph = {.character = character(reader, "id")};
+    glyph.rect.x = (int)number(reader, "x", 0, MAX_POSITION);
+    glyph.rect.y = (int)number(reader, "y", 0, MAX_POSITION);
+    glyph.rect.width = (int)number(reader, "width", 0, BITMAP_MAX_LENGTH);
+    glyph.rect.height = (int)number(reader, "height", 0, BITMAP_MAX_LENGTH);
+    glyph.left = (float)length(reader, "xoffset");
+    glyph.top = (float)length(reader, "yoffset");
+    glyph.advance = (float)length(reader, "xadvance");
+    glyph.page = (uint8_t)optional(reader, "page", BITMAP_MAX_PAGES - 1, 0);
+    glyph.channel = channel_of_mask(reader, (int)optional(reader, "chnl", 15, 15));
+    bitmap_font_add(reader->font, glyph);
+}
+
+static void read_distance_field(Reader *reader) {
+    const char *type = string(reader, "fieldType");
+    if (!reader->failed && !bitmap_font_set_field(reader->font, type))
+        reader->failed =
+            !error_set(reader->error, "the fieldType \"%.40s\" is not supported", type);
+    if (reader->font->field)
+        reader->font->distance_range = number(reader, "distanceRange", 0.5, BITMAP_MAX_LENGTH);
+}
+
+static bool read_record(Reader *reader, const char *tag, const char *const *attributes) {
+    BitmapFont *font = reader->font;
+    reader->tag = tag;
+    reader->attributes = attributes;
+    if (strcmp(tag, "char") == 0) {
+        read_char(reader);
+        reader->chars_read++;
+    } else if (strcmp(tag, "chars") == 0 && find(reader, "count")) {
+        reader->chars_promised = strtol(find(reader, "count"), NULL, 10);
+    } else if (strcmp(tag, "kerning") == 0) {
+        uint32_t first = character(reader, "first"), second = character(reader, "second");
+        bitmap_font_kern(font, first, second, (float)length(reader, "amount"));
+    } else if (strcmp(tag, "info") == 0) {
+        font->size = find(reader, "size") ? fabs(length(reader, "size")) : 0;
+        font->blocky = optional(reader, "smooth", 1, 1) == 0;
+        font->outlined = optional(reader, "outline", BITMAP_MAX_LENGTH, 0) > 0;
+    } else if (strcmp(tag, "common") == 0) {
+        read_common(reader);
+    } else if (strcmp(tag, "page") == 0) {
+        size_t page = (size_t)number(reader, "id", 0, BITMAP_MAX_PAGES - 1);
+        bitmap_font_name_page(font, page, string(reader, "file"));
+    } else if (strcmp(tag, "distanceField") == 0) {
+        read_distance_field(reader);
+    }
+    reader->attributes = NULL;
+    return !reader->failed;
+}
+
+// Ends the word at `*at` with a NUL, and moves past it.
+static char *cut_word(char **at, size_t size) {
+    char *word = *at;
+    *at += size + (word[size] != '\0');
+    word[size] = '\0';
+    return word;
+}
+
+// Exporters do not escape quotes, so a value ends only at one that a space follows.
+static char *cut_value(char **at) {
+    if (**at != '"')
+        return cut_word(at, strcspn(*at, " \t"));
+    const char *end = ++*at;
+    while (*end && !(*end == '"' && strchr(" \t", end[1])))
+        end++;
+    return cut_word(at, (size_t)(end - *at));
+}
+
+static bool read_line(Reader *reader, char *at) {
+    const char *attributes[2 * MAX_ATTRIBUTES + 1];
+    int count = 0;
+    at += strspn(at, " \t");
+    const char *tag = cut_word(&at, strcspn(at, " \t"));
+    while (*at && count < 2 * MAX_ATTRIBUTES) {
+        size_t size = strcspn(at, "= \t");
+        bool has_value = at[size] == '=';
+        const char *name = cut_word(&at, size);
+        if (has_value) {
+            attributes[count++] = name;
+            attributes[count++] = cut_value(&at);
+        }
+    }
+    attributes[count] = NULL;
+    return read_record(reader, tag, attributes);
+}
+
+// Exporters miscount by one, and people delete lines, so a last line without an end must show too.
+static bool is_cut_short(const Reader *reader, const char *text) {
+    return reader->chars_read + 1 < reader->chars_promised && !string_ends_with(text, "\n") &&
+           !string_ends_with(text, "\r");
+}
+
+static bool read_text(Reader *reader, const char *path, const Text *file) {
+    char *copy = memory_copy_string(string_skip_bom(text_string(file))), *at = copy;
+    for (int line = 1; *at && !reader->failed; line++) {
+        size_t size = strcspn(at, "\r\n");
+        bool crlf = at[size] == '\r' && at[size + 1] == '\n';
+        if (!read_line(reader, cut_word(&at, size)))
+            error_prefix(reader->error, "%s:%d", path, line);
+        at += crlf;
+    }
+    free(copy);
+    if (!reader->failed && is_cut_short(reader, text_string(file)))
+        return error_set(reader->error, "%s: cut short: it has %ld characters, and says count=%ld",
+                         path, reader->chars_read, reader->chars_promised);
+    return !reader->failed;
+}
+
+static bool read_elements(Reader *reader, const char *path, const XmlElement *element) {
+    for (; element; element = element->next) {
+        if (!read_record(reader, element->name, element->attributes))
+            return error_prefix(reader->error, "%s:%d", path, element->line);
+        if (!read_elements(reader, path, element->first))
+            return false;
+    }
+    return true;
+}
+
+static bool read_xml(Reader *reader, const char *path, const Text *file) {
+    Xml xml;
+    if (!xml_parse(&xml, path, text_string(file), file->count, reader->error))
+        return false;
+    bool ok = read_elements(reader, path, xml.root);
+    xml_free(&xml);
+    return ok;
+}
+
+static int u16(const uint8_t *bytes) {
+    return bytes[0] | bytes[1] << 8;
+}
+
+static uint32_t u32(const uint8_t *bytes) {
+    return (uint32_t)u16(bytes) | (uint32_t)u16(bytes + 2) << 16;
+}
+
+static float binary_length(Reader *reader, const char *name, const uint8_t *bytes) {
+    return (float)within(reader, name, (int16_t)u16(bytes), -BITMAP_MAX_LENGTH, BITMAP_MAX_LENGTH);
+}
+
+static void read_binary_char(Reader *reader, const uint8_t *bytes) {
+    BitmapGlyph glyph = {.character = u32(bytes), .rect = {u16(bytes + 4), u16(bytes + 6), 0, 0}};
+    glyph.rect.width = (int)within(reader, "width", u16(bytes + 8), 0, BITMAP_MAX_LENGTH);
+    glyph.rect.height = (int)within(reader, "height", u16(bytes + 10), 0, BITMAP_MAX_LENGTH);
+    glyph.left = binary_length(reader, "xoffset", bytes + 12);
+    glyph.top = binary_length(reader, "yoffset", bytes + 14);
+    glyph.advance = binary_length(reader, "xadvance", bytes + 16);
+    glyph.page = bytes[18];
+    glyph.channel = channel_of_mask(reader, bytes[19]);
+    bitmap_font_add(reader->font, glyph);
+}
+
+// The specification counts the bits of a flag byte from the highest.
+static void read_binary_common(Reader *reader, const uint8_t *bytes) {
+    BitmapFont *font = reader->font;
+    font->line_height = within(reader, "lineHeight", u16(bytes), 1, BITMAP_MAX_LENGTH);
+    font->ascent = binary_length(reader, "base", bytes + 2);
+    reader->packed = bytes[10] & 0x81; // some writers count from the lowest
+    for (int i = 0; i < CHANNEL_ALL; i++)
+        font->contents[i] = (Content)within(reader, "a channel", bytes[14 - i], 0, CONTENT_ONE);
+}
+
+static void read_binary_pages(Reader *reader, const char *names, size_t size) {
+    if (size && names[size - 1])
+        reader->failed = !error_set(reader->error, "pages: a name has no end");
+    for (size_t at = 0, page = 0; at < size && !reader->failed; at += strlen(names + at) + 1)
+        bitmap_font_name_page(reader->font,
+                              (size_t)within(reader, "id", (double)page++, 0, BITMAP_MAX_PAGES - 1),
+                              names + at);
+}
+
+enum { BLOCK_INFO = 1, BLOCK_COMMON, BLOCK_PAGES, BLOCK_CHARS, BLOCK_KERNINGS };
+
+static bool read_block(Reader *reader, int type, const uint8_t *bytes, size_t size) {
+    static const char *const NAMES[] = {NULL, "info", "common", "pages", "chars", "kernings"};
+    static const size_t SIZES[] = {0, 14, 15, 1, 20, 10};
+    if (type < BLOCK_INFO || type > BLOCK_KERNINGS)
+        return error_set(reader->error, "a block has the unknown type %d", type);
+    reader->tag = NAMES[type];
+    if (type <= BLOCK_COMMON ? size < SIZES[type] : size % SIZES[type])
+        return error_set(reader->error, "the %s block cannot have %zu bytes", NAMES[type], size);
+    if (type == BLOCK_INFO) {
+        reader->font->size = fabsf(binary_length(reader, "size", bytes));
+        reader->font->blocky = !(bytes[2] & 0x80);
+        reader->font->outlined = bytes[13];
+    } else if (type == BLOCK_COMMON) {
+        read_binary_common(reader, bytes);
+    } else if (type == BLOCK_PAGES) {
+        read_binary_pages(reader, (const char *)bytes, size);
+    }
+    for (size_t at = 0; type == BLOCK_CHARS && at < size; at += SIZES[type])
+        read_binary_char(reader, bytes + at);
+    for (size_t at = 0; type == BLOCK_KERNINGS && at < size; at += SIZES[type])
+        bitmap_font_kern(reader->font, u32(bytes + at), u32(bytes + at + 4),
+                         binary_length(reader, "amount", bytes + at + 8));
+    return !reader->failed;
+}
+
+static bool read_binary(Reader *reader, const char *path, const Text *file) {
+    const uint8_t *bytes = (const uint8_t *)file->items;
+    const size_t header = 5;
+    if (bytes[3] != 3)
+        return error_set(reader->error, "%s: binary BMFont version %d is not supported, only 3",
+                         path, bytes[3]);
+    for (size_t at = 4; at < file->count; at += header + u32(bytes + at + 1)) {
+        if (file->count - at < header || file->count - at - header < u32(bytes + at + 1))
+            return error_set(reader->error, "%s: byte %zu: the file is cut short", path, at);
+        if (!read_block(reader, bytes[at], bytes + at + header, u32(bytes + at + 1)))
+            return error_prefix(reader->error, "%s: byte %zu", path, at);
+    }
+    return true;
+}
+
+static bool is_binary(const Text *file) {
+    return strncmp(text_string(file), "BMF", 3) == 0;
+}
+
+bool bmfont_recognise(const Text *file) {
+    const char *text = text_string(file);
+    return is_binary(file) || xml_recognise(text) || strstr(text, "info ") ||
+           strstr(text, "common ");
+}
+
+bool bmfont_read(BitmapFont *font, const char *path, const Text *file, Error *error) {
+    Reader reader = {.font = font, .error = error};
+    bool ok = is_binary(file)                    ? read_binary(&reader, path, file)
+              : xml_recognise(text_string(file)) ? read_xml(&reader, path, file)
+                                                 : read_text(&reader, path, file);
+    if (ok && font->line_height == 0)
+        return error_set(error, "%s: not a BMFont, or cut short: \"common\" is missing", path);
+    if (font->size < 1)
+        font->size = font->line_height;
+    for (size_t i = 0; i < font->glyphs.count; i++)
+        font->glyphs.items[i].top -= (float)font->ascent;
+    return ok;
+}

@@ -1,0 +1,10 @@
+asset_sources += files(
+  'bitmap_font.c',
+  'bmfont.c',
+  'builtin_font.c',
+  'font_atlas.c',
+  'shaper.c',
+  'typeface.c',
+  'unicode.c',
+)
+asset_needs += [freetype, harfbuzz]

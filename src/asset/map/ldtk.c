@@ -1,0 +1,472 @@
+// One level of an LDtk project.
+#include <string.h>
+
+#include "asset/map/map_reader.h"
+
+// A tileset of the project. Its picture is loaded when the level first needs it.
+typedef struct Sheet {
+    Element definition;
+    MapPicture picture;
+} Sheet;
+
+typedef struct Project {
+    MapReader *reader;
+    Element root;
+    ARRAY(Sheet) sheets; // in step with the map's first tilesets
+    ARRAY(Element) layers;
+    Map sheet_of_uid, layer_of_uid; // index + 1
+    Map broken_icons;               // by the uid of their tileset
+    Size level_size;
+} Project;
+
+static uint64_t uid_in(Element element, const char *key) {
+    return (uint64_t)element_whole(element, key, REQUIRED, 0, MAP_FAR);
+}
+
+static int pixels_in(Element element, const char *key) {
+    return (int)element_whole(element, key, REQUIRED, 1, MAP_FAR);
+}
+
+static int side_in(Element element, const char *key, double otherwise, int least) {
+    return (int)element_whole(element, key, otherwise, least, MAP_MAX_TILE_SIDE);
+}
+
+static Point point_in(Element element, const char *key) {
+    double numbers[2];
+    element_numbers(element, key, numbers, 2, MAP_FAR);
+    return (Point){numbers[0], numbers[1]};
+}
+
+// Every tileset gets its ids, used or not, so that a tile has the same id in all levels.
+static void read_definitions(Project *project) {
+    MapReader *reader = project->reader;
+    Element definitions = element_child(project->root, "defs");
+    EACH_ITEM (definition, definitions, "tilesets") {
+        Tileset *tileset = reader_add_tileset(reader, definition, 0);
+        if (!tileset)
+            return;
+        tileset->name = reader_string(reader, definition, "identifier", "");
+        int count = side_in(definition, "__cWid", 0, 0) * side_in(definition, "__cHei", 0, 0);
+        tileset->id_count = MIN(count, MAP_MAX_TILES);
+        *array_push(&project->sheets) = (Sheet){.definition = definition};
+        map_set(&project->sheet_of_uid, uid_in(definition, "uid"), project->sheets.count);
+    }
+    EACH_ITEM (definition, definitions, "layers") {
+        *array_push(&project->layers) = definition;
+        map_set(&project->layer_of_uid, uid_in(definition, "uid"), project->layers.count);
+    }
+}
+
+static Tile *numbered_tile(TileMap *map, const Tileset *tileset, uint32_t number) {
+    return number < tileset->id_count ? (Tile *)tilemap_tile(map, tileset->first_id + number)
+                                      : NULL;
+}
+
+static void read_tags(MapReader *reader, Element definition, const Tileset *tileset) {
+    EACH_ITEM (tag, definition, "enumTags") {
+        const char *name = reader_string(reader, tag, "enumValueId", NULL);
+        EACH_ITEM (number, tag, "tileIds") {
+            double value = json_item(number.node).number;
+            Tile *tile = numbered_tile(reader->map, tileset, CLAMP(value, 0, MAP_MAX_TILE_ID));
+            if (!tile)
+                continue;
+            Property *flag = reader_add_property(reader, name, PROPERTY_BOOLEAN, tile->properties);
+            flag->number = true;
+            tile->properties = flag;
+            tile->class_name = *tile->class_name ? tile->class_name : name;
+        }
+    }
+    EACH_ITEM (custom, definition, "customData") {
+        Tile *tile = numbered_tile(reader->map, tileset, uid_in(custom, "tileId"));
+        if (!tile)
+            continue;
+        Property *data = reader_add_property(reader, "data", PROPERTY_STRING, tile->properties);
+        data->string = reader_string(reader, custom, "data", "");
+        tile->properties = data;
+    }
+}
+
+// LDtk counts the partial tiles at the right and bottom. They get no id here, but can be drawn.
+static void cut_sheet(MapReader *reader, const Sheet *sheet, Tileset *tileset) {
+    Element definition = sheet->definition;
+    int side = side_in(definition, "tileGridSize", REQUIRED, 1);
+    int pitch = side + side_in(definition, "spacing", 0, 0);
+    int padding = side_in(definition, "padding", 0, 0);
+    int columns = side_in(definition, "__cWid", 0, 0), count = (int)tileset->id_count;
+    for (int i = 0; i < count && !element_failed(definition); i++) {
+        Rect source = {padding + i % columns * pitch, padding + i / columns * pitch, side, side};
+        if (source.x + side <= sheet->picture.size.width &&
+            source.y + side <= sheet->picture.size.height)
+            reader_add_tile(reader, definition, tileset, i, sheet->picture, source);
+    }
+    read_tags(reader, definition, tileset);
+}
+
+// The index of the tileset that a field names, with its picture loaded, or -1 where it has none:
+// the editor's own icons are in no file.
+static int use_sheet(Project *project, Element element, const char *key) {
+    if (!element_has(element, key))
+        return -1;
+    int index = (int)map_get(&project->sheet_of_uid, uid_in(element, key)) - 1;
+    if (index < 0 || (size_t)index >= project->sheets.count) {
+        element_fail(element, "%s names a tileset that the project does not have", key);
+        return -1;
+    }
+    Sheet *sheet = &project->sheets.items[index];
+    const char *path = element_string(sheet->definition, "relPath", "");
+    if (!sheet->picture.handle && *path) {
+        sheet->picture =
+            reader_picture(project->reader, sheet->definition, path, (PictureRequest){0});
+        cut_sheet(project->reader, sheet, &project->reader->map->tilesets.items[index]);
+    }
+    return sheet->picture.handle ? index : -1;
+}
+
+// A tile with an id after all others, for a part of a picture that is not in its grid.
+static Tile *add_extra_tile(Project *project, Element from, MapPicture picture, Rect source) {
+    Tileset *extras = array_last(&project->reader->map->tilesets);
+    return reader_add_tile(project->reader, from, extras, extras->id_count, picture, source);
+}
+
+// The part of a picture that shows an entity or an IntGrid value. A game may well leave out a file
+// that only the editor needs, so that is no fault.
+static bool find_icon(Project *project, Element icon, MapPicture *picture, Rect *source) {
+    MapReader *reader = project->reader;
+    if (!icon.node || map_get(&project->broken_icons, uid_in(icon, "tilesetUid")))
+        return false;
+    Rect rect = {side_in(icon, "x", 0, 0), side_in(icon, "y", 0, 0), side_in(icon, "w", 0, 0),
+                 side_in(icon, "h", 0, 0)};
+    int sheet = use_sheet(project, icon, "tilesetUid");
+    if (reader->fault.found) {
+        reader_warn(reader, "an icon is left out: %s", reader->fault.error->message);
+        reader->fault.found = false;
+        map_set(&project->broken_icons, uid_in(icon, "tilesetUid"), true);
+        return false;
+    }
+    MapPicture found = sheet < 0 ? (MapPicture){0} : project->sheets.items[sheet].picture;
+    rect = rect_intersect(rect, (Rect){0, 0, found.size.width, found.size.height});
+    if (!rect_is_empty(rect))
+        *picture = found, *source = rect;
+    return !rect_is_empty(rect);
+}
+
+static void read_entities(Project *project, Element instance, MapLayer *layer) {
+    MapReader *reader = project->reader;
+    EACH_ITEM (entity, instance, "entityInstances") {
+        MapObject object = {.alpha = 1, .visible = true};
+        object.iid = reader_string(reader, entity, "iid", "");
+        object.name = object.class_name = reader_string(reader, entity, "__identifier", NULL);
+        object.position = point_in(entity, "px");
+        object.origin = point_in(entity, "__pivot");
+        object.size = reader_point(entity, "width", "height", (Point){0, 0});
+        object.properties = ldtk_read_fields(reader, entity, project->root);
+        MapPicture picture = {0};
+        Rect source = {0};
+        const Tile *icon = find_icon(project, element_child(entity, "__tile"), &picture, &source)
+                               ? add_extra_tile(project, entity, picture, source)
+                               : NULL;
+        object.cell = icon ? icon->id : 0;
+        MapObject *added = reader_add_object(reader, entity, layer);
+        if (added)
+            *added = object;
+    }
+}
+
+static void read_values(Project *project, Element instance, Element definition, MapLayer *layer) {
+    enum { MOST_VALUE = 65535 };
+    MapReader *reader = project->reader;
+    Tileset *extras = array_last(&reader->map->tilesets);
+    uint32_t base = extras->id_count;
+    layer->value_base = extras->first_id + base;
+    layer->value_count = 1;
+    extras->id_count++; // for the empty value
+    EACH_ITEM (entry, definition, "intGridValues") {
+        uint32_t value = (uint32_t)element_whole(entry, "value", REQUIRED, 1, MOST_VALUE);
+        Rect source = {0, 0, 1, 1};
+        MapPicture picture = {0};
+        if (layer->shows_values)
+            find_icon(project, element_child(entry, "tile"), &picture, &source);
+        Tile *tile = reader_add_tile(reader, entry, extras, base + value, picture, source);
+        if (!tile)
+            return;
+        tile->class_name = reader_string(reader, entry, "identifier", "");
+        if (!picture.handle)
+            tile->color = element_color(entry, "color", 0xffffff) & 0xffffff;
+        layer->value_count = MAX(layer->value_count, value + 1);
+        tilemap_admit(reader->map, layer, tile->id);
+    }
+    Element data = element_child(instance, "intGridCsv");
+    if (!data.node)
+        element_fail(instance, "intGridCsv is missing; save the project with LDtk 0.8 or later");
+    reader_read_cells(reader, data, (CellFormat){.values = true}, layer, layer->area);
+}
+
+// The point of the sheet counts, though it is nearly always that of the tile's number.
+static const Tile *tile_at(Project *project, Element element, int sheet_index) {
+    TileMap *map = project->reader->map;
+    const Sheet *sheet = &project->sheets.items[sheet_index];
+    Point at = point_in(element, "src");
+    uint32_t number = (uint32_t)element_whole(element, "t", 0, 0, MAP_FAR);
+    const Tile *tile = numbered_tile(map, &map->tilesets.items[sheet_index], number);
+    if (tile && tile->source.x == at.x && tile->source.y == at.y)
+        return tile;
+    int side = side_in(sheet->definition, "tileGridSize", REQUIRED, 1);
+    Rect whole = {0, 0, sheet->picture.size.width, sheet->picture.size.height};
+    Rect source = rect_intersect((Rect){(int)at.x, (int)at.y, side, side}, whole);
+    if (!rect_is_empty(source) && at.x >= 0 && at.y >= 0)
+        return add_extra_tile(project, element, sheet->picture, source);
+    element_fail(element, "a tile at %g, %g lies outside its picture of %dx%d", at.x, at.y,
+                 whole.width, whole.height);
+    return NULL;
+}
+
+static Stamp read_stamp(Element element, const Tile *tile, const MapLayer *layer, Point inset) {
+    int flips = (int)element_whole(element, "f", 0, 0, 3), side = layer->lattice.cell.width;
+    Point at = point_in(element, "px"), size = {tile->source.width, tile->source.height};
+    Stamp stamp = {.object = -1, .size = size, .alpha = element_number(element, "a", 1, 0, 1)};
+    stamp.cell = tile->id | (flips & 1 ? CELL_FLIP_X : 0) | (flips & 2 ? CELL_FLIP_Y : 0);
+    stamp.column = (int)CLAMP(floor(at.x / side + 0.5), 0, layer->area.width - 1);
+    stamp.row = (int)CLAMP(floor(at.y / side + 0.5), 0, layer->area.height - 1);
+    stamp.place = affine_make((Point){at.x + inset.x, at.y + inset.y + size.y}, 0, 1, 1);
+    stamp.foot_y = (stamp.row + 1.0) * side;
+    return stamp;
+}
+
+static bool fills_its_cell(const Stamp *stamp, int side) {
+    return stamp->size.x == side && stamp->size.y == side &&
+           stamp->place.origin.x == stamp->column * side && stamp->place.origin.y == stamp->foot_y;
+}
+
+// Plain cells are drawn before stamps, so a tile can do without its stamp only if it is alone in
+// its cell and no tile before it has strayed from its own.
+static void settle_stamps(TileMap *map, MapLayer *layer) {
+    Stamp *stamps = layer->stamps.items;
+    bool strayed = false;
+    for (size_t i = 0; i < layer->stamps.count; i++) {
+        const Stamp *stamp = &stamps[i];
+        uint32_t *cell = cells_make(&layer->cells, stamp->column, stamp->row);
+        strayed |= !fills_its_cell(stamp, layer->lattice.cell.width);
+        *cell = stamp->cell | (*cell || strayed || stamp->alpha != 1 ? CELL_STAMPED : 0);
+        tilemap_admit(map, layer, stamp->cell);
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < layer->stamps.count; i++)
+        if (cells_get(&layer->cells, stamps[i].column, stamps[i].row) & CELL_STAMPED)
+            stamps[kept++] = stamps[i];
+    layer->stamps.count = kept;
+}
+
+static void read_tiles(Project *project, Element instance, Element definition, MapLayer *layer) {
+    Element first = element_first(instance, NULL, "gridTiles");
+    first = first.node ? first : element_first(instance, NULL, "autoLayerTiles");
+    int sheet = use_sheet(project, instance, "__tilesetDefUid");
+    if (sheet < 0 && first.node)
+        reader_warn(project->reader,
+                    "layer \"%s\" is not drawn: its tiles are LDtk's embedded "
+                    "icons, or have no picture",
+                    layer->name);
+    if (sheet < 0 || rect_is_empty(layer->area))
+        return;
+    // The pivot places a tile that is not the size of the cells.
+    Point pivot = reader_point(definition, "tilePivotX", "tilePivotY", (Point){0, 0});
+    int spare = layer->lattice.cell.width -
+                side_in(project->sheets.items[sheet].definition, "tileGridSize", REQUIRED, 1);
+    for (Element element = first; element.node; element = element_next(element)) {
+        const Tile *tile = tile_at(project, element, sheet);
+        if (tile)
+            *array_push(&layer->stamps) =
+                read_stamp(element, tile, layer, (Point){pivot.x * spare, pivot.y * spare});
+    }
+    settle_stamps(project->reader->map, layer);
+}
+
+// A layer that shrinks with distance does so toward the middle of the view, and any other is at
+// rest when the middle of the level is there.
+static void read_parallax(const Project *project, Element definition, MapLayer *layer) {
+    Point factor = reader_point(definition, "parallaxFactorX", "parallaxFactorY", (Point){0, 0});
+    layer->look.parallax = (Point){1 - factor.x, 1 - factor.y};
+    if (element_flag(definition, "parallaxScaling", false) && factor.x != 0)
+        layer->scale = fmax(1 - factor.x, 0.01);
+    else
+        layer->parallax_origin =
+            (Point){project->level_size.width / 2.0, project->level_size.height / 2.0};
+}
+
+static void read_layer(Project *project, Element instance) {
+    static const char *const TYPES[] = {"Entities", "IntGrid", "Tiles", "AutoLayer", NULL};
+    enum { ENTITIES, INT_GRID };
+    MapReader *reader = project->reader;
+    int type = element_choice(instance, "__type", TYPES, -1);
+    size_t index = (size_t)map_get(&project->layer_of_uid, uid_in(instance, "layerDefUid")) - 1;
+    Element definition = index < project->layers.count ? project->layers.items[index]
+                                                       : (Element){instance.document, NULL};
+    MapLayer *layer = reader_add_layer(reader, instance, type ? MAP_TILES : MAP_OBJECTS, -1);
+    if (!layer)
+        return;
+    layer->name = reader_string(reader, instance, "__identifier", NULL);
+    layer->class_name = TYPES[type];
+    read_parallax(project, definition, layer);
+    Point offset = reader_point(instance, "__pxTotalOffsetX", "__pxTotalOffsetY", (Point){0, 0});
+    layer->look.offset = (Point){offset.x * layer->scale, offset.y * layer->scale};
+    layer->look.alpha = element_number(instance, "__opacity", 1, 0, 1);
+    layer->look.visible = element_flag(instance, "visible", true);
+    int side = side_in(instance, "__gridSize", REQUIRED, 1);
+    layer->lattice.cell = (Size){side, side};
+    layer->area.width = (int)element_whole(instance, "__cWid", REQUIRED, 0, CELLS_REACH);
+    layer->area.height = (int)element_whole(instance, "__cHei", REQUIRED, 0, CELLS_REACH);
+    layer->shows_values = type == INT_GRID && !element_has(instance, "__tilesetDefUid");
+    if (type == INT_GRID)
+        read_values(project, instance, definition, layer);
+    if (type == ENTITIES)
+        read_entities(project, instance, layer);
+    else
+        read_tiles(project, instance, definition, layer);
+}
+
+static void read_background_picture(Project *project, Element level, MapLayer *layer) {
+    bool repeats = strcmp(element_string(level, "bgPos", ""), "Repeat") == 0;
+    // Paths start from the project's file, even for a level in a file of its own.
+    MapPicture picture =
+        reader_picture(project->reader, project->root, element_string(level, "bgRelPath", ""),
+                       (PictureRequest){.repeats = repeats});
+    layer->picture = picture.handle;
+    layer->source = (Rect){0, 0, picture.size.width, picture.size.height};
+    layer->target = project->reader->map->bounds;
+    Element place = element_child(level, "__bgPos");
+    if (repeats) {
+        // The pivots of the level and of one copy of the picture coincide.
+        Point pivot = reader_point(level, "bgPivotX", "bgPivotY", (Point){0, 0});
+        layer->repeats_x = layer->repeats_y = layer->bounded = true;
+        layer->pattern_origin =
+            (Point){floor(pivot.x * (project->level_size.width - picture.size.width)),
+                    floor(pivot.y * (project->level_size.height - picture.size.height))};
+    } else if (place.node) {
+        double crop[4];
+        element_numbers(place, "cropRect", crop, 4, MAP_MAX_TILE_SIDE);
+        Point corner = point_in(place, "topLeftPx"), scale = point_in(place, "scale");
+        layer->source = rect_intersect(layer->source, (Rect){lround(crop[0]), lround(crop[1]),
+                                                             lround(crop[2]), lround(crop[3])});
+        layer->target = (Bounds){corner.x, corner.y, corner.x + crop[2] * scale.x,
+                                 corner.y + crop[3] * scale.y};
+    }
+}
+
+static void read_background(Project *project, Element level) {
+    MapReader *reader = project->reader;
+    reader->map->background = element_color(level, "__bgColor", 0);
+    MapLayer *layer = reader_add_layer(reader, level, MAP_IMAGE, -1);
+    if (!layer)
+        return;
+    layer->name = "background color";
+    layer->look.color = reader->map->background & 0xffffff;
+    layer->look.visible = reader->map->background;
+    layer->source = (Rect){0, 0, 1, 1};
+    layer->target = reader->map->bounds;
+    if (*element_string(level, "bgRelPath", "") &&
+        (layer = reader_add_layer(reader, level, MAP_IMAGE, -1))) {
+        layer->name = "background image";
+        read_background_picture(project, level, layer);
+    }
+}
+
+static void read_level(Project *project, Element level) {
+    MapReader *reader = project->reader;
+    TileMap *map = reader->map;
+    Size size = project->level_size = (Size){pixels_in(level, "pxWid"), pixels_in(level, "pxHei")};
+    int side = side_in(project->root, "defaultGridSize", 16, 1);
+    Element top = element_first(level, NULL, "layerInstances");
+    side = side_in(top, "__gridSize", side, 1);
+    map->lattice.cell = (Size){side, side};
+    map->area = (Rect){0, 0, (size.width + side - 1) / side, (size.height + side - 1) / side};
+    map->bounds = (Bounds){0, 0, size.width, size.height};
+    map->properties = ldtk_read_fields(reader, level, project->root);
+    read_background(project, level);
+
+    Tileset *extras = reader_add_tileset(reader, level, 0);
+    if (extras)
+        extras->fits_cell = true;
+    if (!element_has(level, "layerInstances"))
+        element_fail(level, "the level has no layerInstances");
+    ARRAY(Element) instances = {0};
+    EACH_ITEM (instance, level, "layerInstances")
+        *array_push(&instances) = instance;
+    while (instances.count) // they come front to back
+        read_layer(project, instances.items[--instances.count]);
+    array_free(&instances);
+}
+
+static bool is_wanted(const MapSource *source, const MapLevel *level, size_t number) {
+    const char *name = source->level_name;
+    if (!name)
+        return number == (size_t)MAX(source->level_number, 1);
+    size_t length = strlen(level->world);
+    if (length && strncmp(name, level->world, length) == 0 && name[length] == '/')
+        name += length + 1;
+    return strcmp(name, level->name) == 0 || strcmp(name, level->iid) == 0;
+}
+
+// In the two linear layouts the file gives no places, so the levels are laid end to end.
+static void list_levels(MapReader *reader, Element world, const char *name, Element *wanted) {
+    TileMap *map = reader->map;
+    const char *layout = element_string(world, "worldLayout", "");
+    bool across = strcmp(layout, "LinearHorizontal") == 0;
+    bool down = strcmp(layout, "LinearVertical") == 0;
+    double along = 0;
+    EACH_ITEM (element, world, "levels") {
+        MapLevel level = {.world = name};
+        level.depth = (int)element_whole(element, "worldDepth", 0, -MAP_FAR, MAP_FAR);
+        level.name = reader_string(reader, element, "identifier", NULL);
+        level.iid = reader_string(reader, element, "iid", "");
+        level.size = reader_point(element, "pxWid", "pxHei", (Point){0, 0});
+        level.position = across || down ? (Point){across * along, down * along}
+                                        : reader_point(element, "worldX", "worldY", (Point){0, 0});
+        along += across ? level.size.x : level.size.y;
+        *array_push(&map->levels) = level;
+        if (!wanted->node && is_wanted(reader->source, &level, map->levels.count)) {
+            *wanted = element;
+            map->level = map->levels.count - 1;
+        }
+    }
+}
+
+static void fail_to_find_level(const MapReader *reader, Element nowhere) {
+    enum { MOST_NAMED = 12 };
+    const TileMap *map = reader->map;
+    Text message = {0};
+    if (reader->source->level_name)
+        text_format(&message, "there is no level \"%.100s\"", reader->source->level_name);
+    else
+        text_format(&message, "there is no level %d", MAX(reader->source->level_number, 1));
+    text_format(&message, "; the project has %zu", map->levels.count);
+    for (size_t i = 0; i < MIN(map->levels.count, MOST_NAMED); i++)
+        text_format(&message, "%s%s", i ? ", " : ": ", map->levels.items[i].name);
+    element_fail(nowhere, "%s%s", message.items, map->levels.count > MOST_NAMED ? ", ..." : "");
+    array_free(&message);
+}
+
+void ldtk_read(MapReader *reader, Element root) {
+    Element level = {root.document, NULL};
+    list_levels(reader, root, "", &level);
+    EACH_ITEM (world, root, "worlds")
+        list_levels(reader, world, reader_string(reader, world, "identifier", ""), &level);
+    if (!level.node)
+        fail_to_find_level(reader, level);
+
+    Project project = {.reader = reader, .root = root};
+    read_definitions(&project);
+    const char *file = element_string(level, "externalRelPath", "");
+    Document document = {0};
+    Path path;
+    if (*file && !element_has(level, "layerInstances") && reader_locate(level, file, &path))
+        level = reader_open(reader, level, &path, &document);
+    if (document.xml.root)
+        element_fail(level, "this is XML, expected an LDtk level");
+    if (!reader->fault.found)
+        read_level(&project, level);
+    document_free(&document);
+    array_free(&project.sheets);
+    array_free(&project.layers);
+    map_free(&project.sheet_of_uid);
+    map_free(&project.layer_of_uid);
+    map_free(&project.broken_icons);
+}

@@ -1,0 +1,180 @@
+#include "asset/map/map_reader.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MOST_WARNINGS = 16 };
+
+void *reader_allocate(MapReader *reader, size_t count, size_t size) {
+    return *array_push(&reader->map->owned) = memory_zeroed(count, size);
+}
+
+const char *reader_keep(MapReader *reader, const char *string) {
+    return *string ? *array_push(&reader->map->owned) = memory_copy_string(string) : "";
+}
+
+const char *reader_string(MapReader *reader, Element element, const char *key,
+                          const char *otherwise) {
+    const char *string = element_string(element, key, otherwise);
+    return string == otherwise ? otherwise : reader_keep(reader, string);
+}
+
+Point reader_point(Element element, const char *x_key, const char *y_key, Point otherwise) {
+    double x = element_number(element, x_key, otherwise.x, -MAP_FAR, MAP_FAR);
+    return (Point){x, element_number(element, y_key, otherwise.y, -MAP_FAR, MAP_FAR)};
+}
+
+void reader_warn(MapReader *reader, const char *format, ...) {
+    char message[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    Strings *warnings = &reader->map->warnings;
+    if (warnings->count < MOST_WARNINGS && !strings_have(warnings, message))
+        strings_add(warnings, message);
+}
+
+bool reader_locate(Element element, const char *written, Path *path) {
+    Error cause;
+    return !element_failed(element) && (element_locate(element, written, path, &cause) ||
+                                        element_fail(element, "%s", cause.message));
+}
+
+static Element parse(Document *document) {
+    const char *text = text_string(&document->text);
+    return document_parse(document, strstr(text, "\"intGridCsv\"") ? "intGridCsv" : "data");
+}
+
+Element reader_open(MapReader *reader, Element from, const Path *path, Document *document) {
+    *document = (Document){.path = *path, .fault = &reader->fault};
+    Error cause;
+    if (!reader->source->read(path->string, &document->text, &cause))
+        element_fail(from, "%s", cause.message);
+    return parse(document);
+}
+
+MapPicture reader_picture(MapReader *reader, Element from, const char *written,
+                          PictureRequest request) {
+    Path path;
+    Error cause;
+    MapPicture picture = {0};
+    request.path = path.string;
+    if (reader_locate(from, written, &path) &&
+        !reader->source->load_picture(reader->source->context, &request, &picture, &cause))
+        element_fail(from, "%s", cause.message);
+    return picture;
+}
+
+static bool has_room(Element from, size_t count, size_t most, const char *what) {
+    if (count >= most)
+        element_fail(from, "a map may have at most %zu %s", most, what);
+    return !element_failed(from);
+}
+
+Tileset *reader_add_tileset(MapReader *reader, Element from, uint32_t first_id) {
+    TileMap *map = reader->map;
+    if (!has_room(from, map->tilesets.count, MAP_MAX_TILESETS, "tilesets"))
+        return NULL;
+    uint32_t free_id = 1;
+    for (size_t i = 0; i < map->tilesets.count; i++)
+        free_id = MAX(free_id, map->tilesets.items[i].first_id + map->tilesets.items[i].id_count);
+    *array_push(&map->tilesets) = (Tileset){
+        .name = "", .class_name = "", .path = "", .first_id = first_id ? first_id : free_id};
+    return array_last(&map->tilesets);
+}
+
+// A picture that has grown since the map was saved must not take the ids of the next tileset.
+static void give_id(TileMap *map, const Tile *tile) {
+    array_reserve(&map->tile_of_id, tile->id + 1);
+    while (map->tile_of_id.count <= tile->id)
+        map->tile_of_id.items[map->tile_of_id.count++] = 0;
+    const Tile *rival = tilemap_tile(map, tile->id);
+    const Tileset *tilesets = map->tilesets.items;
+    if (!rival || tilesets[rival->tileset].first_id <= tilesets[tile->tileset].first_id)
+        map->tile_of_id.items[tile->id] = (uint32_t)(tile - map->tiles.items) + 1;
+}
+
+Tile *reader_add_tile(MapReader *reader, Element from, Tileset *tileset, uint32_t number,
+                      MapPicture picture, Rect source) {
+    TileMap *map = reader->map;
+    if (tileset->first_id + number > MAP_MAX_TILE_ID)
+        element_fail(from, "a tile's id may be at most %d", MAP_MAX_TILE_ID);
+    if (picture.handle && (source.x + source.width > picture.size.width ||
+                           source.y + source.height > picture.size.height))
+        element_fail(from, "the tile of %dx%d at %d, %d lies outside its picture of %dx%d",
+                     source.width, source.height, source.x, source.y, picture.size.width,
+                     picture.size.height);
+    if (!has_room(from, map->tiles.count, MAP_MAX_TILES, "different tiles"))
+        return NULL;
+    tileset->id_count = MAX(tileset->id_count, number + 1);
+    *array_push(&map->tiles) = (Tile){.id = tileset->first_id + number,
+                                      .tileset = (uint32_t)(tileset - map->tilesets.items),
+                                      .picture = picture.handle,
+                                      .source = source,
+                                      .color = 0xffffff,
+                                      .class_name = ""};
+    give_id(map, array_last(&map->tiles));
+    return array_last(&map->tiles);
+}
+
+MapLayer *reader_add_layer(MapReader *reader, Element from, MapLayerType type, int parent) {
+    TileMap *map = reader->map;
+    if (!has_room(from, map->layers.count, MAP_MAX_LAYERS, "layers"))
+        return NULL;
+    *array_push(&map->layers) = (MapLayer){
+        .type = type,
+        .name = "",
+        .class_name = "",
+        .parent = parent,
+        .look = {.parallax = {1, 1}, .alpha = 1, .color = 0xffffff, .visible = true},
+        .scale = 1,
+        .lattice = map->lattice,
+        .first_object = map->objects.count,
+    };
+    return array_last(&map->layers);
+}
+
+MapObject *reader_add_object(MapReader *reader, Element from, MapLayer *layer) {
+    if (!has_room(from, reader->map->objects.count, MAP_MAX_OBJECTS, "objects"))
+        return NULL;
+    layer->object_count++;
+    return array_push(&reader->map->objects);
+}
+
+static void read_root(MapReader *reader, Element root) {
+    bool is_json = !element_is_xml(root);
+    if (is_json && element_has(root, "jsonVersion"))
+        ldtk_read(reader, root);
+    else if (is_json && element_has(root, "layerInstances"))
+        element_fail(root, "this is one level of an LDtk project; load the project's .ldtk file");
+    else if (is_json && !element_has(root, "layers") &&
+             (element_has(root, "maps") || element_has(root, "patterns")))
+        element_fail(root, "Tiled's world files are not supported; load each of the maps");
+    else if (reader->source->level_name || reader->source->level_number)
+        element_fail(root, "a level was asked for, and only LDtk projects have levels");
+    else
+        tiled_read(reader, root);
+}
+
+bool tilemap_read(TileMap *map, const MapSource *source, Error *error) {
+    *map = (TileMap){.class_name = ""};
+    MapReader reader = {.map = map, .source = source, .fault = {error, false}};
+    Document document = {.fault = &reader.fault};
+    if (!path_clean(source->path, &document.path, error))
+        return false;
+    if (source->description)
+        text_append(&document.text, source->description, strlen(source->description));
+    else
+        reader.fault.found = !source->read(document.path.string, &document.text, error);
+    Element root = source->description ? document_parse(&document, NULL) : parse(&document);
+    if (root.node)
+        read_root(&reader, root);
+    document_free(&document);
+    array_free(&reader.templates);
+    map_free(&reader.template_of_hash);
+    if (reader.fault.found)
+        tilemap_free(map);
+    return !reader.fault.found;
+}

@@ -1,0 +1,186 @@
+// Tiled's maps and their layers.
+#include <string.h>
+
+#include "asset/map/map_reader.h"
+
+void tiled_expect(Element root, const char *type) {
+    const char *found =
+        element_is_xml(root) ? element_name(root) : element_string(root, "type", type);
+    if (strcmp(found, type) != 0)
+        element_fail(root, "the file holds a \"%.60s\", expected a Tiled %s", found, type);
+}
+
+// Tiled 1.9 wrote "class" where the versions before and after it write "type".
+const char *tiled_class(MapReader *reader, Element element, const char *otherwise) {
+    const char *name = element_string(element, "class", "");
+    name = *name ? name : element_string(element, "type", "");
+    return *name ? reader_keep(reader, name) : otherwise;
+}
+
+MapPicture tiled_read_image(MapReader *reader, Element owner, bool repeats) {
+    bool xml = element_is_xml(owner);
+    Element image = xml ? element_child(owner, "image") : owner;
+    const char *path = element_string(image, xml ? "source" : "image", "");
+    if (strncmp(path, "data:", 5) == 0 || (xml && element_child(image, "data").node))
+        element_fail(image, "embedded images are not supported; save the image as a file");
+    if (!*path)
+        return (MapPicture){0};
+    uint32_t key = element_color(image, xml ? "trans" : "transparentcolor", 0);
+    PictureRequest request = {.keyed = key != 0, .key = key & 0xffffff, .repeats = repeats};
+    return reader_picture(reader, image, path, request);
+}
+
+static Rect read_area(Element element, Size otherwise) {
+    Rect area;
+    area.x = (int)element_whole(element, "x", 0, -CELLS_REACH, CELLS_REACH);
+    area.y = (int)element_whole(element, "y", 0, -CELLS_REACH, CELLS_REACH);
+    area.width = (int)element_whole(element, "width", otherwise.width, 0, CELLS_REACH);
+    area.height = (int)element_whole(element, "height", otherwise.height, 0, CELLS_REACH);
+    return area;
+}
+
+static void read_tile_layer(MapReader *reader, Element element, MapLayer *layer, Size cells) {
+    static const char *const ENCODINGS[] = {"csv", "base64", NULL};
+    static const char *const PACKINGS[] = {"", "zlib", "gzip", "zstd", NULL};
+    TileMap *map = reader->map;
+    bool xml = element_is_xml(element);
+    Element data = element_child(element, "data"), holder = xml ? data : element;
+    CellFormat format = {.base64 = element_choice(holder, "encoding", ENCODINGS, 0)};
+    format.packing = element_choice(holder, "compression", PACKINGS, PACKING_PLAIN);
+
+    Element chunk = element_first(holder, "chunk", "chunks");
+    const Rect everywhere = {-CELLS_REACH, -CELLS_REACH, 2 * CELLS_REACH, 2 * CELLS_REACH};
+    layer->area = map->infinite || chunk.node ? everywhere : read_area(element, cells);
+    if (!map->infinite && !chunk.node && data.node)
+        reader_read_cells(reader, data, format, layer, layer->area);
+    else if (map->infinite && !chunk.node && data.node && element_content(data) &&
+             element_content(data)[strspn(element_content(data), " \t\r\n")])
+        element_fail(data, "layer \"%s\" of an infinite map has its cells outside chunks",
+                     layer->name);
+    else if (!map->infinite && !chunk.node && !reader->source->description)
+        element_fail(element, "layer \"%s\" has no data", layer->name);
+
+    for (; chunk.node; chunk = element_next(chunk)) {
+        Rect area = read_area(chunk, (Size){0, 0});
+        data = xml ? chunk : element_child(chunk, "data");
+        if (!data.node)
+            element_fail(chunk, "a chunk of layer \"%s\" has no data", layer->name);
+        reader_read_cells(reader, data, format, layer, area);
+        map->area = rect_union(map->area, area);
+    }
+}
+
+static void read_image_layer(MapReader *reader, Element element, MapLayer *layer) {
+    if (!element_has(element, "offsetx") && !element_has(element, "offsety"))
+        layer->look.offset = reader_point(element, "x", "y", (Point){0, 0}); // before Tiled 0.15
+    layer->repeats_x = element_flag(element, "repeatx", false);
+    layer->repeats_y = element_flag(element, "repeaty", false);
+    MapPicture picture = tiled_read_image(reader, element, layer->repeats_x && layer->repeats_y);
+    layer->picture = picture.handle;
+    layer->source = (Rect){0, 0, picture.size.width, picture.size.height};
+    layer->target = (Bounds){0, 0, picture.size.width, picture.size.height};
+}
+
+static void read_look(MapReader *reader, Element element, MapLayer *layer) {
+    LayerLook *look = &layer->look;
+    uint32_t tint = element_color(element, "tintcolor", 0xffffffff);
+    look->color = tint & 0xffffff;
+    look->alpha = element_number(element, "opacity", 1, 0, 1) * (tint >> 24) / 255;
+    look->visible = element_flag(element, "visible", true);
+    look->offset = reader_point(element, "offsetx", "offsety", (Point){0, 0});
+    look->parallax = reader_point(element, "parallaxx", "parallaxy", (Point){1, 1});
+    const char *mode = element_string(element, "mode", "normal");
+    if (strcmp(mode, "add") == 0)
+        look->blend = MAP_BLEND_ADD;
+    else if (strcmp(mode, "multiply") == 0)
+        look->blend = MAP_BLEND_MULTIPLY;
+    else if (strcmp(mode, "normal") != 0)
+        reader_warn(reader,
+                    "layer \"%s\": the blend mode \"%s\" is not supported, and is drawn "
+                    "as normal",
+                    layer->name, mode);
+}
+
+// -1 for an XML element that is no layer.
+static int layer_type(Element element) {
+    static const char *const TYPES[] = {"tilelayer", "objectgroup", "imagelayer", "group", NULL};
+    if (!element_is_xml(element))
+        return element_choice(element, "type", TYPES, -1);
+    for (int type = 0; TYPES[type]; type++)
+        if (strcmp(element_name(element), type == MAP_TILES ? "layer" : TYPES[type]) == 0)
+            return type;
+    return -1;
+}
+
+static void read_layers(MapReader *reader, Element holder, Size cells, int parent, int depth) {
+    if (depth > MAP_MAX_NESTING)
+        element_fail(holder, "groups may nest at most %d deep", MAP_MAX_NESTING);
+    Element element = element_first(holder, NULL, "layers");
+    for (; element.node; element = element_after(element)) {
+        int type = layer_type(element);
+        MapLayer *layer = type < 0 ? NULL : reader_add_layer(reader, element, type, parent);
+        if (!layer)
+            continue;
+        layer->name = reader_string(reader, element, "name", "");
+        layer->class_name = reader_string(reader, element, "class", "");
+        layer->properties = tiled_read_properties(reader, element, NULL);
+        read_look(reader, element, layer);
+        if (type == MAP_TILES)
+            read_tile_layer(reader, element, layer, cells);
+        else if (type == MAP_OBJECTS)
+            tiled_read_objects(reader, element, layer);
+        else if (type == MAP_IMAGE)
+            read_image_layer(reader, element, layer);
+        else
+            read_layers(reader, element, cells, (int)reader->map->layers.count - 1, depth + 1);
+    }
+}
+
+static Lattice read_lattice(Element root, int rows) {
+    static const char *const AXES[] = {"y", "x", NULL}, *const INDICES[] = {"odd", "even", NULL};
+    Lattice lattice = {.orientation = element_choice(root, "orientation", ORIENTATION_NAMES, -1)};
+    int least = lattice_staggers(&lattice) ? 2 : 1;
+    lattice.cell.width = (int)element_whole(root, "tilewidth", REQUIRED, least, MAP_MAX_TILE_SIDE);
+    lattice.cell.height =
+        (int)element_whole(root, "tileheight", REQUIRED, least, MAP_MAX_TILE_SIDE);
+    lattice.top_x = rows * lattice.cell.width / 2;
+    if (!lattice_staggers(&lattice))
+        return lattice;
+    lattice.shifts_columns = element_choice(root, "staggeraxis", AXES, 0);
+    lattice.shifts_even = element_choice(root, "staggerindex", INDICES, 0);
+    lattice.cell = (Size){lattice.cell.width & ~1, lattice.cell.height & ~1};
+    if (lattice.orientation == HEXAGONAL)
+        lattice.side = (int)element_whole(root, "hexsidelength", 0, 0, MAP_MAX_TILE_SIDE);
+    return lattice;
+}
+
+void tiled_read(MapReader *reader, Element root) {
+    static const char *const ORDERS[] = {"right-down", "left-down", "right-up", "left-up", NULL};
+    TileMap *map = reader->map;
+    tiled_expect(root, "map");
+    map->infinite = element_flag(root, "infinite", false);
+    Size cells;
+    cells.width = (int)element_whole(root, "width", REQUIRED, !map->infinite, CELLS_REACH);
+    cells.height = (int)element_whole(root, "height", REQUIRED, !map->infinite, CELLS_REACH);
+    map->area = map->infinite ? (Rect){0} : (Rect){0, 0, cells.width, cells.height};
+    map->lattice = read_lattice(root, cells.height);
+    int order = element_choice(root, "renderorder", ORDERS, 0);
+    map->draws_leftward = map->lattice.orientation == ORTHOGONAL && order & 1;
+    map->draws_upward = map->lattice.orientation == ORTHOGONAL && order & 2;
+    map->background = element_color(root, "backgroundcolor", 0);
+    map->class_name = reader_string(reader, root, "class", "");
+    map->properties = tiled_read_properties(reader, root, NULL);
+
+    double first_id = reader->source->description ? 0 : REQUIRED;
+    EACH_ELEMENT (tileset, root, "tileset", "tilesets")
+        tiled_read_tileset(reader, tileset,
+                           element_whole(tileset, "firstgid", first_id, 1, MAP_MAX_TILE_ID));
+    read_layers(reader, root, cells, -1, 0);
+
+    Point origin = reader_point(root, "parallaxoriginx", "parallaxoriginy", (Point){0, 0});
+    for (size_t i = 0; i < map->layers.count; i++)
+        map->layers.items[i].parallax_origin = origin;
+    if (rect_is_empty(map->area))
+        map->area = (Rect){0, 0, cells.width, cells.height};
+    map->bounds = lattice_bounds(&map->lattice, map->area);
+}

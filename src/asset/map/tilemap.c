@@ -1,0 +1,122 @@
+#include "asset/map/tilemap.h"
+
+#include <string.h>
+
+#include "base/pixels.h"
+
+const char *const MAP_SHAPE_NAMES[] = {"rectangle", "ellipse",  "capsule", "point",
+                                       "polygon",   "polyline", "tile",    "text"};
+
+const Property *property_find(const Property *list, const char *name) {
+    while (list && strcmp(list->name, name) != 0)
+        list = list->next;
+    return list;
+}
+
+void tilemap_free(TileMap *map) {
+    for (size_t i = 0; i < map->layers.count; i++) {
+        cells_free(&map->layers.items[i].cells);
+        cells_free(&map->layers.items[i].values);
+        array_free(&map->layers.items[i].stamps);
+    }
+    for (size_t i = 0; i < map->owned.count; i++)
+        free(map->owned.items[i]);
+    array_free(&map->owned);
+    array_free(&map->tilesets);
+    array_free(&map->tiles);
+    array_free(&map->tile_of_id);
+    array_free(&map->layers);
+    array_free(&map->objects);
+    array_free(&map->levels);
+    strings_free(&map->warnings);
+}
+
+static void widen_reach(const TileMap *map, MapLayer *layer, const Tile *shown, Point box) {
+    const uint32_t turns[] = {0, CELL_FLIP_DIAGONAL, CELL_TURN_120};
+    Bounds picture = {0, 0, shown->source.width, shown->source.height};
+    for (size_t i = 0; i < COUNT_OF(turns); i++) {
+        Affine place = tilemap_place(map, shown, turns[i], box);
+        layer->reach = bounds_union(layer->reach, affine_bounds(&place, picture));
+    }
+}
+
+bool tilemap_admit(TileMap *map, MapLayer *layer, uint32_t cell) {
+    Tile *tile = (Tile *)tilemap_tile(map, cell);
+    uint32_t mark = (uint32_t)(layer - map->layers.items) + 1;
+    if (tile && tile->measured_for != mark) {
+        tile->measured_for = mark;
+        Point box = tilemap_box(map, layer, tile);
+        widen_reach(map, layer, tile, box);
+        for (uint32_t i = 0; i < tile->frame_count; i++)
+            widen_reach(map, layer, &map->tiles.items[tile->frames[i].tile], box);
+    }
+    return tile;
+}
+
+uint32_t *tilemap_grow(TileMap *map, Cells *cells, int column, int row) {
+    uint32_t *cell = cells_find(cells, column, row);
+    if (cell || map->block_count == MAP_MAX_CELLS / (BLOCK_SIDE * BLOCK_SIDE))
+        return cell;
+    map->block_count++;
+    return cells_make(cells, column, row);
+}
+
+Affine tilemap_layer_to_map(const TileMap *map, const MapLayer *layer) {
+    return affine_make(tilemap_look(map, layer).offset, 0, layer->scale, layer->scale);
+}
+
+LayerLook tilemap_look(const TileMap *map, const MapLayer *layer) {
+    LayerLook look = layer->look;
+    while (layer->parent >= 0) {
+        layer = &map->layers.items[layer->parent];
+        const LayerLook *group = &layer->look;
+        look.offset = (Point){look.offset.x + group->offset.x, look.offset.y + group->offset.y};
+        look.parallax.x *= group->parallax.x;
+        look.parallax.y *= group->parallax.y;
+        look.alpha *= group->alpha;
+        look.color = color_multiply(look.color, group->color);
+        look.blend = look.blend ? look.blend : group->blend;
+        look.visible &= group->visible;
+    }
+    return look;
+}
+
+Affine tilemap_place(const TileMap *map, const Tile *tile, uint32_t cell, Point box) {
+    const Tileset *tileset = &map->tilesets.items[tile->tileset];
+    Point size = {tile->source.width, tile->source.height};
+    Point scale = {box.x / size.x, box.y / size.y};
+    if (tileset->keeps_aspect)
+        scale.x = scale.y = MIN(scale.x, scale.y);
+
+    Affine place = {{scale.x, 0}, {0, scale.y}, {0, 0}};
+    bool hexagonal = map->lattice.orientation == HEXAGONAL;
+    if (cell & CELL_FLIP_DIAGONAL && !hexagonal) {
+        place = (Affine){{0, scale.x}, {scale.y, 0}, {0, 0}};
+        box = (Point){box.y, box.x};
+    }
+    if (cell & CELL_FLIPS) {
+        int sixths = hexagonal ? !!(cell & CELL_FLIP_DIAGONAL) + 2 * !!(cell & CELL_TURN_120) : 0;
+        Affine flip = affine_make((Point){0, 0}, sixths * PI / 3, cell & CELL_FLIP_X ? -1 : 1,
+                                  cell & CELL_FLIP_Y ? -1 : 1);
+        place = affine_multiply(&flip, &place);
+    }
+    Point middle = affine_turn(&place, (Point){size.x / 2, size.y / 2});
+    place.origin = (Point){tileset->offset.x * scale.x + box.x / 2 - middle.x,
+                           tileset->offset.y * scale.y - box.y / 2 - middle.y};
+    return place;
+}
+
+const Tile *tilemap_frame(const TileMap *map, const Tile *tile, double milliseconds) {
+    if (tile->frame_count == 0)
+        return tile;
+    uint32_t low = 0, high = tile->frame_count - 1;
+    double length = tile->frames[high].end_ms, at = length > 0 ? fmod(milliseconds, length) : -1;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (at < tile->frames[middle].end_ms)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return &map->tiles.items[tile->frames[low].tile];
+}

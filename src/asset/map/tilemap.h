@@ -1,0 +1,265 @@
+// A tile map, whichever editor made it. All that it points to is its own, no string is NULL, and
+// after loading only cells and the looks of layers and objects change.
+#pragma once
+
+#include "asset/map/cells.h"
+#include "asset/map/lattice.h"
+#include "base/text.h"
+
+enum {
+    MAP_MAX_CELLS = 1 << 28, // in all layers together
+    MAP_MAX_TILES = 1 << 20,
+    MAP_MAX_TILE_ID = (1 << 24) - 1,
+    MAP_MAX_TILE_SIDE = 16384,
+    MAP_MAX_TILESETS = 4096,
+    MAP_MAX_LAYERS = 4096,
+    MAP_MAX_OBJECTS = 1 << 20,
+    MAP_MAX_POINTS = 1 << 24, // in all objects together
+    MAP_MAX_NESTING = 32,     // of groups, and of properties
+};
+
+// A cell is a tile's id, or 0, with these bits. The diagonal flip comes first and swaps x and y.
+// In a hexagonal map it is instead a turn of 60 degrees clockwise, and the turns come last.
+#define CELL_FLIP_X 0x80000000u
+#define CELL_FLIP_Y 0x40000000u
+#define CELL_FLIP_DIAGONAL 0x20000000u
+#define CELL_TURN_120 0x10000000u
+#define CELL_FLIPS 0xf0000000u
+#define CELL_STAMPED 0x08000000u // drawn by stamps, and the id is that of the top one
+#define CELL_ID 0x07ffffffu
+
+typedef enum PropertyType {
+    PROPERTY_BOOLEAN,
+    PROPERTY_NUMBER,
+    PROPERTY_STRING,
+    PROPERTY_COLOR, // `number` is 0xAARRGGBB
+    PROPERTY_TABLE,
+    PROPERTY_LIST,
+} PropertyType;
+
+// Lists share their tails with those that they inherit from, so the first of a name counts.
+typedef struct Property Property;
+struct Property {
+    const char *name;
+    PropertyType type;
+    double number; // 0 or 1 for a boolean
+    const char *string;
+    const Property *first, *next; // inside this one, and after it
+};
+
+// NULL when there is none.
+const Property *property_find(const Property *list, const char *name);
+
+typedef enum MapShape {
+    MAP_RECTANGLE,
+    MAP_ELLIPSE,
+    MAP_CAPSULE,
+    MAP_POINT,
+    MAP_POLYGON,
+    MAP_POLYLINE,
+    MAP_TILE,
+    MAP_TEXT,
+} MapShape;
+extern const char *const MAP_SHAPE_NAMES[];
+
+typedef struct MapText {
+    const char *string, *align, *font;
+    double size;
+    uint32_t color; // 0xAARRGGBB
+    bool wraps;
+} MapText;
+
+// An object of a layer, or a collision shape of a tile.
+typedef struct MapObject {
+    MapShape shape;
+    uint32_t id;
+    const char *iid; // LDtk's, in place of `id`
+    const char *name, *class_name;
+    Point position; // in the layer's pixels, or from the top-left corner of the tile's picture
+    Point size;
+    Point origin;    // the point of the object at `position`, as a fraction of `size`
+    double rotation; // radians, clockwise around `position`
+    double alpha;
+    bool visible;
+    uint32_t cell;
+    // From `position`, before rotation. An isometric map's rectangles have them too.
+    const Point *points;
+    size_t point_count;
+    const MapText *text;
+    const Property *properties; // without those of its tile
+} MapObject;
+
+// An image file that the caller of tilemap_read has loaded.
+typedef struct MapPicture {
+    uint32_t handle; // 0 for none
+    Size size;
+} MapPicture;
+
+typedef struct Tileset {
+    const char *name, *class_name;
+    const char *path; // empty when it is part of the map's file
+    uint32_t first_id, id_count;
+    Point offset;
+    Point object_origin;
+    bool fits_cell, keeps_aspect;
+    const Property *properties;
+} Tileset;
+
+typedef struct TileFrame {
+    uint32_t tile; // indexes TileMap.tiles
+    double end_ms;
+} TileFrame;
+
+typedef struct Tile {
+    uint32_t id, tileset;
+    uint32_t picture;      // a MapPicture's handle, or 0 for a flat colour
+    Rect source;           // within the picture, not empty
+    uint32_t color;        // 0xRRGGBB, multiplies the picture
+    uint32_t measured_for; // the last layer whose `reach` took it in, + 1
+    const char *class_name;
+    const Property *properties;
+    const MapObject *shapes;
+    const TileFrame *frames;
+    uint32_t shape_count, frame_count;
+} Tile;
+
+// A tile that is not simply in a cell: a tile object, or one that LDtk has stacked or moved.
+typedef struct Stamp {
+    uint32_t cell;
+    int object; // indexes TileMap.objects; when -1, it shows while its cell is CELL_STAMPED
+    int column, row;
+    Point size;
+    Affine place; // of the bottom-left corner of its box
+    double alpha;
+    double foot_y; // what it is sorted by
+} Stamp;
+
+typedef enum MapLayerType { MAP_TILES, MAP_OBJECTS, MAP_IMAGE, MAP_GROUP } MapLayerType;
+typedef enum MapBlend { MAP_BLEND_NORMAL, MAP_BLEND_ADD, MAP_BLEND_MULTIPLY } MapBlend;
+
+// What a group passes on to its layers.
+typedef struct LayerLook {
+    Point offset;
+    Point parallax; // 1 moves with the map, and 0 stays on the screen
+    double alpha;
+    uint32_t color; // 0xRRGGBB
+    MapBlend blend;
+    bool visible;
+} LayerLook;
+
+typedef struct MapLayer {
+    MapLayerType type;
+    const char *name, *class_name;
+    const Property *properties;
+    int parent; // the group that holds it, or -1
+    LayerLook look;
+    double scale; // a layer's pixel p lies at offset + p * scale in the map's
+    Point parallax_origin;
+
+    Lattice lattice;
+    Rect area; // the cells that it may have
+    Cells cells;
+    Bounds reach; // of any cell's picture, from the bottom-left corner of the cell's box
+    Cells values; // of an IntGrid layer
+    // The tile of this id + a value has that value's name as its class. 0 in other layers.
+    uint32_t value_base, value_count;
+    bool shows_values;
+
+    size_t first_object, object_count;
+    ARRAY(Stamp) stamps; // back to front
+
+    uint32_t picture; // of an image layer, or 0 for a flat colour
+    Rect source;      // empty when there is nothing to draw
+    Bounds target;
+    bool repeats_x, repeats_y;
+    bool bounded; // it repeats only within `target`
+    Point pattern_origin;
+} MapLayer;
+
+// One of the levels of an LDtk project.
+typedef struct MapLevel {
+    const char *name, *iid, *world;
+    Point position, size;
+    int depth;
+} MapLevel;
+
+typedef struct TileMap {
+    Lattice lattice;
+    Rect area;     // in cells; in an infinite map, those of its file
+    Bounds bounds; // in pixels
+    bool infinite;
+    bool draws_leftward, draws_upward;
+    uint32_t background; // 0xAARRGGBB
+    const char *class_name;
+    const Property *properties;
+
+    ARRAY(Tileset) tilesets;
+    ARRAY(Tile) tiles;
+    ARRAY(uint32_t) tile_of_id; // index + 1
+    ARRAY(MapLayer) layers;     // back to front, each group just before all that it holds
+    ARRAY(MapObject) objects;   // layer by layer
+    ARRAY(MapLevel) levels;
+    size_t level; // the one that this map is
+
+    size_t block_count; // of cells
+    Strings warnings;   // about what the file has and Moth does not draw
+    ARRAY(void *) owned;
+} TileMap;
+
+typedef struct PictureRequest {
+    const char *path;
+    bool keyed, repeats;
+    uint32_t key; // 0xRRGGBB, made transparent
+} PictureRequest;
+
+typedef struct MapSource {
+    const char *path;
+    // Tiled's JSON, to take in place of the file. It may leave out first ids and cells.
+    const char *description;
+    // Of an LDtk project: a name, an iid or "world/name"; else a number from 1; else the first.
+    const char *level_name;
+    int level_number;
+    FileReader *read;
+    bool (*load_picture)(void *context, const PictureRequest *request, MapPicture *picture,
+                         Error *error);
+    void *context;
+} MapSource;
+
+// Tiled's XML or JSON, or an LDtk project. After a failure there is nothing to free.
+bool tilemap_read(TileMap *map, const MapSource *source, Error *error);
+void tilemap_free(TileMap *map);
+
+// NULL for an empty cell, and for an id that no tile has.
+static inline const Tile *tilemap_tile(const TileMap *map, uint32_t cell) {
+    uint32_t id = cell & CELL_ID;
+    uint32_t index = id < map->tile_of_id.count ? map->tile_of_id.items[id] : 0;
+    return index ? &map->tiles.items[index - 1] : NULL;
+}
+
+// The tile that stands for an IntGrid value, or NULL.
+static inline const Tile *tilemap_value_tile(const TileMap *map, const MapLayer *layer,
+                                             uint32_t value) {
+    return value < layer->value_count ? tilemap_tile(map, layer->value_base + value) : NULL;
+}
+
+// Must be called for a tile before it is put into a cell of the layer. False for an unknown id.
+bool tilemap_admit(TileMap *map, MapLayer *layer, uint32_t cell);
+// As cells_make, for one of the map's layers. NULL when that would pass MAP_MAX_CELLS.
+uint32_t *tilemap_grow(TileMap *map, Cells *cells, int column, int row);
+// From a layer's pixels to the map's, without parallax.
+Affine tilemap_layer_to_map(const TileMap *map, const MapLayer *layer);
+// The layer's look with that of all its groups.
+LayerLook tilemap_look(const TileMap *map, const MapLayer *layer);
+
+// The size at which a layer draws a tile.
+static inline Point tilemap_box(const TileMap *map, const MapLayer *layer, const Tile *tile) {
+    if (map->tilesets.items[tile->tileset].fits_cell)
+        return (Point){layer->lattice.cell.width, layer->lattice.cell.height};
+    return (Point){tile->source.width, tile->source.height};
+}
+
+// Takes the pixels of a tile's picture, and so its collision shapes, into a box whose bottom-left
+// corner is at 0, 0, with the tileset's offset and the cell's flips.
+Affine tilemap_place(const TileMap *map, const Tile *tile, uint32_t cell, Point box);
+// The tile whose picture an animated one shows at that time.
+const Tile *tilemap_frame(const TileMap *map, const Tile *tile, double milliseconds);

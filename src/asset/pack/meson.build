@@ -1,0 +1,4 @@
+asset_sources += files(
+  'pack.c',
+)
+asset_needs += [zlib]

@@ -1,0 +1,337 @@
+// The records are those of PKWARE's APPNOTE.TXT, section 4.3.
+#include "asset/pack/pack.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <zlib.h>
+
+#include "base/geometry.h"
+#include "base/utf8.h"
+
+#define LOCAL_SIGNATURE "PK\3\4"
+#define CENTRAL_SIGNATURE "PK\1\2"
+#define END_SIGNATURE "PK\5\6"
+#define SEAL_START "moth pack "
+// An extra field of the first file, which outlasts a download that stops early.
+#define MARK "Mo\4\0pack"
+
+enum { LOCAL_BYTES = 30, CENTRAL_BYTES = 46, END_BYTES = 22, MAX_COMMENT_BYTES = 0xffff };
+enum { MARK_BYTES = sizeof MARK - 1, CRC_DIGITS = 8 };
+enum { SEAL_BYTES = sizeof SEAL_START "1 size 0000000000 crc 00000000" - 1 };
+enum { FLAG_UTF8 = 1 << 11, FIRST_OF_JANUARY_1980 = 1 << 5 | 1, MADE_ON_UNIX = 3 << 8 };
+enum { BLOCK_BYTES = 1 << 18, TRIAL_BYTES = 1 << 20 };
+
+typedef enum Method { STORED = 0, DEFLATED = 8 } Method;
+
+// Some bytes, as far as a zip archive describes them.
+typedef struct Span {
+    int64_t size;
+    uLong crc;
+} Span;
+
+typedef struct Entry {
+    const char *path;
+    ByteSource source;
+    int64_t data_offset;
+    Method method;
+    Span plain, packed;
+} Entry;
+
+struct PackWriter {
+    PackSink *sink;
+    void *context;
+    Span written;
+    Text directory, record;
+    int file_count;
+    z_stream deflater;
+    Bytef plain[BLOCK_BYTES], packed[BLOCK_BYTES];
+};
+
+static void span_extend(Span *span, const void *bytes, size_t size) {
+    *span = (Span){span->size + (int64_t)size, crc32_z(span->crc, bytes, size)};
+}
+
+PackWriter *pack_writer_create(PackSink *sink, void *context) {
+    PackWriter *writer = memory_zeroed(1, sizeof *writer);
+    writer->sink = sink;
+    writer->context = context;
+    if (deflateInit2(&writer->deflater, 6, Z_DEFLATED, -MAX_WBITS, 8, Z_DEFAULT_STRATEGY) != Z_OK)
+        memory_exhausted();
+    return writer;
+}
+
+void pack_writer_destroy(PackWriter *writer) {
+    deflateEnd(&writer->deflater);
+    array_free(&writer->directory);
+    array_free(&writer->record);
+    free(writer);
+}
+
+int64_t pack_file_bytes(const char *path, int64_t size) {
+    return LOCAL_BYTES + CENTRAL_BYTES + 2 * (int64_t)strlen(path) + size;
+}
+
+int64_t pack_own_bytes(void) {
+    return MARK_BYTES + END_BYTES + SEAL_BYTES;
+}
+
+static bool append(PackWriter *writer, const Text *text, Error *error) {
+    int64_t offset = writer->written.size;
+    span_extend(&writer->written, text_string(text), text->count);
+    return writer->sink(writer->context, offset, text_string(text), text->count, error);
+}
+
+bool pack_add_prefix(PackWriter *writer, const Text *prefix, Error *error) {
+    return append(writer, prefix, error);
+}
+
+// Sound is streamed, which seeks, and seeking in a deflated file starts again from its top.
+static bool is_always_stored(const char *path) {
+    static const char *const ENDINGS[] = {
+        ".wav", ".ogg", ".oga",  ".opus", ".flac", ".mp3",  ".aif", ".aiff",  ".png",
+        ".jpg", ".gif", ".jpeg", ".zip",  ".gz",   ".woff", ".zst", ".woff2",
+    };
+    const char *dot = strrchr(path, '.');
+    char ending[8] = "";
+    for (size_t i = 0; dot && dot[i] && i < sizeof ending - 1; i++)
+        ending[i] = (char)tolower((unsigned char)dot[i]);
+    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
+        if (strcmp(ending, ENDINGS[i]) == 0)
+            return true;
+    return false;
+}
+
+static bool read_block(PackWriter *writer, Entry *entry, size_t *size, Error *error) {
+    ByteSource source = entry->source;
+    *size = (size_t)MIN(BLOCK_BYTES, source.size - entry->plain.size);
+    if (source.read(source.context, entry->plain.size, writer->plain, *size) != *size)
+        return error_set(error, "%s: cannot read all of it", entry->path);
+    span_extend(&entry->plain, writer->plain, *size);
+    return true;
+}
+
+static bool store(PackWriter *writer, Entry *entry, Error *error) {
+    entry->method = STORED;
+    entry->plain = (Span){0};
+    for (size_t size; entry->plain.size < entry->source.size;) {
+        int64_t offset = entry->data_offset + entry->plain.size;
+        if (!read_block(writer, entry, &size, error) ||
+            !writer->sink(writer->context, offset, writer->plain, size, error))
+            return false;
+    }
+    entry->packed = entry->plain;
+    return true;
+}
+
+static bool deflate_block(PackWriter *writer, Entry *entry, size_t size, Error *error) {
+    z_stream *stream = &writer->deflater;
+    stream->next_in = writer->plain;
+    stream->avail_in = (uInt)size;
+    do {
+        stream->next_out = writer->packed;
+        stream->avail_out = BLOCK_BYTES;
+        deflate(stream, entry->plain.size == entry->source.size ? Z_FINISH : Z_NO_FLUSH);
+        size_t made = BLOCK_BYTES - stream->avail_out;
+        int64_t offset = entry->data_offset + entry->packed.size;
+        if (!writer->sink(writer->context, offset, writer->packed, made, error))
+            return false;
+        span_extend(&entry->packed, writer->packed, made);
+    } while (stream->avail_out == 0);
+    return true;
+}
+
+// Leaves the entry STORED where deflating gains next to nothing, which it finds out early.
+static bool try_deflating(PackWriter *writer, Entry *entry, Error *error) {
+    deflateReset(&writer->deflater);
+    for (size_t size; entry->plain.size < entry->source.size;) {
+        if (!read_block(writer, entry, &size, error) || !deflate_block(writer, entry, size, error))
+            return false;
+        bool gains = entry->packed.size < entry->plain.size - entry->plain.size / 32;
+        entry->method = gains ? DEFLATED : STORED;
+        if (!gains && entry->plain.size >= TRIAL_BYTES)
+            break;
+    }
+    return true;
+}
+
+static void put(Text *record, uint64_t number, int bytes) {
+    for (int i = 0; i < bytes; i++)
+        text_append(record, &(uint8_t){(uint8_t)(number >> 8 * i)}, 1);
+}
+
+static bool is_utf8(const char *string) {
+    size_t left = strlen(string);
+    for (int used; left && (used = utf8_decode(string, left, &(uint32_t){0})); left -= used)
+        string += used;
+    return left == 0;
+}
+
+// What a file's two headers have in common.
+static void put_description(Text *record, const Entry *entry, size_t extra_bytes) {
+    put(record, entry->method == DEFLATED ? 20 : 10, 2); // the version of zip that it needs
+    put(record, is_utf8(entry->path) ? FLAG_UTF8 : 0, 2);
+    put(record, entry->method, 2);
+    put(record, 0, 2); // midnight
+    put(record, FIRST_OF_JANUARY_1980, 2);
+    put(record, entry->plain.crc, 4);
+    put(record, entry->packed.size, 4);
+    put(record, entry->plain.size, 4);
+    put(record, strlen(entry->path), 2);
+    put(record, extra_bytes, 2);
+}
+
+static void list_entry(Text *directory, const Entry *entry, int64_t header_offset) {
+    text_append(directory, CENTRAL_SIGNATURE, 4);
+    put(directory, MADE_ON_UNIX | 20, 2);
+    put_description(directory, entry, 0);
+    put(directory, 0, 6); // no comment, the first disk, not marked as text
+    put(directory, 0100644U << 16, 4);
+    put(directory, header_offset, 4);
+    text_append(directory, entry->path, strlen(entry->path));
+}
+
+bool pack_add_file(PackWriter *writer, const char *path, ByteSource source, Error *error) {
+    size_t extra_bytes = writer->file_count++ ? 0 : MARK_BYTES;
+    Span *written = &writer->written;
+    Entry entry = {.path = path, .source = source};
+    entry.data_offset = written->size + (int64_t)(LOCAL_BYTES + strlen(path) + extra_bytes);
+    if (!is_always_stored(path) && !try_deflating(writer, &entry, error))
+        return false;
+    if (entry.method == STORED && !store(writer, &entry, error))
+        return false;
+    list_entry(&writer->directory, &entry, written->size);
+
+    Text *header = &writer->record;
+    text_clear(header);
+    text_append(header, LOCAL_SIGNATURE, 4);
+    put_description(header, &entry, extra_bytes);
+    text_append(header, path, strlen(path));
+    text_append(header, MARK, extra_bytes);
+    if (!append(writer, header, error))
+        return false;
+    written->crc = crc32_combine(written->crc, entry.packed.crc, (z_off_t)entry.packed.size);
+    written->size += entry.packed.size;
+    return true;
+}
+
+// `sealed` ends where the digits of its checksum start.
+static void put_seal(Text *text, Span sealed) {
+    text_format(text, SEAL_START "%d size %010" PRId64 " crc %08lx", PACK_VERSION,
+                sealed.size + CRC_DIGITS, sealed.crc);
+}
+
+bool pack_finish(PackWriter *writer, int64_t *size, Error *error) {
+    Text *end = &writer->directory;
+    size_t directory_bytes = end->count;
+    text_append(end, END_SIGNATURE, 4);
+    put(end, 0, 4); // one disk
+    put(end, writer->file_count, 2);
+    put(end, writer->file_count, 2);
+    put(end, directory_bytes, 4);
+    put(end, writer->written.size, 4);
+    put(end, SEAL_BYTES, 2);
+
+    Span sealed = writer->written;
+    put_seal(end, (Span){sealed.size + (int64_t)end->count + SEAL_BYTES - CRC_DIGITS, 0});
+    span_extend(&sealed, end->items, end->count - CRC_DIGITS);
+    end->count -= SEAL_BYTES;
+    put_seal(end, sealed);
+    *size = sealed.size + CRC_DIGITS;
+    return append(writer, end, error);
+}
+
+static size_t number_at(const char *bytes) {
+    return (uint8_t)bytes[0] | (uint8_t)bytes[1] << 8;
+}
+
+static bool read_at(ByteSource file, int64_t offset, void *bytes, size_t size) {
+    return offset + (int64_t)size <= file.size &&
+           file.read(file.context, offset, bytes, size) == size;
+}
+
+static bool holds(ByteSource file, int64_t offset, const char *wanted, size_t size) {
+    char bytes[MARK_BYTES];
+    return read_at(file, offset, bytes, size) && memcmp(bytes, wanted, size) == 0;
+}
+
+static bool starts_with_mark(ByteSource file) {
+    char header[LOCAL_BYTES];
+    return read_at(file, 0, header, LOCAL_BYTES) && memcmp(header, LOCAL_SIGNATURE, 4) == 0 &&
+           holds(file, LOCAL_BYTES + (int64_t)number_at(header + 26), MARK, MARK_BYTES);
+}
+
+// False unless an end record with a comment of up to `most` bytes is the last thing in the file.
+static bool read_comment(ByteSource file, int most, Text *comment) {
+    size_t size = (size_t)MIN(END_BYTES + most, file.size);
+    array_reserve(comment, size + 1);
+    char *tail = comment->items;
+    if (!read_at(file, file.size - (int64_t)size, tail, size))
+        return false;
+    for (size_t length = 0; END_BYTES + length <= size; length++) {
+        const char *end = tail + size - length - END_BYTES;
+        if (memcmp(end, END_SIGNATURE, 4) == 0 && number_at(end + 20) == length) {
+            memmove(tail, end + END_BYTES, length);
+            tail[comment->count = length] = '\0';
+            return true;
+        }
+    }
+    return false;
+}
+
+// Returns the version, or 0 where there is no seal.
+static long read_seal(ByteSource file, Text *seal) {
+    size_t start = strlen(SEAL_START);
+    bool found = read_comment(file, 255, seal) && strncmp(seal->items, SEAL_START, start) == 0;
+    return found && isdigit((unsigned char)seal->items[start])
+               ? strtol(seal->items + start, NULL, 10)
+               : 0;
+}
+
+bool pack_recognise(ByteSource file) {
+    Text seal = {0};
+    bool recognised = starts_with_mark(file) || read_seal(file, &seal) > 0;
+    array_free(&seal);
+    return recognised;
+}
+
+static bool matches_seal(ByteSource file, const Text *seal) {
+    int64_t size = strtoll(seal->items + strlen(SEAL_START "1 size "), NULL, 10);
+    if (size < SEAL_BYTES || size > file.size)
+        return false;
+    char *block = memory_resize(NULL, BLOCK_BYTES, 1);
+    Span sealed = {0};
+    for (size_t got = 1; got && sealed.size < size - CRC_DIGITS;) {
+        size_t wanted = (size_t)MIN(BLOCK_BYTES, size - CRC_DIGITS - sealed.size);
+        got = file.read(file.context, file.size - size + sealed.size, block, wanted);
+        span_extend(&sealed, block, got);
+    }
+    free(block);
+    Text expected = {0};
+    put_seal(&expected, sealed);
+    bool matches = text_equals(seal, expected.items, expected.count);
+    array_free(&expected);
+    return matches;
+}
+
+bool pack_verify(ByteSource file, Error *error) {
+    Text seal = {0};
+    long version = read_seal(file, &seal);
+    bool whole = version == PACK_VERSION && seal.count == SEAL_BYTES && matches_seal(file, &seal);
+    array_free(&seal);
+    if (version > PACK_VERSION)
+        return error_set(error,
+                         "the game is packed in format %ld, and Moth " MOTH_VERSION
+                         " reads up to format %d; it needs a newer Moth",
+                         version, PACK_VERSION);
+    return whole || error_set(error, "the packed game is damaged: %s; download or pack it again",
+                              version ? "its checksum is wrong" : "it is cut short or was changed");
+}
+
+bool pack_is_cut_zip(ByteSource file) {
+    Text comment = {0};
+    bool cut =
+        holds(file, 0, LOCAL_SIGNATURE, 4) && !read_comment(file, MAX_COMMENT_BYTES, &comment);
+    array_free(&comment);
+    return cut;
+}
