@@ -13,6 +13,10 @@ BUILD_NEEDS=(
   libexpat1-dev=pc:expat libsndfile1-dev=pc:sndfile zlib1g-dev=pc:zlib libzstd-dev=pc:libzstd
   libfreetype-dev=pc:freetype2 libharfbuzz-dev=pc:harfbuzz
 )
+# Libraries that Debian 12 lacks, by the names of Debian 13's source packages. Each is built with
+# the files in subprojects/packagefiles/NAME.
+SOURCE_NEEDS=(
+)
 # shellcheck disable=SC2034
 TEST_NEEDS=(
   libcmocka-dev=pc:cmocka libpixman-1-dev=pc:pixman-1 libx11-dev=pc:x11 xvfb=xvfb-run xauth=xauth
@@ -64,10 +68,42 @@ quietly() {
   }
 }
 
+# Unpacks one of Debian 13's source packages into subprojects/. apt checks its signature, with lists
+# of its own that leave the system's alone.
+download_source() {
+  local name=$1 work=$ROOT/.tools/apt mirror
+  if ! is_debian; then
+    echo "Please unpack the source of $name into $ROOT/subprojects/$name" >&2
+    exit 2
+  fi
+  need dpkg-dev=
+  echo "Getting the source of $name" >&2
+  # shellcheck disable=SC2016
+  mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' 'Component: main' |
+    grep -v security | awk '/debian/ && !found++')
+  rm -rf "$work/download"
+  mkdir -p "$work"/{lists/partial,none,download}
+  echo "deb-src $mirror trixie main" >"$work/sources.list"
+  local apt=(apt-get -o "Dir::Etc::SourceList=$work/sources.list" -o "Dir::Cache=$work/none"
+    -o "Dir::Etc::SourceParts=$work/none" -o "Dir::State::Lists=$work/lists")
+  quietly "${apt[@]}" update
+  quietly env -C "$work/download" "${apt[@]}" source "$name"
+  mv "$work"/download/*/ "$ROOT/subprojects/$name"
+}
+
+get_sources() {
+  local name
+  for name in "${SOURCE_NEEDS[@]}"; do
+    [[ -d $ROOT/subprojects/$name ]] || download_source "$name"
+    cp -rp "$ROOT/subprojects/packagefiles/$name/." "$ROOT/subprojects/$name"
+  done
+}
+
 # build FOLDER TARGET [MESON OPTION...]
 build() {
   local folder=$ROOT/$1 target=$2
   shift 2
+  get_sources
   if [[ ! -f $folder/build.ninja ]]; then
     echo "Building in $folder" >&2
     quietly meson setup "$folder" "$ROOT" "$@"
