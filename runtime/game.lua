@@ -9,13 +9,13 @@ local fields = require "fields"
 local groups = require "groups"
 local host = require "host"
 local images = require "images"
-local looks = require "looks"
+local draw_options = require "draw_options"
 local moth = require "moth"
 local objects = require "objects"
 local order = require "order"
 local profile = require "profile"
 local sandbox = require "sandbox"
-local slips = require "slips"
+local typos = require "typos"
 local sounds = require "sounds"
 local tasks = require "tasks"
 local voices = require "voices"
@@ -50,14 +50,14 @@ function game.load()
     game.globals.dofile("main.lua")
   end
   notify("load", host.arguments)
-  slips.check_game(moth)
-  slips.check_settings(moth)
+  typos.check_game(moth)
+  typos.check_settings(moth)
 end
 
 function game.update()
   local dt = clock.advance(check.at_least(moth.time_scale, 0, "moth.time_scale"))
   images.age()
-  looks.begin_tick()
+  draw_options.begin_tick()
   order.begin_tick()
   groups.begin_tick()
   tasks.begin_tick()
@@ -78,15 +78,15 @@ function game.update()
   voices.end_tick()
   ticks = ticks + 1
   if ticks % TICKS_BETWEEN_CHECKS == 0 then
-    slips.check_settings(moth)
+    typos.check_settings(moth)
   end
   unread_seconds = dt
 end
 
 function game.read()
   objects.read(true)
-  host.advance_parts(host.self, fields.PARTS.map, unread_seconds)
-  host.advance_parts(host.self, fields.PARTS.emitter, unread_seconds)
+  host.advance_components(host.self, fields.COMPONENTS.map, unread_seconds)
+  host.advance_components(host.self, fields.COMPONENTS.emitter, unread_seconds)
   emitters.reap(objects.destroy)
   objects.destroy_orphans()
   camera.read(moth.camera, unread_seconds)
@@ -114,7 +114,7 @@ function game.reload(paths)
 end
 
 function game.finish()
-  looks.begin_tick()
+  draw_options.begin_tick()
   order.begin_tick()
   notify("quitting")
 end

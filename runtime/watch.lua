@@ -14,7 +14,7 @@ local kinds = require "kinds"
 local locals = require "watch_locals"
 local merge = require "watch_merge"
 local objects = require "objects"
-local rosters = require "rosters"
+local object_lists = require "object_lists"
 local world = require "world"
 
 local watch = {}
@@ -281,7 +281,7 @@ local function mend_bases(run)
     local group = kinds.groups[kind]
     local base = group and kinds.groups[debug.getmetatable(kind).__index]
     if group and group.base ~= base then
-      rosters.change_base(group, base)
+      object_lists.change_base(group, base)
     end
   end
 end

@@ -1,4 +1,4 @@
-// Mirrors Constants in src/vulkan/pipelines.h.
+// Mirrors Constants in src/render/vulkan/pipelines.h.
 layout(push_constant) uniform Constants {
     mat4 view_projection; // from the frame's pixels to clip space
     ivec2 origin;         // of the frame, in the attachment's pixels

@@ -1,4 +1,4 @@
-// The arithmetic of src/software/reference.c, up to the blend. Coordinates are integers. Channels
+// The arithmetic of src/render/software/reference.c, up to the blend. Coordinates are integers. Channels
 // are floats that are rounded to whole numbers wherever the reference rounds, and are small enough
 // for that to give the same bytes.
 #version 450
@@ -54,23 +54,23 @@ vec4 coverage(ivec4 taps, vec2 share) {
     return vec4(clamp(128 + rise, 0, 255) * (1.0 / 255));
 }
 
-vec4 sample_region(ivec2 ramps, ivec2 offset) {
+vec4 sample_region(ivec2 gradients, ivec2 offset) {
     // Where a pixel's step is one texel, it is cheaper to take the steps after the shift.
     if (batch_needs(STRETCHED))
         offset = ivec2(0);
     else
-        ramps = start_limit.xy;
+        gradients = start_limit.xy;
     ivec2 shift = ivec2(style.z & 255, style.z >> 8 & 255);
     bool linear = has(style.w, LINEAR);
     // From the centre of the first texel, and ready to be cut to the nearest 256th.
     if (linear)
-        ramps += (ivec2(1) << (shift - 9)) - (ivec2(1) << (shift - 1));
-    ivec4 taps = address((ramps >> shift) + offset);
+        gradients += (ivec2(1) << (shift - 9)) - (ivec2(1) << (shift - 1));
+    ivec4 taps = address((gradients >> shift) + offset);
     if (has(style.w, DISTANCE))
-        return coverage(taps, vec2(ramps >> (shift - 8) & 255));
+        return coverage(taps, vec2(gradients >> (shift - 8) & 255));
     vec4 texel = fetch(taps.xy);
     if (linear) {
-        vec2 share = vec2(ramps >> (shift - 8) & 255) * (1.0 / 256);
+        vec2 share = vec2(gradients >> (shift - 8) & 255) * (1.0 / 256);
         vec4 left = mixed(texel, fetch(taps.xw), share.y, 255);
         vec4 right = mixed(fetch(taps.zy), fetch(taps.zw), share.y, 255);
         texel = mixed(left, right, share.x, 1) * (1.0 / 255);
@@ -95,12 +95,12 @@ bool within(ivec2 values, ivec2 limits) {
 
 void main() {
     ivec2 offset = ivec2(gl_FragCoord.xy) - box.xy;
-    ivec2 ramps = start_limit.xy + offset.x * steps.xy + offset.y * steps.zw;
+    ivec2 gradients = start_limit.xy + offset.x * steps.xy + offset.y * steps.zw;
     if (batch_needs(POINTS) && !within(offset, box.zw))
         discard;
-    if (has(style.w, SLANTED) && !(within(offset, box.zw) && within(ramps, start_limit.zw)))
+    if (has(style.w, SLANTED) && !(within(offset, box.zw) && within(gradients, start_limit.zw)))
         discard;
-    color = shade(sample_region(ramps, offset));
+    color = shade(sample_region(gradients, offset));
     if (batch_needs(OCCLUDING) && color.a < 254.5 / 255)
         discard;
     // A canvas may hold more light than alpha, and multiplying never brightens.

@@ -1,7 +1,7 @@
 // What both stages of the sprite pipeline share. VARYING is `out` or `in`.
 #include "constants.glsl"
 
-// Mirrors Feature in src/vulkan/pipelines.h.
+// Mirrors Feature in src/render/vulkan/pipelines.h.
 const uint LINEAR = 1, REPEAT = 2, SLANTED = 4, MULTIPLY = 8, DISTANCE = 16;
 const uint TINTED = 32, TILED = 64, STRETCHED = 128, OCCLUDING = 256, TESTED = 512;
 const uint POINTS = 1024;

@@ -4,9 +4,9 @@
 #define VARYING out
 #include "sprite.glsl"
 
-// A Sprite of src/draw/frame.h, four words at a time.
-layout(location = 0) in ivec4 ramp_u;
-layout(location = 1) in ivec4 ramp_v;
+// A Sprite of src/render/frame.h, four words at a time.
+layout(location = 0) in ivec4 gradient_u;
+layout(location = 1) in ivec4 gradient_v;
 layout(location = 2) in ivec4 rectangles;
 layout(location = 3) in ivec4 paint;
 
@@ -19,20 +19,20 @@ ivec2 halves(int word) {
     return ivec2(word, word >> 16) & 0xffff;
 }
 
-// How far from its start a ramp is over the covered pixels, with the margin: least, greatest.
-vec2 covered_range(ivec4 ramp, vec2 size) {
-    vec2 slope = vec2(ramp.yz);
+// How far from its start a gradient is over the covered pixels, with the margin: least, greatest.
+vec2 covered_range(ivec4 gradient, vec2 size) {
+    vec2 slope = vec2(gradient.yz);
     vec2 falls = min(slope * (size - 1), 0), rises = max(slope * (size - 1), 0);
-    float least = max(falls.x + falls.y, float(-ramp.x));
-    float greatest = min(rises.x + rises.y, float(ramp.w - 1 - ramp.x));
+    float least = max(falls.x + falls.y, float(-gradient.x));
+    float greatest = min(rises.x + rises.y, float(gradient.w - 1 - gradient.x));
     float margin = MARGIN_PX * length(slope);
     return vec2(least - margin, max(least, greatest) + margin);
 }
 
-// A corner of the parallelogram in which both ramps are in range, or of the box if that is smaller.
+// A corner of the parallelogram in which both gradients are in range, or of the box if that is smaller.
 vec2 slanted_corner(vec2 corner, vec2 size) {
-    vec2 slope_u = vec2(ramp_u.yz), slope_v = vec2(ramp_v.yz);
-    vec2 range_u = covered_range(ramp_u, size), range_v = covered_range(ramp_v, size);
+    vec2 slope_u = vec2(gradient_u.yz), slope_v = vec2(gradient_v.yz);
+    vec2 range_u = covered_range(gradient_u, size), range_v = covered_range(gradient_v, size);
     float turn = slope_u.x * slope_v.y - slope_u.y * slope_v.x;
     bool precise_enough = abs(turn) > SHARPEST_CORNER * length(slope_u) * length(slope_v);
     bool smaller = (range_u.y - range_u.x) * (range_v.y - range_v.x) < abs(turn) * size.x * size.y;
@@ -45,8 +45,8 @@ vec2 slanted_corner(vec2 corner, vec2 size) {
 void main() {
     ivec2 first = halves(rectangles.x), size = halves(rectangles.y) - first;
     ivec2 shifts_flags = halves(paint.z);
-    start_limit = ivec4(ramp_u.x, ramp_v.x, ramp_u.w, ramp_v.w);
-    steps = ivec4(ramp_u.y, ramp_v.y, ramp_u.z, ramp_v.z);
+    start_limit = ivec4(gradient_u.x, gradient_v.x, gradient_u.w, gradient_v.w);
+    steps = ivec4(gradient_u.y, gradient_v.y, gradient_u.z, gradient_v.z);
     box = ivec4(constants.origin + first, size);
     region = ivec4(halves(rectangles.z), halves(rectangles.w));
     style = uvec4(paint.xy, shifts_flags.x | paint.w << 16, shifts_flags.y);

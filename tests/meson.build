@@ -5,12 +5,12 @@ if not cmocka.found() or not pixman.found()
 endif
 
 support_library = static_library(
-  'support', 'support/random_scene.c', dependencies: [draw, software],
+  'support', 'support/random_scene.c', dependencies: [render, software],
 )
 support = declare_dependency(
   link_with: support_library,
   include_directories: include_directories('.'),
-  dependencies: [cmocka, draw, software],
+  dependencies: [cmocka, render, software],
 )
 unit_environment = {
   'CMOCKA_MESSAGE_OUTPUT': 'TAP',

@@ -24,8 +24,8 @@
 ---Scene
 ---@field add fun(self: userdata): integer
 ---@field drop fun(self: userdata, slot: integer)
----@field foresee fun(self: userdata, slot: integer)
----@field foresee_reading fun(self: userdata, slot: integer)
+---@field prefetch fun(self: userdata, slot: integer)
+---@field prefetch_for_reading fun(self: userdata, slot: integer)
 ---@field locate fun(slots: integer[], count: integer, objects: table)
 ---@field sweep fun(self: userdata)
 ---@field place fun(self: userdata, slot: integer, x: number, y: number)
@@ -33,8 +33,8 @@
 ---@field paint fun(self: userdata, slot: integer, rgb: number, a: number, to: number, flash: number, blend: integer)
 ---@field shape fun(self: userdata, slot: integer, image: integer, w: number, h: number, x: number, y: number)
 ---@field arrange fun(self: userdata, slot: integer, parent: integer, layer: number, order: number, flags: integer)
----@field clear_part fun(self: userdata, slot: integer, kind: integer)
----@field advance_parts fun(self: userdata, kind: integer, dt: number)
+---@field clear_component fun(self: userdata, slot: integer, kind: integer)
+---@field advance_components fun(self: userdata, kind: integer, dt: number)
 ---@field teleport fun(self: userdata, slot: integer)
 ---@field check_parents fun(self: userdata): integer
 ---@field first_child fun(self: userdata, slot: integer): integer

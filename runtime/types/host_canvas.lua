@@ -1,5 +1,5 @@
 ---@meta
--- src/script/bind_canvas.c, and what bind_assets.c has for canvases.
+-- src/script/bind/canvas.c, and what bind_assets.c has for canvases.
 
 ---@class (partial) Host
 ---@field create_canvas fun(w: integer, h: integer, linear: boolean, repeats: boolean, mipmaps: boolean): userdata, ...

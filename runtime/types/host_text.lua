@@ -1,5 +1,5 @@
 ---@meta
--- src/script/bind_text.c has the details.
+-- src/script/bind/text.c has the details.
 
 ---@class (partial) Host
 ---@field create_font fun(paths: string[], sdf: boolean, ...: number): userdata?, number, integer, integer

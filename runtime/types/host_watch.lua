@@ -1,5 +1,5 @@
 ---@meta
--- src/script/bind_watch.c has the details.
+-- src/script/bind/watch.c has the details.
 
 ---@class (partial) Host
 ---@field watching boolean

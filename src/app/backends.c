@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "software/software.h"
-#include "vulkan/gpu.h"
+#include "render/software/software.h"
+#include "render/vulkan/gpu.h"
 
 typedef enum Choice { SOFTWARE, ANY_VULKAN, HARDWARE_VULKAN } Choice;
 

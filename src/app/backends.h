@@ -1,8 +1,8 @@
 // Chooses a backend, and opens the window that suits it.
 #pragma once
 
-#include "draw/backend.h"
 #include "platform/window.h"
+#include "render/backend.h"
 
 // `name` is "auto", "vulkan" or "software". `wanted` is NULL when headless; otherwise `*window`
 // becomes a window that the caller destroys after the backend.

@@ -7,8 +7,8 @@
 #include "platform/clock.h"
 #include "platform/files.h"
 #include "platform/watchdog.h"
+#include "render/software/software.h"
 #include "script/inspect.h"
-#include "software/software.h"
 
 static bool check_control(const char *name, Error *error) {
     return controls_find(name, &(ControlSet){0}, error);
@@ -190,7 +190,7 @@ static Script *create_script(Game *game) {
         .clipboard = clipboard_for_script,
         .rasteriser = {rasterise_canvas, game},
         .profile = game->profile,
-        .crew = {backends_thread_count(), run_on_workers, game},
+        .jobs = {backends_thread_count(), run_on_workers, game},
         .watching = game->watch,
     });
 }

@@ -38,6 +38,6 @@ app_library = static_library(
     'test/worker.c',
   ),
   embedded,
-  dependencies: [base, asset, draw, input, platform, scene, script, software, vulkan],
+  dependencies: [base, asset, gfx, render, input, platform, scene, script, software, vulkan],
 )
 app = declare_dependency(link_with: app_library, dependencies: base)

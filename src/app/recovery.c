@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "app/backends.h"
-#include "vulkan/gpu.h"
+#include "render/vulkan/gpu.h"
 
 static void drop_backend(Game *game) {
     game->stats.backend = game->backend->name;

@@ -2,7 +2,7 @@
 
 #include "asset/font/bitmap_font.h"
 #include "base/utf8.h"
-#include "draw/quad.h"
+#include "render/quad.h"
 
 enum { TAB_SPACES = 4 };
 

@@ -6,7 +6,7 @@
 // are not premultiplied.
 #pragma once
 
-#include "draw/atlas.h"
+#include "render/atlas.h"
 
 enum { SLATE_LINE_HEIGHT = 12 }; // of text at a scale of 1
 

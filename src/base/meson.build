@@ -1,6 +1,7 @@
 base_library = static_library(
   'base',
   files(
+    'easing.c',
     'error.c',
     'halt.c',
     'map.c',

@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "base/crew.h"
+#include "base/jobs.h"
 
 typedef enum CpuFeature { CPU_SSE2, CPU_AVX2, CPU_AVX512, CPU_NEON } CpuFeature;
 

@@ -4,7 +4,7 @@
 
 #include "asset/font/bitmap_font.h"
 #include "asset/font/typeface.h"
-#include "scene/images.h"
+#include "gfx/image/images.h"
 
 enum { FONT_MAX_FACES = 16 };
 

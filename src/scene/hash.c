@@ -20,7 +20,7 @@ static uint64_t node_hash(const Scene *scene, Slot slot) {
         node->turn.scale_y,
         node->picture.color,
         node->picture.alpha,
-        node_finish(scene, node)->flash,
+        node_material(scene, node)->flash,
         node->flags & OBJECT_HIDDEN,
         picture.x,
         picture.y,

@@ -20,16 +20,16 @@ typedef struct Plan {
     Strike *strike; // NULL until the face is met
     bool blits;     // texel for pixel; otherwise as `image`
     double shifts;  // positions within a pixel
-    double texel;   // in the pen's space
+    double texel;   // in the context's space
     Image image;
 } Plan;
 
 // One of the shadow, the outline and the text itself.
 typedef struct Pass {
     const Lettering *lettering;
-    const Pen *pen;
-    Bounds visible; // where a glyph's pen can be for it to show
-    double zoom;    // frame pixels in a pixel of the pen
+    const DrawContext *ctx;
+    Bounds visible; // where a glyph's context can be for it to show
+    double zoom;    // frame pixels in a pixel of the context
     bool straight;  // neither turned, flipped nor stretched
     Point corner;
     double outline;
@@ -54,7 +54,7 @@ static double step_above(double size, int steps) {
 // `scale` is frame pixels in a unit of the face.
 static StrikeStyle style_of_typeface(const Pass *pass, double scale) {
     if (pass->straight && scale <= BLIT_MAX_PX) {
-        bool hinted = scale <= HINTED_MAX_PX && !pass->pen->pixel_art;
+        bool hinted = scale <= HINTED_MAX_PX && !pass->ctx->pixel_art;
         return (StrikeStyle){(float)in_quarters(scale), 0, hinted ? FORM_HINTED : FORM_BLIT};
     }
     return (StrikeStyle){(float)step_above(MAX(scale, 1), scale > BLIT_MAX_PX ? 2 : 8), 0,
@@ -64,10 +64,10 @@ static StrikeStyle style_of_typeface(const Pass *pass, double scale) {
 static StrikeStyle style_of_bitmap(const Pass *pass, const Face *face, double scale) {
     double size = scale * face->size;
     // Pixel art is enlarged to the nearest texel, as its images are.
-    bool blocky = pass->pen->pixel_art ? scale == floor(scale) : face->bitmap->blocky;
+    bool blocky = pass->ctx->pixel_art ? scale == floor(scale) : face->bitmap->blocky;
     if (pass->straight && size <= BLIT_MAX_PX && (blocky || scale < 1.001))
         return (StrikeStyle){(float)(in_quarters(size) / face->size), 0, FORM_BLIT};
-    if (pass->pen->pixel_art)
+    if (pass->ctx->pixel_art)
         return (StrikeStyle){1, 0, FORM_BLIT};
     if (scale < 1)
         return (StrikeStyle){(float)step_above(MAX(scale, 1 / face->size), 4), 0, FORM_SMOOTH};
@@ -104,7 +104,7 @@ static void make_plan(const Pass *pass, int index, Plan *plan) {
 
 static void flush_blits(Pass *pass) {
     if (pass->blit_count)
-        pen_blits(pass->pen, &GLYPH_IMAGE, pass->blits, pass->blit_count, pass->paint);
+        gfx_blits(pass->ctx, &GLYPH_IMAGE, pass->blits, pass->blit_count, pass->paint);
     pass->blit_count = 0;
 }
 
@@ -134,7 +134,7 @@ static inline int round_near(double number) {
 
 // `start` is that of the line, in the frame.
 static inline void blit_glyph(Pass *pass, const Plan *plan, const PlacedGlyph *glyph, Point start) {
-    const Affine *to_frame = &pass->pen->to_frame;
+    const Affine *to_frame = &pass->ctx->to_frame;
     int x = round_near((start.x + glyph->x * to_frame->x_axis.x) * plan->shifts);
     int y = round_near(start.y + glyph->y * to_frame->y_axis.y);
     uint32_t number = glyph->glyph;
@@ -152,7 +152,7 @@ static inline void blit_glyph(Pass *pass, const Plan *plan, const PlacedGlyph *g
         flush_blits(pass);
 }
 
-// `start` is that of the line, in the pen's space.
+// `start` is that of the line, in the context's space.
 static void place_glyph(Pass *pass, Plan *plan, const PlacedGlyph *glyph, Point start) {
     const GlyphPicture *picture = strike_picture(plan->strike, glyph->glyph * (int)plan->shifts);
     if (!picture->image)
@@ -165,13 +165,13 @@ static void place_glyph(Pass *pass, Plan *plan, const PlacedGlyph *glyph, Point 
                     start.y + glyph->y + picture->top * plan->texel};
     Paint paint = pass->paint;
     paint.grow = plan->strike->grow;
-    pen_image(pass->pen, &plan->image, &(Affine){{plan->texel, 0}, {0, plan->texel}, corner},
+    gfx_image(pass->ctx, &plan->image, &(Affine){{plan->texel, 0}, {0, plan->texel}, corner},
               paint);
 }
 
 // The corner and the line are rounded apart, so that text keeps its look as it moves.
 static Point line_in_frame(const Pass *pass, Point start) {
-    const Affine *to_frame = &pass->pen->to_frame;
+    const Affine *to_frame = &pass->ctx->to_frame;
     Point home = pass->lettering->corner, corner = affine_apply(to_frame, home);
     Point shift = affine_turn(to_frame, (Point){pass->corner.x - home.x, pass->corner.y - home.y});
     Point line = affine_turn(to_frame, (Point){start.x - pass->corner.x, start.y - pass->corner.y});
@@ -224,12 +224,12 @@ static void draw_pass(Pass *pass, Point shift, double outline, Paint paint, bool
     flush_blits(pass);
 }
 
-void lettering_draw(const Lettering *lettering, const Pen *pen, Bounds visible) {
+void lettering_draw(const Lettering *lettering, const DrawContext *ctx, Bounds visible) {
     const FontOptions *options = &lettering->font->options;
-    Point x = pen->to_frame.x_axis, y = pen->to_frame.y_axis;
+    Point x = ctx->to_frame.x_axis, y = ctx->to_frame.y_axis;
     Pass pass; // too large to clear for each string
     pass.lettering = lettering;
-    pass.pen = pen;
+    pass.ctx = ctx;
     pass.visible = visible;
     // A window's two sides are scaled a little differently, because each is whole pixels.
     pass.straight = x.y == 0 && y.x == 0 && y.y > 0 && fabs(x.x - y.y) < y.y / 128;

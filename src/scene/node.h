@@ -2,20 +2,20 @@
 #pragma once
 
 #include "base/sort.h"
-#include "scene/easels.h"
+#include "scene/component.h"
+#include "scene/draw_lists.h"
 #include "scene/grid.h"
-#include "scene/part.h"
 
 enum {
     OBJECT_FLAGS = 0xff,
     NODE_JUMPED = 1 << 8, // in the tick `tick`
     NODE_REMOVED = 1 << 9,
-    NODE_SHELVED = 1 << 10,
-    NODE_PARENT = 1 << 11,     // has children
-    NODE_FIRST_PART = 1 << 12, // a bit for each PartKind
-    NODE_PARTS = ((1 << PART_KINDS) - 1) * NODE_FIRST_PART,
-    NODE_ANIMATED = NODE_FIRST_PART << PART_ANIMATION, // that part sets the image
-    NODE_CLIPS = NODE_FIRST_PART << PART_CLIP,
+    NODE_INDEXED = 1 << 10,
+    NODE_PARENT = 1 << 11,          // has children
+    NODE_FIRST_COMPONENT = 1 << 12, // a bit for each ComponentKind
+    NODE_COMPONENTS = ((1 << COMPONENT_KINDS) - 1) * NODE_FIRST_COMPONENT,
+    NODE_ANIMATED = NODE_FIRST_COMPONENT << COMPONENT_ANIMATION, // that part sets the image
+    NODE_CLIPS = NODE_FIRST_COMPONENT << COMPONENT_CLIP,
 };
 
 // What is touched for every object in every frame.
@@ -28,7 +28,7 @@ typedef struct Node {
     float layer;
     double order;
     Picture picture;
-    uint32_t finish; // indexes Scene.finishes; any but the first is the node's own
+    uint32_t material; // indexes Scene.finishes; any but the first is the node's own
 } Node;
 
 static const Node NEW_NODE = {
@@ -43,23 +43,24 @@ typedef struct __attribute__((packed, aligned(4))) Links {
     uint64_t serial;
     Slot first_child, next_sibling, previous_sibling;
     union {
-        GridPlace shelved; // only an object without children is on a shelf
+        GridPlace indexed; // only an object without children is on a shelf
         struct {
-            uint32_t walk, family; // `family` indexes Walk.families when `walk` is the current one
+            uint32_t traversal,
+                family; // `family` indexes Walk.families when `traversal` is the current one
         };
     };
 } Links;
 
 // The static objects that share a parent and a layer, and so move across the screen as one.
-typedef struct Shelf {
+typedef struct StaticIndex {
     Slot parent;
     float layer;
     Grid grid; // in the parent's space
-} Shelf;
+} StaticIndex;
 
 typedef struct Layer {
     LayerOptions options;
-    Affine to_frame; // in this walk
+    Affine to_frame; // in this traversal
 } Layer;
 
 // An object with all that it inherits.
@@ -85,12 +86,12 @@ typedef struct LayerFilter {
 } LayerFilter;
 
 // One pass over the objects in view, to draw them or to pick one.
-typedef struct Walk {
+typedef struct Traversal {
     uint32_t number;
     double between;
     Point frame_scale;
     LayerFilter filter;
-    Pen pen; // its queue is NULL unless a frame is being drawn
+    DrawContext ctx; // its queue is NULL unless a frame is being drawn
     DrawCallback *callback;
     void *context;
 
@@ -102,7 +103,7 @@ typedef struct Walk {
     Ids found, merged;
     Ids roots, children; // the active ones that sort by themselves, and the others
     ARRAY(Family) families;
-} Walk;
+} Traversal;
 
 struct Scene {
     Images *images;
@@ -113,19 +114,19 @@ struct Scene {
 
     ARRAY(Node) nodes; // by slot
     ARRAY(Links) links;
-    ARRAY(Finish) finishes;
-    Ids free_finishes;
+    ARRAY(Material) materials;
+    Ids free_materials;
     Ids free_slots, removed, reparented;
     size_t child_count;
-    ARRAY(Part *) parts[PART_KINDS];
-    Map part_of_key; // index + 1
-    Ids ended;       // see animation_next_ended
+    ARRAY(Component *) components[COMPONENT_KINDS];
+    Map component_of_key; // index + 1
+    Ids ended;            // see animation_next_ended
     size_t ended_reported;
 
     Ids awake; // all that is not on a shelf; after scene_settle, in spawn order
     bool awake_unsorted, awake_unsifted;
-    ARRAY(Shelf) shelves;
-    Map shelf_of_key; // index + 1
+    ARRAY(StaticIndex) static_indexes;
+    Map static_index_of_key; // index + 1
 
     Camera camera, old_camera;
     bool camera_jumped;
@@ -135,9 +136,9 @@ struct Scene {
     ARRAY(Layer) layers;      // the first serves all layers without options
     Map layer_of_bits;        // index
 
-    Walk walk;
-    Easels *easels;
-    KnownMould *moulds; // of this thread
+    Traversal traversal;
+    DrawLists *draw_lists;
+    CachedTemplate *templates; // of this thread
     SortItems sorting, sort_scratch;
 };
 
@@ -162,7 +163,7 @@ static inline uint64_t y_key(double y) {
 }
 
 static inline bool is_between_ticks(const Scene *scene, const Node *node, bool parent_jumps) {
-    return scene->walk.between != 1 && !parent_jumps && node->tick == scene->tick &&
+    return scene->traversal.between != 1 && !parent_jumps && node->tick == scene->tick &&
            !(node->flags & (NODE_JUMPED | OBJECT_UNINTERPOLATED));
 }
 
@@ -174,7 +175,7 @@ static inline Point position_between(const Node *node, double t) {
 // Where the object is drawn in its parent's space. `turn` may point to `*room`.
 static inline Point node_pose(const Scene *scene, const Node *node, bool parent_jumps, Turn *room,
                               const Turn **turn) {
-    double t = scene->walk.between;
+    double t = scene->traversal.between;
     *turn = &node->turn;
     if (!is_between_ticks(scene, node, parent_jumps))
         return node->position;
@@ -193,12 +194,12 @@ static inline bool sorts_with_parent(const Node *node) {
     return node->parent && isnan(node->layer);
 }
 
-static inline const Finish *node_finish(const Scene *scene, const Node *node) {
-    return &scene->finishes.items[node->finish];
+static inline const Material *node_material(const Scene *scene, const Node *node) {
+    return &scene->materials.items[node->material];
 }
 
 static inline Paint opaque_paint(const Scene *scene, const Node *node) {
-    Paint paint = paint_of(&node->picture, node_finish(scene, node));
+    Paint paint = paint_of(&node->picture, node_material(scene, node));
     paint.alpha = 1;
     return paint;
 }
@@ -206,16 +207,16 @@ static inline Paint opaque_paint(const Scene *scene, const Node *node) {
 // shelf.c
 // Moves static objects to shelves, and leaves `awake` in order and without removed objects.
 void scene_settle(Scene *scene);
-void shelf_remove(Scene *scene, Slot slot);
+void static_index_remove(Scene *scene, Slot slot);
 // Takes the object off its shelf, if it is on one.
-void shelf_wake(Scene *scene, Slot slot);
-void shelves_destroy(Scene *scene);
+void static_index_wake(Scene *scene, Slot slot);
+void static_indexes_destroy(Scene *scene);
 void sort_by_serial(Scene *scene, Ids *slots);
 
 // part.c
-void parts_remove(Scene *scene, Slot slot);
-// The pen is in the object's space and has its alpha.
-void parts_draw(Scene *scene, Slot slot, Pen pen, const Affine *view);
+void components_remove(Scene *scene, Slot slot);
+// The context is in the object's space and has its alpha.
+void components_draw(Scene *scene, Slot slot, DrawContext ctx, const Affine *view);
 // The object's rectangle in its own space.
 Bounds node_rectangle(const Scene *scene, Slot slot);
 // Holds all that the object draws. False when nothing is known to.
@@ -237,4 +238,4 @@ void placement_snap(const Scene *scene, Placement *placement);
 // view.c
 Camera camera_shown(const Scene *scene);
 const Layer *layer_find(const Scene *scene, float layer);
-void layers_begin_walk(Scene *scene);
+void layers_begin_traversal(Scene *scene);

@@ -1,49 +1,49 @@
 // Keeps the objects' state and family links.
 #include "scene/node.h"
 
-Scene *scene_create(Images *images, Size size, bool pixel_art, Crew crew) {
+Scene *scene_create(Images *images, Size size, bool pixel_art, JobSystem jobs) {
     Scene *scene = memory_zeroed(1, sizeof *scene);
     scene->images = images;
-    scene->easels = easels_create(crew);
-    scene->moulds = easels_moulds(scene->easels);
+    scene->draw_lists = draw_lists_create(jobs);
+    scene->templates = draw_lists_templates(scene->draw_lists);
     scene->size = size;
     scene->pixel_art = pixel_art;
     scene->camera = (Camera){{size.width / 2.0, size.height / 2.0}, 1, 0};
     scene->camera_jumped = true;
-    scene->walk.between = 1;
+    scene->traversal.between = 1;
     *array_push(&scene->nodes) = NEW_NODE;
     *array_push(&scene->links) = (Links){0};
-    *array_push(&scene->finishes) = PLAIN_FINISH;
+    *array_push(&scene->materials) = PLAIN_MATERIAL;
     *array_push(&scene->layers) = (Layer){.options = {.parallax = {1, 1}}};
     return scene;
 }
 
 void scene_destroy(Scene *scene) {
     for (size_t i = 0; i < scene->nodes.count; i++) {
-        parts_remove(scene, (Slot)i);
+        components_remove(scene, (Slot)i);
         images_release(scene->images, scene->nodes.items[i].picture.image);
     }
-    for (int kind = 0; kind < PART_KINDS; kind++)
-        array_free(&scene->parts[kind]);
-    map_free(&scene->part_of_key);
+    for (int kind = 0; kind < COMPONENT_KINDS; kind++)
+        array_free(&scene->components[kind]);
+    map_free(&scene->component_of_key);
     array_free(&scene->ended);
-    shelves_destroy(scene);
+    static_indexes_destroy(scene);
     array_free(&scene->nodes);
     array_free(&scene->links);
-    array_free(&scene->finishes);
-    array_free(&scene->free_finishes);
+    array_free(&scene->materials);
+    array_free(&scene->free_materials);
     array_free(&scene->free_slots);
     array_free(&scene->removed);
     array_free(&scene->reparented);
     array_free(&scene->awake);
     array_free(&scene->layers);
     map_free(&scene->layer_of_bits);
-    array_free(&scene->walk.found);
-    array_free(&scene->walk.merged);
-    array_free(&scene->walk.roots);
-    array_free(&scene->walk.children);
-    array_free(&scene->walk.families);
-    easels_destroy(scene->easels);
+    array_free(&scene->traversal.found);
+    array_free(&scene->traversal.merged);
+    array_free(&scene->traversal.roots);
+    array_free(&scene->traversal.children);
+    array_free(&scene->traversal.families);
+    draw_lists_destroy(scene->draw_lists);
     array_free(&scene->sorting);
     array_free(&scene->sort_scratch);
     free(scene);
@@ -90,7 +90,7 @@ static void leave_parent(Scene *scene, Slot slot) {
 }
 
 static void join_parent(Scene *scene, Slot slot, Slot parent) {
-    shelf_wake(scene, parent);
+    static_index_wake(scene, parent);
     Links *links = scene->links.items;
     Slot after = links[parent].first_child;
     links[slot].previous_sibling = NO_SLOT;
@@ -112,8 +112,8 @@ static void set_parent(Scene *scene, Slot slot, Slot parent) {
 }
 
 void scene_remove(Scene *scene, Slot slot) {
-    if (scene->nodes.items[slot].flags & NODE_SHELVED)
-        shelf_remove(scene, slot);
+    if (scene->nodes.items[slot].flags & NODE_INDEXED)
+        static_index_remove(scene, slot);
     else
         scene->awake_unsifted = true;
     scene->nodes.items[slot].flags |= NODE_REMOVED | OBJECT_HIDDEN | OBJECT_PAUSED;
@@ -125,16 +125,16 @@ void scene_sweep(Scene *scene) {
     for (size_t i = 0; i < scene->removed.count; i++) {
         Slot slot = scene->removed.items[i];
         for (Slot child; (child = scene_first_child(scene, slot));) {
-            shelf_wake(scene, child);
+            static_index_wake(scene, child);
             set_parent(scene, child, NO_SLOT);
         }
         set_parent(scene, slot, NO_SLOT);
-        parts_remove(scene, slot);
+        components_remove(scene, slot);
         Node *node = &scene->nodes.items[slot];
         node_show(scene, node, 0);
-        if (node->finish)
-            *array_push(&scene->free_finishes) = node->finish;
-        node->finish = 0;
+        if (node->material)
+            *array_push(&scene->free_materials) = node->material;
+        node->material = 0;
         *array_push(&scene->free_slots) = slot;
     }
     scene->removed.count = 0;
@@ -151,7 +151,7 @@ static inline Node *touch(Scene *scene, Slot slot) {
     return node;
 }
 
-void scene_foresee(const Scene *scene, Slot slot) {
+void scene_prefetch(const Scene *scene, Slot slot) {
     __builtin_prefetch(&scene->nodes.items[slot]);
     __builtin_prefetch(&scene->nodes.items[slot].flags);
 }
@@ -167,45 +167,45 @@ void scene_turn(Scene *scene, Slot slot, double rotation, double scale_x, double
         node->flags |= NODE_JUMPED;
 }
 
-static Finish *own_finish(Scene *scene, Node *node) {
-    if (!node->finish) {
-        if (scene->free_finishes.count == 0) {
-            *array_push(&scene->free_finishes) = (uint32_t)scene->finishes.count;
-            array_resize(&scene->finishes, scene->finishes.count + 1);
+static Material *own_material(Scene *scene, Node *node) {
+    if (!node->material) {
+        if (scene->free_materials.count == 0) {
+            *array_push(&scene->free_materials) = (uint32_t)scene->materials.count;
+            array_resize(&scene->materials, scene->materials.count + 1);
         }
-        node->finish = scene->free_finishes.items[--scene->free_finishes.count];
-        scene->finishes.items[node->finish] = PLAIN_FINISH;
+        node->material = scene->free_materials.items[--scene->free_materials.count];
+        scene->materials.items[node->material] = PLAIN_MATERIAL;
     }
-    return &scene->finishes.items[node->finish];
+    return &scene->materials.items[node->material];
 }
 
 void scene_paint(Scene *scene, Slot slot, Paint paint) {
     Node *node = &scene->nodes.items[slot];
     node->picture.color = paint.color;
     node->picture.alpha = paint.alpha;
-    if (node->finish || paint.flash > 0 || paint.blend != BLEND_ALPHA) {
-        Finish *finish = own_finish(scene, node);
-        finish->flash_color = paint.flash_color;
-        finish->flash = paint.flash;
-        finish->blend = paint.blend;
+    if (node->material || paint.flash > 0 || paint.blend != BLEND_ALPHA) {
+        Material *material = own_material(scene, node);
+        material->flash_color = paint.flash_color;
+        material->flash = paint.flash;
+        material->blend = paint.blend;
     }
 }
 
 void scene_shape(Scene *scene, Slot slot, ImageId image, Shape shape) {
     Node *node = &scene->nodes.items[slot];
-    if (node->finish || !(isnan(shape.width) && isnan(shape.height) && isnan(shape.origin_x) &&
-                          isnan(shape.origin_y)))
-        own_finish(scene, node)->shape = shape;
+    if (node->material || !(isnan(shape.width) && isnan(shape.height) && isnan(shape.origin_x) &&
+                            isnan(shape.origin_y)))
+        own_material(scene, node)->shape = shape;
     if (!(node->flags & NODE_ANIMATED))
         node_show(scene, node, image);
 }
 
 Shape scene_shape_of(const Scene *scene, Slot slot) {
-    return node_finish(scene, &scene->nodes.items[slot])->shape;
+    return node_material(scene, &scene->nodes.items[slot])->shape;
 }
 
 void scene_arrange(Scene *scene, Slot slot, Slot parent, float layer, double order, int flags) {
-    shelf_wake(scene, slot); // its shelf goes by its parent and its layer
+    static_index_wake(scene, slot); // its shelf goes by its parent and its layer
     Node *node = &scene->nodes.items[slot];
     if (node->parent != parent) {
         set_parent(scene, slot, parent);
@@ -221,7 +221,7 @@ void scene_arrange(Scene *scene, Slot slot, Slot parent, float layer, double ord
 }
 
 void scene_teleport(Scene *scene, Slot slot) {
-    shelf_wake(scene, slot);
+    static_index_wake(scene, slot);
     touch(scene, slot)->flags |= NODE_JUMPED;
 }
 

@@ -3,8 +3,8 @@
 // it has added and not yet swept.
 #pragma once
 
-#include "base/crew.h"
-#include "scene/pen.h"
+#include "base/jobs.h"
+#include "gfx/context.h"
 
 typedef struct Scene Scene;
 typedef uint32_t Slot;
@@ -36,7 +36,7 @@ static inline Bounds shape_place(const Shape *shape, Point size, Point pivot) {
     return (Bounds){left, top, left + size.x, top + size.y};
 }
 
-Scene *scene_create(Images *images, Size size, bool pixel_art, Crew crew);
+Scene *scene_create(Images *images, Size size, bool pixel_art, JobSystem jobs);
 void scene_destroy(Scene *scene);
 
 // What is set from here on is the newest state, and what was set before is the previous one.
@@ -50,7 +50,7 @@ void scene_remove(Scene *scene, Slot slot);
 void scene_sweep(Scene *scene);
 
 // A hint that the object is about to be placed.
-void scene_foresee(const Scene *scene, Slot slot);
+void scene_prefetch(const Scene *scene, Slot slot);
 // scene_place comes first, in every tick in which any of the others is called.
 void scene_place(Scene *scene, Slot slot, Point position);
 void scene_turn(Scene *scene, Slot slot, double rotation, double scale_x, double scale_y);
@@ -60,7 +60,7 @@ void scene_shape(Scene *scene, Slot slot, ImageId image, Shape shape);
 Shape scene_shape_of(const Scene *scene, Slot slot);
 // `layer` is NaN for an object that sorts with its parent. `flags` are ObjectFlags.
 void scene_arrange(Scene *scene, Slot slot, Slot parent, float layer, double order, int flags);
-// `bounds` is in the object's own space. Clearing PART_CLIP ends it.
+// `bounds` is in the object's own space. Clearing COMPONENT_CLIP ends it.
 void scene_clip(Scene *scene, Slot slot, Bounds bounds);
 // The object is not drawn on its way to where this tick leaves it.
 void scene_teleport(Scene *scene, Slot slot);
@@ -87,7 +87,7 @@ uint64_t scene_hash(const Scene *scene);
 Affine scene_to_world(const Scene *scene, Slot slot);
 Bounds scene_bounds(const Scene *scene, Slot slot);
 // The front object whose rectangle holds a point of the screen, or NO_SLOT. Not to be called
-// while scene_is_walking.
+// while scene_is_traversing.
 Slot scene_pick(Scene *scene, Point screen);
 
 typedef struct Camera {
@@ -120,11 +120,11 @@ void scene_draw(Scene *scene, Queue *queue, Size frame, double between, DrawCall
 void scene_end_frame(Scene *scene);
 bool scene_is_drawing(const Scene *scene);
 // True inside the draw callback of an object.
-bool scene_is_walking(const Scene *scene);
-// For draw callbacks: the pen of the caller, in its space and at its place in the order.
-Pen *scene_pen(Scene *scene);
-// That pen, moved into the space of SCRATCH_SLOT and given its alpha.
-Pen scene_scratch_pen(const Scene *scene, Paint *paint);
+bool scene_is_traversing(const Scene *scene);
+// For draw callbacks: the context of the caller, in its space and at its place in the order.
+DrawContext *scene_context(Scene *scene);
+// That context, moved into the space of SCRATCH_SLOT and given its alpha.
+DrawContext scene_scratch_context(const Scene *scene, Paint *paint);
 Point scene_scratch_position(const Scene *scene);
 void scene_draw_image(Scene *scene, ImageId image, Point position);
 // Draws the image of SCRATCH_SLOT, or its parts when it has no image.

@@ -100,7 +100,7 @@ static int find_hint(lua_State *L) {
     return 1;
 }
 
-// Adds what runtime/hints.lua makes of a nil to the message on top of the stack.
+// Adds what runtime/diagnostics/hints.lua makes of a nil to the message on top of the stack.
 static void add_hint(lua_State *L, lua_State *thread) {
     const char *message = lua_tostring(L, -1);
     if (!strstr(message, "a nil value") && !strstr(message, " is nil, expected"))

@@ -6,7 +6,7 @@
 
 #define SMALLEST_BODY 0.01
 
-// What a call leaves for body_result. runtime/bodies.lua has the same numbers.
+// What a call leaves for body_result. runtime/api/collision/bodies.lua has the same numbers.
 enum {
     RESULT_X,
     RESULT_Y,

@@ -1,6 +1,6 @@
 #include "script/inspect.h"
 
-#include "scene/survey.h"
+#include "scene/inspect.h"
 #include "script/bodies.h"
 
 size_t script_object_count(const Script *script) {
@@ -44,8 +44,8 @@ static bool trace_rectangle(void *tracer, const Affine *to_screen, Bounds rectan
 }
 
 void script_outline_objects(Script *script, double between, FigureVisitor *visit, void *context) {
-    scene_survey(newest_host(script)->scene, between, trace_rectangle,
-                 &(Tracer){.visit = visit, .context = context});
+    scene_inspect(newest_host(script)->scene, between, trace_rectangle,
+                  &(Tracer){.visit = visit, .context = context});
 }
 
 static bool trace_solid(void *context, const Solid *solid) {
@@ -75,7 +75,7 @@ void script_outline_bodies(Script *script, double between, FigureVisitor *visit,
     const Host *host = newest_host(script);
     Size size = script->setup.config->size;
     Tracer tracer = {visit, context, host->bodies->collision,
-                     scene_survey_view(host->scene, between)};
+                     scene_inspect_view(host->scene, between)};
     Affine to_world;
     if (affine_invert(&tracer.view, &to_world))
         collision_visit(tracer.collision,

@@ -1,4 +1,4 @@
-// A map's facts as Lua tables, in the forms that runtime/maps.lua describes.
+// A map's facts as Lua tables, in the forms that runtime/api/maps/maps.lua describes.
 #pragma once
 
 #include "asset/map/tilemap.h"

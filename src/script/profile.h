@@ -8,7 +8,7 @@
 
 typedef struct Profile Profile;
 
-// Spans of one lane lie inside each other or apart. runtime/profile.lua has the same numbers.
+// Spans of one lane lie inside each other or apart. runtime/api/profile.lua has the same numbers.
 typedef enum Lane { LANE_GAME = 1, LANE_DRAW_SUMS } Lane;
 
 typedef struct TimeSpan {

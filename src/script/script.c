@@ -2,12 +2,12 @@
 #include "audio/audio.h"
 #include "base/embedded.h"
 #include "base/sort.h"
+#include "gfx/image/canvas.h"
+#include "gfx/shape/shapes.h"
 #include "platform/clock.h"
 #include "platform/files.h"
 #include "platform/watchdog.h"
-#include "scene/canvas.h"
 #include "scene/font.h"
-#include "scene/shapes.h"
 #include "script/blame.h"
 #include "script/bodies.h"
 #include "script/host.h"
@@ -180,7 +180,7 @@ bool script_prepare(Script *script, const Opening *opening, Error *error) {
     Host *host = memory_zeroed(1, sizeof *host);
     *host = (Host){
         .script = script,
-        .scene = scene_create(script->images, config->size, config->pixel_art, script->setup.crew),
+        .scene = scene_create(script->images, config->size, config->pixel_art, script->setup.jobs),
         .audio = audio_create(config->tick_rate, script->setup.window != NULL),
         .bodies = bodies_create(),
         .saves = opening->saves,

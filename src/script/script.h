@@ -3,11 +3,11 @@
 #pragma once
 
 #include "asset/config.h"
-#include "base/crew.h"
-#include "draw/queue.h"
+#include "base/jobs.h"
 #include "input/input.h"
 #include "input/replay.h"
 #include "platform/window.h"
+#include "render/queue.h"
 #include "script/profile.h"
 
 typedef struct Script Script;
@@ -37,7 +37,7 @@ typedef struct ScriptSetup {
     const char *(*clipboard)(void *context);
     Rasteriser rasteriser; // for canvases
     Profile *profile;      // or NULL
-    Crew crew;
+    JobSystem jobs;
     bool watching; // script_reload may be called
 } ScriptSetup;
 

@@ -1,9 +1,9 @@
 // Every instruction set and thread count gives the reference's bytes.
 #include <string.h>
 
-#include "software/reference.h"
+#include "render/software/reference.h"
+#include "render/software/software.h"
 #include "software/scenes.h"
-#include "software/software.h"
 #include "support/check.h"
 
 // Passes an atlas's changes on to a backend for each set of kernels and thread count.
@@ -88,8 +88,8 @@ TEST(thousands_of_specks) {
     check_scenes(SCENE_SPECKS, 1);
 }
 
-TEST(ramps_that_leave_their_regions) {
-    check_scenes(SCENE_RAMPS, 10);
+TEST(gradients_that_leave_their_regions) {
+    check_scenes(SCENE_GRADIENTS, 10);
 }
 
 // Every texel has the alpha `most`, which is one less than a power of two.
@@ -278,7 +278,7 @@ int main(void) {
         cmocka_unit_test(mixed_sprites_in_frames_of_odd_sizes),
         cmocka_unit_test(crowds_in_which_most_is_hidden),
         cmocka_unit_test(thousands_of_specks),
-        cmocka_unit_test(ramps_that_leave_their_regions),
+        cmocka_unit_test(gradients_that_leave_their_regions),
         cmocka_unit_test(many_veils_over_a_deep_stack),
         cmocka_unit_test(sprites_over_many_tiles_keep_their_place_among_small_ones),
         cmocka_unit_test(textures_grow_change_and_go),

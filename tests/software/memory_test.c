@@ -2,7 +2,7 @@
 #include <stdatomic.h>
 
 #include "base/memory.h"
-#include "software/software.h"
+#include "render/software/software.h"
 #include "support/check.h"
 
 static atomic_size_t requested_bytes;

@@ -2,7 +2,7 @@
 // which has the C library alone: so there is no cmocka here, and no SDL for threads.
 #include <stdio.h>
 
-#include "software/raster.h"
+#include "render/software/raster.h"
 #include "software/scenes.h"
 
 enum { SEEDS = 12 };

@@ -1,8 +1,8 @@
 // What reaches a real window.
 #include <SDL.h>
 
+#include "render/software/software.h"
 #include "software/scenes.h"
-#include "software/software.h"
 #include "support/check.h"
 #include "support/extras.h"
 

@@ -1,7 +1,7 @@
 // The reference against the same ideas worked out in floating point.
 #include "base/random.h"
-#include "draw/quad.h"
-#include "software/reference.h"
+#include "render/quad.h"
+#include "render/software/reference.h"
 #include "support/check.h"
 #include "support/extras.h"
 
@@ -92,12 +92,12 @@ static double expected_channel(const Sprite *sprite, const Pixels *texture, int 
     return sum;
 }
 
-static Ramp random_ramp(Random *random, int size, int grain) {
-    Ramp ramp = {.limit = size * ONE};
-    ramp.start = random_int(random, -ONE, (size + 1) * ONE) / grain * grain;
-    ramp.step_x = random_int(random, -ONE / 2, ONE / 2) / grain * grain;
-    ramp.step_y = random_int(random, -ONE / 2, ONE / 2) / grain * grain;
-    return ramp;
+static Gradient random_gradient(Random *random, int size, int grain) {
+    Gradient gradient = {.limit = size * ONE};
+    gradient.start = random_int(random, -ONE, (size + 1) * ONE) / grain * grain;
+    gradient.step_x = random_int(random, -ONE / 2, ONE / 2) / grain * grain;
+    gradient.step_y = random_int(random, -ONE / 2, ONE / 2) / grain * grain;
+    return gradient;
 }
 
 // The region lies among other texels, and the box among pixels that must stay clear.
@@ -118,8 +118,8 @@ static void check_sampling(Random *random, uint16_t flags, int grain, double lev
                      .u_shift = SHIFT,
                      .v_shift = SHIFT,
                      .flags = flags};
-    sprite.u = random_ramp(random, REGION_WIDTH, grain);
-    sprite.v = random_ramp(random, REGION_HEIGHT, grain);
+    sprite.u = random_gradient(random, REGION_WIDTH, grain);
+    sprite.v = random_gradient(random, REGION_HEIGHT, grain);
     reference_draw(&(Pixels){pixels, SIDE, SIDE, SIDE}, &sprite, &texture);
     for (int i = 0; i < SIDE * SIDE; i++) {
         int x = i % SIDE, y = i / SIDE;

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 // Often near one texel to a pixel, where the fast paths begin and end.
-static Ramp random_ramp(Random *random, int shift, int size, bool across, bool down) {
+static Gradient random_gradient(Random *random, int shift, int size, bool across, bool down) {
     double one = 1 << shift, reach = 1 << 28;
     double speeds[] = {1, -1, 2, random_real(random, -3, 3), random_real(random, -200, 200)};
     double step = speeds[random_int(random, 0, COUNT_OF(speeds) - 1)] * one;
@@ -12,25 +12,25 @@ static Ramp random_ramp(Random *random, int shift, int size, bool across, bool d
     step = CLAMP(step, -reach / 64, reach / 64);
     double start = random_int(random, 0, 7) ? random_real(random, -2, size + 2) * one
                                             : random_real(random, -reach, reach);
-    Ramp ramp = {.start = (int32_t)CLAMP(start, -reach, reach)};
-    ramp.step_x = across ? (int32_t)step : 0;
-    ramp.step_y = down ? (int32_t)(across ? step * random_real(random, -1, 1) : step) : 0;
-    ramp.limit = (int32_t)fmin(size * one * random_real(random, 0, 3), 1 << 30);
-    return ramp;
+    Gradient gradient = {.start = (int32_t)CLAMP(start, -reach, reach)};
+    gradient.step_x = across ? (int32_t)step : 0;
+    gradient.step_y = down ? (int32_t)(across ? step * random_real(random, -1, 1) : step) : 0;
+    gradient.limit = (int32_t)fmin(size * one * random_real(random, 0, 3), 1 << 30);
+    return gradient;
 }
 
 // For a box of at most 80 pixels either way.
-static void scramble_ramps(Random *random, Sprite *sprite) {
+static void scramble_gradients(Random *random, Sprite *sprite) {
     bool turned = random_int(random, 0, 3) == 0;
     if (!turned)
         sprite->flags &= ~SPRITE_SLANTED;
-    sprite->u_shift = random_int(random, RAMP_MIN_SHIFT, RAMP_MAX_SHIFT);
-    sprite->v_shift = random_int(random, RAMP_MIN_SHIFT, RAMP_MAX_SHIFT);
-    sprite->u = random_ramp(random, sprite->u_shift, sprite->region_width, true, turned);
-    sprite->v = random_ramp(random, sprite->v_shift, sprite->region_height, turned, true);
+    sprite->u_shift = random_int(random, GRADIENT_MIN_SHIFT, GRADIENT_MAX_SHIFT);
+    sprite->v_shift = random_int(random, GRADIENT_MIN_SHIFT, GRADIENT_MAX_SHIFT);
+    sprite->u = random_gradient(random, sprite->u_shift, sprite->region_width, true, turned);
+    sprite->v = random_gradient(random, sprite->v_shift, sprite->region_height, turned, true);
 }
 
-// Keeps the top left of the box, so the ramps stay as they are.
+// Keeps the top left of the box, so the gradients stay as they are.
 static void trim_box(Random *random, Sprite *sprite, int most) {
     int right = sprite->left + random_int(random, 1, most);
     int bottom = sprite->top + random_int(random, 1, most);
@@ -49,10 +49,10 @@ TestScene test_scene_create(SceneKind kind, uint64_t seed) {
     for (size_t i = 0; i < scene.frame.sprite_count; i++) {
         Sprite *sprite = array_push(&scene.sprites);
         *sprite = scene.frame.sprites[i];
-        if (kind == SCENE_SPECKS || kind == SCENE_RAMPS)
+        if (kind == SCENE_SPECKS || kind == SCENE_GRADIENTS)
             trim_box(&scene.random.random, sprite, kind == SCENE_SPECKS ? 4 : 80);
-        if (kind == SCENE_RAMPS)
-            scramble_ramps(&scene.random.random, sprite);
+        if (kind == SCENE_GRADIENTS)
+            scramble_gradients(&scene.random.random, sprite);
     }
     scene.frame.sprites = scene.sprites.items;
     scene.frame.batch_count = 0;

@@ -5,11 +5,11 @@
 #include "support/random_scene.h"
 
 typedef enum SceneKind {
-    SCENE_MIXED,  // a little of everything, in frames of odd sizes
-    SCENE_CROWD,  // so deep that most is hidden
-    SCENE_SOLID,  // the same with no translucent pixel
-    SCENE_SPECKS, // enough tiny sprites to be binned by several threads
-    SCENE_RAMPS,  // any ramps that frame.h allows, far outside their regions too
+    SCENE_MIXED,     // a little of everything, in frames of odd sizes
+    SCENE_CROWD,     // so deep that most is hidden
+    SCENE_SOLID,     // the same with no translucent pixel
+    SCENE_SPECKS,    // enough tiny sprites to be binned by several threads
+    SCENE_GRADIENTS, // any gradients that frame.h allows, far outside their regions too
     SCENE_KINDS,
 } SceneKind;
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/random.h"
-#include "draw/atlas.h"
+#include "render/atlas.h"
 
 // From `low` to `high`, both included.
 static inline int random_int(Random *random, int low, int high) {

@@ -1,6 +1,6 @@
 #include "support/random_scene.h"
 
-#include "software/reference.h"
+#include "render/software/reference.h"
 #include "support/extras.h"
 
 enum { IMAGES = 12 };

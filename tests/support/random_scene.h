@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/random.h"
-#include "draw/queue.h"
+#include "render/queue.h"
 
 enum { RANDOM_SCENE_REGIONS = 48 };
 

@@ -11,15 +11,15 @@ races = {
     'race_test.c',
     [
       'audio/audio', 'audio/clip', 'audio/limiter', 'audio/mixer', 'audio/output', 'audio/resample',
-      'audio/stream', 'platform/speaker', 'platform/workers', 'software/bins', 'software/raster',
-      'software/scale', 'software/kernels_' + kernels,
+      'audio/stream', 'platform/speaker', 'platform/workers', 'render/software/bins', 'render/software/raster',
+      'render/software/scale', 'render/software/kernels_' + kernels,
     ],
   ],
   'crowd_races': [
     '../unit/crowd_test.c',
     [
-      'base/map', 'draw/quad', 'draw/queue', 'platform/workers', 'scene/easels', 'scene/mipmaps',
-      'scene/moulds', 'scene/particles', 'scene/pen', 'scene/row', 'scene/view', 'scene/walk',
+      'base/map', 'render/quad', 'render/queue', 'platform/workers', 'scene/draw_lists', 'gfx/image/mipmaps',
+      'scene/template_cache', 'scene/components/particles', 'gfx/context', 'scene/node_range', 'scene/camera', 'scene/traversal',
     ],
   ],
 }

@@ -8,8 +8,8 @@
 
 #include "audio/audio.h"
 #include "platform/clock.h"
-#include "software/raster.h"
-#include "software/scale.h"
+#include "render/software/raster.h"
+#include "render/software/scale.h"
 #include "software/scenes.h"
 #include "support/check.h"
 

@@ -1,7 +1,7 @@
 // The atlas, as a backend sees it: only through what it is told has changed.
 #include "base/memory.h"
 #include "base/random.h"
-#include "draw/atlas.h"
+#include "render/atlas.h"
 #include "support/check.h"
 #include "support/extras.h"
 

@@ -1,7 +1,7 @@
 // Regrouping sprites saves draw calls, and never changes the picture.
 #include "base/memory.h"
-#include "draw/batch.h"
-#include "software/reference.h"
+#include "render/batch.h"
+#include "render/software/reference.h"
 #include "support/check.h"
 #include "support/extras.h"
 #include "support/random_scene.h"

@@ -2,7 +2,7 @@
 // object by object.
 #include "base/random.h"
 #include "platform/workers.h"
-#include "scene/particles.h"
+#include "scene/components/particles.h"
 #include "support/check.h"
 
 enum { THREADS = 3, OBJECTS = 30000, IMAGES = 4 };
@@ -29,7 +29,8 @@ static void rig_open(Rig *rig, int threads, bool pixel_art) {
     *rig = (Rig){.atlas = atlas_create(), .queue = queue_create()};
     rig->workers = workers_create(threads);
     rig->images = images_create(rig->atlas, NULL);
-    rig->scene = scene_create(rig->images, VIEW, pixel_art, (Crew){threads, run_on_workers, rig});
+    rig->scene =
+        scene_create(rig->images, VIEW, pixel_art, (JobSystem){threads, run_on_workers, rig});
     for (int i = 0; i < IMAGES; i++) {
         Pixels pixels = pixels_create(8 + i, 12);
         uint16_t flags = i == IMAGES - 1 ? SPRITE_REPEAT : SPRITE_LINEAR;
@@ -107,7 +108,7 @@ static void populate(Rig *rig, uint64_t seed, bool twins) {
     Effect *effect = create_effect(rig);
     Slot source = scene_add(rig->scene);
     scene_place(rig->scene, source, (Point){160, 100});
-    scene_set_part(rig->scene, source, PART_EMITTER, emitter_create(effect, seed));
+    scene_set_component(rig->scene, source, COMPONENT_EMITTER, emitter_create(effect, seed));
     effect_release(effect);
 }
 
@@ -115,7 +116,7 @@ static void tick(Rig *rig, Random random) {
     scene_begin_tick(rig->scene);
     for (Slot slot = 1; slot <= OBJECTS; slot++)
         scene_place(rig->scene, slot, slot == 1 ? (Point){3.25, -2} : anywhere(&random));
-    scene_advance(rig->scene, PART_EMITTER, 0.25);
+    scene_advance(rig->scene, COMPONENT_EMITTER, 0.25);
 }
 
 static void draw_callback(void *context, Slot slot) {

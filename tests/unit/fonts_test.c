@@ -37,10 +37,10 @@ static void draw_frame(const Rig *rig, Queue *queue, double zoom) {
     atlas_tidy(rig->atlas);
     fonts_begin_frame(rig->fonts);
     queue_begin(queue, (Size){4096, 512}, 0, false);
-    Pen pen = {queue, .to_frame = affine_make((Point){0, 0}, 0, zoom, zoom),
-               .clip = {0, 0, 4096, 512}, .alpha = 1};
+    DrawContext ctx = {queue, .to_frame = affine_make((Point){0, 0}, 0, zoom, zoom),
+                       .clip = {0, 0, 4096, 512}, .alpha = 1};
     Lettering lettering = {rig->font, find(rig, "MW@%mw"), .paint = PAINT_PLAIN};
-    lettering_draw(&lettering, &pen, (Bounds){0, 0, 1000, 100});
+    lettering_draw(&lettering, &ctx, (Bounds){0, 0, 1000, 100});
     assert_int_equal(queue_end(queue)->sprite_count, 6);
 }
 

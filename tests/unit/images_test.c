@@ -1,5 +1,5 @@
 // What images and mipmaps cost in the atlas, which no picture shows.
-#include "scene/shapes.h"
+#include "gfx/shape/shapes.h"
 #include "support/check.h"
 #include "support/extras.h"
 
@@ -7,40 +7,40 @@ enum { SIDE = 512 };
 
 typedef struct Rig {
     Atlas *atlas;
-    Pen pen;
+    DrawContext ctx;
     ImageId image;
 } Rig;
 
 static Rig rig_create(void) {
     Rig rig = {.atlas = atlas_create()};
-    rig.pen = (Pen){.queue = queue_create(),
-                    .images = images_create(rig.atlas, NULL),
-                    .to_frame = AFFINE_IDENTITY,
-                    .clip = {0, 0, 100, 100},
-                    .alpha = 1};
+    rig.ctx = (DrawContext){.queue = queue_create(),
+                            .images = images_create(rig.atlas, NULL),
+                            .to_frame = AFFINE_IDENTITY,
+                            .clip = {0, 0, 100, 100},
+                            .alpha = 1};
     Pixels pixels = pixels_create(SIDE, SIDE);
-    rig.image = images_create_from(rig.pen.images, &pixels, SPRITE_LINEAR);
-    images_set_mipmaps(rig.pen.images, rig.image, true);
+    rig.image = images_create_from(rig.ctx.images, &pixels, SPRITE_LINEAR);
+    images_set_mipmaps(rig.ctx.images, rig.image, true);
     pixels_destroy(&pixels);
     return rig;
 }
 
 static void rig_destroy(Rig *rig) {
-    queue_destroy(rig->pen.queue);
-    images_destroy(rig->pen.images);
+    queue_destroy(rig->ctx.queue);
+    images_destroy(rig->ctx.images);
     atlas_destroy(rig->atlas);
 }
 
 // Returns the width of the region that the sprite samples, or 0 when it is out of view.
 static int draw_frame(Rig *rig, ImageId id, double x, double scale) {
-    Images *images = rig->pen.images;
+    Images *images = rig->ctx.images;
     atlas_tidy(rig->atlas);
-    queue_begin(rig->pen.queue, (Size){100, 100}, 0, false);
+    queue_begin(rig->ctx.queue, (Size){100, 100}, 0, false);
     images_begin_frame(images);
     Affine place = affine_make((Point){x, 0}, 0, scale, scale);
-    pen_image(&rig->pen, &images_table(images)[id], &place, PAINT_PLAIN);
+    gfx_image(&rig->ctx, &images_table(images)[id], &place, PAINT_PLAIN);
     images_end_frame(images);
-    const Frame *frame = queue_end(rig->pen.queue);
+    const Frame *frame = queue_end(rig->ctx.queue);
     return frame->sprite_count ? frame->sprites[0].region_width : 0;
 }
 
@@ -70,9 +70,9 @@ TEST(a_level_has_about_one_texel_for_a_pixel) {
 TEST(the_mipmaps_of_regions_that_come_and_go_do_not_pile_up) {
     Rig rig = rig_create();
     for (int i = 0; i < 1900; i++) {
-        ImageId part = images_cut(rig.pen.images, rig.image, (Rect){i % 100, i / 100, 300, 300});
+        ImageId part = images_cut(rig.ctx.images, rig.image, (Rect){i % 100, i / 100, 300, 300});
         draw_frame(&rig, part, 0, 0.5);
-        images_release(rig.pen.images, part);
+        images_release(rig.ctx.images, part);
     }
     assert_in_range(pages_with_images(rig.atlas), 1, 4);
     rig_destroy(&rig);
@@ -80,9 +80,9 @@ TEST(the_mipmaps_of_regions_that_come_and_go_do_not_pile_up) {
 
 TEST(an_image_can_be_read_while_others_are_added) {
     Rig rig = rig_create();
-    const Image *image = &images_table(rig.pen.images)[rig.image];
+    const Image *image = &images_table(rig.ctx.images)[rig.image];
     for (int i = 0; i < 5000; i++)
-        images_cut(rig.pen.images, rig.image, (Rect){0, 0, 1, 1});
+        images_cut(rig.ctx.images, rig.image, (Rect){0, 0, 1, 1});
     assert_int_equal(image->size.width, SIDE);
     rig_destroy(&rig);
 }
@@ -91,18 +91,18 @@ TEST(an_image_can_be_read_while_others_are_added) {
 TEST(the_pictures_of_shapes_leave_the_atlas_with_their_images) {
     Rig rig = rig_create();
     Shapes *shapes = shapes_create();
-    queue_begin(rig.pen.queue, (Size){100, 100}, 0, false);
-    shapes_begin(shapes, &rig.pen, PAINT_PLAIN);
+    queue_begin(rig.ctx.queue, (Size){100, 100}, 0, false);
+    shapes_begin(shapes, &rig.ctx, PAINT_PLAIN);
     shapes_circle(shapes, 20, INFINITY);
-    shapes_begin(shapes, &rig.pen, PAINT_PLAIN);
+    shapes_begin(shapes, &rig.ctx, PAINT_PLAIN);
     shapes_rect(shapes, (Point){0, 0}, (Bounds){0, 0, 50, 50}, 5, INFINITY);
     shapes_destroy(shapes);
-    images_release(rig.pen.images, rig.image);
-    images_destroy(rig.pen.images);
+    images_release(rig.ctx.images, rig.image);
+    images_destroy(rig.ctx.images);
     AtlasPage page;
     assert_true(atlas_page(rig.atlas, 0, &page));
     assert_int_equal(page.image_count, 0);
-    queue_destroy(rig.pen.queue);
+    queue_destroy(rig.ctx.queue);
     atlas_destroy(rig.atlas);
 }
 

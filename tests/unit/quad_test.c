@@ -1,7 +1,7 @@
 // The integers of a sprite, against floating-point geometry.
 #include "base/memory.h"
 #include "base/random.h"
-#include "draw/quad.h"
+#include "render/quad.h"
 #include "support/check.h"
 #include "support/extras.h"
 
@@ -36,14 +36,15 @@ static Sprite sprite_of(Placing placing) {
     return shows ? sprite : (Sprite){0};
 }
 
-static int32_t ramp_at(const Sprite *sprite, Ramp ramp, int x, int y) {
-    return ramp.start + (x - sprite->left) * ramp.step_x + (y - sprite->top) * ramp.step_y;
+static int32_t gradient_at(const Sprite *sprite, Gradient gradient, int x, int y) {
+    return gradient.start + (x - sprite->left) * gradient.step_x +
+           (y - sprite->top) * gradient.step_y;
 }
 
 static bool covers(const Sprite *sprite, int x, int y) {
     if (x < sprite->left || x >= sprite->right || y < sprite->top || y >= sprite->bottom)
         return false;
-    int32_t u = ramp_at(sprite, sprite->u, x, y), v = ramp_at(sprite, sprite->v, x, y);
+    int32_t u = gradient_at(sprite, sprite->u, x, y), v = gradient_at(sprite, sprite->v, x, y);
     return !(sprite->flags & SPRITE_SLANTED) ||
            (u >= 0 && u < sprite->u.limit && v >= 0 && v < sprite->v.limit);
 }
@@ -73,8 +74,8 @@ TEST(a_pixel_is_covered_when_its_centre_is_inside_and_shows_the_texel_there) {
             if (fabs(depth) > DOUBT_PX)
                 assert_int_equal(covers(&sprite, x, y), depth > 0);
             if (depth > DOUBT_PX) {
-                double u = ldexp(ramp_at(&sprite, sprite.u, x, y), -sprite.u_shift);
-                double v = ldexp(ramp_at(&sprite, sprite.v, x, y), -sprite.v_shift);
+                double u = ldexp(gradient_at(&sprite, sprite.u, x, y), -sprite.u_shift);
+                double v = ldexp(gradient_at(&sprite, sprite.v, x, y), -sprite.v_shift);
                 assert_true(fabs(u - texel.x) < 1.0 / 256 && fabs(v - texel.y) < 1.0 / 256);
             }
         }

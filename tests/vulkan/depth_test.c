@@ -1,6 +1,6 @@
 // Drawing opaque pixels first changes no pixel, and happens only where sprites lie deep.
 #include "base/memory.h"
-#include "vulkan/occluders.h"
+#include "render/vulkan/occluders.h"
 #include "vulkan/rig.h"
 
 static const Size SIZE = {211, 157};

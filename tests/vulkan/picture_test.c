@@ -1,6 +1,6 @@
 // The Vulkan backend's pixels against the reference's.
 #include "base/memory.h"
-#include "software/reference.h"
+#include "render/software/reference.h"
 #include "support/extras.h"
 #include "vulkan/rig.h"
 

@@ -3,10 +3,10 @@
 
 #include <string.h>
 
+#include "render/vulkan/functions.h"
+#include "render/vulkan/gpu.h"
 #include "support/check.h"
 #include "support/random_scene.h"
-#include "vulkan/functions.h"
-#include "vulkan/gpu.h"
 
 // Runs a call that takes `&error` last.
 #define assert_works(call)                                                                         \

@@ -1,7 +1,7 @@
 // Uploads and the lives of textures, on a device that is as mean as Vulkan allows: the guaranteed
 // limits, and memory that is not coherent.
 #include "base/memory.h"
-#include "software/reference.h"
+#include "render/software/reference.h"
 #include "support/extras.h"
 #include "vulkan/rig.h"
 

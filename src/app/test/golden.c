@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "asset/image/image.h"
-#include "draw/backend.h"
 #include "platform/files.h"
+#include "render/backend.h"
 
 void golden_path(Text *path, const char *test_file, const char *name) {
     const char *stem = strrchr(test_file, '/') + 1;

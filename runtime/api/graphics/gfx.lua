@@ -1,0 +1,54 @@
+-- Drawing from draw callbacks.
+local check = require "check"
+local fields = require "fields"
+local host = require "host"
+local images = require "images"
+local draw_options = require "draw_options"
+local shapes = require "shapes"
+
+local self, ids, number = host.self, images.ids, check.number
+local place, draw_image, draw_scratch = host.place, host.draw_image, host.draw_scratch
+local check_look = draw_options.checker("moth.gfx.sprite", "")
+local SCRATCH = draw_options.SCRATCH
+
+---How a sprite looks.
+---@class moth.SpriteFields: moth.ShapeFields
+---@field width? number as an object's (default: the picture's)
+---@field height? number as an object's (default: the picture's)
+---@field origin_x? number as an object's (default: the frame's pivot, else 0.5; 0 for text)
+---@field origin_y? number as an object's (default: as for `origin_x`)
+
+---Draws by hand, inside `moth.draw`, `canvas:draw` or an object's `draw`.
+---@class moth.gfx
+local gfx = {}
+
+---Draws an image, with its middle at `x`, `y` unless `look` or the frame has another origin.
+---@param image string|moth.Image
+---@param x number
+---@param y number
+---@param look? moth.SpriteFields|moth.Object
+function gfx.sprite(image, x, y, look)
+  local id = ids[image] or images.id_of(image, "moth.gfx.sprite: the image")
+  number(x, "moth.gfx.sprite: x")
+  number(y, "moth.gfx.sprite: y")
+  local drawn
+  if look == nil then
+    drawn = draw_image(self, id, x, y)
+  else
+    check_look(look)
+    place(self, SCRATCH, x, y)
+    fields.turn(look, SCRATCH)
+    fields.paint(look, SCRATCH)
+    fields.shape_with(look, SCRATCH, id)
+    drawn = draw_scratch(self)
+  end
+  if drawn == 0 then
+    draw_options.fail_outside_drawing()
+  end
+end
+
+gfx.rect, gfx.circle, gfx.line, gfx.polygon = shapes.rect, shapes.circle, shapes.line, shapes.polygon
+gfx.text = require("text").draw
+gfx.clip = require("clips").draw
+
+return gfx

@@ -1,0 +1,193 @@
+-- The shapes of `moth.gfx`.
+local check = require "check"
+local fields = require "fields"
+local host = require "host"
+local draw_options = require "draw_options"
+
+local self, type, number, field = host.self, type, check.number, fields.number
+local place, begin_shape, add_point = host.place, host.begin_shape, host.add_point
+local draw_rect, draw_circle, stroke_points = host.draw_rect, host.draw_circle, host.stroke_points
+
+local shapes = {}
+
+---What all drawing by hand takes from the fields of an object.
+---@class moth.ShapeFields
+---@field color? moth.Color the colour of a shape, or the tint of a picture (default: white)
+---@field alpha? number opacity (default: 1)
+---@field flash? number how far it is mixed toward `flash_color` (default: 0)
+---@field flash_color? moth.Color a flat colour for `flash` (default: white)
+---@field blend? moth.Blend how it is mixed with what lies behind it (default: `"alpha"`)
+---@field rotation? number radians, clockwise around `x`, `y` (default: 0)
+---@field scale? number multiplies `scale_x` and `scale_y` (default: 1)
+---@field scale_x? number stretches it sideways, around `x`, `y` (default: 1)
+---@field scale_y? number stretches it up and down (default: 1)
+
+---How a circle looks.
+---@class moth.CircleFields: moth.ShapeFields
+---@field outline? number|boolean the width of a line inside the edge, instead of a fill; `true` is 1
+
+---How a rectangle looks.
+---@class moth.RectFields: moth.CircleFields
+---@field radius? number of the corners (default: 0)
+---@field origin_x? number the point of the rectangle at `x`, `y`, as a fraction of its width (default: 0)
+---@field origin_y? number the same as a fraction of its height (default: 0)
+
+---What lines and polygons share.
+---@class moth.PointsFields: moth.ShapeFields
+---@field x? number moves all the points to the right (default: 0)
+---@field y? number moves them down (default: 0)
+---@field join? "miter"|"bevel"|"round" the shape of a line's corners (default: `"miter"`)
+
+---How a polygon looks.
+---@class moth.PolygonFields: moth.PointsFields
+---@field outline? number|boolean the width of a line centred on the edge, instead of a fill; `true` is 1
+
+---How a line looks.
+---@class moth.LineFields: moth.PointsFields
+---@field width? number in pixels (default: 1)
+---@field cap? "butt"|"square"|"round" the shape of its ends (default: `"butt"`)
+
+---`{x1, y1, x2, y2, ...}`, or a list of `{x, y}` or of `{ x =, y = }`.
+---@alias moth.Points number[]|table[]
+
+local SCRATCH, FILLED, MOST_POINTS = draw_options.SCRATCH, math.huge, 16384
+local JOINS, CAPS = { miter = 0, bevel = 1, round = 2 }, { butt = 0, square = 1, round = 2 }
+local RECT, CIRCLE = draw_options.known "outline radius origin_x origin_y", draw_options.known "outline"
+local LINE, POLYGON = draw_options.known "x y width join cap", draw_options.known "x y outline join"
+
+---@param x number
+---@param y number
+---@param look table
+local function begin(x, y, look)
+  place(self, SCRATCH, x, y)
+  fields.turn(look, SCRATCH)
+  fields.paint(look, SCRATCH)
+  if begin_shape(self) == 0 then
+    draw_options.fail_outside_drawing()
+  end
+end
+
+---@param look table
+---@param name string
+---@param default number
+---@return number
+local function length(look, name, default)
+  local value = field(look, name, default)
+  if value < 0 then
+    fields.reject(look, name, "0 or more")
+  end
+  return value
+end
+
+---@param look table
+---@return number
+local function outline_of(look)
+  return look.outline == true and 1 or length(look, "outline", FILLED)
+end
+
+---Draws a rectangle whose top-left corner is at `x`, `y`.
+---@param x number
+---@param y number
+---@param width number
+---@param height number
+---@param look? moth.RectFields
+function shapes.rect(x, y, width, height, look)
+  number(width, "moth.gfx.rect: width")
+  number(height, "moth.gfx.rect: height")
+  look = check.options(look, RECT, "moth.gfx.rect")
+  local left, top = -width * field(look, "origin_x", 0), -height * field(look, "origin_y", 0)
+  local radius, outline = length(look, "radius", 0), outline_of(look)
+  begin(number(x, "moth.gfx.rect: x"), number(y, "moth.gfx.rect: y"), look)
+  draw_rect(self, left, top, left + width, top + height, radius, outline)
+end
+
+---Draws a circle around `x`, `y`. One whose radius is not above 0 does not show.
+---@param x number
+---@param y number
+---@param radius number
+---@param look? moth.CircleFields
+function shapes.circle(x, y, radius, look)
+  number(radius, "moth.gfx.circle: radius")
+  look = check.options(look, CIRCLE, "moth.gfx.circle")
+  local outline = outline_of(look)
+  begin(number(x, "moth.gfx.circle: x"), number(y, "moth.gfx.circle: y"), look)
+  draw_circle(self, radius, outline)
+end
+
+---@param x any
+---@param y any
+---@param index integer
+---@param owner string
+local function add_checked(x, y, index, owner)
+  if type(x) ~= "number" or type(y) ~= "number" or (x - x) + (y - y) ~= 0 then
+    number(x, owner .. ": x of point " .. index)
+    number(y, owner .. ": y of point " .. index)
+  end
+  add_point(self, x, y)
+end
+
+---@param points table
+---@param owner string
+local function add_points(points, owner)
+  local flat = type(points[1]) ~= "table"
+  local count = flat and math.ceil(#points / 2) or #points
+  if count > MOST_POINTS then
+    check.fail("%s: there are %d points, and at most %d can be drawn at once", owner, count, MOST_POINTS)
+  end
+  for i = 1, count do
+    local point = points[i]
+    if flat then
+      add_checked(points[2 * i - 1], points[2 * i], i, owner)
+    elseif type(point) == "table" then
+      add_checked(point.x or point[1], point.y or point[2], i, owner)
+    else
+      check.wrong(point, owner .. ": point " .. i, "a table, as the first is")
+    end
+  end
+end
+
+---@param look table
+---@param width number
+---@param closed 0|1
+local function stroke(look, width, closed)
+  local join = JOINS[look.join or "miter"] or fields.reject(look, "join", check.choices(JOINS))
+  local cap = CAPS[look.cap or "butt"] or fields.reject(look, "cap", check.choices(CAPS))
+  stroke_points(self, width, join, cap, closed)
+end
+
+---Draws a line between two points, or through a list of them.
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@param look? moth.LineFields
+---@overload fun(points: moth.Points, look?: moth.LineFields)
+function shapes.line(x1, y1, x2, y2, look)
+  local listed = type(x1) == "table"
+  look = check.options(listed and y1 or look, LINE, "moth.gfx.line")
+  begin(field(look, "x", 0), field(look, "y", 0), look)
+  if listed then
+    add_points(x1 --[[@as table]], "moth.gfx.line")
+  else
+    add_point(self, number(x1, "moth.gfx.line: x1"), number(y1, "moth.gfx.line: y1"))
+    add_point(self, number(x2, "moth.gfx.line: x2"), number(y2, "moth.gfx.line: y2"))
+  end
+  stroke(look, length(look, "width", 1), 0)
+end
+
+---Draws a polygon, which may be concave and may cross itself.
+---@param points moth.Points
+---@param look? moth.PolygonFields
+function shapes.polygon(points, look)
+  check.type(points, "table", "moth.gfx.polygon: the points")
+  look = check.options(look, POLYGON, "moth.gfx.polygon")
+  begin(field(look, "x", 0), field(look, "y", 0), look)
+  add_points(points, "moth.gfx.polygon")
+  if look.outline then
+    stroke(look, outline_of(look), 1)
+  else
+    host.fill_points(self)
+  end
+end
+
+return shapes

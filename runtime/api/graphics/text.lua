@@ -1,0 +1,93 @@
+-- The text of objects, and `moth.gfx.text`.
+local check = require "check"
+local fields = require "fields"
+local fonts = require "fonts"
+local host = require "host"
+local draw_options = require "draw_options"
+local world = require "world"
+
+local type, number, handles, prepare = type, check.number, fonts.handles, fonts.prepare
+local self, place, drawing = host.self, host.place, host.drawing
+local set_text, draw_text = host.set_text, host.draw_text
+local check_look = draw_options.checker("moth.gfx.text", "font align")
+
+local text = {}
+
+local SCRATCH, NO_IMAGE, START = draw_options.SCRATCH, 0, 0
+local ALIGNS = { left = 1, center = 2, right = 3, justify = 4 }
+
+---@param source table
+---@return userdata font, integer align
+local function read_style(source)
+  local font, align = source.font, source.align
+  return font and (handles[font] or fields.reject(source, "font", "a font from moth.font")) or fonts.built_in_handle(),
+    align and (ALIGNS[align] or fields.reject(source, "align", check.choices(ALIGNS))) or START
+end
+
+---By slot: the fields as the host last saw them.
+local texts, text_fonts, aligns = world.attachment(), world.attachment(), world.attachment()
+
+---@param object table
+---@param slot integer
+local function update(object, slot)
+  local value = object.text
+  local prepared, fault = prepare(value)
+  if not prepared then
+    check.fail("%s %s", fields.label(object, "text"), fault)
+  end
+  local font, align = read_style(object)
+  set_text(prepared, font, align, slot)
+  texts[slot], text_fonts[slot], aligns[slot] = value, object.font, object.align
+end
+
+---Spans can change in place, so they are handed over each time, and the host compares them.
+---@param object table
+---@param slot integer
+function text.read(object, slot)
+  local value = object.text
+  if value then
+    local same = value == texts[slot] and object.font == text_fonts[slot] and object.align == aligns[slot]
+    if not same or type(value) == "table" then
+      update(object, slot)
+    end
+  elseif texts[slot] then
+    texts[slot], text_fonts[slot], aligns[slot] = nil, nil, nil
+    host.clear_component(self, slot, fields.COMPONENTS.text)
+  end
+end
+
+---How text looks. `width` wraps it, and is the width that it is aligned in.
+---@class moth.TextFields: moth.SpriteFields
+---@field font? moth.Font from `moth.font` (default: the built-in one)
+---@field align? moth.Align within `width` (default: the side that each paragraph reads from)
+
+---Draws text with its top left corner at `x`, `y`.
+---@param value moth.Text
+---@param x number
+---@param y number
+---@param look? moth.TextFields|moth.Object
+function text.draw(value, x, y, look)
+  number(x, "moth.gfx.text: x")
+  number(y, "moth.gfx.text: y")
+  local font, align
+  if look ~= nil then
+    check_look(look)
+    font, align = read_style(look)
+    place(self, SCRATCH, x, y)
+    fields.turn(look, SCRATCH)
+    fields.paint(look, SCRATCH)
+    fields.shape_with(look, SCRATCH, NO_IMAGE)
+  end
+  local prepared, fault = prepare(value)
+  if not prepared then
+    check.fail("moth.gfx.text: the text %s", fault)
+  elseif drawing(self) == 0 then
+    draw_options.fail_outside_drawing()
+  elseif font then
+    draw_text(prepared, font, align)
+  else
+    draw_text(prepared, fonts.built_in_handle(), START, x, y)
+  end
+end
+
+return text

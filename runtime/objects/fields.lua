@@ -1,0 +1,248 @@
+-- Reads the fields that every object has from a table, checks them and hands them to the host.
+local check = require "check"
+local host = require "host"
+local images = require "images"
+local world = require "world"
+
+local floor, getmetatable, rawget, type = math.floor, debug.getmetatable, rawget, type
+local self, place, turn, paint = host.self, host.place, host.turn, host.paint
+local shape, arrange = host.shape, host.arrange
+local ids, objects, slots = images.ids, world.objects, world.slots
+
+local fields = {}
+
+---What an object gives for a field that neither it nor its kind has set.
+fields.DEFAULTS = {
+  x = 0,
+  y = 0,
+  rotation = 0,
+  scale = 1,
+  scale_x = 1,
+  scale_y = 1,
+  color = 0xffffff,
+  alpha = 1,
+  flash = 0,
+  flash_color = 0xffffff,
+  blend = "alpha",
+  layer = 0,
+  order = 0,
+  visible = true,
+  paused = false,
+  interpolate = true,
+  static = false,
+}
+
+---The host's numbers for what an object shows besides its image.
+fields.COMPONENTS = { animation = 0, map = 1, emitter = 2, text = 3, clip = 4 }
+
+local UNSET = 0 / 0
+
+---@param source table an object, or the fields of a `moth.gfx` call
+---@param name string
+---@return string
+function fields.label(source, name)
+  local slot = slots[source]
+  if not slot then
+    return "the field " .. name
+  end
+  local site, group = world.sites[slot], world.groups[slot]
+  if site == nil and group then
+    site = group.site
+  end
+  return "the field " .. name .. " of " .. (site and "the object spawned at " .. site or "an object")
+end
+
+---@param source table
+---@param name string
+---@param expected string
+local function reject(source, name, expected)
+  check.wrong(source[name], fields.label(source, name), expected)
+end
+fields.reject = reject
+
+---Values that stand for the source's own, by name, with `false` for nil. A loop over many objects
+---then looks each up once.
+---@alias Shared table<string, any>
+
+---@param source table
+---@param name string
+---@param shared? Shared
+---@return any
+local function get(source, name, shared)
+  local value = shared and shared[name]
+  if value == nil then
+    return source[name]
+  end
+  return value
+end
+
+---@param source table
+---@param name string
+---@param default? number taken for nil and false
+---@param shared? Shared
+---@return number
+local function number(source, name, default, shared)
+  local value = get(source, name, shared)
+  if type(value) ~= "number" or value - value ~= 0 then
+    if value or not default then
+      reject(source, name, "a finite number")
+    end
+    return default --[[@as number]]
+  end
+  return value
+end
+fields.number = number
+
+---@param source table
+---@param name string
+---@param default boolean
+---@param shared? Shared
+---@return boolean
+local function boolean(source, name, default, shared)
+  local value = get(source, name, shared)
+  if value == nil then
+    return default
+  elseif type(value) ~= "boolean" then
+    reject(source, name, "true or false")
+  end
+  return value
+end
+fields.boolean = boolean
+
+local COLOR = "0xRRGGBB, or {r, g, b} from 0 to 1"
+
+---A tween may overshoot, but 255 is a mistake.
+---@param source table
+---@param name string
+---@param value any
+---@return number
+local function channel(source, name, value)
+  if type(value) ~= "number" or not (value >= -2 and value <= 2) then
+    check.fail("%s holds %s, expected %s", fields.label(source, name), check.describe(value), COLOR)
+  end
+  return value < 0 and 0 or value > 1 and 1 or value
+end
+
+---@param source table
+---@param name string
+---@param shared? Shared
+---@return number rgb, number alpha
+local function color(source, name, shared)
+  local value = get(source, name, shared) or 0xffffff
+  if type(value) == "table" then
+    return floor(channel(source, name, value[1]) * 255 + 0.5) * 0x10000
+      + floor(channel(source, name, value[2]) * 255 + 0.5) * 0x100
+      + floor(channel(source, name, value[3]) * 255 + 0.5),
+      channel(source, name, value[4] or 1)
+  elseif type(value) ~= "number" or not (value >= 0 and value <= 0xffffff) then
+    reject(source, name, COLOR)
+  end
+  return value, 1
+end
+fields.color = color
+
+---@param object table
+---@param slot integer
+function fields.place(object, slot)
+  place(self, slot, number(object, "x"), number(object, "y"))
+end
+
+---@param source table
+---@param slot integer
+---@param shared? Shared
+function fields.turn(source, slot, shared)
+  local scale = number(source, "scale", 1, shared)
+  local scale_x, scale_y = number(source, "scale_x", 1, shared), number(source, "scale_y", 1, shared)
+  turn(self, slot, number(source, "rotation", 0, shared), scale * scale_x, scale * scale_y)
+end
+
+local BLENDS = { alpha = 0, add = 1, multiply = 2 }
+
+---@param source table
+---@param slot integer
+---@param shared? Shared
+function fields.paint(source, slot, shared)
+  local blend = BLENDS[get(source, "blend", shared) or "alpha"] or reject(source, "blend", check.choices(BLENDS))
+  local rgb, opacity = color(source, "color", shared)
+  local alpha, flash = number(source, "alpha", 1, shared) * opacity, number(source, "flash", 0, shared)
+  paint(self, slot, rgb, alpha, (color(source, "flash_color", shared)), flash, blend)
+end
+
+---@param source table
+---@param slot integer
+---@param image integer
+---@param shared? Shared
+function fields.shape_with(source, slot, image, shared)
+  local width, height = number(source, "width", UNSET, shared), number(source, "height", UNSET, shared)
+  local origin_x, origin_y = number(source, "origin_x", UNSET, shared), number(source, "origin_y", UNSET, shared)
+  shape(self, slot, image, width, height, origin_x, origin_y)
+end
+
+---@param object table
+---@return integer
+local function load_image(object)
+  if type(object.image) ~= "string" then
+    reject(object, "image", "a path or an image")
+  end
+  local id, reason = images.id_of_path(object.image)
+  return id or check.result(nil, fields.label(object, "image") .. ": " .. reason)
+end
+
+---@param object table
+---@param slot integer
+---@param shared? Shared
+function fields.shape(object, slot, shared)
+  local image = get(object, "image", shared)
+  fields.shape_with(object, slot, image and (ids[image] or load_image(object)) or 0, shared)
+end
+
+---Whether `layer` comes from the object or its kind, and not from the defaults. LuaJIT compiles a
+---caller's loop far better with no loop inside.
+---@param source any
+---@return boolean
+local function has_layer(source)
+  if type(source) ~= "table" or rawget(source, "layer") ~= nil then
+    return not rawequal(source, fields.DEFAULTS)
+  end
+  local metatable = getmetatable(source)
+  return has_layer(metatable and metatable.__index)
+end
+
+---@param object table
+---@return integer
+local function parent_slot(object)
+  local slot = slots[object.parent] or reject(object, "parent", "a live object")
+  if not objects[slot] then
+    world.orphans[#world.orphans + 1] = object
+  end
+  return slot
+end
+
+local HIDDEN, UNINTERPOLATED, STATIC, DRAWS, PAUSED = 1, 2, 4, 8, 16
+
+---@param object table
+---@param slot integer
+---@param shared? Shared
+function fields.arrange(object, slot, shared)
+  local parent = get(object, "parent", shared) and parent_slot(object) or 0
+  local layer = number(object, "layer", UNSET, shared)
+  if parent ~= 0 and layer == 0 and not has_layer(object) then
+    layer = UNSET
+  end
+  local static, draw = boolean(object, "static", false, shared), get(object, "draw", shared)
+  if draw and not check.is_callable(draw) then
+    reject(object, "draw", "a function")
+  end
+  local flags = (boolean(object, "visible", true, shared) and 0 or HIDDEN)
+    + (boolean(object, "interpolate", true, shared) and 0 or UNINTERPOLATED)
+    + (static and STATIC or 0)
+    + (draw and DRAWS or 0)
+    + (boolean(object, "paused", false, shared) and PAUSED or 0)
+  arrange(self, slot, parent, layer, number(object, "order", 0, shared), flags)
+  if static then
+    world.readable[slot] = false
+    world.groups[slot].has_gaps = true
+  end
+end
+
+return fields

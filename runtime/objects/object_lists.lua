@@ -1,0 +1,153 @@
+-- `moth.objects`. Once a game asks about one kind, each has a list that its list is made from.
+local check = require "check"
+local kinds = require "kinds"
+local world = require "world"
+
+local serials = world.serials
+
+---@class ObjectList
+---@field slots integer[] in spawn order, and some have died
+---@field serials integer[] tell a live entry from a slot that was used again
+---@field dead integer
+---@field list? moth.Object[] what the game is given, until something changes
+
+local object_lists = {}
+
+---Stands above every kind.
+---@type { list_state?: ObjectList }
+local everything = {}
+
+---@param owner { list_state?: ObjectList } a Group, or `everything`
+---@return ObjectList
+local function list_of(owner)
+  owner.list_state = owner.list_state or { slots = {}, serials = {}, dead = 0 }
+  return owner.list_state
+end
+
+local function refuse()
+  check.fail("the list from moth.objects is read-only; copy it to change it")
+end
+local READ_ONLY = { __newindex = refuse }
+
+---@param list table
+function object_lists.refuse(list)
+  if getmetatable(list) == READ_ONLY then
+    refuse()
+  end
+end
+
+---@param list_state ObjectList
+local function prune(list_state)
+  local slots, own_serials, kept = list_state.slots, list_state.serials, 0
+  for i = 1, #slots do
+    if serials[slots[i]] == own_serials[i] then
+      kept = kept + 1
+      slots[kept], own_serials[kept] = slots[i], own_serials[i]
+    end
+  end
+  for i = #slots, kept + 1, -1 do
+    slots[i], own_serials[i] = nil, nil
+  end
+  list_state.dead = 0
+end
+
+---@param list_state ObjectList
+---@param slot integer
+local function note(list_state, slot)
+  list_state.list = nil
+  if serials[slot] ~= 0 then
+    local count = #list_state.slots + 1
+    list_state.slots[count], list_state.serials[count] = slot, serials[slot]
+    return
+  end
+  list_state.dead = list_state.dead + 1
+  if list_state.dead * 2 > #list_state.slots then
+    prune(list_state)
+  end
+end
+
+---@param group? Group
+---@param slot integer
+local function note_in_kinds(group, slot)
+  while group do
+    note(list_of(group), slot)
+    group = group.base
+  end
+end
+
+---@param _ Group
+---@param slot integer
+local function note_in_everything(_, slot)
+  note(list_of(everything), slot)
+end
+
+---Which of those two a game has had need of.
+---@type table<function, true>
+local keeping = {}
+
+---Call it after a spawn and after a death.
+---@param group Group
+---@param slot integer
+function object_lists.note(group, slot)
+  if keeping[note_in_everything] then
+    note_in_everything(group, slot)
+  end
+  if keeping[note_in_kinds] then
+    note_in_kinds(group, slot)
+  end
+end
+
+---@param note_in fun(group: Group, slot: integer)
+local function start_keeping(note_in)
+  local slots = {}
+  for slot, object in ipairs(world.objects) do
+    slots[#slots + 1] = object and slot or nil
+  end
+  world.sort_by_spawn(slots)
+  for _, slot in ipairs(slots) do
+    note_in(world.groups[slot] --[[@as Group]], slot)
+  end
+  keeping[note_in] = true
+end
+
+---The object_lists of kinds are made again when next asked for.
+---@param changed Group
+---@param base? Group
+function object_lists.change_base(changed, base)
+  for _, first in ipairs(world.groups) do
+    local group = first or nil
+    while group do
+      group.list_state = nil
+      group = group.base
+    end
+  end
+  changed.base, keeping[note_in_kinds] = base, nil
+end
+
+---The live objects of a kind and its subkinds, or all of them, in spawn order. The list is
+---read-only and never changes, so it is safe to spawn and destroy while walking it.
+---@param kind? table
+---@return moth.Object[]
+function object_lists.list(kind)
+  local owner = kind == nil and everything or kinds.groups[kind] or kinds.find_class(kind)
+  if not owner then
+    check.wrong(kind, "moth.objects: the kind", "what moth.kind returned, or a class")
+  end
+  local note_in = kind == nil and note_in_everything or note_in_kinds
+  if not keeping[note_in] then
+    start_keeping(note_in)
+  end
+  local list_state = list_of(owner)
+  -- `table.remove` gets past the metatable.
+  if not list_state.list or #list_state.list ~= #list_state.slots then
+    prune(list_state)
+    local list, slots = {}, list_state.slots
+    for i = 1, #slots do
+      list[i] = world.objects[slots[i]]
+    end
+    list_state.list = setmetatable(list, READ_ONLY)
+  end
+  return list_state.list
+end
+
+return object_lists

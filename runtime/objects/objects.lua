@@ -1,0 +1,332 @@
+-- The life of an object: spawning, reading, destroying.
+local check = require "check"
+local fields = require "fields"
+local groups = require "groups"
+local host = require "host"
+local kinds = require "kinds"
+local object_lists = require "object_lists"
+local sections = require "sections"
+local world = require "world"
+
+local getmetatable, rawset, setmetatable = getmetatable, rawset, setmetatable
+local self, EVERY_SECTION, SECTION_OF = host.self, sections.ALL, sections.OF_FIELD
+local alive, readable, slots, live_slot = world.objects, world.readable, world.slots, world.live_slot
+local serials = world.serials
+
+local objects = {}
+
+local last_serial, inits_running = 0, 0
+---Objects that died in this tick, and their slots.
+---@type moth.Object[], integer[]
+local dead, dead_slots = {}, {}
+local dead_count = 0
+---Static objects that were teleported in this tick, as a list and as a set.
+---@type integer[], table<integer, true>
+local thawed, is_thawed = {}, world.attachment()
+
+---@param object moth.Object
+---@param slot integer
+local function remove(object, slot)
+  local group = world.groups[slot] --[[@as Group]]
+  alive[slot], readable[slot], serials[slot] = false, false, 0
+  group.has_gaps = true
+  dead_count, world.deaths = dead_count + 1, world.deaths + 1
+  dead[dead_count], dead_slots[dead_count] = object, slot
+  object_lists.note(group, slot)
+  host.drop(self, slot)
+end
+
+local function check_parents()
+  local culprit = host.check_parents(self)
+  if culprit ~= 0 then
+    local label = fields.label(alive[math.abs(culprit)] or {}, "parent")
+    if culprit > 0 then
+      check.fail("%s makes a cycle: the object is among its own ancestors", label)
+    end
+    check.fail("%s makes a family more than %d deep", label, host.max_depth)
+  end
+end
+
+---@param object moth.Object
+---@param name string
+local function call_method(object, name)
+  local method = object[name]
+  if method then
+    if not check.is_callable(method) then
+      fields.reject(object, name, "a function")
+    end
+    method(object)
+  end
+end
+
+---@param object moth.Object
+---@param slot integer
+local function read_first(object, slot)
+  readable[slot] = object
+  sections.read(object, slot, EVERY_SECTION)
+  if object.parent then
+    check_parents()
+  end
+end
+
+---A static child that has not been teleported keeps the parent that it was read with.
+---@param parent moth.Object
+---@param slot integer
+local function destroy_children(parent, slot)
+  local children = {}
+  local child = host.first_child(self, slot)
+  while child ~= 0 do
+    children[#children + 1] = alive[child] and child or nil
+    child = host.next_child(self, child)
+  end
+  world.sort_by_spawn(children)
+  local newest = last_serial
+  for _, at in ipairs(children) do
+    local object = serials[at] <= newest and alive[at]
+    if object and (rawequal(object.parent, parent) or not (readable[at] or is_thawed[at])) then
+      objects.destroy(object)
+    end
+  end
+end
+
+---An error that is caught and raised again would lose the calls that led to it.
+---@param reason any
+---@return any
+local function keep_calls(reason)
+  return type(reason) == "string" and host.blame(reason) or reason
+end
+objects.keep_calls = keep_calls
+
+-- Lua 5.4 allows only 200 protected calls inside each other, and a chain of `init` may be longer.
+local MOST_PROTECTED = 50
+
+---@param object moth.Object
+---@return boolean ok, any reason
+local function run_init(object)
+  local outer = inits_running
+  if not object.init or kinds.is_constructed(object) then
+    return true
+  elseif outer >= MOST_PROTECTED then
+    call_method(object, "init")
+    return true
+  end
+  inits_running = outer + 1
+  local ok, reason = xpcall(call_method, keep_calls, object, "init")
+  inits_running = outer
+  return ok, reason
+end
+
+---Makes a table an object, runs its `init`, and returns it. It first updates in the next tick.
+---@param kind table from `moth.kind`
+---@param object? moth.Fields
+---@return moth.Object
+---@overload fun(object?: moth.Fields): moth.Object
+function objects.spawn(kind, object)
+  ---@type table?
+  local chosen = kind
+  if not kinds.groups[kind] then
+    if object ~= nil then
+      check.wrong(kind, "moth.spawn: the kind", "what moth.kind returned")
+    end
+    chosen, object = nil, kind
+  end
+  object = check.type(object == nil and {} or object, "table", "moth.spawn: the fields") --[[@as table]]
+  if live_slot(object) or kinds.groups[object] then
+    check.fail("moth.spawn: that table is already an object or a kind; each needs its own")
+  end
+
+  local site = host.where() or false
+  local group = kinds.adopt(object, chosen)
+  local slot = host.add(self)
+  last_serial = last_serial + 1
+  alive[slot], readable[slot], slots[object] = object, object, slot
+  serials[slot], world.groups[slot] = last_serial, group
+  if group.site == nil then
+    group.site = site
+  end
+  if site ~= group.site then
+    world.sites[slot] = site
+  elseif world.sites[slot] ~= nil then
+    world.sites[slot] = nil
+  end
+  groups.add(group, slot)
+  object_lists.note(group, slot)
+
+  -- An `init` that waits may outlast the object, and its slot go to another.
+  local serial = last_serial
+  local ok, reason = run_init(object)
+  if ok and serials[slot] == serial then
+    ok, reason = pcall(read_first, object, slot)
+  end
+  if not ok then
+    -- A game that catches the error is not left with half an object.
+    if serials[slot] == serial then
+      remove(object, slot)
+      destroy_children(object, slot)
+    end
+    error(reason, 0)
+  end
+  return object
+end
+
+---Runs the object's `destroyed`, then destroys its children. A second call does nothing.
+---@param object moth.Object
+function objects.destroy(object)
+  local slot = live_slot(check.type(object, "table", "moth.destroy: the object"))
+  if slot then
+    remove(object, slot)
+    call_method(object, "destroyed")
+    -- A `destroyed` that waits may outlast the slot.
+    if not alive[slot] and host.first_child(self, slot) ~= 0 then
+      destroy_children(object, slot)
+    end
+  end
+end
+
+---Whether a value is an object that has not been destroyed.
+---@param object any
+---@return boolean
+function objects.is_alive(object)
+  return live_slot(object) ~= nil
+end
+
+---@param object any
+---@param what string
+---@return integer slot
+function objects.check(object, what)
+  return live_slot(object) or check.wrong(object, what, "a live object") or 0
+end
+
+---@param object moth.Object
+function objects.teleport(object)
+  local slot = objects.check(object, "moth.teleport: the argument")
+  host.teleport(self, slot)
+  if not (readable[slot] or is_thawed[slot]) then
+    thawed[#thawed + 1], is_thawed[slot] = slot, true
+  end
+end
+
+---@param object moth.Object
+---@param slot integer
+local function read_thawed(object, slot)
+  local group = world.groups[slot] --[[@as Group]]
+  readable[slot] = object
+  host.teleport(self, slot)
+  sections.read(object, slot, EVERY_SECTION)
+  if readable[slot] or object.update then
+    groups.add_again(group, slot)
+  end
+end
+
+---Brings the host up to date with every object.
+---@param last? boolean no more changes will come in this tick
+function objects.read(last)
+  for i = #thawed, 1, -1 do
+    local slot = thawed[i]
+    local object = is_thawed[slot] and alive[slot]
+    if object and not readable[slot] then
+      read_thawed(object, slot)
+    end
+    if last then
+      thawed[i], is_thawed[slot] = nil, nil
+    end
+  end
+  groups.read()
+  check_parents()
+end
+
+---Brings the host up to date with one object and its ancestors.
+---@param object any
+---@param what string
+---@return integer slot
+function objects.refresh(object, what)
+  local slot = objects.check(object, what)
+  if host.showing(self) ~= 0 then
+    return slot
+  end
+  for _ = 1, host.max_depth do
+    local at = slots[object]
+    if not at then
+      break
+    elseif readable[at] then
+      sections.read(object, at, EVERY_SECTION)
+    elseif is_thawed[at] and alive[at] then
+      read_thawed(object, at)
+    end
+    object = object.parent
+  end
+  check_parents()
+  return slot
+end
+
+local function destroy_listed_orphans()
+  local orphans, at = world.orphans, 1
+  while orphans[at] do
+    local object = orphans[at]
+    if object.parent and not live_slot(object.parent) then
+      objects.destroy(object)
+    end
+    at = at + 1
+  end
+  for i = at - 1, 1, -1 do
+    orphans[i] = nil
+  end
+end
+
+function objects.destroy_orphans()
+  destroy_listed_orphans()
+  -- A `destroyed` that failed or is waiting has left its children behind.
+  for i = 1, dead_count do
+    if host.first_child(self, dead_slots[i]) ~= 0 then
+      destroy_children(dead[i], dead_slots[i])
+    end
+  end
+  destroy_listed_orphans()
+end
+
+---Lets go of the objects that died in this tick.
+function objects.sweep()
+  inits_running = 0 -- those that wait are on other threads
+  groups.sweep()
+  for i = dead_count, 1, -1 do
+    local object, slot = dead[i], dead_slots[i]
+    if slots[object] == slot then
+      slots[object] = nil
+    end
+    world.detach(slot)
+    world.groups[slot], dead[i], dead_slots[i] = false, nil, nil
+  end
+  dead_count = 0
+  host.sweep(self)
+end
+
+-- A game's `rawset` and `setmetatable` could change an object unseen, so they tell its group.
+
+---@param t table
+---@param key any
+---@param value any
+---@return table
+function objects.rawset(t, key, value)
+  local group = SECTION_OF[key] and world.groups[slots[t]]
+  if group then
+    groups.watch(group, key)
+  end
+  return rawset(t, key, value)
+end
+
+---@param t table
+---@param metatable? table
+---@return table
+function objects.setmetatable(t, metatable)
+  if getmetatable(t) == nil then
+    return setmetatable(t, metatable)
+  end
+  local group = world.groups[slots[t]]
+  setmetatable(t, kinds.groups[t] and kinds.keep_base(t, metatable) or metatable)
+  if group then
+    kinds.stand_alone(t, group)
+  end
+  return t
+end
+
+return objects

@@ -1,0 +1,130 @@
+#include "gfx/context.h"
+
+#include "gfx/image/subimage.h"
+
+SortKey gfx_sort_key(const DrawContext *ctx, const Image *image) {
+    SortKey key = ctx->key;
+    if (ctx->sort == SORT_TEXTURE)
+        key.words[KEY_GROUP] = image->rank;
+    return key;
+}
+
+// `place` takes the region's texels to the context's space.
+static void push(const DrawContext *ctx, const Image *image, const Affine *place, Point extent,
+                 Paint paint) {
+    Quad quad = {&image->region, affine_multiply(&ctx->to_frame, place), extent, paint};
+    quad.paint.alpha *= ctx->alpha;
+    Region level;
+    if (affine_least_scale_squared(&quad.to_frame) < image->prepare_below)
+        images_prepare(ctx->images, image, ctx->clip, &quad, &level);
+    SortKey key = gfx_sort_key(ctx, image);
+    queue_set_clip(ctx->queue, ctx->clip);
+    queue_push(ctx->queue, &key, &quad);
+}
+
+void gfx_image(const DrawContext *ctx, const Image *image, const Affine *place, Paint paint) {
+    Affine from_texels = affine_multiply(place, &image->from_texels);
+    push(ctx, image, &from_texels, (Point){image->region.rect.width, image->region.rect.height},
+         paint);
+}
+
+static inline Affine stretch(const Image *image, Bounds rectangle) {
+    return (Affine){{(rectangle.right - rectangle.left) / image->size.width, 0},
+                    {0, (rectangle.bottom - rectangle.top) / image->size.height},
+                    {rectangle.left, rectangle.top}};
+}
+
+void gfx_picture(const DrawContext *ctx, const Image *image, Bounds rectangle, Paint paint) {
+    Point size = {rectangle.right - rectangle.left, rectangle.bottom - rectangle.top};
+    if (image_has_borders(image) && (size.x != image->size.width || size.y != image->size.height)) {
+        draw_nine_slice(ctx, image, rectangle, paint);
+        return;
+    }
+    if (image->region.flags & SPRITE_REPEAT) {
+        push(ctx, image, &(Affine){{1, 0}, {0, 1}, {rectangle.left, rectangle.top}}, size, paint);
+        return;
+    }
+    Affine place = stretch(image, rectangle);
+    gfx_image(ctx, image, &place, paint);
+}
+
+void gfx_blits(const DrawContext *ctx, const Image *like, const Blit *blits, size_t count,
+               Paint paint) {
+    SortKey key = gfx_sort_key(ctx, like);
+    paint.alpha *= ctx->alpha;
+    queue_set_clip(ctx->queue, ctx->clip);
+    queue_push_blits(ctx->queue, &key, blits, count, &paint);
+}
+
+bool gfx_visible(const DrawContext *ctx, Bounds *bounds) {
+    Affine from_frame;
+    Rect clip = ctx->clip;
+    if (rect_is_empty(clip) || !affine_invert(&ctx->to_frame, &from_frame))
+        return false;
+    *bounds = affine_bounds(&from_frame,
+                            (Bounds){clip.x, clip.y, clip.x + clip.width, clip.y + clip.height});
+    return true;
+}
+
+Bounds clip_bounds(const Affine *to_frame, Bounds rectangle) {
+    bool empty = rectangle.right <= rectangle.left || rectangle.bottom <= rectangle.top;
+    return empty ? (Bounds){0} : affine_bounds(to_frame, rectangle);
+}
+
+void gfx_narrow_clip(DrawContext *ctx, Bounds bounds) {
+    Rect clip = ctx->clip;
+    int right = clip.x + clip.width, bottom = clip.y + clip.height;
+    clip.x = (int)quad_snap(CLAMP(bounds.left, clip.x, right));
+    clip.y = (int)quad_snap(CLAMP(bounds.top, clip.y, bottom));
+    clip.width = (int)quad_snap(CLAMP(bounds.right, clip.x, right)) - clip.x;
+    clip.height = (int)quad_snap(CLAMP(bounds.bottom, clip.y, bottom)) - clip.y;
+    ctx->clip = clip;
+}
+
+static bool is_whole(double number) {
+    return fabs(number - floor(number + 0.5)) < 1e-6;
+}
+
+enum { SNAPS_X = 1, SNAPS_Y = 2 };
+
+// Rounding the origin would leave gaps between tiles whose size is fractional, or which a parent
+// or the camera slants, so there only the edges are rounded, by the queue.
+static int snapping_axes(const Affine *to_frame, Bounds rectangle, double rotation) {
+    if (!affine_is_upright(to_frame))
+        return is_whole(rotation / (PI / 2)) ? 0 : SNAPS_X | SNAPS_Y;
+    Point size = affine_turn(
+        to_frame, (Point){rectangle.right - rectangle.left, rectangle.bottom - rectangle.top});
+    return is_whole(size.x) * SNAPS_X | is_whole(size.y) * SNAPS_Y;
+}
+
+void gfx_snap(DrawContext *ctx, Bounds rectangle, double rotation) {
+    int axes = ctx->pixel_art ? snapping_axes(&ctx->to_frame, rectangle, rotation) : 0;
+    if (axes & SNAPS_X)
+        ctx->to_frame.origin.x = snap_origin(ctx->to_frame.origin.x);
+    if (axes & SNAPS_Y)
+        ctx->to_frame.origin.y = snap_origin(ctx->to_frame.origin.y);
+}
+
+bool gfx_make_template(const DrawContext *ctx, const Image *image, const Affine *to_frame,
+                       Bounds rectangle, double rotation, SpriteTemplate *template) {
+    if (image_has_borders(image) || image->region.flags & SPRITE_REPEAT ||
+        isinf(image->prepare_below) ||
+        (ctx->pixel_art && snapping_axes(to_frame, rectangle, rotation) != (SNAPS_X | SNAPS_Y)))
+        return false;
+    Affine place = stretch(image, rectangle);
+    place = affine_multiply(&place, &image->from_texels);
+    Quad quad = {&image->region,
+                 affine_multiply(to_frame, &place),
+                 {image->region.rect.width, image->region.rect.height},
+                 PAINT_PLAIN};
+    Region level;
+    const Rect anywhere = {-FRAME_MAX_SIZE, -FRAME_MAX_SIZE, 2 * FRAME_MAX_SIZE,
+                           2 * FRAME_MAX_SIZE};
+    if (affine_least_scale_squared(&quad.to_frame) < image->prepare_below) {
+        if (!ctx->shared)
+            images_prepare(ctx->images, image, anywhere, &quad, &level);
+        else if (!images_prepare_shared(ctx->images, image, anywhere, &quad, &level))
+            return false;
+    }
+    return quad_to_template(&quad, ctx->pixel_art, template);
+}

@@ -1,0 +1,54 @@
+// Draws images into the queue, in one object's space and at its place in the order. Text, maps,
+// particles and shapes are all drawn with it.
+#pragma once
+
+#include "gfx/image/images.h"
+#include "render/queue.h"
+
+typedef enum LayerSort { SORT_ORDER, SORT_Y, SORT_TEXTURE } LayerSort;
+
+typedef struct DrawContext {
+    Queue *queue;
+    Images *images;
+    const uint64_t *images_version;
+    SortKey key;
+    LayerSort sort;
+    Affine to_frame; // from the context's space to the frame's pixels
+    Rect clip;       // in the frame's pixels
+    float alpha;     // multiplies that of every Paint
+    bool pixel_art;
+    bool shared; // other threads are drawing too, so it serves only gfx_make_template
+} DrawContext;
+
+// `place` takes the image's pixels, from 0, 0 to its `size`, to the context's space.
+void gfx_image(const DrawContext *ctx, const Image *image, const Affine *place, Paint paint);
+// Fills a rectangle of the context's space: an image that repeats is tiled, a nine-slice keeps its
+// borders, and others are stretched.
+void gfx_picture(const DrawContext *ctx, const Image *image, Bounds rectangle, Paint paint);
+// `blits` are in the frame's pixels already, and sort as `like` would.
+void gfx_blits(const DrawContext *ctx, const Image *like, const Blit *blits, size_t count,
+               Paint paint);
+
+// The key that the context gives this image.
+SortKey gfx_sort_key(const DrawContext *ctx, const Image *image);
+// The part of the context's space that can show. False when none can.
+bool gfx_visible(const DrawContext *ctx, Bounds *bounds);
+
+// Takes a clip rectangle to the frame. One with a side of 0 or less holds nothing.
+Bounds clip_bounds(const Affine *to_frame, Bounds rectangle);
+// Keeps the context to the pixels whose centres are in `bounds`, which is in the frame.
+void gfx_narrow_clip(DrawContext *ctx, Bounds bounds);
+
+// In pixel art, moves the context so that a picture of this `rectangle` keeps its look and its
+// place against a following camera. `rotation` is the picture's own.
+void gfx_snap(DrawContext *ctx, Bounds rectangle, double rotation);
+// For casting what gfx_snap and gfx_picture would draw through `to_frame`, moved anywhere. False
+// for a picture that only they can draw. It holds while images_version does, and has the plain
+// paint.
+bool gfx_make_template(const DrawContext *ctx, const Image *image, const Affine *to_frame,
+                       Bounds rectangle, double rotation, SpriteTemplate *template);
+// Rounds an origin. A half goes up where an edge's goes down, so that an odd-sized picture centred
+// on a half lands where it should.
+static inline double snap_origin(double pixels) {
+    return floor(pixels + 0.5 + 1.0 / 4096); // the hair keeps rounding errors from splitting ties
+}

@@ -1,0 +1,95 @@
+// The inside of Images, shared by the files that change what is in the atlas.
+#pragma once
+
+#include "base/map.h"
+#include "gfx/image/canvas.h"
+
+// What a mipmap shows, and how large it is.
+typedef struct MipKey {
+    Rect rect;
+    Size size;
+} MipKey;
+
+typedef struct Mip {
+    MipKey key;
+    const AtlasImage *pixels;
+    Point texel, per_texel; // the size of one of its texels in the region's, and the inverse
+    uint64_t used_in;       // the frame
+} Mip;
+
+// Those of all the regions of one file.
+typedef struct Mipmaps {
+    ARRAY(Mip) list;
+    Map mip_of_hash; // index + 1; a key whose hash is taken tries the next number
+    uint32_t last;   // index + 1 of the one last found, or 0
+} Mipmaps;
+
+// A pass that shows some texels may not have been rasterised yet, and then they must not change.
+typedef struct Canvas {
+    bool cleared; // it holds `color` all over, whatever its texels say
+    uint32_t color;
+    uint64_t shown_in;       // the outermost pass that shows `File.pixels`, unless that has ended
+    const AtlasImage *spare; // as large, or NULL; holds what the canvas held before
+    uint64_t spare_shown_in;
+} Canvas;
+
+// Outlives its pixels, so that its rank does not depend on when garbage is collected.
+typedef struct File {
+    char *path; // NULL for pixels that came from elsewhere
+    ImageDecoding decoding;
+    const AtlasImage *pixels;
+    Size size; // less than that of `pixels` after a repaint that shrank it
+    uint32_t image_count;
+    uint32_t rank; // 0 before its first use
+    Mipmaps mipmaps;
+    bool is_canvas;
+    Canvas canvas;
+} File;
+
+// Drawing that has begun and not ended: the frame, or a canvas.
+typedef struct Pass {
+    uint64_t serial;
+    ImageId canvas; // 0 for the frame
+    Queue *queue;   // for a canvas; kept for the next pass at this depth
+    bool snap;
+} Pass;
+
+struct Images {
+    Atlas *atlas;
+    FileReader *read;
+    ARRAY(File) files;
+    Map file_of_hash; // index + 1; a path whose hash is taken tries the next number
+    uint32_t last_rank;
+    ARRAY(Image) table;
+    ARRAY(Image *) outgrown_tables;
+    ARRAY(ImageId) unused;
+    ARRAY(uint32_t) unused_files; // those with no path
+    Image white;
+
+    uint64_t frame, version;
+    size_t mip_px_kept, mip_px_added; // by the last sweep, and since
+
+    Rasteriser rasteriser;
+    Pass passes[CANVAS_MAX_DEPTH + 1]; // the outermost first
+    int pass_count;
+    uint64_t last_pass;
+};
+
+// images.c
+// Reads a file that has a path.
+bool store_decode(Images *images, const File *file, Pixels *pixels, Error *error);
+// The image of a new file with no path, which owns `pixels`.
+ImageId store_adopt(Images *images, const AtlasImage *pixels, uint16_t flags);
+
+// mipmaps.c
+// Lets `quad` show a mipmap, if it is small enough for one. `level` becomes its region.
+void mipmaps_apply(Images *images, File *file, Rect clip, Quad *quad, Region *level);
+void mipmaps_drop(Images *images, File *file);
+// Once many have been built, drops those that have not been drawn lately.
+void mipmaps_sweep(Images *images);
+// The square of the scale below which there is a mipmap.
+#define MIPMAP_SCALE_SQUARED 0.67f
+
+// canvas.c
+// Comes before the texels of a canvas are drawn in the innermost pass.
+void canvas_show(Images *images, File *file);

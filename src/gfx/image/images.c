@@ -1,0 +1,237 @@
+#include "gfx/image/images.h"
+
+#include <string.h>
+
+#include "base/path.h"
+#include "gfx/image/image_store.h"
+
+Images *images_create(Atlas *atlas, FileReader *read) {
+    Images *images = memory_zeroed(1, sizeof *images);
+    images->atlas = atlas;
+    images->read = read;
+    *array_push(&images->table) = (Image){.pivot = {0.5, 0.5}};
+    ImageId white = images_create_from(images, &(Pixels){&(uint32_t){UINT32_MAX}, 1, 1, 1}, 0);
+    images->white = images->table.items[white];
+    return images;
+}
+
+static void drop_pixels(Images *images, File *file) {
+    atlas_remove(images->atlas, file->pixels);
+    file->pixels = NULL;
+    mipmaps_drop(images, file);
+    if (file->canvas.spare)
+        atlas_remove(images->atlas, file->canvas.spare);
+}
+
+void images_destroy(Images *images) {
+    for (size_t i = 0; i < images->files.count; i++) {
+        free(images->files.items[i].path);
+        if (images->files.items[i].pixels)
+            drop_pixels(images, &images->files.items[i]);
+    }
+    for (size_t i = 0; i < images->outgrown_tables.count; i++)
+        free(images->outgrown_tables.items[i]);
+    for (int i = 0; i <= CANVAS_MAX_DEPTH; i++)
+        if (images->passes[i].queue)
+            queue_destroy(images->passes[i].queue);
+    array_free(&images->outgrown_tables);
+    array_free(&images->files);
+    map_free(&images->file_of_hash);
+    array_free(&images->table);
+    array_free(&images->unused);
+    array_free(&images->unused_files);
+    free(images);
+}
+
+static bool is_file(const File *file, const char *path, ImageDecoding decoding) {
+    return strcmp(file->path, path) == 0 && file->decoding.straight == decoding.straight &&
+           file->decoding.keyed == decoding.keyed && file->decoding.key == decoding.key;
+}
+
+static uint32_t find_file(Images *images, const char *path, ImageDecoding decoding) {
+    uint64_t hash = bytes_hash(path, strlen(path));
+    for (uint32_t found; (found = map_get(&images->file_of_hash, hash)); hash++)
+        if (is_file(&images->files.items[found - 1], path, decoding))
+            return found - 1;
+    *array_push(&images->files) = (File){.path = memory_copy_string(path), .decoding = decoding};
+    map_set(&images->file_of_hash, hash, (uint32_t)images->files.count);
+    return (uint32_t)images->files.count - 1;
+}
+
+bool store_decode(Images *images, const File *file, Pixels *pixels, Error *error) {
+    Text contents = {0};
+    bool ok = images->read(file->path, &contents, error) &&
+              (image_decode_as(&contents, IMAGE_MAX_SIZE, file->decoding, pixels, error) ||
+               error_prefix(error, "%s", file->path));
+    array_free(&contents);
+    return ok;
+}
+
+static bool load_pixels(Images *images, File *file, Error *error) {
+    Pixels pixels = {0};
+    if (store_decode(images, file, &pixels, error)) {
+        file->pixels = atlas_add(images->atlas, &pixels);
+        file->size = (Size){pixels.width, pixels.height};
+    }
+    pixels_destroy(&pixels);
+    return file->pixels;
+}
+
+// The old table stays, since an image may be added while another is being drawn.
+static void grow_table(Images *images) {
+    Image *old = *array_push(&images->outgrown_tables) = images->table.items;
+    images->table.capacity *= 2;
+    images->table.items = memory_resize(NULL, images->table.capacity, sizeof *old);
+    memcpy(images->table.items, old, images->table.count * sizeof *old);
+}
+
+static ImageId add_image(Images *images, Image image) {
+    image.size = (Size){image.region.rect.width, image.region.rect.height};
+    image.from_texels = AFFINE_IDENTITY;
+    image.pivot = (Point){0.5, 0.5};
+    image.holders = 1;
+    images->version++;
+    images->files.items[image.file].image_count++;
+    if (images->unused.count == 0) {
+        if (images->table.count == images->table.capacity)
+            grow_table(images);
+        *array_push(&images->table) = image;
+        return (ImageId)images->table.count - 1;
+    }
+    ImageId id = images->unused.items[--images->unused.count];
+    images->table.items[id] = image;
+    return id;
+}
+
+static ImageId add_whole(Images *images, uint32_t index, uint16_t flags) {
+    const File *file = &images->files.items[index];
+    Rect rect = {0, 0, file->size.width, file->size.height};
+    Region whole = {.image = file->pixels, .rect = rect, .flags = flags};
+    return add_image(images,
+                     (Image){.region = whole, .file = index, .rank = file->rank, .is_whole = true});
+}
+
+ImageId images_load(Images *images, const char *path, uint16_t flags, Error *error) {
+    return images_load_as(images, path, flags, (ImageDecoding){0}, error);
+}
+
+ImageId images_load_as(Images *images, const char *path, uint16_t flags, ImageDecoding decoding,
+                       Error *error) {
+    Path clean;
+    if (!path_clean(path, &clean, error))
+        return 0;
+    uint32_t index = find_file(images, clean.string, decoding);
+    File *file = &images->files.items[index];
+    if (!file->pixels && !load_pixels(images, file, error))
+        return 0;
+    if (!file->rank)
+        file->rank = ++images->last_rank;
+    ImageId id = add_whole(images, index, flags);
+    images_set_mipmaps(images, id, flags & SPRITE_LINEAR && !decoding.straight);
+    return id;
+}
+
+// These have no rank, since glyphs and the like are made in an order that depends on the frames.
+ImageId store_adopt(Images *images, const AtlasImage *pixels, uint16_t flags) {
+    uint32_t index = (uint32_t)images->files.count;
+    if (images->unused_files.count)
+        index = images->unused_files.items[--images->unused_files.count];
+    else
+        array_resize(&images->files, index + 1);
+    images->files.items[index] =
+        (File){.pixels = pixels, .size = {pixels->rect.width, pixels->rect.height}};
+    return add_whole(images, index, flags);
+}
+
+ImageId images_create_from(Images *images, const Pixels *pixels, uint16_t flags) {
+    return store_adopt(images, atlas_add(images->atlas, pixels), flags);
+}
+
+void images_set_mipmaps(Images *images, ImageId id, bool mipmaps) {
+    Image *image = &images->table.items[id];
+    image->mipmaps = mipmaps;
+    image->prepare_below = images->files.items[image->file].is_canvas ? INFINITY
+                           : image->mipmaps                           ? MIPMAP_SCALE_SQUARED
+                                                                      : 0;
+}
+
+void images_prepare(Images *images, const Image *image, Rect clip, Quad *quad, Region *level) {
+    File *file = &images->files.items[image->file];
+    if (file->is_canvas)
+        canvas_show(images, file);
+    if (image->mipmaps)
+        mipmaps_apply(images, file, clip, quad, level);
+}
+
+void images_begin_frame(Images *images) {
+    images->frame++;
+    images->version++;
+    mipmaps_sweep(images);
+    Pass *pass = &images->passes[images->pass_count++];
+    *pass = (Pass){.serial = ++images->last_pass, .queue = pass->queue};
+}
+
+void images_end_frame(Images *images) {
+    images->pass_count--;
+}
+
+bool images_in_frame(const Images *images) {
+    return images->pass_count && !images->passes[0].canvas;
+}
+
+const Image *images_white(Images *images) {
+    return &images->white;
+}
+
+ImageId images_cut(Images *images, ImageId whole, Rect rect) {
+    Image part = images->table.items[whole];
+    rect.x += part.region.rect.x;
+    rect.y += part.region.rect.y;
+    part.region.rect = rect;
+    part.is_whole = false;
+    return add_image(images, part);
+}
+
+void images_hold(Images *images, ImageId id) {
+    images->table.items[id].holders += id != 0;
+}
+
+void images_release(Images *images, ImageId id) {
+    Image *image = &images->table.items[id];
+    if (!id || --image->holders)
+        return;
+    *array_push(&images->unused) = id;
+    File *file = &images->files.items[image->file];
+    if (--file->image_count == 0) {
+        drop_pixels(images, file);
+        if (!file->path)
+            *array_push(&images->unused_files) = image->file;
+    }
+}
+
+const Image *images_table(const Images *images) {
+    return images->table.items;
+}
+
+const uint64_t *images_version(const Images *images) {
+    return &images->version;
+}
+
+Image *images_edit(Images *images, ImageId id) {
+    return &images->table.items[id];
+}
+
+void images_restart(Images *images) {
+    for (size_t i = 0; i < images->files.count; i++)
+        images->files.items[i].rank = 0;
+    images->last_rank = 0;
+}
+
+const char *images_path_in_texture(const Images *images, uint32_t texture) {
+    for (size_t i = 0; i < images->files.count; i++) {
+        const File *file = &images->files.items[i];
+        if (file->pixels && file->pixels->texture == texture)
+            return file->path;
+    }
+    return NULL;
+}

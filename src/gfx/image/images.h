@@ -1,0 +1,72 @@
+// The images that a game shows: files cached by path, and regions of them. An image lives while
+// a script or an object holds it, and a file stays in the atlas while it has an image.
+#pragma once
+
+#include "asset/image/image.h"
+#include "asset/image/sheet.h"
+#include "render/quad.h"
+
+typedef uint32_t ImageId; // 0 is no image
+
+typedef struct Image {
+    Region region;
+    Size size;          // as the game sees it: before any trimming, and the right way up
+    Affine from_texels; // from the region to that picture
+    Point pivot;        // as a fraction of `size`
+    Borders borders;    // all 0 unless it is a nine-slice
+    uint32_t file;
+    uint32_t rank; // counts files in the order of their first use; 0 where there is no file
+    uint32_t holders;
+    bool mipmaps;
+    bool is_whole;       // it is its file, and not a region of it
+    float prepare_below; // the square of a scale; see images_prepare
+} Image;
+
+typedef struct Images Images;
+
+Images *images_create(Atlas *atlas, FileReader *read);
+// Takes what is still held out of the atlas, which outlives the images.
+void images_destroy(Images *images);
+
+// These give an image that the caller holds once. `flags` are those of a Region.
+ImageId images_load(Images *images, const char *path, uint16_t flags, Error *error);
+// Each way to decode a file is cached by itself.
+ImageId images_load_as(Images *images, const char *path, uint16_t flags, ImageDecoding decoding,
+                       Error *error);
+// Copies `pixels`, whose sides are from 1 to IMAGE_MAX_SIZE.
+ImageId images_create_from(Images *images, const Pixels *pixels, uint16_t flags);
+// `rect` lies within the region of `whole`.
+ImageId images_cut(Images *images, ImageId whole, Rect rect);
+
+// Regions cut afterwards inherit it. At first only files with SPRITE_LINEAR have mipmaps.
+void images_set_mipmaps(Images *images, ImageId id, bool mipmaps);
+// One opaque white texel. It never moves.
+const Image *images_white(Images *images);
+
+// Both accept 0.
+void images_hold(Images *images, ImageId id);
+void images_release(Images *images, ImageId id);
+
+// Must come before a quad of `image` is pushed whose scale along either axis, squared, is less than
+// `prepare_below`. It keeps a canvas from changing under the quad, and may turn the quad to a
+// mipmap, with `level` as its region.
+void images_prepare(Images *images, const Image *image, Rect clip, Quad *quad, Region *level);
+// The same for an image that is no canvas, from several threads at once. False when the mipmap is
+// yet to be made.
+bool images_prepare_shared(const Images *images, const Image *image, Rect clip, Quad *quad,
+                           Region *level);
+// Around the drawing of a frame, when no canvas is being drawn into.
+void images_begin_frame(Images *images);
+void images_end_frame(Images *images);
+bool images_in_frame(const Images *images);
+
+// Indexed by id. It moves when an image is added, but the images in the old one can still be read.
+const Image *images_table(const Images *images);
+// Points to a number above 0 that grows when an id may have come to mean other texels.
+const uint64_t *images_version(const Images *images);
+// For finishing an image that has just been cut.
+Image *images_edit(Images *images, ImageId id);
+// The path of some file whose pixels lie in a texture of the atlas, or NULL.
+const char *images_path_in_texture(const Images *images, uint32_t texture);
+// Forgets the order in which files were first used, for a game that starts again.
+void images_restart(Images *images);

@@ -1,0 +1,32 @@
+// Turns shapes into the edges of a Coverage.
+#pragma once
+
+#include <stddef.h>
+
+#include "gfx/shape/coverage.h"
+
+typedef enum Join { JOIN_MITER, JOIN_BEVEL, JOIN_ROUND } Join;
+typedef enum Cap { CAP_BUTT, CAP_SQUARE, CAP_ROUND } Cap;
+
+typedef struct Stroke {
+    double width;
+    Join join;
+    Cap cap;
+    bool closed;
+} Stroke;
+
+typedef struct Outline {
+    Coverage *coverage;
+    Affine to_frame;
+    Rect clip;
+    double stretch; // no length grows by more on its way to the frame
+} Outline;
+
+// Begins the coverage too.
+Outline outline_begin(Coverage *coverage, const Affine *to_frame, Rect clip, bool smooth);
+
+void outline_polygon(const Outline *outline, const Point *points, size_t count);
+// The radius is at most half the shorter side. A hole is cut out of a box around it.
+void outline_box(const Outline *outline, Bounds box, double radius, bool hole);
+// No point is the same as the one before it, nor in a closed stroke the last as the first.
+void outline_stroke(const Outline *outline, const Point *points, size_t count, Stroke stroke);

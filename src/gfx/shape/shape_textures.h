@@ -1,0 +1,107 @@
+// Small pictures in the shared atlas, made on first use, that draw the commonest shapes as one or
+// two sprites. All positions are in the frame's pixels.
+#pragma once
+
+#include "gfx/context.h"
+#include "gfx/shape/masks.h"
+
+typedef enum ShapeTexture {
+    TEXTURE_RAMP,
+    TEXTURE_BARS,
+    TEXTURE_PLATES,
+    TEXTURE_ANGLES,
+    TEXTURE_SMALL_DISC,
+    TEXTURE_DISC,
+    TEXTURE_RING,
+    TEXTURE_THICK_RING,
+    TEXTURE_HARD_DISCS,
+    SHAPE_TEXTURE_COUNT,
+} ShapeTexture;
+
+enum { PLATE_MOST_PX = 40, ANGLE_MOST_PX = 32 };
+
+// A distance field as the corner of a rounded box.
+typedef struct Rounding {
+    double radius, border;
+    ShapeTexture kind;
+    int half;    // texels from its corner to its centre
+    double step; // texels to a pixel
+    uint16_t edge, gain;
+} Rounding;
+
+// Starts as all zeros. The pictures last as long as the Images of the contexts.
+typedef struct ShapeTextures {
+    const AtlasImage *pictures[SHAPE_TEXTURE_COUNT];
+    Rounding rounding; // the last one found
+} ShapeTextures;
+
+typedef struct Brush {
+    DrawContext ctx;
+    Paint paint; // the context has the alpha
+    ShapeTextures *textures;
+    SortKey key;
+    Sprite solid; // the white texel in this paint, lacking its box
+} Brush;
+
+// Follows the setting of `ctx`, `paint` and `textures`. False for a paint that does not show.
+bool brush_prepare(Brush *brush);
+
+// A copy of `model` over `box`, which is not empty and lies within the clip. brush_take pushes it.
+static inline Sprite *brush_sprite(const Brush *brush, const Sprite *model, Rect box) {
+    Sprite *sprite = queue_room(brush->ctx.queue, 1);
+    *sprite = *model;
+    sprite->left = box.x;
+    sprite->top = box.y;
+    sprite->right = box.x + box.width;
+    sprite->bottom = box.y + box.height;
+    return sprite;
+}
+
+static inline void brush_take(const Brush *brush, const Sprite *sprite) {
+    queue_take(brush->ctx.queue, &brush->key, sprite_kind(sprite), 1);
+}
+
+// `box` lies within the clip, or is empty.
+static inline void brush_fill(const Brush *brush, Rect box) {
+    if (!rect_is_empty(box))
+        brush_take(brush, brush_sprite(brush, &brush->solid, box));
+}
+
+const AtlasImage *shape_texture(const Brush *brush, ShapeTexture kind);
+
+// Texels along either axis of a picture, of which the first and the last are clear.
+typedef struct Cell {
+    int first, size;
+} Cell;
+
+// The smallest cell with at least so many white texels. Any two cells make a white plate.
+static inline Cell plate_cell(int white) {
+    int eighths = MAX(white + 7, 8) / 8;
+    return (Cell){4 * eighths * (eighths - 1) + eighths - 1, 8 * eighths + 2};
+}
+
+// The same for the top-left corner of a square frame, which has one cell for both axes.
+static inline Cell angle_cell(int white) {
+    int power = 32 - __builtin_clz(MAX(white, 2) - 1);
+    return (Cell){(1 << power) + 2 * power - 4, (1 << power) + 2};
+}
+
+// An infinite border fills. False where no field suits.
+bool brush_rounding(const Brush *brush, double radius, double border, Rounding *rounding);
+
+// Whether a mask in this paint has the very pixels of brush_large_spans.
+bool brush_is_plain(const Brush *brush);
+// For spans that lie within the clip. A faint paint is rounded once, where a mask's is twice.
+void brush_large_spans(const Brush *brush, const Span *spans, size_t count);
+// These two move what they draw by whole pixels and clip it, and give the same pixels.
+void brush_spans(const Brush *brush, const Span *spans, size_t count, int x, int y);
+void brush_mask(const Brush *brush, const Mask *mask, int x, int y);
+// Fills the image of the unit square, with hard edges.
+void brush_solid(const Brush *brush, const Affine *square);
+
+// These give false, and draw nothing, for a shape that no shape texture suits.
+bool brush_smooth_bar(const Brush *brush, const Affine *square);
+bool brush_smooth_disc(const Brush *brush, Point center, double radius);
+// `radius` is that of the middle of the line.
+bool brush_smooth_ring(const Brush *brush, Point center, double radius, double width);
+bool brush_hard_disc(const Brush *brush, Point corner, double diameter);

@@ -1,0 +1,394 @@
+#include "render/atlas.h"
+
+#include <assert.h>
+#include <stb_rect_pack.h>
+#include <string.h>
+
+#include "base/halt.h"
+#include "base/memory.h"
+
+typedef struct Page Page;
+
+typedef struct Entry {
+    AtlasImage image; // first, so that the pointer given out is the entry's
+    Page *page;
+    size_t index;  // in page->entries
+    size_t unsent; // in page->unsent, if the rectangle there is still this image's
+} Entry;
+
+// A square of a shared texture, or the whole texture of one large image.
+struct Page {
+    uint32_t texture;
+    int top;
+    stbrp_context packer;
+    stbrp_node *skyline; // NULL for a large image
+    ARRAY(Entry *) entries;
+    size_t packed_px, live_px;
+    Rect extent; // around all that is packed
+    ARRAY(Rect) unsent;
+};
+
+typedef struct Slot {
+    Texture texture;
+    uint32_t *memory; // NULL in an unused slot
+    int shared_pages;
+    bool sent;  // the backend knows this id
+    bool apart; // see atlas_reserve_apart
+} Slot;
+
+struct Atlas {
+    ARRAY(Slot *) slots; // by texture id
+    ARRAY(Page *) pages;
+    uint64_t version;
+};
+
+Atlas *atlas_create(void) {
+    return memory_zeroed(1, sizeof(Atlas));
+}
+
+static void page_destroy(Page *page) {
+    for (size_t i = 0; i < page->entries.count; i++)
+        free(page->entries.items[i]);
+    array_free(&page->entries);
+    array_free(&page->unsent);
+    free(page->skyline);
+    free(page);
+}
+
+void atlas_destroy(Atlas *atlas) {
+    for (size_t i = 0; i < atlas->pages.count; i++)
+        page_destroy(atlas->pages.items[i]);
+    for (size_t i = 0; i < atlas->slots.count; i++) {
+        free(atlas->slots.items[i]->memory);
+        free(atlas->slots.items[i]);
+    }
+    array_free(&atlas->pages);
+    array_free(&atlas->slots);
+    free(atlas);
+}
+
+static Rect with_gutter(Rect rect) {
+    return (Rect){rect.x - GUTTER_PX, rect.y - GUTTER_PX, rect.width + 2 * GUTTER_PX,
+                  rect.height + 2 * GUTTER_PX};
+}
+
+static size_t area_px(const Entry *entry) {
+    Rect room = with_gutter(entry->image.rect);
+    return (size_t)room.width * room.height;
+}
+
+// An id that the backend still knows waits until it has been dropped there.
+static Slot *take_slot(Atlas *atlas) {
+    for (size_t i = 0; i < atlas->slots.count; i++)
+        if (!atlas->slots.items[i]->memory && !atlas->slots.items[i]->sent)
+            return atlas->slots.items[i];
+    if (atlas->slots.count > UINT16_MAX) // more than a Sprite can name, and gigabytes
+        halt("out of memory for textures");
+    Slot *slot = memory_zeroed(1, sizeof *slot);
+    slot->texture.id = (uint32_t)atlas->slots.count;
+    *array_push(&atlas->slots) = slot;
+    return slot;
+}
+
+size_t atlas_bytes(const Atlas *atlas) {
+    size_t bytes = 0;
+    for (size_t i = 0; i < atlas->slots.count; i++) {
+        const Pixels *pixels = &atlas->slots.items[i]->texture.pixels;
+        if (atlas->slots.items[i]->memory && !atlas->slots.items[i]->apart)
+            bytes += (size_t)pixels->width * pixels->height * sizeof(uint32_t);
+    }
+    return bytes;
+}
+
+static void check_room(const Atlas *atlas, int width, int height) {
+    if (atlas_bytes(atlas) + (size_t)width * height * sizeof(uint32_t) > (size_t)ATLAS_MAX_MIB
+                                                                             << 20)
+        halt("images and canvases take more than the limit of %d MiB of memory", ATLAS_MAX_MIB);
+}
+
+// The memory is not cleared, so a page costs only what its images touch. The slack between rows
+// also keeps the stride off a power of two, where an image's rows would share cache sets.
+static void resize_texture(Slot *slot, int width, int height) {
+    int stride = width + TEXTURE_SLACK_PX;
+    size_t words = (size_t)stride * height + TEXTURE_SLACK_PX;
+    slot->memory = memory_resize(slot->memory, words, sizeof(uint32_t));
+    slot->texture.pixels = (Pixels){slot->memory + TEXTURE_SLACK_PX, width, height, stride};
+}
+
+static Page *add_page(Atlas *atlas, const Slot *slot, int top) {
+    Page *page = memory_zeroed(1, sizeof *page);
+    page->texture = slot->texture.id;
+    page->top = top;
+    *array_push(&atlas->pages) = page;
+    return page;
+}
+
+static void empty_page(Page *page) {
+    stbrp_init_target(&page->packer, PAGE_SIZE_PX, PAGE_SIZE_PX, page->skyline, PAGE_SIZE_PX);
+    page->entries.count = page->unsent.count = 0;
+    page->packed_px = page->live_px = 0;
+}
+
+static Page *add_shared_page(Atlas *atlas) {
+    check_room(atlas, PAGE_SIZE_PX, PAGE_SIZE_PX);
+    Slot *slot = NULL;
+    for (size_t i = 0; i < atlas->slots.count && !slot; i++) {
+        int pages = atlas->slots.items[i]->shared_pages;
+        if (pages > 0 && pages < TEXTURE_MAX_PAGES)
+            slot = atlas->slots.items[i];
+    }
+    if (!slot)
+        slot = take_slot(atlas);
+    Page *page = add_page(atlas, slot, slot->shared_pages++ * PAGE_SIZE_PX);
+    resize_texture(slot, PAGE_SIZE_PX, slot->shared_pages * PAGE_SIZE_PX);
+    page->skyline = memory_resize(NULL, PAGE_SIZE_PX, sizeof *page->skyline);
+    empty_page(page);
+    return page;
+}
+
+static bool pack(Page *page, Rect *room) {
+    size_t free_px = (size_t)PAGE_SIZE_PX * PAGE_SIZE_PX - page->packed_px;
+    if (!page->skyline || free_px < (size_t)room->width * room->height)
+        return false;
+    stbrp_rect request = {.w = room->width, .h = room->height};
+    if (!stbrp_pack_rects(&page->packer, &request, 1))
+        return false;
+    room->x = request.x;
+    room->y = page->top + request.y;
+    return true;
+}
+
+static Page *find_room(Atlas *atlas, Rect *room, bool apart) {
+    if (apart || room->width > PAGE_SIZE_PX || room->height > PAGE_SIZE_PX) {
+        if (!apart)
+            check_room(atlas, room->width, room->height);
+        Slot *slot = take_slot(atlas);
+        slot->apart = apart;
+        resize_texture(slot, room->width, room->height);
+        room->x = room->y = 0;
+        return add_page(atlas, slot, 0);
+    }
+    for (size_t i = 0;; i++) {
+        Page *page = i < atlas->pages.count ? atlas->pages.items[i] : add_shared_page(atlas);
+        if (pack(page, room))
+            return page;
+    }
+}
+
+static void place(Atlas *atlas, Entry *entry, Size size, bool apart) {
+    Rect room = with_gutter((Rect){0, 0, size.width, size.height});
+    Page *page = find_room(atlas, &room, apart);
+    Rect rect = {room.x + GUTTER_PX, room.y + GUTTER_PX, size.width, size.height};
+    *entry = (Entry){{page->texture, rect}, page, page->entries.count, SIZE_MAX};
+    *array_push(&page->entries) = entry;
+    page->extent = page->packed_px ? rect_union(page->extent, room) : room;
+    page->packed_px += area_px(entry);
+    page->live_px += area_px(entry);
+}
+
+Pixels atlas_texels(const Atlas *atlas, const AtlasImage *image) {
+    return pixels_view(&atlas_texture(atlas, image->texture)->pixels, image->rect);
+}
+
+// Repeats the edge texels of `changed` in the gutter, and returns it with that part of the gutter.
+static Rect extrude(const Pixels *texels, Rect changed) {
+    static_assert(GUTTER_PX == 1, "one texel is written on each side");
+    int left = changed.x, right = left + changed.width;
+    int top = changed.y, bottom = top + changed.height;
+    for (int y = top; y < bottom; y++) {
+        uint32_t *row = pixels_row(texels, y);
+        if (left == 0)
+            row[-1] = row[0];
+        if (right == texels->width)
+            row[right] = row[right - 1];
+    }
+    left -= left == 0;
+    right += right == texels->width;
+    size_t size = (right - left) * sizeof(uint32_t);
+    if (top == 0)
+        memcpy(pixels_row(texels, --top) + left, pixels_row(texels, 0) + left, size);
+    if (bottom == texels->height)
+        memcpy(pixels_row(texels, bottom++) + left, pixels_row(texels, texels->height - 1) + left,
+               size);
+    return (Rect){left, top, right - left, bottom - top};
+}
+
+// An image has one unsent rectangle, however often it changes between two frames.
+void atlas_changed(Atlas *atlas, const AtlasImage *image, Rect changed) {
+    Entry *entry = (Entry *)image;
+    Page *page = entry->page;
+    Pixels texels = atlas_texels(atlas, image);
+    changed = extrude(&texels, changed);
+    changed.x += image->rect.x;
+    changed.y += image->rect.y;
+    atlas->version += !atlas->slots.items[image->texture]->apart;
+    if (entry->unsent < page->unsent.count) {
+        Rect *unsent = &page->unsent.items[entry->unsent];
+        if (!rect_is_empty(rect_intersect(*unsent, image->rect))) {
+            *unsent = rect_union(*unsent, changed);
+            return;
+        }
+    }
+    entry->unsent = page->unsent.count;
+    *array_push(&page->unsent) = changed;
+}
+
+static void fill(Atlas *atlas, const AtlasImage *image, const Pixels *pixels) {
+    Pixels texels = atlas_texels(atlas, image);
+    pixels_copy(&texels, pixels);
+    atlas_changed(atlas, image, (Rect){0, 0, pixels->width, pixels->height});
+}
+
+const AtlasImage *atlas_reserve(Atlas *atlas, Size size) {
+    Entry *entry = memory_zeroed(1, sizeof *entry);
+    place(atlas, entry, size, false);
+    return &entry->image;
+}
+
+const AtlasImage *atlas_reserve_apart(Atlas *atlas, Size size) {
+    Entry *entry = memory_zeroed(1, sizeof *entry);
+    place(atlas, entry, size, true);
+    return &entry->image;
+}
+
+const AtlasImage *atlas_add(Atlas *atlas, const Pixels *pixels) {
+    const AtlasImage *image = atlas_reserve(atlas, (Size){pixels->width, pixels->height});
+    fill(atlas, image, pixels);
+    return image;
+}
+
+void atlas_swap(const AtlasImage *a, const AtlasImage *b) {
+    Entry *first = (Entry *)a, *second = (Entry *)b, held = *first;
+    *first = *second;
+    *second = held;
+    first->page->entries.items[first->index] = first;
+    second->page->entries.items[second->index] = second;
+}
+
+void atlas_remove(Atlas *atlas, const AtlasImage *image) {
+    (void)atlas;
+    Entry *entry = (Entry *)image;
+    Page *page = entry->page;
+    Entry *last = page->entries.items[--page->entries.count];
+    page->entries.items[entry->index] = last;
+    last->index = entry->index;
+    page->live_px -= area_px(entry);
+    free(entry);
+}
+
+// A skyline cannot give back one rectangle, so the page starts again with what is left on it.
+static void repack(Atlas *atlas, Page *page) {
+    typedef struct Survivor {
+        Entry *entry;
+        Pixels pixels;
+    } Survivor;
+    size_t count = page->entries.count;
+    Survivor *survivors = memory_zeroed(count, sizeof *survivors);
+    for (size_t i = 0; i < count; i++) {
+        Entry *entry = page->entries.items[i];
+        Pixels old = atlas_texels(atlas, &entry->image);
+        survivors[i] = (Survivor){entry, pixels_create(old.width, old.height)};
+        pixels_copy(&survivors[i].pixels, &old);
+    }
+    empty_page(page);
+    for (size_t i = 0; i < count; i++) {
+        const Pixels *pixels = &survivors[i].pixels;
+        place(atlas, survivors[i].entry, (Size){pixels->width, pixels->height}, false);
+        fill(atlas, &survivors[i].entry->image, pixels);
+        pixels_destroy(&survivors[i].pixels);
+    }
+    free(survivors);
+}
+
+void atlas_tidy(Atlas *atlas) {
+    for (size_t i = 0; i < atlas->pages.count;) {
+        Page *page = atlas->pages.items[i];
+        if (!page->skyline && page->live_px == 0) {
+            Slot *slot = atlas->slots.items[page->texture];
+            free(slot->memory);
+            slot->memory = NULL;
+            slot->apart = false;
+            page_destroy(page);
+            atlas->pages.count--;
+            for (size_t j = i; j < atlas->pages.count; j++) // their order decides the packing
+                atlas->pages.items[j] = atlas->pages.items[j + 1];
+            continue;
+        }
+        if (page->live_px * 2 < page->packed_px)
+            repack(atlas, page);
+        i++;
+    }
+}
+
+bool atlas_flush(Atlas *atlas, Backend *backend, Error *error) {
+    for (size_t i = 0; i < atlas->slots.count; i++) {
+        Slot *slot = atlas->slots.items[i];
+        if (slot->sent && !slot->memory) {
+            backend->drop_texture(backend, slot->texture.id);
+            slot->sent = false;
+        }
+    }
+    for (size_t i = 0; i < atlas->pages.count; i++) {
+        Page *page = atlas->pages.items[i];
+        Slot *slot = atlas->slots.items[page->texture];
+        for (size_t j = 0; j < page->unsent.count; j++) {
+            slot->sent = true;
+            if (!backend->write_texture(backend, &slot->texture, page->unsent.items[j], error))
+                return false;
+        }
+        page->unsent.count = 0;
+    }
+    return true;
+}
+
+void atlas_forget_backend(Atlas *atlas) {
+    for (size_t i = 0; i < atlas->slots.count; i++)
+        atlas->slots.items[i]->sent = false;
+    for (size_t i = 0; i < atlas->pages.count; i++) {
+        Page *page = atlas->pages.items[i];
+        page->unsent.count = 0;
+        if (page->packed_px)
+            *array_push(&page->unsent) = page->extent;
+    }
+}
+
+uint64_t atlas_version(const Atlas *atlas) {
+    return atlas->version;
+}
+
+const Texture *atlas_texture(const Atlas *atlas, uint32_t id) {
+    return &atlas->slots.items[id]->texture;
+}
+
+static bool is_apart(const Atlas *atlas, const Page *page) {
+    return atlas->slots.items[page->texture]->apart;
+}
+
+int atlas_pages_held(const Atlas *atlas) {
+    int count = 0;
+    for (size_t i = 0; i < atlas->pages.count; i++)
+        count += !is_apart(atlas, atlas->pages.items[i]);
+    return count;
+}
+
+bool atlas_page(const Atlas *atlas, size_t index, AtlasPage *about) {
+    for (size_t i = 0; i < atlas->pages.count; i++) {
+        const Page *page = atlas->pages.items[i];
+        if (is_apart(atlas, page) || index--)
+            continue;
+        Rect rect = page->skyline ? (Rect){0, page->top, PAGE_SIZE_PX, PAGE_SIZE_PX} : page->extent;
+        *about = (AtlasPage){.page = page,
+                             .place = {page->texture, rect},
+                             .used = page->packed_px ? page->extent : (Rect){0},
+                             .shared = page->skyline,
+                             .image_count = page->entries.count,
+                             .filled_px = page->live_px};
+        return true;
+    }
+    return false;
+}
+
+const AtlasImage *atlas_page_image(const AtlasPage *about, size_t index) {
+    const Entry *entry = about->page->entries.items[index];
+    return entry->unsent == SIZE_MAX ? NULL : &entry->image;
+}

@@ -1,0 +1,212 @@
+#include "render/queue.h"
+
+#include "base/halt.h"
+#include "base/sort.h"
+
+// Sprites pushed one after another with the same key. Runs are what is sorted, so a scene with
+// few keys costs almost nothing to put in order.
+typedef struct Run {
+    SortKey key;
+    uint32_t first; // it ends where the next run starts
+} Run;
+
+struct Queue {
+    QueueHead head;
+    Sprite *pushed; // up to `head.next`
+    Target target;
+    Frame frame;
+    ARRAY(Sprite) sorted;
+    ARRAY(Run) runs;
+    unsigned varying; // a bit for each word in which some runs may differ
+    SortItems order, scratch;
+    Batcher *batcher;
+    bool mixed;  // the sprites need more than one batch
+    Batch whole; // the one, when they do not
+};
+
+Queue *queue_create(void) {
+    Queue *queue = memory_zeroed(1, sizeof *queue);
+    queue->batcher = batcher_create();
+    queue->head.next = queue->head.end = queue->pushed = memory_resize(NULL, 0, sizeof(Sprite));
+    return queue;
+}
+
+void queue_destroy(Queue *queue) {
+    batcher_destroy(queue->batcher);
+    free(queue->pushed);
+    array_free(&queue->sorted);
+    array_free(&queue->runs);
+    array_free(&queue->order);
+    array_free(&queue->scratch);
+    free(queue);
+}
+
+void queue_empty(Queue *queue) {
+    queue->head.next = queue->pushed;
+    queue->head.kind = UINT32_MAX;
+    queue->runs.count = 0;
+    queue->mixed = false;
+    queue->varying = 0;
+}
+
+void queue_begin(Queue *queue, Size size, uint32_t background, bool snap) {
+    queue->target = (Target){{0, 0, size.width, size.height}, snap};
+    queue->frame = (Frame){.size = size, .background = 0xff000000 | background};
+    queue_empty(queue);
+}
+
+void queue_set_clip(Queue *queue, Rect clip) {
+    queue->target.clip = clip;
+}
+
+static inline uint32_t pushed_count(const Queue *queue) {
+    return (uint32_t)(queue->head.next - queue->pushed);
+}
+
+static inline void set_key(SortKey *key, uint64_t layer, uint64_t group, uint64_t order) {
+    key->words[KEY_LAYER] = layer;
+    key->words[KEY_GROUP] = group;
+    key->words[KEY_ORDER] = order;
+}
+
+void queue_begin_run(Queue *queue, uint64_t layer, uint64_t group, uint64_t order, uint32_t kind) {
+    QueueHead *head = &queue->head;
+    const uint64_t *last = head->key.words;
+    unsigned differing = (last[KEY_LAYER] != layer) << KEY_LAYER |
+                         (last[KEY_GROUP] != group) << KEY_GROUP |
+                         (last[KEY_ORDER] != order) << KEY_ORDER;
+    bool first = queue->runs.count == 0;
+    if (!first) {
+        queue->mixed |= kind != head->kind;
+        queue->varying |= differing;
+    }
+    head->kind = kind;
+    if (!first && !differing)
+        return;
+    Run *run = array_push(&queue->runs);
+    run->first = pushed_count(queue);
+    set_key(&run->key, layer, group, order);
+    set_key(&head->key, layer, group, order);
+}
+
+void queue_grow(Queue *queue, size_t more) {
+    size_t count = pushed_count(queue), capacity = MIN((count + more) * 2, QUEUE_MAX_SPRITES);
+    if (count + more > QUEUE_MAX_SPRITES)
+        halt("more than the limit of %d sprites are drawn at once", QUEUE_MAX_SPRITES);
+    queue->pushed = memory_resize(queue->pushed, capacity, sizeof(Sprite));
+    queue->head.next = queue->pushed + count;
+    queue->head.end = queue->pushed + capacity;
+}
+
+void queue_push_instances(Queue *queue, const SortKey *key, const SpriteTemplate *template,
+                          const Pair *places, size_t count, Rect clip) {
+    Sprite *first = queue_room(queue, count), *next = first;
+    Limits limits = limits_of(clip);
+    for (size_t i = 0; i < count; i++)
+        if (template_instantiate(template, places[i], limits, next))
+            next++;
+    if (next > first)
+        queue_take(queue, key, sprite_kind(&template->model), (size_t)(next - first));
+}
+
+void queue_push(Queue *queue, const SortKey *key, const Quad *quad) {
+    Sprite *sprite = queue_room(queue, 1);
+    if (quad_to_sprite(quad, &queue->target, sprite))
+        queue_take(queue, key, sprite_kind(sprite), 1);
+}
+
+void queue_push_blits(Queue *queue, const SortKey *key, const Blit *blits, size_t count,
+                      const Paint *paint) {
+    Sprite *sprites = queue_room(queue, count);
+    count = blits_to_sprites(blits, count, paint, queue->target.clip, sprites);
+    for (size_t i = 1; i < count; i++)
+        queue->mixed |= sprites[i].texture != sprites[0].texture;
+    if (count)
+        queue_take(queue, key, sprite_kind(sprites), count);
+}
+
+QueueMark queue_mark(const Queue *queue) {
+    return (QueueMark){pushed_count(queue), (uint32_t)queue->runs.count};
+}
+
+QueueTransfer queue_begin_transfer(Queue *to, const Queue *from, QueueMark start, QueueMark end) {
+    QueueTransfer transfer = {to, from->pushed + start.sprites, pushed_count(to),
+                              end.sprites - start.sprites};
+    if (transfer.count == 0)
+        return transfer;
+    queue_room(to, transfer.count);
+    to->mixed |= from->mixed;
+    to->varying |= from->varying;
+    const Run *run = from->runs.items + start.runs, *after = from->runs.items + end.runs;
+    if (run == after || run->first > start.sprites)
+        run--; // it began before `start`
+    queue_take(to, &run->key, from->head.kind, transfer.count);
+    size_t more = (size_t)(after - ++run);
+    size_t total = to->runs.count + more;
+    array_resize(&to->runs, total);
+    for (Run *copy = to->runs.items + to->runs.count - more; run < after; run++)
+        *copy++ = (Run){run->key, run->first - start.sprites + transfer.first};
+    to->head.key = after[-1].key;
+    return transfer;
+}
+
+void queue_finish_transfer(QueueTransfer *transfer) {
+    if (transfer->count)
+        memcpy(transfer->to->pushed + transfer->first, transfer->from,
+               transfer->count * sizeof(Sprite));
+    transfer->count = 0;
+}
+
+// One stable sort for each word of the key, the least significant first.
+static bool sort_runs(Queue *queue) {
+    size_t count = queue->runs.count;
+    array_resize(&queue->order, count);
+    SortItem *order = queue->order.items;
+    for (size_t i = 0; i < count; i++)
+        order[i].index = (uint32_t)i;
+    bool moved = false;
+    for (int word = KEY_WORDS - 1; word >= 0; word--) {
+        if (!(queue->varying >> word & 1))
+            continue;
+        for (size_t i = 0; i < count; i++)
+            order[i].key = queue->runs.items[order[i].index].key.words[word];
+        moved |= sort_items(order, count, &queue->scratch);
+    }
+    return moved;
+}
+
+static const Sprite *gather_runs(Queue *queue) {
+    *array_push(&queue->runs) = (Run){.first = pushed_count(queue)};
+    array_resize(&queue->sorted, pushed_count(queue));
+    Sprite *next = queue->sorted.items;
+    enum { AHEAD = 24 }; // runs, and their sprites, lie anywhere
+    const SortItem *order = queue->order.items;
+    const Run *runs = queue->runs.items;
+    for (size_t i = 0, count = queue->order.count; i < count; i++) {
+        if (i + AHEAD + AHEAD < count) {
+            const Run *later = &runs[order[i + AHEAD + AHEAD].index];
+            const Sprite *soon = &queue->pushed[runs[order[i + AHEAD].index].first];
+            __builtin_prefetch(&later[0].first);
+            __builtin_prefetch(&later[1].first);
+            __builtin_prefetch(soon);
+            __builtin_prefetch(&soon->texture);
+        }
+        const Run *run = &runs[order[i].index];
+        for (uint32_t from = run[0].first; from < run[1].first; from++)
+            *next++ = queue->pushed[from];
+    }
+    return queue->sorted.items;
+}
+
+const Frame *queue_end(Queue *queue) {
+    queue->frame.sprites = sort_runs(queue) ? gather_runs(queue) : queue->pushed;
+    queue->frame.sprite_count = pushed_count(queue);
+    if (queue->mixed || pushed_count(queue) == 0) {
+        batcher_group(queue->batcher, &queue->frame);
+    } else {
+        queue->whole = batch_of(queue->frame.sprites, 0, pushed_count(queue));
+        queue->frame.batches = &queue->whole;
+        queue->frame.batch_count = 1;
+    }
+    return &queue->frame;
+}

@@ -1,0 +1,90 @@
+// The sprite queue: takes quads in any order, drops those out of view, and gives a sorted Frame.
+#pragma once
+
+#include "render/batch.h"
+#include "render/quad.h"
+
+typedef struct Queue Queue;
+
+enum { QUEUE_MAX_SPRITES = 1 << 23 }; // past it the process halts
+
+// Where a quad stands in the order, most significant word first. Quads with equal keys keep the
+// order in which they were pushed.
+enum { KEY_LAYER, KEY_GROUP, KEY_ORDER, KEY_WORDS };
+typedef struct SortKey {
+    uint64_t words[KEY_WORDS]; // KEY_GROUP is what the layer sorts by: y, the image, or nothing
+} SortKey;
+
+Queue *queue_create(void);
+void queue_destroy(Queue *queue);
+
+// `background` is 0xRRGGBB. With `snap`, upright quads land on whole pixels.
+void queue_begin(Queue *queue, Size size, uint32_t background, bool snap);
+// `clip` lies within the frame, and bounds what is pushed from here on.
+void queue_set_clip(Queue *queue, Rect clip);
+void queue_push(Queue *queue, const SortKey *key, const Quad *quad);
+void queue_push_blits(Queue *queue, const SortKey *key, const Blit *blits, size_t count,
+                      const Paint *paint);
+// The frame is the queue's, and lasts until the next queue_begin.
+const Frame *queue_end(Queue *queue);
+
+// How every Queue begins, so that the usual cast needs no call.
+typedef struct QueueHead {
+    Sprite *next, *end; // the room for more sprites
+    SortKey key;        // of the last sprite
+    uint32_t kind;      // the same, as sprite_kind has it; UINT32_MAX when there is none
+} QueueHead;
+
+// These two are for the functions below. A key that was just written word by word is slow to read
+// as a whole.
+void queue_grow(Queue *queue, size_t more);
+void queue_begin_run(Queue *queue, uint64_t layer, uint64_t group, uint64_t order, uint32_t kind);
+
+// Sprites that are written into the room are pushed by taking them, before anything else is pushed.
+static inline Sprite *queue_room(Queue *queue, size_t count) {
+    const QueueHead *head = (const QueueHead *)queue;
+    if ((size_t)(head->end - head->next) < count)
+        queue_grow(queue, count);
+    return head->next;
+}
+
+// Takes at least one. `kind` is as sprite_kind has it.
+static inline void queue_take(Queue *queue, const SortKey *key, uint32_t kind, size_t count) {
+    QueueHead *head = (QueueHead *)queue;
+    const uint64_t *last = head->key.words, *words = key->words;
+    if (head->kind != kind || last[KEY_ORDER] != words[KEY_ORDER] ||
+        last[KEY_GROUP] != words[KEY_GROUP] || last[KEY_LAYER] != words[KEY_LAYER])
+        queue_begin_run(queue, words[KEY_LAYER], words[KEY_GROUP], words[KEY_ORDER], kind);
+    head->next += count;
+}
+
+static inline void queue_push_instance(Queue *queue, const SortKey *key,
+                                       const SpriteTemplate *template, Point at, Rect clip) {
+    if (template_instantiate(template, (Pair){at.x, at.y}, limits_of(clip), queue_room(queue, 1)))
+        queue_take(queue, key, sprite_kind(&template->model), 1);
+}
+
+void queue_push_instances(Queue *queue, const SortKey *key, const SpriteTemplate *template,
+                          const Pair *places, size_t count, Rect clip);
+
+// A place between two pushes.
+typedef struct QueueMark {
+    uint32_t sprites, runs;
+} QueueMark;
+
+// Sprites that have their place in one queue, and are yet to be copied there from another.
+typedef struct QueueTransfer {
+    const Queue *to;
+    const Sprite *from;
+    uint32_t first, count;
+} QueueTransfer;
+
+// Drops what was pushed. For a queue that is only cast into and transferred from, it stands for
+// queue_begin.
+void queue_empty(Queue *queue);
+QueueMark queue_mark(const Queue *queue);
+// Pushes what `from` was given between two marks. That must stay there until the transfer is
+// finished, which comes before queue_end.
+QueueTransfer queue_begin_transfer(Queue *to, const Queue *from, QueueMark start, QueueMark end);
+// Several threads may finish transfers to one queue, while none pushes. A second call does nothing.
+void queue_finish_transfer(QueueTransfer *transfer);

@@ -1,0 +1,19 @@
+// Draws whole frames: bins the sprites, then shares the tiles out among the workers.
+#pragma once
+
+#include "platform/workers.h"
+#include "render/software/kernels.h"
+
+typedef struct Raster Raster;
+
+// `workers` has `threads` threads, and outlives the raster.
+Raster *raster_create(const Kernels *kernels, Workers *workers, int threads);
+void raster_destroy(Raster *raster);
+
+// `target` has the frame's size, and `textures` are by id. `area` is as for a Rasteriser.
+void raster_draw(Raster *raster, const Frame *frame, const Texture *const *textures,
+                 const Pixels *target, const Rect *area);
+
+// Sets the flag of each sprite that may show, and leaves the others alone.
+void raster_mark_shown(Raster *raster, const Frame *frame, const Texture *const *textures,
+                       atomic_bool *shown);

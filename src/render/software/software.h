@@ -1,0 +1,30 @@
+// The backend that draws on the CPU. docs/software.md explains how.
+#pragma once
+
+#include "platform/window.h"
+#include "platform/workers.h"
+#include "render/atlas.h"
+
+typedef struct SoftwareOptions {
+    const char *kernels; // NULL for the best, else "reference", "sse2", "avx2", "avx512" or "neon"
+    int threads;         // 0 for one per core
+} SoftwareOptions;
+
+// `window` is NULL when headless, and otherwise outlives the backend. Kernels that this processor
+// cannot run are an error that lists the choices.
+Backend *software_create(Window *window, const SoftwareOptions *options, Error *error);
+
+// The work of a Rasteriser, on the threads of a backend from software_create. That need not have
+// been sent the atlas.
+void software_rasterise(Backend *backend, const Frame *frame, const Atlas *atlas,
+                        const Pixels *target, const Rect *area);
+
+// Those threads, for other work.
+Workers *software_workers(Backend *backend);
+
+// The choices for `kernels` on this processor, best first, then NULL.
+const char *software_kernels_name(size_t index);
+
+// The same picture for another backend to draw, without sprites that opaque pixels hide wherever
+// they lie deep. Its arrays last until the next call, or as long as those of `frame`.
+Frame software_without_hidden(Backend *backend, const Frame *frame, const Atlas *atlas);

@@ -1,0 +1,193 @@
+// Draws a tile, leaving out what opaque pixels hide. The top of the kernels: the file of an
+// instruction set includes this, and names TILE_KERNELS.
+//
+// Where sprites lie deep, the nearest are sampled first, and the vectors that show are set aside
+// until every pixel is closed. Sprites that this pass did not reach are drawn back to front, and
+// the deferred vectors on top of them. So the blends that count happen in the painter's order,
+// wherever the first pass stops.
+#pragma once
+
+#include <string.h>
+
+#include "render/software/paint.h"
+
+#define TILE_KERNELS                                                                               \
+    { sizeof(Workspace), draw_tile, mark_shown }
+
+enum {
+    PREFETCH_AHEAD = 8, // sprites
+    SURVEY_SPRITES = 12,
+    // Hiding is tried where drawing would cost as much as this many layers of aligned sprites.
+    HIDING_MIN_LAYERS = 7,
+    // It may defer one part in this many of the tile's work before it has closed a pixel...
+    HIDING_STAKE = 16,
+    // ...and each vector that closes one pays for this many.
+    HIDING_REWARD = 8,
+};
+
+KERNEL Piece piece_at(const Tile *tile, size_t position) {
+    const Sprite *sprite = &tile->frame->sprites[tile->order[position]];
+    const Pixels *texture = &tile->textures[sprite->texture]->pixels;
+    Rect rect = tile->rect;
+    return (Piece){
+        .sprite = sprite,
+        .texels = pixels_row(texture, sprite->region_y) + sprite->region_x,
+        .stride_px = texture->stride_px,
+        .left = MAX(sprite->left - rect.x, 0),
+        .top = MAX(sprite->top - rect.y, 0),
+        .right = MIN(sprite->right - rect.x, TILE_PX),
+        .bottom = MIN(sprite->bottom - rect.y, TILE_PX),
+        .dx = rect.x - sprite->left,
+        .dy = rect.y - sprite->top,
+    };
+}
+
+// A tile's sprites lie far apart in memory, each perhaps across two cache lines.
+KERNEL void prefetch_sprite(const Tile *tile, size_t position) {
+    if (position < tile->count) {
+        const Sprite *sprite = &tile->frame->sprites[tile->order[position]];
+        __builtin_prefetch(sprite);
+        __builtin_prefetch(&sprite->texture);
+    }
+}
+
+// A guess from the middle texel. Like all of the survey, it decides only how fast a tile is drawn.
+static bool looks_opaque(const Piece *piece) {
+    const Sprite *sprite = piece->sprite;
+    uint32_t middle =
+        piece->texels[sprite->region_height / 2 * piece->stride_px + sprite->region_width / 2];
+    return (middle & sprite->tint) >> 24 == 255 && !(sprite->flags & SPRITE_MULTIPLY);
+}
+
+// Of a pixel, where an aligned sprite's is 1.
+static int relative_cost(const Sprite *sprite) {
+    if (is_one_texel(sprite))
+        return 1;
+    return (sprite->flags & SPRITE_SLANTED ? 3 : 1) * (sprite->flags & SPRITE_LINEAR ? 2 : 1);
+}
+
+// Estimates from a few of the sprites how many vectors hiding may defer on trust: 0 where it is
+// unlikely to pay.
+static size_t hiding_stake(const Tile *tile) {
+    size_t step = tile->count / SURVEY_SPRITES + 1, area = 0, cost = 0;
+    bool may_hide = false;
+    for (size_t i = step / 2; i < tile->count; i += step) {
+        Piece piece = piece_at(tile, i);
+        size_t pixels = step * (piece.right - piece.left) * (piece.bottom - piece.top);
+        area += pixels;
+        cost += pixels * relative_cost(piece.sprite);
+        may_hide |= looks_opaque(&piece);
+    }
+    size_t layer = (size_t)tile->rect.width * tile->rect.height;
+    bool pays = may_hide && area > layer * 3 / 2 && cost >= layer * HIDING_MIN_LAYERS;
+    return pays ? area / PX_LANES / HIDING_STAKE + 1 : 0;
+}
+
+static void open_tile(Workspace *space, Rect rect) {
+    for (int strip = 0; strip < STRIPS; strip++) {
+        int width = CLAMP(rect.width - strip * PX_LANES, 0, PX_LANES);
+        for (int y = 0; y < TILE_PX; y++)
+            space->open_lanes[strip][y] = (1u << width) - 1;
+        space->open_rows[strip] = width ? row_set(0, rect.height) : 0;
+    }
+    space->closing_count = 0;
+}
+
+KERNEL uint64_t open_rows(const Workspace *space) {
+    uint64_t rows = 0;
+#pragma GCC unroll 16
+    for (int strip = 0; strip < STRIPS; strip++)
+        rows |= space->open_rows[strip];
+    return rows;
+}
+
+// Returns how many sprites, at the back, are still to be drawn.
+static size_t defer_sprites(const Tile *tile, Workspace *space, size_t stake) {
+    open_tile(space, tile->rect);
+    for (size_t left = tile->count; left > 0; left--) {
+        uint64_t rows = open_rows(space);
+        if (!rows)
+            break;
+        if (space->deferred_count > MAX_DEFERRED - TILE_VECTORS ||
+            space->deferred_count > stake + space->closing_count * HIDING_REWARD)
+            return left;
+        prefetch_sprite(tile, left - 1 - PREFETCH_AHEAD);
+        Piece piece = piece_at(tile, left - 1);
+        if (rows & row_set(piece.top, piece.bottom))
+            paint_piece(space, &piece, PASS_DEFER);
+    }
+    return 0;
+}
+
+static void blend_sprites(const Tile *tile, Workspace *space, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        prefetch_sprite(tile, i + PREFETCH_AHEAD);
+        Piece piece = piece_at(tile, i);
+        paint_piece(space, &piece, PASS_BLEND);
+    }
+}
+
+static void blend_deferred(Workspace *space) {
+    for (size_t i = space->deferred_count; i-- > 0;) {
+        unsigned place = space->places[i];
+        blend(space->pixels + place % PLACE_MULTIPLIES, space->deferred[i],
+              place & PLACE_MULTIPLIES);
+    }
+}
+
+static void clear_tile(Workspace *space, int height, uint32_t background) {
+    for (int y = 0; y < height; y++)
+#pragma GCC unroll 16
+        for (int x = 0; x < TILE_PX; x += PX_LANES)
+            px_store(space->pixels + y * TILE_STRIDE_PX + x, px_all(background));
+}
+
+static void load_tile(Workspace *space, const Pixels *from) {
+    pixels_copy(&(Pixels){space->pixels, from->width, from->height, TILE_STRIDE_PX}, from);
+}
+
+static void copy_tile(const Pixels *to, const Workspace *space) {
+    for (int y = 0; y < to->height; y++) {
+        uint32_t *row = pixels_row(to, y);
+        const uint32_t *from = space->pixels + y * TILE_STRIDE_PX;
+        if (to->width < TILE_PX)
+            memcpy(row, from, to->width * sizeof *row);
+        else
+#pragma GCC unroll 16
+            for (int x = 0; x < TILE_PX; x += PX_LANES)
+                px_store(row + x, px_load(from + x));
+    }
+}
+
+static void draw_tile(const Tile *tile, void *workspace, const Pixels *target) {
+    Workspace *space = workspace;
+    space->deferred_count = 0;
+    for (size_t i = 0; i < 2 * SURVEY_SPRITES; i++)
+        prefetch_sprite(tile, i);
+    Pixels view = pixels_view(target, tile->rect);
+    if (tile->keeps)
+        load_tile(space, &view);
+    else
+        clear_tile(space, tile->rect.height, tile->frame->background);
+    size_t stake = hiding_stake(tile);
+    size_t count = stake ? defer_sprites(tile, space, stake) : tile->count;
+    blend_sprites(tile, space, count);
+    blend_deferred(space);
+    copy_tile(&view, space);
+}
+
+// The first pass alone, keeping only whether a sprite had a vector to defer.
+static void mark_shown(const Tile *tile, void *workspace, atomic_bool *shown) {
+    Workspace *space = workspace;
+    bool hides = hiding_stake(tile);
+    open_tile(space, tile->rect);
+    for (size_t left = tile->count; left > 0 && open_rows(space); left--) {
+        if (hides) {
+            Piece piece = piece_at(tile, left - 1);
+            space->deferred_count = 0;
+            paint_piece(space, &piece, PASS_DEFER);
+        }
+        if (!hides || space->deferred_count)
+            atomic_store_explicit(&shown[tile->order[left - 1]], true, memory_order_relaxed);
+    }
+}

@@ -1,0 +1,18 @@
+vulkan_library = static_library(
+  'vulkan_backend',
+  files(
+    'device.c',
+    'flights.c',
+    'functions.c',
+    'gpu.c',
+    'instance.c',
+    'occluders.c',
+    'painter.c',
+    'pipelines.c',
+    'resources.c',
+    'swapchain.c',
+    'textures.c',
+  ),
+  dependencies: [base, render, platform, shaders, vulkan_headers],
+)
+vulkan = declare_dependency(link_with: vulkan_library, dependencies: base)

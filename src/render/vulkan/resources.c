@@ -1,0 +1,265 @@
+#include "render/vulkan/resources.h"
+
+#include "base/memory.h"
+
+// The largest nonCoherentAtomSize that Vulkan allows is 256, so a buffer is a whole number of them.
+enum { BUFFER_MIN_SIZE = 1 << 16 };
+
+typedef struct Access {
+    VkImageLayout layout;
+    VkPipelineStageFlags stage;
+    VkAccessFlags access;
+} Access;
+
+static const Access ACCESSES[] = {
+    [IMAGE_NEW] = {VK_IMAGE_LAYOUT_UNDEFINED, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, 0},
+    [IMAGE_SAMPLED] = {VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL,
+                       VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT, VK_ACCESS_SHADER_READ_BIT},
+    [IMAGE_COPY_SOURCE] = {VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, VK_PIPELINE_STAGE_TRANSFER_BIT,
+                           VK_ACCESS_TRANSFER_READ_BIT},
+    [IMAGE_COPY_TARGET] = {VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, VK_PIPELINE_STAGE_TRANSFER_BIT,
+                           VK_ACCESS_TRANSFER_WRITE_BIT},
+};
+
+static bool suits(const Device *device, uint32_t type, VkMemoryRequirements needs,
+                  VkMemoryPropertyFlags wanted) {
+    // Later properties belong to features that are not enabled.
+    const VkMemoryPropertyFlags plain = (VK_MEMORY_PROPERTY_HOST_CACHED_BIT << 1) - 1;
+    const VkMemoryType *offer = &device->memory.memoryTypes[type];
+    return needs.memoryTypeBits >> type & 1 && (offer->propertyFlags & wanted) == wanted &&
+           !(offer->propertyFlags & ~plain) &&
+           needs.size <= device->memory.memoryHeaps[offer->heapIndex].size;
+}
+
+// Takes the first memory type that has room, from among those with the `preferred` properties and
+// then from the rest. Returns its properties through `granted`.
+static bool allocate(const Device *device, VkMemoryRequirements needs,
+                     VkMemoryPropertyFlags required, VkMemoryPropertyFlags preferred,
+                     VkDeviceMemory *memory, VkMemoryPropertyFlags *granted, Error *error) {
+    VkResult result = VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    for (int round = 0; round < 2; round++) {
+        for (uint32_t type = 0; type < device->memory.memoryTypeCount; type++) {
+            *granted = device->memory.memoryTypes[type].propertyFlags;
+            bool is_preferred = (*granted & preferred) == preferred;
+            if (is_preferred != (round == 0) || !suits(device, type, needs, required))
+                continue;
+            VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                         .allocationSize = needs.size,
+                                         .memoryTypeIndex = type};
+            result = device->vk->AllocateMemory(device->handle, &info, NULL, memory);
+            if (result == VK_SUCCESS)
+                return true;
+        }
+    }
+    return CREATED(result, memory, "allocate memory", error);
+}
+
+static bool create_buffer(const Device *device, Buffer *buffer, VkBufferUsageFlags usage,
+                          Error *error) {
+    const Functions *vk = device->vk;
+    VkBufferCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = buffer->size, .usage = usage};
+    if (!DEVICE_CREATE(device, Buffer, &info, &buffer->handle, error))
+        return false;
+    VkMemoryRequirements needs;
+    vk->GetBufferMemoryRequirements(device->handle, buffer->handle, &needs);
+    // The host reads uncached memory very slowly.
+    VkMemoryPropertyFlags granted = 0, preferred = usage & VK_BUFFER_USAGE_TRANSFER_DST_BIT
+                                                       ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT
+                                                       : VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+    void *bytes = NULL;
+    bool mapped =
+        allocate(device, needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT, preferred, &buffer->memory,
+                 &granted, error) &&
+        succeeded(vk->BindBufferMemory(device->handle, buffer->handle, buffer->memory, 0),
+                  "bind a buffer", error) &&
+        succeeded(vk->MapMemory(device->handle, buffer->memory, 0, VK_WHOLE_SIZE, 0, &bytes),
+                  "map a buffer", error);
+    buffer->bytes = bytes;
+    buffer->coherent = granted & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+    return mapped;
+}
+
+bool buffer_reserve(const Device *device, Buffer *buffer, size_t size, VkBufferUsageFlags usage,
+                    Error *error) {
+    if (buffer->handle && size <= buffer->size)
+        return true;
+    buffer_destroy(device, buffer);
+    buffer->size = BUFFER_MIN_SIZE;
+    while (buffer->size < size)
+        buffer->size *= 2;
+    if (create_buffer(device, buffer, usage, error))
+        return true;
+    buffer_destroy(device, buffer);
+    return false;
+}
+
+void buffer_destroy(const Device *device, Buffer *buffer) {
+    device->vk->DestroyBuffer(device->handle, buffer->handle, NULL);
+    device->vk->FreeMemory(device->handle, buffer->memory, NULL);
+    *buffer = (Buffer){0};
+}
+
+static bool synchronise(const Device *device, const Buffer *buffer, size_t size,
+                        PFN_vkFlushMappedMemoryRanges function, Error *error) {
+    VkDeviceSize atom = device->properties.limits.nonCoherentAtomSize;
+    VkMappedMemoryRange range = {.sType = VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE,
+                                 .memory = buffer->memory,
+                                 .size = (size + atom - 1) / atom * atom};
+    return buffer->coherent || size == 0 ||
+           succeeded(function(device->handle, 1, &range), "synchronise a buffer", error);
+}
+
+bool buffer_flush(const Device *device, const Buffer *buffer, size_t size, Error *error) {
+    return synchronise(device, buffer, size, device->vk->FlushMappedMemoryRanges, error);
+}
+
+bool buffer_invalidate(const Device *device, const Buffer *buffer, size_t size, Error *error) {
+    return synchronise(device, buffer, size, device->vk->InvalidateMappedMemoryRanges, error);
+}
+
+static VkImageSubresourceRange whole(const Image *image) {
+    return (VkImageSubresourceRange){VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, image->layers};
+}
+
+static bool create_storage(const Device *device, const ImageOptions *options,
+                           VkImageUsageFlags usage, VkImage *handle, VkDeviceMemory *memory,
+                           Error *error) {
+    const Functions *vk = device->vk;
+    VkImageCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+        .imageType = VK_IMAGE_TYPE_2D,
+        .format = options->format,
+        .extent = image_extent(options->size),
+        .mipLevels = 1,
+        .arrayLayers = options->layers,
+        .samples = VK_SAMPLE_COUNT_1_BIT,
+        .usage = usage,
+    };
+    if (!DEVICE_CREATE(device, Image, &info, handle, error))
+        return false;
+    VkMemoryRequirements needs;
+    vk->GetImageMemoryRequirements(device->handle, *handle, &needs);
+    VkMemoryPropertyFlags granted;
+    return allocate(device, needs, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, memory, &granted,
+                    error) &&
+           succeeded(vk->BindImageMemory(device->handle, *handle, *memory, 0), "bind an image",
+                     error);
+}
+
+static bool create_depth(const Device *device, DepthBuffer *depth, Size size, Error *error) {
+    ImageOptions options = {.format = DEPTH_FORMAT, .size = size, .layers = 1};
+    if (!create_storage(device, &options, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT,
+                        &depth->handle, &depth->memory, error))
+        return false;
+    VkImageViewCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+        .image = depth->handle,
+        .viewType = VK_IMAGE_VIEW_TYPE_2D,
+        .format = DEPTH_FORMAT,
+        .subresourceRange = {VK_IMAGE_ASPECT_DEPTH_BIT, 0, 1, 0, 1},
+    };
+    return DEVICE_CREATE(device, ImageView, &info, &depth->view, error);
+}
+
+static bool create_view(const Device *device, Image *image, const ImageOptions *options,
+                        Error *error) {
+    VkImageViewCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+        .image = image->handle,
+        .viewType = options->borrowed ? VK_IMAGE_VIEW_TYPE_2D : VK_IMAGE_VIEW_TYPE_2D_ARRAY,
+        .format = options->format,
+        .subresourceRange = whole(image),
+    };
+    return DEVICE_CREATE(device, ImageView, &info, &image->view, error);
+}
+
+// Images are few and large, so each has a pool of its own, which cannot run out or fragment.
+static bool create_descriptor(const Device *device, Image *image, Error *error) {
+    const Functions *vk = device->vk;
+    VkDescriptorPoolSize size = {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1};
+    VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                       .maxSets = 1,
+                                       .poolSizeCount = 1,
+                                       .pPoolSizes = &size};
+    if (!DEVICE_CREATE(device, DescriptorPool, &pool, &image->pool, error))
+        return false;
+    VkDescriptorSetAllocateInfo set = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                       .descriptorPool = image->pool,
+                                       .descriptorSetCount = 1,
+                                       .pSetLayouts = &device->image_layout};
+    if (!succeeded(vk->AllocateDescriptorSets(device->handle, &set, &image->descriptor),
+                   "allocate a descriptor", error))
+        return false;
+    VkDescriptorImageInfo view = {.imageView = image->view,
+                                  .imageLayout = ACCESSES[IMAGE_SAMPLED].layout};
+    VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                  .dstSet = image->descriptor,
+                                  .descriptorCount = 1,
+                                  .descriptorType = size.type,
+                                  .pImageInfo = &view};
+    vk->UpdateDescriptorSets(device->handle, 1, &write, 0, NULL);
+    return true;
+}
+
+static bool create_framebuffer(const Device *device, Image *image, VkRenderPass pass,
+                               Error *error) {
+    if (!create_depth(device, &image->depth, image->size, error))
+        return false;
+    VkImageView views[] = {image->view, image->depth.view};
+    VkFramebufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
+                                    .renderPass = pass,
+                                    .attachmentCount = COUNT_OF(views),
+                                    .pAttachments = views,
+                                    .width = image->size.width,
+                                    .height = image->size.height,
+                                    .layers = 1};
+    return DEVICE_CREATE(device, Framebuffer, &info, &image->framebuffer, error);
+}
+
+bool image_create(const Device *device, Image *image, const ImageOptions *options, Error *error) {
+    *image = (Image){.handle = options->borrowed,
+                     .borrowed = options->borrowed,
+                     .size = options->size,
+                     .layers = options->layers};
+    VkImageUsageFlags usage =
+        VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
+        (options->pass ? VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT : VK_IMAGE_USAGE_TRANSFER_DST_BIT);
+    if ((options->borrowed ||
+         create_storage(device, options, usage, &image->handle, &image->memory, error)) &&
+        create_view(device, image, options, error) &&
+        (options->borrowed || create_descriptor(device, image, error)) &&
+        (!options->pass || create_framebuffer(device, image, options->pass, error)))
+        return true;
+    image_destroy(device, image);
+    return false;
+}
+
+void image_destroy(const Device *device, Image *image) {
+    const Functions *vk = device->vk;
+    vk->DestroyFramebuffer(device->handle, image->framebuffer, NULL);
+    vk->DestroyImageView(device->handle, image->depth.view, NULL);
+    vk->DestroyImage(device->handle, image->depth.handle, NULL);
+    vk->FreeMemory(device->handle, image->depth.memory, NULL);
+    vk->DestroyDescriptorPool(device->handle, image->pool, NULL);
+    vk->DestroyImageView(device->handle, image->view, NULL);
+    if (!image->borrowed)
+        vk->DestroyImage(device->handle, image->handle, NULL);
+    vk->FreeMemory(device->handle, image->memory, NULL);
+    *image = (Image){0};
+}
+
+void image_change_use(const Device *device, VkCommandBuffer commands, const Image *image,
+                      ImageUse from, ImageUse to) {
+    VkImageMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                    .srcAccessMask = ACCESSES[from].access,
+                                    .dstAccessMask = ACCESSES[to].access,
+                                    .oldLayout = ACCESSES[from].layout,
+                                    .newLayout = ACCESSES[to].layout,
+                                    .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                    .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                    .image = image->handle,
+                                    .subresourceRange = whole(image)};
+    device->vk->CmdPipelineBarrier(commands, ACCESSES[from].stage, ACCESSES[to].stage, 0, 0, NULL,
+                                   0, NULL, 1, &barrier);
+}

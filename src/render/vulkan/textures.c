@@ -1,0 +1,156 @@
+#include "render/vulkan/textures.h"
+
+#include <assert.h>
+
+void textures_destroy(Textures *textures) {
+    for (size_t i = 0; i < textures->by_id.count; i++)
+        image_destroy(textures->flights->device, &textures->by_id.items[i].image);
+    array_free(&textures->by_id);
+}
+
+const TiledTexture *textures_get(const Textures *textures, uint32_t id) {
+    assert(id < textures->by_id.count && textures->by_id.items[id].image.handle);
+    return &textures->by_id.items[id];
+}
+
+Flight *textures_open_flight(Textures *textures, Error *error) {
+    Flight *flight = flights_open(textures->flights, error);
+    if (!flight || textures->waiting_count == 0)
+        return flight;
+    const Device *device = textures->flights->device;
+    const Image *image = &textures_get(textures, textures->waiting_id)->image;
+    image_change_use(device, flight->commands, image, IMAGE_SAMPLED, IMAGE_COPY_TARGET);
+    device->vk->CmdCopyBufferToImage(flight->commands, flight->staging.handle, image->handle,
+                                     VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, textures->waiting_count,
+                                     textures->waiting);
+    image_change_use(device, flight->commands, image, IMAGE_COPY_TARGET, IMAGE_SAMPLED);
+    textures->waiting_count = 0;
+    return flight;
+}
+
+static int tiles_along(int length_px) {
+    return (length_px + TILE_SIZE_PX - 1) / TILE_SIZE_PX;
+}
+
+// A texture grows only in height, so each tile keeps its layer.
+static void record_move(const Device *device, VkCommandBuffer commands, const Image *from,
+                        const Image *to) {
+    image_change_use(device, commands, to, IMAGE_NEW, IMAGE_COPY_TARGET);
+    if (from->handle) {
+        VkImageCopy copy = {.srcSubresource = image_layers(0, from->layers),
+                            .dstSubresource = image_layers(0, from->layers),
+                            .extent = image_extent(from->size)};
+        image_change_use(device, commands, from, IMAGE_SAMPLED, IMAGE_COPY_SOURCE);
+        device->vk->CmdCopyImage(commands, from->handle, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+                                 to->handle, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &copy);
+    }
+    image_change_use(device, commands, to, IMAGE_COPY_TARGET, IMAGE_SAMPLED);
+}
+
+// Creates or grows the image, if `texture` does not fit it.
+static bool make_room(Textures *textures, const Texture *texture, Error *error) {
+    while (textures->by_id.count <= texture->id)
+        *array_push(&textures->by_id) = (TiledTexture){0};
+    TiledTexture *tiled = &textures->by_id.items[texture->id];
+    int width = texture->pixels.width, height = texture->pixels.height;
+    ImageOptions options = {.format = PIXELS_FORMAT,
+                            .size = {MIN(width, TILE_SIZE_PX), MIN(height, TILE_SIZE_PX)},
+                            .layers = tiles_along(width) * tiles_along(height)};
+    if (same_size(tiled->image.size, options.size) && tiled->image.layers == options.layers)
+        return true;
+
+    const Device *device = textures->flights->device;
+    Flight *flight = textures_open_flight(textures, error);
+    Image image;
+    if (!flight || !image_create(device, &image, &options, error))
+        return error_prefix(error, "a texture of %d by %d pixels", width, height);
+    record_move(device, flight->commands, &tiled->image, &image);
+    flights_retire(textures->flights, &tiled->image);
+    *tiled = (TiledTexture){image, tiles_along(width), texture};
+    return true;
+}
+
+static Rect copied_rect(const VkBufferImageCopy *copy) {
+    return (Rect){copy->imageOffset.x, copy->imageOffset.y, (int)copy->imageExtent.width,
+                  (int)copy->imageExtent.height};
+}
+
+// The copies of one command happen in no particular order.
+static bool can_wait_too(const Textures *textures, uint32_t id, const VkBufferImageCopy *copy) {
+    if (textures->waiting_id != id || textures->waiting_count == MAX_WAITING_COPIES)
+        return false;
+    for (uint32_t i = 0; i < textures->waiting_count; i++) {
+        const VkBufferImageCopy *other = &textures->waiting[i];
+        if (other->imageSubresource.baseArrayLayer == copy->imageSubresource.baseArrayLayer &&
+            !rect_is_empty(rect_intersect(copied_rect(other), copied_rect(copy))))
+            return false;
+    }
+    return true;
+}
+
+// The open flight, or the next one if it has no room to stage `size` more bytes.
+static Flight *flight_with_room(Textures *textures, size_t size, Error *error) {
+    Flights *flights = textures->flights;
+    Flight *flight = flights_open(flights, error);
+    if (flight && flight->staged_bytes + size > STAGING_BYTES) {
+        if (!textures_open_flight(textures, error) ||
+            !flights_submit(flights, VK_NULL_HANDLE, error))
+            return NULL;
+        flight = flights_open(flights, error);
+    }
+    return flight && buffer_reserve(flights->device, &flight->staging, STAGING_BYTES,
+                                    VK_BUFFER_USAGE_TRANSFER_SRC_BIT, error)
+               ? flight
+               : NULL;
+}
+
+// `piece` lies in one tile, and fits a staging buffer.
+static bool stage(Textures *textures, const Texture *texture, Rect piece, Error *error) {
+    size_t size = sizeof(uint32_t) * piece.width * piece.height;
+    Flight *flight = flight_with_room(textures, size, error);
+    if (!flight)
+        return false;
+    int columns = textures_get(textures, texture->id)->columns;
+    VkBufferImageCopy copy = {
+        .bufferOffset = flight->staged_bytes,
+        .imageSubresource =
+            image_layers(piece.y / TILE_SIZE_PX * columns + piece.x / TILE_SIZE_PX, 1),
+        .imageOffset = {piece.x % TILE_SIZE_PX, piece.y % TILE_SIZE_PX, 0},
+        .imageExtent = image_extent((Size){piece.width, piece.height}),
+    };
+    if (!can_wait_too(textures, texture->id, &copy) && !textures_open_flight(textures, error))
+        return false;
+    textures->waiting_id = texture->id;
+    textures->waiting[textures->waiting_count++] = copy;
+
+    Pixels source = pixels_view(&texture->pixels, piece);
+    uint32_t *staged = (uint32_t *)(flight->staging.bytes + flight->staged_bytes);
+    pixels_copy(&(Pixels){staged, piece.width, piece.height, piece.width}, &source);
+    flight->staged_bytes += size;
+    return true;
+}
+
+bool textures_write(Textures *textures, const Texture *texture, Rect changed, Error *error) {
+    enum { BAND_PX = STAGING_BYTES / sizeof(uint32_t) / TILE_SIZE_PX };
+    static_assert(TILE_SIZE_PX % BAND_PX == 0, "a band lies in one row of tiles");
+    if (!make_room(textures, texture, error))
+        return false;
+    if (rect_is_empty(changed))
+        return true;
+    int right = changed.x + changed.width, bottom = changed.y + changed.height;
+    for (int y = changed.y / BAND_PX * BAND_PX; y < bottom; y += BAND_PX) {
+        for (int x = changed.x / TILE_SIZE_PX * TILE_SIZE_PX; x < right; x += TILE_SIZE_PX) {
+            Rect piece = rect_intersect(changed, (Rect){x, y, TILE_SIZE_PX, BAND_PX});
+            if (!stage(textures, texture, piece, error))
+                return false;
+        }
+    }
+    return true;
+}
+
+void textures_drop(Textures *textures, uint32_t id) {
+    if (textures->waiting_id == id)
+        textures->waiting_count = 0;
+    if (id < textures->by_id.count)
+        flights_retire(textures->flights, &textures->by_id.items[id].image);
+}

@@ -1,0 +1,53 @@
+// What an object shows besides its image. Each kind of part is a struct that begins with a
+// Component.
+#pragma once
+
+#include "scene/scene.h"
+
+// In the order in which they are drawn, after the image and before the draw callback.
+typedef enum ComponentKind {
+    COMPONENT_ANIMATION,
+    COMPONENT_MAP,
+    COMPONENT_EMITTER,
+    COMPONENT_TEXT,
+    COMPONENT_CLIP,
+    COMPONENT_KINDS
+} ComponentKind;
+
+typedef struct Component Component;
+
+// The fields of the object that a part is drawn with. The context has its alpha, so `paint` has 1.
+typedef struct DrawParams {
+    Shape shape;
+    Paint paint;
+    double between; // where the frame stands between the last two ticks
+    Affine world_to_frame;
+    struct DrawLists *draw_lists;
+} DrawParams;
+
+// Only `destroy` is required.
+typedef struct ComponentType {
+    // The context is in the object's space, and in pixel art its origin is on a whole pixel.
+    void (*draw)(Component *component, const DrawContext *ctx, const DrawParams *params);
+    // The size, with the origin applied, that moth.bounds and moth.pick go by when there is no
+    // image.
+    Bounds (*rectangle)(Component *component, const Shape *shape);
+    // Holds all that `draw` can ever touch. Without it, a static object is visited in every frame.
+    Bounds (*reach)(Component *component, const Shape *shape);
+    // See scene_advance.
+    void (*advance)(Component *component, Scene *scene, double dt);
+    void (*destroy)(Component *component);
+} ComponentType;
+
+struct Component {
+    const ComponentType *type;
+    Slot slot;      // set by the scene
+    uint32_t index; // the scene's own
+};
+
+// NULL when the object has none.
+Component *scene_component(const Scene *scene, Slot slot, ComponentKind kind);
+// The scene owns `component`, which may be NULL, and destroys the one before it.
+void scene_set_component(Scene *scene, Slot slot, ComponentKind kind, Component *component);
+// Advances each part of a kind whose object is not paused, in an order that a replay repeats.
+void scene_advance(Scene *scene, ComponentKind kind, double dt);

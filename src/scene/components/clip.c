@@ -1,0 +1,35 @@
+// The rectangle that bounds an object and its children.
+#include "scene/node.h"
+
+typedef struct Clip {
+    Component component;
+    Bounds bounds;
+} Clip;
+
+static void destroy(Component *component) {
+    free(component);
+}
+
+void scene_clip(Scene *scene, Slot slot, Bounds bounds) {
+    static const ComponentType TYPE = {.destroy = destroy};
+    Clip *clip = (Clip *)scene_component(scene, slot, COMPONENT_CLIP);
+    if (!clip) {
+        clip = memory_zeroed(1, sizeof *clip);
+        clip->component.type = &TYPE;
+        scene_set_component(scene, slot, COMPONENT_CLIP, &clip->component);
+    }
+    clip->bounds = bounds;
+}
+
+Bounds clip_in_frame(const Scene *scene, Slot slot, const Placement *placement, Bounds inherited) {
+    const Clip *clip = (Clip *)scene_component(scene, slot, COMPONENT_CLIP);
+    if (!clip)
+        return inherited;
+    DrawContext ctx = {.pixel_art = scene->pixel_art};
+    ctx.to_frame =
+        affine_multiply(&layer_find(scene, placement->layer)->to_frame, &placement->to_world);
+    gfx_snap(&ctx, (Bounds){0}, scene->nodes.items[slot].turn.rotation);
+    Bounds own = clip_bounds(&ctx.to_frame, clip->bounds);
+    return (Bounds){MAX(own.left, inherited.left), MAX(own.top, inherited.top),
+                    MIN(own.right, inherited.right), MIN(own.bottom, inherited.bottom)};
+}

@@ -1,0 +1,128 @@
+#include "scene/components/label.h"
+
+#include "scene/layouts.h"
+
+typedef struct LabelComponent {
+    Component component;
+    Label label;
+    bool owned; // by an object; only then is the rest used
+    bool laid_out;
+    Text string;
+    ARRAY(TextSpan) spans;
+    Layout layout;
+} LabelComponent;
+
+static void set_width(LabelComponent *self, const Shape *shape) {
+    float width = isnan(shape->width) ? NAN : CLAMP(shape->width, 0, TEXT_MAX_WIDTH);
+    self->laid_out &= same_width(self->label.passage.width, width);
+    self->label.passage.width = width;
+}
+
+static const Layout *lay_out(LabelComponent *self) {
+    const Passage *passage = &self->label.passage;
+    if (!self->owned)
+        return layouts_find(passage->font->fonts->layouts, passage);
+    if (!self->laid_out)
+        layout_set(&self->layout, passage);
+    self->laid_out = true;
+    return &self->layout;
+}
+
+static Bounds box_of(const LabelComponent *self, const Shape *shape, Point text_size) {
+    float width = self->label.passage.width;
+    Point size = {isnan(width) ? text_size.x : width,
+                  isnan(shape->height) ? text_size.y : shape->height};
+    return shape_place(shape, size, (Point){0, 0});
+}
+
+// Where the contexts of the glyphs are, if the text is no larger than `size`.
+static Bounds pens_within(const LabelComponent *self, const Shape *shape, Point size) {
+    Bounds box = bounds_union(box_of(self, shape, size), box_of(self, shape, (Point){0, 0}));
+    return (Bounds){MIN(box.left, box.right - size.x), box.top, MAX(box.right, box.left + size.x),
+                    MAX(box.bottom, box.top + size.y)};
+}
+
+static void draw(Component *component, const DrawContext *ctx, const DrawParams *params) {
+    LabelComponent *self = (LabelComponent *)component;
+    const Label *label = &self->label;
+    Bounds visible;
+    if (!(ctx->alpha > 0) || !gfx_visible(ctx, &visible))
+        return;
+    visible = bounds_grown(visible, label->passage.font->reach + 1);
+    set_width(self, &params->shape);
+    Point most = self->laid_out ? self->layout.size : passage_largest_size(&label->passage);
+    if (!bounds_touch(visible, pens_within(self, &params->shape, most)))
+        return;
+    const Layout *layout = lay_out(self);
+    Bounds box = box_of(self, &params->shape, layout->size);
+    Lettering lettering = {label->passage.font, layout,       label->spans, label->span_count,
+                           {box.left, box.top}, params->paint};
+    lettering_draw(&lettering, ctx, visible);
+}
+
+static Bounds rectangle(Component *component, const Shape *shape) {
+    LabelComponent *self = (LabelComponent *)component;
+    set_width(self, shape);
+    return box_of(self, shape, lay_out(self)->size);
+}
+
+static Bounds reach(Component *component, const Shape *shape) {
+    LabelComponent *self = (LabelComponent *)component;
+    set_width(self, shape);
+    return bounds_grown(pens_within(self, shape, lay_out(self)->size),
+                        self->label.passage.font->reach);
+}
+
+static void destroy(Component *component) {
+    LabelComponent *self = (LabelComponent *)component;
+    if (!self->owned)
+        return;
+    font_release(self->label.passage.font);
+    array_free(&self->string);
+    array_free(&self->spans);
+    layout_free(&self->layout);
+    free(self);
+}
+
+static const ComponentType LABEL = {
+    .draw = draw, .rectangle = rectangle, .reach = reach, .destroy = destroy};
+
+void label_set(Scene *scene, Slot slot, const Label *label) {
+    LabelComponent *self = (LabelComponent *)scene_component(scene, slot, COMPONENT_TEXT);
+    if (!self) {
+        self = memory_zeroed(1, sizeof *self);
+        *self = (LabelComponent){.component.type = &LABEL, .owned = true};
+        scene_set_component(scene, slot, COMPONENT_TEXT, &self->component);
+    }
+    const Passage *new = &label->passage;
+    Passage *own = &self->label.passage;
+    if (new->font != own->font || new->align != own->align ||
+        !text_equals(&self->string, new->string, new->size)) {
+        font_hold(new->font);
+        font_release(own->font);
+        text_clear(&self->string);
+        text_append(&self->string, new->string, new->size);
+        *own = (Passage){text_string(&self->string), new->size, new->font, own->width, new->align};
+        self->laid_out = false;
+    }
+    self->spans.count = 0;
+    for (size_t i = 0; i < label->span_count; i++)
+        *array_push(&self->spans) = label->spans[i];
+    self->label.spans = self->spans.items;
+    self->label.span_count = self->spans.count;
+}
+
+void label_draw_at(Scene *scene, const Label *label, Point position) {
+    LabelComponent once = {.label = *label};
+    DrawContext ctx = *scene_context(scene);
+    ctx.to_frame.origin = affine_apply(&ctx.to_frame, position);
+    gfx_snap(&ctx, (Bounds){0}, 0);
+    draw(&once.component, &ctx, &(DrawParams){.shape = {NAN, NAN, NAN, NAN}, .paint = PAINT_PLAIN});
+}
+
+void label_draw_scratch(Scene *scene, const Label *label) {
+    LabelComponent once = {.component.type = &LABEL, .label = *label};
+    scene_set_component(scene, SCRATCH_SLOT, COMPONENT_TEXT, &once.component);
+    scene_draw_scratch(scene);
+    scene_set_component(scene, SCRATCH_SLOT, COMPONENT_TEXT, NULL);
+}

@@ -1,0 +1,132 @@
+#include "scene/components/map.h"
+
+// Holds the whole pictures until the tiles have been cut from them.
+typedef struct Loader {
+    Images *images;
+    uint16_t flags;
+    Ids pictures;
+} Loader;
+
+static bool load_picture(void *context, const PictureRequest *request, MapPicture *picture,
+                         Error *error) {
+    Loader *loader = context;
+    uint16_t flags = loader->flags | (request->repeats ? SPRITE_REPEAT : 0);
+    ImageDecoding decoding = {.keyed = request->keyed, .key = request->key};
+    ImageId id = images_load_as(loader->images, request->path, flags, decoding, error);
+    if (id) {
+        *array_push(&loader->pictures) = id;
+        *picture = (MapPicture){id, images_table(loader->images)[id].size};
+    }
+    return id;
+}
+
+static void release_all(Images *images, Ids *ids) {
+    for (size_t i = 0; i < ids->count; i++)
+        images_release(images, ids->items[i]);
+    array_free(ids);
+}
+
+static ImageId cut(Images *images, ImageId picture, Rect source) {
+    return picture && !rect_is_empty(source) ? images_cut(images, picture, source) : 0;
+}
+
+static Bounds picture_bounds(const TileMap *model, const Stamp *stamp, const Tile *shown) {
+    Affine in_box = tilemap_place(model, shown, stamp->cell, stamp->size);
+    Affine place = affine_multiply(&stamp->place, &in_box);
+    return affine_bounds(&place, (Bounds){0, 0, shown->source.width, shown->source.height});
+}
+
+static void file_stamps(const TileMap *model, const MapLayer *layer, Grid *grid) {
+    for (size_t i = 0; i < layer->stamps.count; i++) {
+        const Stamp *stamp = &layer->stamps.items[i];
+        const Tile *tile = tilemap_tile(model, stamp->cell);
+        Bounds bounds = picture_bounds(model, stamp, tile);
+        for (uint32_t frame = 0; frame < tile->frame_count; frame++) {
+            const Tile *shown = &model->tiles.items[tile->frames[frame].tile];
+            bounds = bounds_union(bounds, picture_bounds(model, stamp, shown));
+        }
+        grid_add(grid, (uint32_t)i, bounds);
+    }
+}
+
+static void prepare(SceneMap *map) {
+    const TileMap *model = &map->model;
+    for (size_t i = 0; i < model->tiles.count; i++) {
+        const Tile *tile = &model->tiles.items[i];
+        *array_push(&map->tile_images) = cut(map->images, tile->picture, tile->source);
+    }
+    map->stamp_grids = memory_zeroed(model->layers.count, sizeof *map->stamp_grids);
+    for (size_t i = 0; i < model->layers.count; i++) {
+        const MapLayer *layer = &model->layers.items[i];
+        *array_push(&map->layer_images) = cut(map->images, layer->picture, layer->source);
+        file_stamps(model, layer, &map->stamp_grids[i]);
+    }
+}
+
+SceneMap *scene_map_load(Images *images, MapSource source, MapOptions options, Error *error) {
+    Loader loader = {.images = images, .flags = options.linear ? SPRITE_LINEAR : 0};
+    source.load_picture = load_picture;
+    source.context = &loader;
+    TileMap model;
+    SceneMap *map = NULL;
+    if (tilemap_read(&model, &source, error)) {
+        map = memory_zeroed(1, sizeof *map);
+        *map = (SceneMap){
+            .model = model, .images = images, .parallax = options.parallax, .holders = 1};
+        prepare(map);
+    }
+    release_all(images, &loader.pictures);
+    return map;
+}
+
+void scene_map_release(SceneMap *map) {
+    if (--map->holders)
+        return;
+    release_all(map->images, &map->tile_images);
+    release_all(map->images, &map->layer_images);
+    for (size_t i = 0; i < map->model.layers.count; i++)
+        grid_free(&map->stamp_grids[i]);
+    free(map->stamp_grids);
+    array_free(&map->found);
+    array_free(&map->order);
+    array_free(&map->scratch);
+    tilemap_free(&map->model);
+    free(map);
+}
+
+size_t map_part_end(const MapComponent *component) {
+    const TileMap *model = &component->map->model;
+    size_t end = component->layer + 1;
+    while (end < model->layers.count && model->layers.items[end].parent >= component->layer)
+        end++;
+    return end;
+}
+
+static Bounds rectangle(Component *component, const Shape *shape) {
+    const TileMap *model = &((MapComponent *)component)->map->model;
+    Affine shift = affine_make(map_corner(model, shape), 0, 1, 1);
+    return affine_bounds(&shift, model->bounds);
+}
+
+static void advance(Component *component, Scene *scene, double dt) {
+    (void)scene;
+    ((MapComponent *)component)->seconds += dt;
+}
+
+static void destroy(Component *component) {
+    scene_map_release(((MapComponent *)component)->map);
+    free(component);
+}
+
+void scene_show_map(Scene *scene, Slot slot, SceneMap *map, int layer) {
+    static const ComponentType TYPE = {
+        .draw = map_draw, .rectangle = rectangle, .advance = advance, .destroy = destroy};
+    MapComponent *component = (MapComponent *)scene_component(scene, slot, COMPONENT_MAP);
+    if (!component || component->map != map) {
+        component = memory_zeroed(1, sizeof *component);
+        *component = (MapComponent){.component.type = &TYPE, .scene = scene, .map = map};
+        map->holders++;
+        scene_set_component(scene, slot, COMPONENT_MAP, &component->component);
+    }
+    component->layer = layer;
+}

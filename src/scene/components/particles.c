@@ -1,0 +1,365 @@
+#include "scene/components/particles.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/random.h"
+#include "scene/draw_lists.h"
+
+enum { LIFE_STEPS = 256 };
+
+// How a particle looks at one point of its life.
+typedef struct Stage {
+    float size, alpha;
+    uint32_t color;
+    ImageId image;
+    uint32_t template; // stages of one size and image share one
+} Stage;
+
+struct Effect {
+    Images *images;
+    EmitterOptions options;
+    Stage stages[LIFE_STEPS];
+    int holders;
+};
+
+// As it was born. The position counts from its litter's origin, which keeps floats exact enough
+// anywhere in the world.
+typedef struct Particle {
+    float x, y, speed_x, speed_y;
+    float steps_a_second; // of LIFE_STEPS
+    float scale, rotation, spin;
+} Particle;
+
+// The particles that were born in one tick.
+typedef struct Litter {
+    double born, last_death; // on the emitter's clock
+    Point origin;
+    float scale;         // the object's then
+    size_t first, count; // `first` counts the particles born before
+} Litter;
+
+typedef struct Emitter {
+    Component component;
+    Effect *effect;
+    const Scene *scene; // NULL before the first advance
+    Random random;
+    double clock, rate;
+    double owed, burst; // particles
+    uint32_t tick;      // of the last advance
+    double tick_seconds;
+    Point last_origin;
+    // Oldest first. The dead ones at the front are dropped in bulk.
+    ARRAY(Particle) particles;
+    ARRAY(Litter) litters;
+    size_t dead_particles, dead_litters;
+    size_t dropped_particles;
+} Emitter;
+
+static double stop_at(const Stops *stops, double life, int shift) {
+    double place = life * (stops->count - 1);
+    int before = (int)place, after = MIN(before + 1, stops->count - 1);
+    double from = stops->values[before], to = stops->values[after];
+    if (shift >= 0) // one channel of a colour
+        from = (uint32_t)from >> shift & 255, to = (uint32_t)to >> shift & 255;
+    return lerp(from, to, place - before);
+}
+
+Effect *effect_create(Images *images, const EmitterOptions *options) {
+    Effect *effect = memory_zeroed(1, sizeof *effect);
+    *effect = (Effect){images, *options, .holders = 1};
+    bool varies_little = options->scale.low == options->scale.high &&
+                         options->rotation.low == options->rotation.high &&
+                         options->spin.low == options->spin.high && !options->aligned;
+    for (int step = 0; step < LIFE_STEPS; step++) {
+        double life = step / (LIFE_STEPS - 1.0);
+        Stage *stage = &effect->stages[step];
+        stage->size = (float)stop_at(&options->sizes, life, -1);
+        stage->alpha = (float)stop_at(&options->alphas, life, -1);
+        for (int shift = 0; shift < 24; shift += 8)
+            stage->color |= (uint32_t)lround(stop_at(&options->colors, life, shift)) << shift;
+        stage->image = (ImageId)options->images.values[step * options->images.count / LIFE_STEPS];
+        const Stage *before = step ? stage - 1 : stage;
+        bool differs = stage->size != before->size || stage->image != before->image;
+        stage->template = (step ? before->template + (differs && varies_little) : stage->image) %
+                          TEMPLATE_CACHE_SIZE;
+    }
+    for (int i = 0; i < options->images.count; i++)
+        images_hold(images, (ImageId)options->images.values[i]);
+    return effect;
+}
+
+void effect_release(Effect *effect) {
+    if (--effect->holders)
+        return;
+    for (int i = 0; i < effect->options.images.count; i++)
+        images_release(effect->images, (ImageId)effect->options.images.values[i]);
+    free(effect);
+}
+
+static double pick(Emitter *emitter, Range range) {
+    return range.low == range.high ? range.low
+                                   : random_real(&emitter->random, range.low, range.high);
+}
+
+static Point pick_place(Emitter *emitter) {
+    const EmitterOptions *options = &emitter->effect->options;
+    Point half = {options->size.x / 2, options->size.y / 2};
+    if (options->shape == EMIT_BOX) {
+        double x = pick(emitter, (Range){-half.x, half.x});
+        return (Point){x, pick(emitter, (Range){-half.y, half.y})};
+    }
+    double angle = pick(emitter, (Range){-PI, PI});
+    double radius = options->shape == EMIT_RING ? 1 : sqrt(pick(emitter, (Range){0, 1}));
+    return (Point){half.x * radius * cos(angle), half.y * radius * sin(angle)};
+}
+
+// `early` is how long before the end of the tick it set out, and `behind` where the object was
+// then. That keeps a stream from leaving in clumps.
+static Particle make_particle(Emitter *emitter, const Affine *to_space, double early,
+                              Point behind) {
+    const EmitterOptions *options = &emitter->effect->options;
+    Point place = pick_place(emitter);
+    double direction = pick(emitter, options->direction), speed = pick(emitter, options->speed);
+    direction += options->outward ? atan2(place.y, place.x) : 0;
+    Point velocity = affine_turn(to_space, (Point){speed * cos(direction), speed * sin(direction)});
+    place = affine_turn(to_space, place);
+
+    Particle particle = {.x = (float)(place.x + behind.x + velocity.x * early),
+                         .y = (float)(place.y + behind.y + velocity.y * early),
+                         .speed_x = (float)velocity.x,
+                         .speed_y = (float)velocity.y};
+    particle.steps_a_second = (float)(LIFE_STEPS / pick(emitter, options->life));
+    particle.scale = (float)pick(emitter, options->scale);
+    particle.rotation = (float)pick(emitter, options->rotation);
+    particle.spin = (float)pick(emitter, options->spin);
+    return particle;
+}
+
+static void give_birth(Emitter *emitter, const Affine *to_space, size_t streamed, size_t burst) {
+    size_t room = EMITTER_MAX_PARTICLES - (emitter->particles.count - emitter->dead_particles);
+    size_t count = MIN(streamed + burst, room);
+    if (count == 0)
+        return;
+    Point moved = {emitter->last_origin.x - to_space->origin.x,
+                   emitter->last_origin.y - to_space->origin.y};
+    float slowest = INFINITY;
+    size_t first = emitter->dropped_particles + emitter->particles.count;
+    for (size_t i = 0; i < count; i++) {
+        double early = i < streamed ? (double)(streamed - 1 - i) / (double)streamed : 0;
+        Particle particle = make_particle(emitter, to_space, early * emitter->tick_seconds,
+                                          (Point){moved.x * early, moved.y * early});
+        *array_push(&emitter->particles) = particle;
+        slowest = MIN(slowest, particle.steps_a_second);
+    }
+    Point x = to_space->x_axis, y = to_space->y_axis;
+    float scale = (float)sqrt(fabs(x.x * y.y - x.y * y.x));
+    *array_push(&emitter->litters) = (Litter){
+        emitter->clock, emitter->clock + LIFE_STEPS / slowest, to_space->origin, scale, first,
+        count};
+}
+
+// A litter stays for the tick after its end, since a frame can show the moments before that.
+static void bury(Emitter *emitter) {
+    const Litter *litters = emitter->litters.items;
+    while (emitter->dead_litters < emitter->litters.count &&
+           litters[emitter->dead_litters].last_death < emitter->clock - emitter->tick_seconds)
+        emitter->dead_particles += litters[emitter->dead_litters++].count;
+    if (emitter->dead_particles * 2 <= emitter->particles.count)
+        return;
+    array_drop_front(&emitter->particles, emitter->dead_particles);
+    array_drop_front(&emitter->litters, emitter->dead_litters);
+    emitter->dropped_particles += emitter->dead_particles;
+    emitter->dead_particles = emitter->dead_litters = 0;
+}
+
+static void advance(Component *component, Scene *scene, double dt) {
+    Emitter *emitter = (Emitter *)component;
+    const EmitterOptions *options = &emitter->effect->options;
+    Affine to_space = options->local ? AFFINE_IDENTITY : scene_to_world(scene, component->slot);
+    if (!emitter->scene || scene_jumps(scene, component->slot))
+        emitter->last_origin = to_space.origin;
+    if (!emitter->scene || emitter->tick != scene_tick(scene))
+        emitter->tick_seconds = dt;
+    emitter->scene = scene;
+    emitter->tick = scene_tick(scene);
+
+    emitter->owed += emitter->rate * CLAMP(options->duration - emitter->clock, 0, dt);
+    emitter->clock += dt;
+    double streamed = floor(emitter->owed + 1e-6);
+    bury(emitter);
+    give_birth(emitter, &to_space, (size_t)MIN(streamed, EMITTER_MAX_PARTICLES),
+               (size_t)MIN(emitter->burst, EMITTER_MAX_PARTICLES));
+    emitter->owed -= streamed;
+    emitter->burst = 0;
+    emitter->last_origin = to_space.origin;
+}
+
+// What is the same for a whole litter. Under drag k, a speed fades as exp(-k t), carries a particle
+// for (1 - exp(-k t)) / k seconds' worth, and an acceleration for (t - carried) / k.
+typedef struct Flight {
+    float age, scale;
+    double faded, carried, accelerated;
+    Affine swirl; // from the litter's origin to the context's space, before gravity
+} Flight;
+
+static Flight flight_of(const EmitterOptions *options, const Litter *litter, double age) {
+    Flight flight = {(float)age, litter->scale, 1, age, age * age / 2, AFFINE_IDENTITY};
+    if (options->drag > 1e-6) {
+        flight.faded = exp(-options->drag * age);
+        flight.carried = -expm1(-options->drag * age) / options->drag;
+        flight.accelerated = (age - flight.carried) / options->drag;
+    }
+    Point fallen = {litter->origin.x + options->gravity.x * flight.accelerated,
+                    litter->origin.y + options->gravity.y * flight.accelerated};
+    flight.swirl = affine_make(fallen, options->swirl * age, 1, 1);
+    return flight;
+}
+
+static inline Point place_particle(const EmitterOptions *options, const Particle *particle,
+                                   const Flight *flight, float *turned) {
+    double carried = flight->carried, faded = flight->faded;
+    if (options->push != 0 && (particle->speed_x != 0 || particle->speed_y != 0)) {
+        double push = options->push / hypotf(particle->speed_x, particle->speed_y);
+        faded += push * carried;
+        carried += push * flight->accelerated;
+    }
+    Point at = {particle->x + particle->speed_x * carried,
+                particle->y + particle->speed_y * carried};
+    double rotation = particle->rotation + particle->spin * flight->age;
+    if (options->aligned) {
+        Point velocity =
+            affine_turn(&flight->swirl, (Point){particle->speed_x * faded - options->swirl * at.y,
+                                                particle->speed_y * faded + options->swirl * at.x});
+        rotation += atan2(velocity.y + options->gravity.y * flight->carried,
+                          velocity.x + options->gravity.x * flight->carried);
+    }
+    *turned = (float)angle_wrap(rotation);
+    return affine_apply(&flight->swirl, at);
+}
+
+// The living particles of an emitter, in a frame.
+typedef struct Swarm {
+    const Emitter *emitter;
+    DrawContext ctx;
+    Paint paint;
+    double now;
+    size_t first; // as a Litter counts
+} Swarm;
+
+// Returns how many it drew.
+static size_t draw_litter(const Swarm *swarm, const DrawList *list, const Particle *particles,
+                          size_t count, const Flight *flight) {
+    const Effect *effect = swarm->emitter->effect;
+    DrawContext ctx = draw_list_context(list, &swarm->ctx);
+    Paint paint = swarm->paint;
+    Picture picture = {0};
+    Material material = {PLAIN_MATERIAL.shape, paint.flash_color, paint.flash, paint.blend};
+    Turn turn = {0};
+    int shown = -1;
+    for (size_t i = 0; i < count; i++) {
+        const Particle *particle = &particles[i];
+        float step = flight->age * particle->steps_a_second, rotation;
+        if (step >= LIFE_STEPS)
+            continue;
+        const Stage *stage = &effect->stages[(int)step];
+        if ((int)step != shown) {
+            picture.image = stage->image;
+            picture.color =
+                paint.color == 0xffffff ? stage->color : color_multiply(stage->color, paint.color);
+            picture.alpha = stage->alpha;
+            shown = (int)step;
+        }
+        Point position = place_particle(&effect->options, particle, flight, &rotation);
+        float size = stage->size * particle->scale * flight->scale;
+        if (rotation != turn.rotation || size != turn.scale_x)
+            turn = (Turn){rotation, size, size};
+        if (!template_cache_draw(&list->templates[stage->template], &ctx, &picture, &material,
+                                 position, &turn))
+            return i;
+    }
+    return count;
+}
+
+static const Litter *litter_of(const Emitter *emitter, size_t particle) {
+    const Litter *litter = emitter->litters.items;
+    for (size_t count = emitter->litters.count; count > 1; count -= count / 2)
+        litter += count / 2 * (litter[count / 2].first <= particle);
+    return litter;
+}
+
+static size_t draw_particles(const void *range, const DrawList *list, size_t first, size_t end) {
+    const Swarm *swarm = range;
+    const Emitter *emitter = swarm->emitter;
+    for (const Litter *litter = litter_of(emitter, swarm->first + first); first < end; litter++) {
+        if (litter->born > swarm->now + 1e-9)
+            break;
+        Flight flight =
+            flight_of(&emitter->effect->options, litter, MAX(swarm->now - litter->born, 0));
+        size_t count = MIN(litter->first + litter->count - swarm->first, end) - first;
+        const Particle *particles = &emitter->particles.items[emitter->dead_particles + first];
+        size_t drawn = draw_litter(swarm, list, particles, count, &flight);
+        if (drawn < count)
+            return first + drawn;
+        first += count;
+    }
+    return end;
+}
+
+static void draw(Component *component, const DrawContext *ctx, const DrawParams *params) {
+    const Emitter *emitter = (Emitter *)component;
+    Swarm swarm = {emitter, *ctx, params->paint, emitter->clock,
+                   emitter->dropped_particles + emitter->dead_particles};
+    if (!emitter->effect->options.local)
+        swarm.ctx.to_frame = params->world_to_frame;
+    if (emitter->scene && emitter->tick == scene_tick(emitter->scene))
+        swarm.now -= emitter->tick_seconds * (1 - params->between);
+    draw_lists_draw(params->draw_lists, ctx->queue, &(RangeDrawing){draw_particles, NULL}, &swarm,
+                    emitter->particles.count - emitter->dead_particles);
+}
+
+static void destroy(Component *component) {
+    Emitter *emitter = (Emitter *)component;
+    effect_release(emitter->effect);
+    array_free(&emitter->particles);
+    array_free(&emitter->litters);
+    free(emitter);
+}
+
+Component *emitter_create(Effect *effect, uint64_t seed) {
+    static const ComponentType TYPE = {.draw = draw, .advance = advance, .destroy = destroy};
+    const EmitterOptions *options = &effect->options;
+    Emitter *emitter = memory_zeroed(1, sizeof *emitter);
+    *emitter = (Emitter){.component = {.type = &TYPE},
+                         .effect = effect,
+                         .random = {random_mix(options->seeded ? options->seed : seed)},
+                         .rate = options->rate,
+                         .burst = options->burst};
+    effect->holders++;
+    return &emitter->component;
+}
+
+void emitter_burst(Component *component, double count) {
+    ((Emitter *)component)->burst += count;
+}
+
+void emitter_set_rate(Component *component, double rate) {
+    ((Emitter *)component)->rate = rate;
+}
+
+size_t emitter_count(const Component *component) {
+    const Emitter *emitter = (const Emitter *)component;
+    size_t alive = 0, next = emitter->dead_particles;
+    for (size_t i = emitter->dead_litters; i < emitter->litters.count; i++) {
+        float age = (float)(emitter->clock - emitter->litters.items[i].born);
+        for (size_t end = next + emitter->litters.items[i].count; next < end; next++)
+            alive += age * emitter->particles.items[next].steps_a_second < LIFE_STEPS;
+    }
+    return alive;
+}
+
+bool emitter_is_spent(const Component *component) {
+    const Emitter *emitter = (const Emitter *)component;
+    return emitter->dead_litters == emitter->litters.count && emitter->burst == 0 &&
+           (emitter->rate == 0 || emitter->clock >= emitter->effect->options.duration);
+}

@@ -1,0 +1,44 @@
+// What draw callbacks draw.
+#include "scene/node.h"
+
+DrawContext *scene_context(Scene *scene) {
+    return &scene->traversal.ctx;
+}
+
+static DrawContext context_inside(const Scene *scene, const Node *node) {
+    DrawContext ctx = scene->traversal.ctx;
+    Affine to_parent = node_to_parent(node);
+    ctx.to_frame = affine_multiply(&ctx.to_frame, &to_parent);
+    ctx.alpha *= node->picture.alpha;
+    return ctx;
+}
+
+DrawContext scene_scratch_context(const Scene *scene, Paint *paint) {
+    *paint = opaque_paint(scene, &scene->nodes.items[SCRATCH_SLOT]);
+    return context_inside(scene, &scene->nodes.items[SCRATCH_SLOT]);
+}
+
+Point scene_scratch_position(const Scene *scene) {
+    return scene->nodes.items[SCRATCH_SLOT].position;
+}
+
+static inline void draw_picture(Scene *scene, const Picture *picture, const Material *material,
+                                Point position, const Turn *turn) {
+    CachedTemplate *cached = &scene->templates[template_cache_index(picture->image, turn)];
+    template_cache_draw(cached, &scene->traversal.ctx, picture, material, position, turn);
+}
+
+void scene_draw_image(Scene *scene, ImageId image, Point position) {
+    Picture picture = {image, NEW_NODE.picture.color, NEW_NODE.picture.alpha};
+    draw_picture(scene, &picture, &PLAIN_MATERIAL, position, &NEW_NODE.turn);
+}
+
+void scene_draw_scratch(Scene *scene) {
+    const Node *node = &scene->nodes.items[SCRATCH_SLOT];
+    if (node->picture.image)
+        draw_picture(scene, &node->picture, node_material(scene, node), node->position,
+                     &node->turn);
+    else
+        components_draw(scene, SCRATCH_SLOT, context_inside(scene, node),
+                        &scene->traversal.ctx.to_frame);
+}

@@ -1,0 +1,91 @@
+// Keeps static objects out of the way until they come into view.
+#include "scene/node.h"
+
+static uint64_t static_index_key(Slot parent, float layer) {
+    return (uint64_t)parent << 32 | float_bits(isnan(layer) ? NAN : layer);
+}
+
+static void static_index_add(Scene *scene, Slot slot, Bounds reach) {
+    Node *node = &scene->nodes.items[slot];
+    uint64_t key = static_index_key(node->parent, node->layer);
+    uint32_t index = map_get(&scene->static_index_of_key, key);
+    if (!index) {
+        *array_push(&scene->static_indexes) =
+            (StaticIndex){.parent = node->parent, .layer = node->layer};
+        index = (uint32_t)scene->static_indexes.count;
+        map_set(&scene->static_index_of_key, key, index);
+    }
+    Affine to_parent = node_to_parent(node);
+    Bounds bounds = affine_bounds(&to_parent, reach);
+    scene->links.items[slot].indexed =
+        grid_add(&scene->static_indexes.items[index - 1].grid, slot, bounds);
+    node->flags |= NODE_INDEXED | NODE_JUMPED;
+}
+
+void static_index_remove(Scene *scene, Slot slot) {
+    Node *node = &scene->nodes.items[slot];
+    uint64_t key = static_index_key(node->parent, node->layer);
+    uint32_t number = map_get(&scene->static_index_of_key, key);
+    StaticIndex *index = &scene->static_indexes.items[number - 1];
+    GridPlace place = scene->links.items[slot].indexed;
+    scene->links.items[grid_remove(&index->grid, place)].indexed = place;
+    scene->links.items[slot].indexed = (GridPlace){0};
+    node->flags &= ~NODE_INDEXED;
+    if (index->grid.cells.count == 0) {
+        grid_free(&index->grid);
+        *index = scene->static_indexes.items[--scene->static_indexes.count];
+        map_set(&scene->static_index_of_key, static_index_key(index->parent, index->layer), number);
+        map_remove(&scene->static_index_of_key, key);
+    }
+}
+
+void static_index_wake(Scene *scene, Slot slot) {
+    if (!(scene->nodes.items[slot].flags & NODE_INDEXED))
+        return;
+    static_index_remove(scene, slot);
+    *array_push(&scene->awake) = slot;
+    scene->awake_unsorted = scene->awake_unsifted = true;
+}
+
+void static_indexes_destroy(Scene *scene) {
+    for (size_t i = 0; i < scene->static_indexes.count; i++)
+        grid_free(&scene->static_indexes.items[i].grid);
+    array_free(&scene->static_indexes);
+    map_free(&scene->static_index_of_key);
+}
+
+void sort_by_serial(Scene *scene, Ids *slots) {
+    array_resize(&scene->sorting, slots->count);
+    SortItem *items = scene->sorting.items;
+    for (size_t i = 0; i < slots->count; i++)
+        items[i] = (SortItem){scene_serial(scene, slots->items[i]), slots->items[i]};
+    sort_items(items, slots->count, &scene->sort_scratch);
+    for (size_t i = 0; i < slots->count; i++)
+        slots->items[i] = items[i].index;
+}
+
+// Children and draw callbacks can reach anywhere, so objects with either stay awake.
+static void sift(Scene *scene) {
+    size_t kept = 0;
+    for (size_t i = 0; i < scene->awake.count; i++) {
+        Slot slot = scene->awake.items[i];
+        uint32_t flags = scene->nodes.items[slot].flags;
+        if (flags & NODE_REMOVED)
+            continue;
+        Bounds reach;
+        if ((flags & (OBJECT_STATIC | OBJECT_DRAWS | NODE_PARENT)) == OBJECT_STATIC &&
+            node_reach(scene, slot, &reach))
+            static_index_add(scene, slot, reach);
+        else
+            scene->awake.items[kept++] = slot;
+    }
+    scene->awake.count = kept;
+}
+
+void scene_settle(Scene *scene) {
+    if (scene->awake_unsifted)
+        sift(scene);
+    if (scene->awake_unsorted)
+        sort_by_serial(scene, &scene->awake);
+    scene->awake_unsifted = scene->awake_unsorted = false;
+}

@@ -1,0 +1,48 @@
+#include "scene/target_scope.h"
+
+#include "gfx/image/canvas.h"
+#include "scene/node.h"
+
+bool target_scope_begin(Scene *scene, ImageId canvas, TargetScope *scope) {
+    Queue *queue = canvas_begin(scene->images, canvas, scene->pixel_art);
+    if (!queue)
+        return false;
+    *scope = (TargetScope){.ctx = scene->traversal.ctx, .callback = scene->traversal.callback};
+    Size size = images_table(scene->images)[canvas].size;
+    scene->traversal.ctx = (DrawContext){.queue = queue,
+                                         .images = scene->images,
+                                         .images_version = images_version(scene->images),
+                                         .to_frame = AFFINE_IDENTITY,
+                                         .clip = {0, 0, size.width, size.height},
+                                         .alpha = 1,
+                                         .pixel_art = scene->pixel_art};
+    return true;
+}
+
+void target_scope_draw_world(Scene *scene, TargetScope *scope, Camera camera, float least_layer,
+                             float most_layer, DrawCallback *callback, void *context) {
+    Traversal *traversal = &scene->traversal;
+    scope->has_view = true;
+    scope->camera = scene->camera;
+    scope->old_camera = scene->old_camera;
+    scope->followed = scene->followed;
+    scope->size = scene->size;
+    scene->camera = scene->old_camera = camera;
+    scene->followed = NO_SLOT;
+    scene->size = (Size){traversal->ctx.clip.width, traversal->ctx.clip.height};
+    traversal->filter = (LayerFilter){true, least_layer, most_layer};
+    scene_draw(scene, traversal->ctx.queue, scene->size, traversal->between, callback, context);
+}
+
+void target_scope_end(Scene *scene, const TargetScope *scope) {
+    canvas_end(scene->images);
+    scene->traversal.ctx = scope->ctx;
+    scene->traversal.callback = scope->callback;
+    if (scope->has_view) {
+        scene->camera = scope->camera;
+        scene->old_camera = scope->old_camera;
+        scene->followed = scope->followed;
+        scene->size = scope->size;
+        scene->traversal.filter.on = false;
+    }
+}

@@ -1,0 +1,105 @@
+// Canvases, and the pixels of images.
+#include "gfx/image/canvas.h"
+#include "scene/target_scope.h"
+#include "script/host.h"
+
+static uint32_t premultiplied(double color, double alpha) {
+    return color_premultiply((uint32_t)color, (uint32_t)(alpha * 255 + 0.5));
+}
+
+static double clear_canvas(Host *host, double id, double color, double alpha) {
+    canvas_clear(host->script->images, (ImageId)id, premultiplied(color, alpha));
+    return 0;
+}
+
+static double set_pixel(Host *host, double id, double x, double y, double color, double alpha) {
+    canvas_set_pixel(host->script->images, (ImageId)id, (int)x, (int)y,
+                     premultiplied(color, alpha));
+    return 0;
+}
+
+// 0xAARRGGBB, not premultiplied, or -1 where there is no pixel. Light with no alpha is as it is.
+static double get_pixel(Host *host, double id, double x, double y) {
+    Size size = images_table(host->script->images)[(ImageId)id].size;
+    if (!(x >= 0 && x < size.width && y >= 0 && y < size.height) || x != (int)x || y != (int)y)
+        return -1;
+    uint32_t pixel = canvas_pixel(host->script->images, (ImageId)id, (int)x, (int)y);
+    uint32_t alpha = pixel >> 24, straight = alpha << 24;
+    if (alpha == 0 || alpha == 255)
+        return pixel;
+    for (int bit = 0; bit < 24; bit += 8)
+        straight |= MIN(((pixel >> bit & 255) * 255 + alpha / 2) / alpha, 255) << bit;
+    return straight;
+}
+
+// As `drawing`, but 0 for a canvas that is drawn in a tick, where objects may have changed.
+static double showing(Host *host) {
+    return scene_is_traversing(host->scene) ? 2 : images_in_frame(host->script->images);
+}
+
+// (id, x, y, width, height, bytes)
+static int write_pixels(lua_State *L) {
+    Rect rect = {(int)lua_tonumber(L, 2), (int)lua_tonumber(L, 3), (int)lua_tonumber(L, 4),
+                 (int)lua_tonumber(L, 5)};
+    canvas_write(host_of(L)->script->images, (ImageId)lua_tonumber(L, 1), rect,
+                 (const uint8_t *)lua_tostring(L, 6));
+    return 0;
+}
+
+// Calls the function below the top `arguments` values with the context on the canvas of argument 1.
+// The context is back before an error goes on, and a coroutine cannot yield across the call.
+static int call_on_canvas(lua_State *L, TargetScope *scope, int arguments) {
+    Host *host = host_of(L);
+    if (!target_scope_begin(host->scene, (ImageId)lua_tonumber(L, 1), scope))
+        return 0;
+    host->script->calls++;
+    int status = lua_pcall(L, arguments, 0, 0);
+    host->script->calls--;
+    target_scope_end(host->scene, scope);
+    if (status != 0)
+        return lua_error(L);
+    lua_pushboolean(L, true);
+    return 1;
+}
+
+// (id, function, ...) gives nothing when canvases are nested too deeply.
+static int draw_into(lua_State *L) {
+    TargetScope scope;
+    return call_on_canvas(L, &scope, lua_gettop(L) - 2);
+}
+
+static void draw_object(void *L, Slot slot) {
+    lua_pushvalue(L, 1);
+    lua_pushinteger(L, slot);
+    lua_call(L, 1, 0);
+}
+
+// (draw_object, x, y, zoom, rotation, least_layer, most_layer, aside)
+static int walk_world(lua_State *L) {
+    Camera camera = {
+        {lua_tonumber(L, 2), lua_tonumber(L, 3)}, lua_tonumber(L, 4), lua_tonumber(L, 5)};
+    target_scope_draw_world(host_of(L)->scene, lua_touserdata(L, 8), camera,
+                            (float)lua_tonumber(L, 6), (float)lua_tonumber(L, 7), draw_object, L);
+    return 0;
+}
+
+// (id, draw_object, x, y, zoom, rotation, least_layer, most_layer) gives the same as draw_into.
+static int draw_world(lua_State *L) {
+    TargetScope scope;
+    lua_pushlightuserdata(L, &scope);
+    lua_pushvalue(L, lua_upvalueindex(2));
+    lua_insert(L, 2);
+    return call_on_canvas(L, &scope, 8);
+}
+
+void bind_canvas(lua_State *L, Host *host) {
+    static const FastFunction FAST_FUNCTIONS[] = {
+        FAST(clear_canvas, 3), FAST(set_pixel, 5), FAST(get_pixel, 3), FAST(showing, 0), {0}};
+    host_add_fast(L, FAST_FUNCTIONS);
+    host_add(L, host, (luaL_Reg[]){{"write_pixels", write_pixels}, {"draw_into", draw_into}, {0}});
+    lua_pushlightuserdata(L, host);
+    lua_pushlightuserdata(L, host);
+    lua_pushcclosure(L, walk_world, 1);
+    lua_pushcclosure(L, draw_world, 2);
+    lua_setfield(L, -2, "draw_world");
+}

@@ -1,0 +1,281 @@
+// Joins bodies to objects. A body's id is its object's slot.
+#include "collision/tiles.h"
+#include "scene/components/map.h"
+#include "script/bodies.h"
+
+Bodies *bodies_create(void) {
+    Bodies *bodies = memory_zeroed(1, sizeof *bodies);
+    bodies->collision = collision_create();
+    return bodies;
+}
+
+void bodies_destroy(Bodies *bodies) {
+    collision_destroy(bodies->collision);
+    array_free(&bodies->followers);
+    array_free(&bodies->rules);
+    free(bodies);
+}
+
+static Follower *follower_at(const Host *host, Slot slot) {
+    while (host->bodies->followers.count <= slot)
+        *array_push(&host->bodies->followers) = (Follower){0};
+    return &host->bodies->followers.items[slot];
+}
+
+// Negative for all layers.
+static Mask mask_from(double number) {
+    return number < 0 ? ~(Mask)0 : (Mask)number;
+}
+
+static double define_body(Host *host, double slot, double serial, double layer, double mask,
+                          double flags, double floor_cosine) {
+    body_define(
+        host->bodies->collision, (Slot)slot,
+        (BodyTraits){(uint64_t)serial, (int)layer, mask_from(mask), (int)flags, floor_cosine});
+    return 0;
+}
+
+// With no size at all, the body takes its object's rectangle.
+static double form_body(Host *host, double slot, double x, double y, double width, double height,
+                        double radius) {
+    follower_at(host, (Slot)slot)->fits_picture = width == 0 && radius == 0;
+    body_set_terrain(host->bodies->collision, (Slot)slot, NULL);
+    body_set_form(host->bodies->collision, (Slot)slot,
+                  (Form){{x - width / 2, y - height / 2, x + width / 2, y + height / 2}, radius});
+    return 0;
+}
+
+// Reads one of those that runtime/api/collision/tile_rules.lua made, from the top of the stack.
+static TileRule rule_in(lua_State *L) {
+    int list = lua_gettop(L);
+    for (int i = 1; i <= 6; i++)
+        lua_rawgeti(L, list, i);
+    bool is_named = lua_type(L, -6) == LUA_TSTRING;
+    TileRule rule = {is_named ? lua_tostring(L, -6) : NULL,
+                     is_named ? 0 : (uint32_t)lua_tonumber(L, -6),
+                     {lua_toboolean(L, -5), lua_toboolean(L, -4), lua_toboolean(L, -3),
+                      lua_tonumber(L, -2), lua_tonumber(L, -1)}};
+    lua_settop(L, list);
+    return rule;
+}
+
+// (slot, map, layer, rules). Lua holds the map for as long as the body has it.
+static int tile_body(lua_State *L) {
+    Host *host = host_of(L);
+    Bodies *bodies = host->bodies;
+    const SceneMap *map = host->script->maps.items[lua_tointeger(L, 2)];
+    TileSetup setup = {&map->model, (int)lua_tointeger(L, 3), map->parallax, {0}};
+    if (lua_istable(L, 4)) {
+        array_resize(&bodies->rules, lua_rawlen(L, 4));
+        for (size_t i = 0; i < bodies->rules.count; i++) {
+            lua_rawgeti(L, 4, (int)i + 1);
+            bodies->rules.items[i] = rule_in(L);
+            lua_pop(L, 1);
+        }
+        setup.rules = (TileRules){bodies->rules.items, bodies->rules.count};
+    }
+    Terrain *terrain = tiles_create(&setup);
+    if (!setup.rules.items && tiles_are_hollow(terrain))
+        report(
+            "a map has a body, but none of its tiles is marked as solid; give moth.body `tiles`");
+    body_set_terrain(bodies->collision, (Slot)lua_tointeger(L, 1), terrain);
+    return 0;
+}
+
+static double remove_body(Host *host, double slot) {
+    body_remove(host->bodies->collision, (Slot)slot);
+    return 0;
+}
+
+static void jump_family(const Host *host, Slot slot, Slot top, int depth) {
+    body_jump(host->bodies->collision, slot);
+    for (Slot child = scene_first_child(host->scene, slot); child && depth < SCENE_MAX_DEPTH;
+         child = scene_next_child(host->scene, child))
+        if (child != top) // a cycle is reported later
+            jump_family(host, child, top, depth + 1);
+}
+
+static double jump_body(Host *host, double slot) {
+    jump_family(host, (Slot)slot, (Slot)slot, 0);
+    return 0;
+}
+
+// The short way, for a body that has a size and no bodies below it. Its parent must have been
+// followed. 0 if the scene knows of another parent.
+static double place_body(Host *host, double slot, double parent, double x, double y) {
+    Point position = {x, y};
+    if (scene_parent(host->scene, (Slot)slot) != parent)
+        return 0;
+    if (parent != 0) {
+        scene_place(host->scene, (Slot)slot, position);
+        position = affine_apply(&follower_at(host, (Slot)parent)->to_world, position);
+    }
+    body_place(host->bodies->collision, (Slot)slot, position);
+    return 1;
+}
+
+static void fit_picture(const Host *host, Slot slot, Point origin) {
+    Bounds box = bounds_moved(scene_bounds(host->scene, slot), (Point){-origin.x, -origin.y});
+    box.right = MAX(box.right, box.left + SMALLEST_BODY);
+    box.bottom = MAX(box.bottom, box.top + SMALLEST_BODY);
+    body_set_form(host->bodies->collision, slot, (Form){box, 0});
+}
+
+static void fit_map(const Host *host, Slot slot, Terrain *terrain, Affine to_world) {
+    const MapComponent *part =
+        (const MapComponent *)scene_component(host->scene, slot, COMPONENT_MAP);
+    if (part) {
+        Shape shape = scene_shape_of(host->scene, slot);
+        to_world.origin = affine_apply(&to_world, map_corner(&part->map->model, &shape));
+    }
+    tiles_place(terrain, to_world);
+}
+
+static bool is_same_place(const Affine *a, const Affine *b) {
+    // By bits, so that NaN equals itself and the walk of a cycle of parents ends.
+    return memcmp(a, b, sizeof *a) == 0; // NOLINT(bugprone-suspicious-memory-comparison)
+}
+
+static void follow(const Host *host, Slot slot, int depth) {
+    Collision *collision = host->bodies->collision;
+    Affine to_world = scene_to_world(host->scene, slot);
+    Follower *follower = follower_at(host, slot);
+    bool has_moved = !is_same_place(&follower->to_world, &to_world);
+    follower->to_world = to_world;
+    if (body_exists(collision, slot)) {
+        Terrain *terrain = body_terrain(collision, slot);
+        if (terrain)
+            fit_map(host, slot, terrain, to_world);
+        else if (follower->fits_picture)
+            fit_picture(host, slot, to_world.origin);
+        body_place(collision, slot, to_world.origin);
+    }
+    if (has_moved && depth < SCENE_MAX_DEPTH)
+        for (Slot child = scene_first_child(host->scene, slot); child;
+             child = scene_next_child(host->scene, child))
+            follow(host, child, depth + 1);
+}
+
+// Takes the bodies of an object and its descendants to where the scene has them.
+static double follow_object(Host *host, double slot) {
+    follow(host, (Slot)slot, 0);
+    return 0;
+}
+
+static bool is_descendant(void *scene, BodyId mover, BodyId other) {
+    if (!scene_first_child(scene, mover))
+        return false;
+    for (int depth = 0; other && other != mover && depth < SCENE_MAX_DEPTH; depth++)
+        other = scene_parent(scene, other);
+    return other == mover;
+}
+
+static void report_hit(double *results, Hit hit) {
+    results[RESULT_OBJECT] = hit.body;
+    results[RESULT_NORMAL_X] = hit.normal.x + 0.0; // never -0
+    results[RESULT_NORMAL_Y] = hit.normal.y + 0.0;
+    results[RESULT_IS_TILE] = hit.is_tile;
+    results[RESULT_COLUMN] = hit.column;
+    results[RESULT_ROW] = hit.row;
+}
+
+static void report_point(double *results, Point point) {
+    results[RESULT_X] = point.x + 0.0;
+    results[RESULT_Y] = point.y + 0.0;
+}
+
+// Returns whether anything was hit. The position is in the world.
+static double move_body(Host *host, double slot, double dx, double dy, double drops) {
+    MoveResult result;
+    double *results = host->bodies->results;
+    body_move(host->bodies->collision, (Slot)slot,
+              &(Move){{dx, dy}, drops != 0, is_descendant, host->scene}, &result);
+    report_point(results, body_position(host->bodies->collision, (Slot)slot));
+    if (!result.hit.body)
+        return 0;
+    report_hit(results, result.hit);
+    results[RESULT_FLOOR] = result.floor;
+    results[RESULT_WALL] = result.wall;
+    results[RESULT_CEILING] = result.ceiling;
+    results[RESULT_WALL_SIDE] = result.wall_side;
+    results[RESULT_CRUSHED] = result.crushed;
+    return 1;
+}
+
+static double carry_rider(Host *host) {
+    Collision *collision = host->bodies->collision;
+    BodyId rider =
+        collision_carry(collision, &(Move){.is_attached = is_descendant, .context = host->scene});
+    report_point(host->bodies->results, body_position(collision, rider));
+    return rider;
+}
+
+// Takes the position of the last result into the space of `parent`. 0 if that is flat.
+static double localise_result(Host *host, double parent) {
+    double *results = host->bodies->results;
+    Affine to_world = follower_at(host, (Slot)parent)->to_world, inverse;
+    if (!affine_invert(&to_world, &inverse))
+        return 0;
+    Point position = {results[RESULT_X], results[RESULT_Y]};
+    report_point(results, affine_turn(&inverse, point_along(position, to_world.origin, -1)));
+    return 1;
+}
+
+static double body_result(Host *host, double which) {
+    return host->bodies->results[(int)which];
+}
+
+static double find_events(Host *host) {
+    collision_find_events(host->bodies->collision);
+    return 0;
+}
+
+static double find_partings(Host *host) {
+    return collision_find_partings(host->bodies->collision);
+}
+
+// The listener: as it is for an enter, negated for a leave, and 0 after the last.
+static double next_event(Host *host) {
+    BodyEvent event;
+    if (!collision_next_event(host->bodies->collision, &event))
+        return 0;
+    host->bodies->results[RESULT_OBJECT] = event.other;
+    return event.enters ? event.listener : -(double)event.listener;
+}
+
+static double query_area(Host *host, double x, double y, double width, double height, double radius,
+                         double mask) {
+    return (double)collision_query(host->bodies->collision,
+                                   (Form){{x, y, x + width, y + height}, radius}, mask_from(mask));
+}
+
+static double query_body(Host *host, double slot, double mask) {
+    return (double)collision_query_body(host->bodies->collision, (Slot)slot, mask_from(mask));
+}
+
+static double found_body(Host *host, double number) {
+    return collision_found(host->bodies->collision, (size_t)number - 1);
+}
+
+static double query_ray(Host *host, double x, double y, double end_x, double end_y, double mask) {
+    Hit hit;
+    Point from = {x, y}, motion = {end_x - x, end_y - y};
+    double time =
+        collision_ray(host->bodies->collision, from, motion, mask_from(mask), mask >= 0, &hit);
+    report_point(host->bodies->results, point_along(from, motion, time));
+    report_hit(host->bodies->results, hit);
+    return hit.body;
+}
+
+void bind_collision(lua_State *L, Host *host) {
+    static const FastFunction FAST_FUNCTIONS[] = {
+        FAST(define_body, 6),     FAST(form_body, 6),   FAST(remove_body, 1),
+        FAST(jump_body, 1),       FAST(place_body, 4),  FAST(follow_object, 1),
+        FAST(move_body, 4),       FAST(carry_rider, 0), FAST(body_result, 1),
+        FAST(localise_result, 1), FAST(find_events, 0), FAST(find_partings, 0),
+        FAST(next_event, 0),      FAST(query_area, 6),  FAST(query_body, 2),
+        FAST(found_body, 1),      FAST(query_ray, 5),   {0},
+    };
+    host_add_fast(L, FAST_FUNCTIONS);
+    host_add(L, host, (luaL_Reg[]){{"tile_body", tile_body}, {0}});
+}

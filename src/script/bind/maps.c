@@ -1,0 +1,201 @@
+// Tile maps. Lua knows one by its index in the script's `maps`, and holds it by a handle.
+#include "platform/files.h"
+#include "scene/components/map.h"
+#include "script/host.h"
+#include "script/map_tables.h"
+
+#define MAP_HANDLE "moth.map"
+
+static SceneMap *map_at(const Host *host, double id) {
+    return host->script->maps.items[(size_t)id];
+}
+
+static MapLayer *layer_at(const Host *host, double id, double index) {
+    return &map_at(host, id)->model.layers.items[(size_t)index];
+}
+
+static int release_map(lua_State *L) {
+    int id = *(int *)lua_touserdata(L, 1);
+    if (id >= 0) {
+        scene_map_release(map_at(host_of(L), id));
+        host_of(L)->script->maps.items[id] = NULL;
+    }
+    return 0;
+}
+
+static int enrol(Script *script, SceneMap *map) {
+    size_t id = 0;
+    while (id < script->maps.count && script->maps.items[id])
+        id++;
+    if (id == script->maps.count)
+        array_resize(&script->maps, id + 1);
+    script->maps.items[id] = map;
+    return (int)id;
+}
+
+// The collector cannot see the map or its pictures, so it is told of their weight.
+static int kilobytes_of(const TileMap *map) {
+    double bytes = 0;
+    for (size_t i = 0; i < map->tiles.count; i++)
+        bytes += 256 + 4.0 * map->tiles.items[i].source.width * map->tiles.items[i].source.height;
+    for (size_t i = 0; i < map->layers.count; i++) {
+        const MapLayer *layer = &map->layers.items[i];
+        size_t blocks = layer->cells.blocks.count + layer->values.blocks.count;
+        bytes +=
+            4.0 * (blocks * BLOCK_SIDE * BLOCK_SIDE + layer->source.width * layer->source.height);
+    }
+    return (int)MIN(bytes / 1024 + 1, 1 << 20);
+}
+
+// (path, description, level, linear, parallax) gives handle, id, table.
+static int load_map(lua_State *L) {
+    Script *script = host_of(L)->script;
+    bool named = lua_type(L, 3) == LUA_TSTRING;
+    MapSource source = {.path = lua_tostring(L, 1),
+                        .description = lua_tostring(L, 2),
+                        .level_name = named ? lua_tostring(L, 3) : NULL,
+                        .level_number = named ? 0 : (int)lua_tonumber(L, 3),
+                        .read = files_read};
+    MapOptions options = {lua_toboolean(L, 4), lua_toboolean(L, 5)};
+    int *handle = lua_newuserdata(L, sizeof *handle);
+    *handle = -1;
+    luaL_setmetatable(L, MAP_HANDLE);
+    SceneMap *map = scene_map_load(script->images, source, options, &script->error);
+    if (!map)
+        return host_return_error(L);
+    *handle = enrol(script, map);
+    for (size_t i = 0; i < map->model.warnings.count; i++)
+        report("%s: %s", source.path, map->model.warnings.items[i]);
+    lua_gc(L, LUA_GCSTEP, kilobytes_of(&map->model));
+    lua_pushinteger(L, *handle);
+    push_map_table(L, &map->model);
+    return 3;
+}
+
+// (map, id) gives the tile's table and its image's id, or nothing.
+static int map_tile(lua_State *L) {
+    const SceneMap *map = map_at(host_of(L), lua_tonumber(L, 1));
+    const Tile *tile = tilemap_tile(&map->model, (uint32_t)lua_tonumber(L, 2));
+    if (!tile)
+        return 0;
+    push_tile_table(L, &map->model, tile);
+    lua_pushinteger(L, map->tile_images.items[tile - map->model.tiles.items]);
+    return 2;
+}
+
+static double show_map(Host *host, double slot, double id, double layer) {
+    scene_show_map(host->scene, (Slot)slot, map_at(host, id), (int)layer);
+    return 0;
+}
+
+static double show_map_object(Host *host, double id, double index, double visible) {
+    map_at(host, id)->model.objects.items[(size_t)index].visible = visible != 0;
+    return 0;
+}
+
+static double read_cells(const Cells *cells, double column, double row) {
+    if (!(fabs(column) <= CELLS_REACH && fabs(row) <= CELLS_REACH))
+        return 0;
+    return cells_get(cells, (int)column, (int)row) & ~CELL_STAMPED;
+}
+
+static double map_cell(Host *host, double id, double layer, double column, double row) {
+    return read_cells(&layer_at(host, id, layer)->cells, column, row);
+}
+
+static double map_value(Host *host, double id, double layer, double column, double row) {
+    return read_cells(&layer_at(host, id, layer)->values, column, row);
+}
+
+// What the two setters return.
+enum { STORED, OUTSIDE, UNKNOWN, TOO_MANY };
+
+static double write_cells(Host *host, double id, const MapLayer *layer, Cells *cells, double column,
+                          double row, uint32_t number) {
+    Rect area = layer->area;
+    if (!(column >= area.x && column < area.x + area.width && row >= area.y &&
+          row < area.y + area.height))
+        return OUTSIDE;
+    uint32_t *cell = cells_find(cells, (int)column, (int)row);
+    if (!cell && number && !(cell = tilemap_grow(&map_at(host, id)->model, cells, column, row)))
+        return TOO_MANY;
+    if (cell)
+        *cell = number;
+    return STORED;
+}
+
+static double set_map_cell(Host *host, double id, double index, double column, double row,
+                           double cell) {
+    MapLayer *layer = layer_at(host, id, index);
+    if (cell != 0 && !tilemap_admit(&map_at(host, id)->model, layer, (uint32_t)cell))
+        return UNKNOWN;
+    return write_cells(host, id, layer, &layer->cells, column, row, (uint32_t)cell);
+}
+
+static double set_map_value(Host *host, double id, double index, double column, double row,
+                            double value) {
+    MapLayer *layer = layer_at(host, id, index);
+    if (value != 0 && !tilemap_value_tile(&map_at(host, id)->model, layer, (uint32_t)value))
+        return UNKNOWN;
+    return write_cells(host, id, layer, &layer->values, column, row, (uint32_t)value);
+}
+
+// (map, layer, x, y, to_cell) gives a cell, or else the middle of one. Layer -1 is the map itself.
+static int map_convert(lua_State *L) {
+    const TileMap *map = &map_at(host_of(L), lua_tonumber(L, 1))->model;
+    int index = (int)lua_tonumber(L, 2);
+    const Lattice *lattice = index < 0 ? &map->lattice : &map->layers.items[index].lattice;
+    Affine to_map =
+        index < 0 ? AFFINE_IDENTITY : tilemap_layer_to_map(map, &map->layers.items[index]);
+    Point point = {lua_tonumber(L, 3), lua_tonumber(L, 4)};
+    if (lua_toboolean(L, 5)) {
+        point = lattice_cell_at(lattice, (Point){(point.x - to_map.origin.x) / to_map.x_axis.x,
+                                                 (point.y - to_map.origin.y) / to_map.y_axis.y});
+    } else {
+        Point corner = lattice_corner(lattice, (int)point.x, (int)point.y);
+        point = affine_apply(&to_map, (Point){corner.x + lattice->cell.width / 2.0,
+                                              corner.y + lattice->cell.height / 2.0});
+    }
+    vm_push_number(L, point.x + 0.0); // never -0
+    vm_push_number(L, point.y + 0.0);
+    return 2;
+}
+
+// (map, layer, field, value) sets one number of a layer's look, unless `value` is nil, and gives
+// it.
+static int map_look(lua_State *L) {
+    LayerLook *look = &layer_at(host_of(L), lua_tonumber(L, 1), lua_tonumber(L, 2))->look;
+    double visible = look->visible, color = look->color;
+    double *const fields[] = {
+        &look->offset.x, &look->offset.y, &look->parallax.x, &look->parallax.y, &look->alpha,
+        &visible,        &color};
+    double *field = fields[(int)lua_tonumber(L, 3)];
+    if (lua_isnumber(L, 4))
+        *field = lua_tonumber(L, 4);
+    look->visible = visible != 0;
+    look->color = (uint32_t)color;
+    vm_push_number(L, *field);
+    return 1;
+}
+
+void bind_maps(lua_State *L, Host *host) {
+    host_add_handle(L, host, MAP_HANDLE, release_map);
+    static const FastFunction FAST_FUNCTIONS[] = {
+        FAST(show_map, 3),
+        FAST(show_map_object, 3),
+        FAST(map_cell, 4),
+        FAST(map_value, 4),
+        FAST(set_map_cell, 5),
+        FAST(set_map_value, 5),
+        {0},
+    };
+    host_add_fast(L, FAST_FUNCTIONS);
+    static const luaL_Reg FUNCTIONS[] = {
+        {"load_map", load_map},
+        {"map_tile", map_tile},
+        {"map_convert", map_convert},
+        {"map_look", map_look},
+        {0},
+    };
+    host_add(L, host, FUNCTIONS);
+}

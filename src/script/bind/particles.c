@@ -1,0 +1,114 @@
+// Particle effects, and the objects that emit them.
+#include "scene/components/particles.h"
+#include "script/host.h"
+
+#define EFFECT_HANDLE "moth.effect"
+
+// These read the table at index 1, which runtime/api/graphics/particles.lua has checked and filled
+// in.
+static double number_in(lua_State *L, const char *name) {
+    lua_getfield(L, 1, name);
+    double number = lua_isboolean(L, -1) ? lua_toboolean(L, -1) : lua_tonumber(L, -1);
+    lua_pop(L, 1);
+    return number;
+}
+
+static Stops stops_in(lua_State *L, const char *name) {
+    lua_getfield(L, 1, name);
+    Stops stops = {.count = (int)lua_rawlen(L, -1)};
+    for (int i = 0; i < stops.count; i++) {
+        lua_rawgeti(L, -1, i + 1);
+        stops.values[i] = lua_tonumber(L, -1);
+        lua_pop(L, 1);
+    }
+    lua_pop(L, 1);
+    return stops;
+}
+
+static Range range_in(lua_State *L, const char *name) {
+    Stops pair = stops_in(L, name);
+    return (Range){pair.values[0], pair.values[1]};
+}
+
+static int release_effect(lua_State *L) {
+    effect_release(*(Effect **)lua_touserdata(L, 1));
+    return 0;
+}
+
+static int create_effect(lua_State *L) {
+    EmitterOptions options = {
+        .rate = number_in(L, "rate"),
+        .burst = number_in(L, "burst"),
+        .duration = number_in(L, "duration"),
+        .shape = (EmitterShape)number_in(L, "shape"),
+        .size = {number_in(L, "width"), number_in(L, "height")},
+        .life = range_in(L, "life"),
+        .speed = range_in(L, "speed"),
+        .direction = range_in(L, "direction"),
+        .rotation = range_in(L, "rotation"),
+        .spin = range_in(L, "spin"),
+        .scale = range_in(L, "scale"),
+        .outward = number_in(L, "outward") != 0,
+        .aligned = number_in(L, "aligned") != 0,
+        .local = number_in(L, "attached") != 0,
+        .gravity = {number_in(L, "gravity_x"), number_in(L, "gravity_y")},
+        .drag = number_in(L, "drag"),
+        .push = number_in(L, "push"),
+        .swirl = number_in(L, "swirl"),
+        .sizes = stops_in(L, "sizes"),
+        .colors = stops_in(L, "colors"),
+        .alphas = stops_in(L, "alphas"),
+        .images = stops_in(L, "images"),
+        .seeded = number_in(L, "seed") >= 0,
+        .seed = (uint64_t)fabs(number_in(L, "seed")),
+    };
+    Effect **handle = lua_newuserdata(L, sizeof(Effect *));
+    *handle = effect_create(host_of(L)->script->images, &options);
+    luaL_setmetatable(L, EFFECT_HANDLE);
+    return 1;
+}
+
+// (slot, handle, serial). The seed leaves the game's own random numbers alone.
+static int start_emitter(lua_State *L) {
+    Host *host = host_of(L);
+    uint64_t seed = random_mix(host->seed + host->ticks) + (uint64_t)lua_tonumber(L, 3);
+    scene_set_component(host->scene, (Slot)lua_tonumber(L, 1), COMPONENT_EMITTER,
+                        emitter_create(*(Effect **)lua_touserdata(L, 2), seed));
+    return 0;
+}
+
+static Component *emitter_of(const Host *host, double slot) {
+    return scene_component(host->scene, (Slot)slot, COMPONENT_EMITTER);
+}
+
+static double burst_particles(Host *host, double slot, double count) {
+    emitter_burst(emitter_of(host, slot), count);
+    return 0;
+}
+
+static double set_particle_rate(Host *host, double slot, double rate) {
+    emitter_set_rate(emitter_of(host, slot), rate);
+    return 0;
+}
+
+static double count_particles(Host *host, double slot) {
+    return (double)emitter_count(emitter_of(host, slot));
+}
+
+static double particles_spent(Host *host, double slot) {
+    return emitter_is_spent(emitter_of(host, slot));
+}
+
+void bind_particles(lua_State *L, Host *host) {
+    host_add_handle(L, host, EFFECT_HANDLE, release_effect);
+    static const FastFunction FAST_FUNCTIONS[] = {
+        FAST(burst_particles, 2),
+        FAST(set_particle_rate, 2),
+        FAST(count_particles, 1),
+        FAST(particles_spent, 1),
+        {0},
+    };
+    host_add_fast(L, FAST_FUNCTIONS);
+    host_add(L, host,
+             (luaL_Reg[]){{"create_effect", create_effect}, {"start_emitter", start_emitter}, {0}});
+}

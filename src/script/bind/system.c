@@ -1,0 +1,114 @@
+// Random numbers, easings, the window, figures and quitting.
+#include "base/easing.h"
+#include "base/embedded.h"
+#include "base/sort.h"
+#include "base/spelling.h"
+#include "platform/watchdog.h"
+#include "script/host.h"
+
+static Random *stream_of(Host *host) {
+    return images_in_frame(host->script->images) ? &host->draw_random : &host->tick_random;
+}
+
+static double random_fraction(Host *host) {
+    return random_real(stream_of(host), 0, 1);
+}
+
+static double seed_random(Host *host, double seed) {
+    stream_of(host)->state = random_mix(sort_key_of_number(seed));
+    return 0;
+}
+
+static double ease(Host *host, double number, double t) {
+    (void)host;
+    return easing((Curve)((int)number / 3), (EaseEnd)((int)number % 3), t);
+}
+
+static double quit(Host *host, double status) {
+    host->wants_quit = true;
+    host->quit_status = (int)status;
+    return 0;
+}
+
+static int stats(lua_State *L) {
+    const ScriptSetup *setup = &host_of(L)->script->setup;
+    Stats now = setup->stats(setup->context, images_in_frame(host_of(L)->script->images));
+    lua_newtable(L);
+    vm_set_string(L, "backend", now.backend);
+    vm_set_string(L, "device", now.device);
+    vm_set_number(L, "frames", (double)now.frames);
+    vm_set_number(L, "ticks", (double)now.ticks);
+    vm_set_number(L, "sprites", (double)now.sprites);
+    vm_set_number(L, "draw_calls", (double)now.draw_calls);
+    lua_newtable(L);
+    vm_set_number(L, "script", now.script_ms);
+    vm_set_number(L, "queue", now.queue_ms);
+    vm_set_number(L, "render", now.render_ms);
+    vm_set_number(L, "frame", now.frame_ms);
+    lua_setfield(L, -2, "ms");
+    return 1;
+}
+
+static int set_window(lua_State *L) {
+    static const char *const NAMES[] = {"fullscreen", "vsync",     "cursor",
+                                        "title",      "clipboard", NULL};
+    Window *window = host_of(L)->script->setup.window;
+    int field = window ? luaL_checkoption(L, 1, NULL, NAMES) : -1;
+    const char *text = field >= 3 ? luaL_checkstring(L, 2) : NULL;
+    watchdog_borrow_window();
+    switch (field) {
+    case 0: window_set_fullscreen(window, lua_toboolean(L, 2)); break;
+    case 1: window_set_vsync(window, lua_toboolean(L, 2)); break;
+    case 2: window_show_cursor(window, lua_toboolean(L, 2)); break;
+    case 3: window_set_title(window, text); break;
+    case 4: window_set_clipboard(window, text); break;
+    default: break;
+    }
+    watchdog_return_window();
+    return 0;
+}
+
+static int clipboard(lua_State *L) {
+    const ScriptSetup *setup = &host_of(L)->script->setup;
+    lua_pushstring(L, setup->clipboard(setup->context));
+    return 1;
+}
+
+static double fullscreen_asked(Host *host) {
+    return input_fullscreen_asked(host->script->setup.input);
+}
+
+// (written, names) gives the nearest name or nil, and the number of edits between them.
+static int nearest_name(lua_State *L) {
+    Spelling spelling = spelling_start(luaL_checkstring(L, 1));
+    const Strings *names = host_check_names(L, 2);
+    for (size_t i = 0; i < names->count; i++)
+        spelling_offer(&spelling, names->items[i]);
+    lua_pushstring(L, spelling.nearest);
+    lua_pushinteger(L, spelling.distance);
+    return 2;
+}
+
+static int editor_types(lua_State *L) {
+    lua_pushstring(L, (const char *)embedded_find("moth.d.lua")->bytes);
+    return 1;
+}
+
+void bind_system(lua_State *L, Host *host) {
+    static const FastFunction FAST_FUNCTIONS[] = {FAST(random_fraction, 0),
+                                                  FAST(seed_random, 1),
+                                                  FAST(ease, 2),
+                                                  FAST(quit, 1),
+                                                  FAST(fullscreen_asked, 0),
+                                                  {0}};
+    host_add_fast(L, FAST_FUNCTIONS);
+    static const luaL_Reg FUNCTIONS[] = {
+        {"stats", stats},
+        {"set_window", set_window},
+        {"clipboard", clipboard},
+        {"nearest_name", nearest_name},
+        {"editor_types", editor_types},
+        {0},
+    };
+    host_add(L, host, FUNCTIONS);
+}

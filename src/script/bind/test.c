@@ -1,0 +1,198 @@
+// What runtime/testing/testing.lua needs to drive a game.
+#include <string.h>
+
+#include "base/utf8.h"
+#include "script/blame.h"
+#include "script/host.h"
+#include "script/testing.h"
+
+typedef struct Drive {
+    Script *script;
+    const TestDriver *driver;
+    lua_State *outer;
+} Drive;
+
+// The game is called on the test's own thread, which may be a coroutine.
+static Drive begin_drive(lua_State *L) {
+    Script *script = host_of(L)->script;
+    if (script->calls > 1)
+        blame_raise(L, "a test cannot drive the game from inside one of the game's callbacks");
+    Drive drive = {script, script->driver, script->L};
+    script->L = L;
+    return drive;
+}
+
+static int end_drive(lua_State *L, Drive drive, bool ok) {
+    drive.script->L = drive.outer;
+    if (ok)
+        return 0;
+    lua_pushstring(L, drive.script->error.message);
+    return lua_error(L);
+}
+
+static int declare_test(lua_State *L) {
+    const TestDriver *driver = host_of(L)->script->driver;
+    driver->declare(driver->context, luaL_checkstring(L, 1), luaL_checkstring(L, 2));
+    return 0;
+}
+
+static int step_game(lua_State *L) {
+    Drive drive = begin_drive(L);
+    return end_drive(L, drive, drive.driver->step(drive.driver->context, &drive.script->error));
+}
+
+static int count_sprites(lua_State *L) {
+    if (host_of(L)->script->calls > 1)
+        return 0;
+    Drive drive = begin_drive(L);
+    return end_drive(L, drive, drive.driver->count(drive.driver->context, &drive.script->error));
+}
+
+static const Pixels *take_picture(lua_State *L, double between) {
+    Drive drive = begin_drive(L);
+    const Pixels *picture =
+        drive.driver->picture(drive.driver->context, between, &drive.script->error);
+    end_drive(L, drive, picture);
+    return picture;
+}
+
+// (x, y, between)
+static int read_pixel(lua_State *L) {
+    const Pixels *picture = take_picture(L, lua_tonumber(L, 3));
+    uint32_t pixel = pixels_row(picture, (int)lua_tonumber(L, 2))[(int)lua_tonumber(L, 1)];
+    static const int BITS[] = {16, 8, 0, 24};
+    for (size_t i = 0; i < COUNT_OF(BITS); i++)
+        lua_pushinteger(L, pixel >> BITS[i] & 255);
+    return 4;
+}
+
+// (between) gives red, green and blue bytes, row by row.
+static int read_picture(lua_State *L) {
+    const Pixels *picture = take_picture(L, lua_tonumber(L, 1));
+    Text *bytes = &host_of(L)->script->scratch;
+    array_resize(bytes, (size_t)picture->width * picture->height * 3);
+    pixels_to_rgb(picture, (uint8_t *)bytes->items);
+    lua_pushlstring(L, bytes->items, bytes->count);
+    return 1;
+}
+
+// (name, place, between)
+static int snapshot(lua_State *L) {
+    const char *name = luaL_checkstring(L, 1), *place = luaL_checkstring(L, 2);
+    const Pixels *picture = take_picture(L, lua_tonumber(L, 3));
+    Drive drive = begin_drive(L);
+    return end_drive(
+        L, drive,
+        drive.driver->snapshot(drive.driver->context, name, place, picture, &drive.script->error));
+}
+
+static int restart_game(lua_State *L) {
+    const Strings *arguments = lua_istable(L, 1) ? host_check_names(L, 1) : NULL;
+    Drive drive = begin_drive(L);
+    return end_drive(L, drive,
+                     drive.driver->restart(drive.driver->context, arguments, &drive.script->error));
+}
+
+// (path, checked)
+static int replay_game(lua_State *L) {
+    const char *path = luaL_checkstring(L, 1);
+    Drive drive = begin_drive(L);
+    return end_drive(L, drive,
+                     drive.driver->replay(drive.driver->context, path, lua_toboolean(L, 2),
+                                          &drive.script->error));
+}
+
+static int record_game(lua_State *L) {
+    Drive drive = begin_drive(L);
+    return end_drive(
+        L, drive,
+        drive.driver->record(drive.driver->context, lua_tostring(L, 1), &drive.script->error));
+}
+
+static void send(lua_State *L, Event event) {
+    input_push(host_of(L)->script->setup.input, &event);
+}
+
+// (name, amount)
+static int send_control(lua_State *L) {
+    Script *script = host_of(L)->script;
+    const char *name = luaL_checkstring(L, 1);
+    int id = input_find(script->setup.input, name, &script->error);
+    if (!id)
+        return blame_raise(L, "%s", script->error.message);
+    int control = input_first_control(script->setup.input, id);
+    if (control < 0)
+        return blame_raise(L, "the action \"%s\" is bound to nothing", name);
+    send(L, (Event){EVENT_CONTROL, .control = control,
+                    .value = (int)(lua_tonumber(L, 2) * CONTROL_FULL + 0.5)});
+    return 0;
+}
+
+// ("mouse", "wheel" or "focus", x, y)
+static int send_event(lua_State *L) {
+    static const char *const NAMES[] = {"mouse", "wheel", "focus", NULL};
+    static const EventType TYPES[] = {EVENT_MOUSE, EVENT_WHEEL, EVENT_FOCUS};
+    Point point = {lua_tonumber(L, 2), lua_tonumber(L, 3)};
+    send(L, (Event){TYPES[luaL_checkoption(L, 1, NULL, NAMES)], .value = point.x != 0,
+                    .point = point});
+    return 0;
+}
+
+static int send_text(lua_State *L) {
+    size_t size;
+    const char *text = luaL_checklstring(L, 1, &size);
+    for (size_t at = 0; at < size;) {
+        uint32_t character;
+        int length = utf8_decode(text + at, size - at, &character);
+        if (!length)
+            return blame_raise(L, "t:type: the text is not UTF-8");
+        Event event = {.type = EVENT_TEXT};
+        memcpy(event.text, text + at, length);
+        send(L, event);
+        at += length;
+    }
+    return 0;
+}
+
+// What runtime/start.lua returned for the newest start.
+static int newest_start(lua_State *L) {
+    lua_rawgeti(L, LUA_REGISTRYINDEX, newest_host(host_of(L)->script)->callbacks);
+    return 1;
+}
+
+static int is_testing(lua_State *L) {
+    lua_pushboolean(L, host_of(L)->script->driver != NULL);
+    return 1;
+}
+
+void bind_test(lua_State *L, Host *host) {
+    static const luaL_Reg FUNCTIONS[] = {
+        {"declare_test", declare_test},
+        {"step_game", step_game},
+        {"count_sprites", count_sprites},
+        {"read_pixel", read_pixel},
+        {"read_picture", read_picture},
+        {"snapshot", snapshot},
+        {"restart_game", restart_game},
+        {"replay_game", replay_game},
+        {"record_game", record_game},
+        {"send_control", send_control},
+        {"send_event", send_event},
+        {"send_text", send_text},
+        {"newest_start", newest_start},
+        {"is_testing", is_testing},
+        {0},
+    };
+    host_add(L, host, FUNCTIONS);
+}
+
+bool script_run_test(Script *script, const TestDriver *driver, const char *path, int number,
+                     Error *error) {
+    script->driver = driver;
+    script_push_callback(script, "test");
+    lua_pushstring(script->L, path);
+    lua_pushinteger(script->L, number);
+    bool ok = script_call(script, 2, ALLOW_ANY_TIME, error);
+    script->driver = NULL;
+    return ok;
+}

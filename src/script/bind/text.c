@@ -1,0 +1,155 @@
+// Fonts and text. A text is a string, a number, or a list in which each span is a colour, an alpha
+// and a string or number, and which ends with false.
+#include "scene/components/label.h"
+#include "scene/layouts.h"
+#include "script/host.h"
+
+#define FONT_HANDLE "moth.font"
+
+static int release_font(lua_State *L) {
+    Font **handle = lua_touserdata(L, 1);
+    font_release(*handle);
+    *handle = NULL;
+    return 0;
+}
+
+static Ink read_ink(lua_State *L, int index) {
+    return (Ink){(uint32_t)lua_tonumber(L, index), (float)lua_tonumber(L, index + 1)};
+}
+
+// (paths, sdf, size, line spacing, outline, its colour and alpha, shadow x, y, its colour and
+// alpha) gives handle, size, line height, ascent.
+static int create_font(lua_State *L) {
+    Script *script = host_of(L)->script;
+    const Strings *paths = host_check_names(L, 1);
+    FontOptions options = {
+        .path_count = (int)MIN(paths->count, FONT_MAX_FACES),
+        .sdf = lua_toboolean(L, 2),
+        .size = lua_tonumber(L, 3),
+        .line_spacing = lua_tonumber(L, 4),
+        .outline = lua_tonumber(L, 5),
+        .outline_ink = read_ink(L, 6),
+        .shadow = {lua_tonumber(L, 8), lua_tonumber(L, 9)},
+        .shadow_ink = read_ink(L, 10),
+    };
+    for (int i = 0; i < options.path_count; i++)
+        options.paths[i] = paths->items[i];
+    Font **handle = lua_newuserdata(L, sizeof(Font *));
+    *handle = NULL;
+    luaL_setmetatable(L, FONT_HANDLE);
+    size_t faces_before = script->fonts->faces.count;
+    Font *font = *handle = font_create(script->fonts, &options, &script->error);
+    if (!font)
+        return host_return_error(L);
+    // The collector cannot see the files, so it is told of their usual weight.
+    if (script->fonts->faces.count > faces_before && *options.paths[0])
+        lua_gc(L, LUA_GCSTEP, 1024);
+    vm_push_number(L, font->options.size);
+    vm_push_number(L, font->line_step);
+    vm_push_number(L, font->ascent);
+    return 4;
+}
+
+// The same on both VMs, and quick for the whole numbers that scores are.
+static void append_number(Text *text, double number) {
+    if (!(fabs(number) <= 0x1p53 && number == (double)(int64_t)number)) {
+        text_format(text, "%.14g", isnan(number) ? NAN : number);
+        return;
+    }
+    char digits[24], *first = digits + sizeof digits;
+    uint64_t rest = (uint64_t)fabs(number);
+    do
+        *--first = (char)('0' + rest % 10);
+    while (rest /= 10);
+    if (number < 0)
+        *--first = '-';
+    text_append(text, first, (size_t)(digits + sizeof digits - first));
+}
+
+static void append_piece(lua_State *L, int index, Text *text) {
+    if (lua_type(L, index) == LUA_TNUMBER) {
+        append_number(text, lua_tonumber(L, index));
+    } else {
+        size_t size;
+        const char *string = lua_tolstring(L, index, &size);
+        text_append(text, string, size);
+    }
+}
+
+static void read_spans(lua_State *L, Script *script) {
+    for (int at = 1;; at += 3) {
+        for (int i = 0; i < 3; i++)
+            lua_rawgeti(L, 1, at + i);
+        if (!lua_toboolean(L, -3))
+            break;
+        append_piece(L, -1, &script->scratch);
+        *array_push(&script->scratch_spans) =
+            (TextSpan){(uint32_t)script->scratch.count, read_ink(L, -3)};
+        lua_pop(L, 3);
+    }
+    lua_pop(L, 3);
+}
+
+// The first three arguments are the text, the font's handle and the alignment.
+static Label read_label(lua_State *L, Script *script) {
+    Passage passage = {
+        .font = *(Font **)lua_touserdata(L, 2), .width = NAN, .align = (Align)lua_tointeger(L, 3)};
+    int type = lua_type(L, 1);
+    script->scratch_spans.count = 0;
+    if (type == LUA_TSTRING) {
+        passage.string = lua_tolstring(L, 1, &passage.size);
+    } else {
+        text_clear(&script->scratch);
+        if (type == LUA_TTABLE)
+            read_spans(L, script);
+        else
+            append_piece(L, 1, &script->scratch);
+        passage.string = text_string(&script->scratch);
+        passage.size = script->scratch.count;
+    }
+    return (Label){passage, script->scratch_spans.items, script->scratch_spans.count};
+}
+
+// (text, font, align, slot)
+static int set_text(lua_State *L) {
+    Host *host = host_of(L);
+    Label label = read_label(L, host->script);
+    label_set(host->scene, (Slot)lua_tonumber(L, 4), &label);
+    return 0;
+}
+
+// (text, font, align, [x, y]): without a position, it goes by the fields of the scratch slot.
+static int draw_text(lua_State *L) {
+    Host *host = host_of(L);
+    Label label = read_label(L, host->script);
+    if (lua_gettop(L) > 3)
+        label_draw_at(host->scene, &label, (Point){lua_tonumber(L, 4), lua_tonumber(L, 5)});
+    else
+        label_draw_scratch(host->scene, &label);
+    return 0;
+}
+
+// (text, font, align, [width]) gives width, height, lines.
+static int measure_text(lua_State *L) {
+    Script *script = host_of(L)->script;
+    Passage passage = read_label(L, script).passage;
+    if (lua_toboolean(L, 4))
+        passage.width = (float)MIN(lua_tonumber(L, 4), TEXT_MAX_WIDTH);
+    const Layout *layout = layouts_find(script->fonts->layouts, &passage);
+    vm_push_number(L, layout->size.x);
+    vm_push_number(L, layout->size.y);
+    vm_push_number(L, (double)layout->lines.count);
+    return 3;
+}
+
+void bind_text(lua_State *L, Host *host) {
+    host_add_handle(L, host, FONT_HANDLE, release_font);
+    static const luaL_Reg FUNCTIONS[] = {
+        {"create_font", create_font},
+        {"set_text", set_text},
+        {"draw_text", draw_text},
+        {"measure_text", measure_text},
+        {0},
+    };
+    host_add(L, host, FUNCTIONS);
+}
