@@ -1,6 +1,7 @@
 """Includes point one way, and each library has one module that uses it."""
 import re
 import unittest
+from pathlib import Path
 
 from support import ROOT
 
@@ -9,34 +10,40 @@ MODULES = {
     "base": "",
     "platform": "",
     "asset": "",
-    "draw": "",
-    "software": "draw platform",
-    "vulkan": "draw platform",
-    "scene": "draw asset",
+    "render": "",
+    "render/software": "render platform",
+    "render/vulkan": "render platform",
+    "gfx": "render asset",
+    "scene": "gfx render asset",
     "input": "platform asset",
     "audio": "platform asset",
     "collision": "platform asset",
-    "script": "platform asset audio draw scene input collision",
-    "app": "platform asset draw software vulkan scene input script",
+    "script": "platform asset audio render gfx scene input collision",
+    "app": "platform asset render render/software render/vulkan gfx scene input script",
 }
 STANDARD = ("assert ctype errno float inttypes limits math stdalign stdarg stdatomic stdbool "
             "stddef stdint stdio stdlib string").split()
 # Every other header is the system's or SDL's, and so belongs to `platform`.
 OWNERS = {
     r"stb_image|cJSON|expat|zlib|zstd|ft2build|freetype/|hb[-.]|sndfile": "asset",
-    r"stb_rect_pack": "draw",
-    r"\w+intrin\.h|arm_neon": "software",
-    r"vulkan/|shaders/": "vulkan",
+    r"stb_rect_pack": "render",
+    r"\w+intrin\.h|arm_neon": "render/software",
+    r"vulkan/|shaders/": "render/vulkan",
     r"lua|lauxlib": "script",
 }
+
+
+def module_of(path):
+    folders = [str(folder) for folder in Path(path).parents]
+    return next((folder for folder in folders if folder in MODULES), folders[0])
 
 
 def includes():
     """Each one as its file, that file's module, its header, and the header's module or None."""
     for path in sorted((ROOT / "src").rglob("*.[ch]")):
         for header in re.findall(r'^\s*#\s*include\s*["<](.*?)[">]', path.read_text(), re.M):
-            ours = header.split("/")[0] if (ROOT / "src" / header).exists() else None
-            yield path.name, path.relative_to(ROOT / "src").parts[0], header, ours
+            ours = module_of(header) if (ROOT / "src" / header).exists() else None
+            yield path.name, module_of(path.relative_to(ROOT / "src")), header, ours
 
 
 class Layering(unittest.TestCase):

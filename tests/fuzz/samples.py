@@ -105,7 +105,7 @@ def write(folder, name):
 
 def write_dictionary(path):
     """The keys and values that the parsers look for."""
-    sources = [*ROOT.glob("src/asset/*.c"), ROOT / "src/input/replay.c"]
+    sources = [*ROOT.glob("src/asset/**/*.c"), ROOT / "src/input/replay.c"]
     words = {word for source in sources for word in re.findall(r'"(\w+)"', source.read_text())}
     words |= {"-1", "65536", "2147483647", "-2147483648", "4294967295", "1e300", "1e-300", "null"}
     path.write_text("".join(json.dumps(word) + "\n" for word in sorted(words)))
