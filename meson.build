@@ -23,6 +23,11 @@ stb = dependency('stb', include_type: 'system')
 cjson = dependency('libcjson', include_type: 'system')
 freetype = dependency('freetype2', include_type: 'system')
 harfbuzz = dependency('harfbuzz', include_type: 'system')
+# The names of these two shared libraries change from one system to the next, which would tie a
+# packed executable to one.
+utf8proc = dependency('libutf8proc', static: true, include_type: 'system')
+icu = dependency('icu-uc', static: true, include_type: 'system')
+unibreak = subproject('libunibreak').get_variable('libunibreak_dep')
 expat = dependency('expat', include_type: 'system')
 zlib = dependency('zlib', include_type: 'system')
 zstd = dependency('libzstd', include_type: 'system')

@@ -12,17 +12,19 @@ BUILD_NEEDS=(
   libcjson-dev=pc:libcjson libstb-dev=pc:stb libphysfs-dev=pc:physfs libvulkan-dev=pc:vulkan
   libexpat1-dev=pc:expat libsndfile1-dev=pc:sndfile zlib1g-dev=pc:zlib libzstd-dev=pc:libzstd
   libfreetype-dev=pc:freetype2 libharfbuzz-dev=pc:harfbuzz
+  libutf8proc-dev=pc:libutf8proc libicu-dev=pc:icu-uc
 )
 # Libraries that Debian 12 lacks, by the names of Debian 13's source packages. Each is built with
 # the files in subprojects/packagefiles/NAME.
 SOURCE_NEEDS=(
+  libunibreak
 )
 # shellcheck disable=SC2034
 TEST_NEEDS=(
   libcmocka-dev=pc:cmocka libpixman-1-dev=pc:pixman-1 libx11-dev=pc:x11 xvfb=xvfb-run xauth=xauth
   xdotool=xdotool openbox=openbox imagemagick=import python3-pil= mesa-vulkan-drivers=
   vulkan-validationlayers= sox=sox libsox-fmt-mp3= fonts-dejavu-core= libtsan2= util-linux=setarch
-  unzip=unzip binutils=readelf x11-utils=xprop locales=
+  unzip=unzip binutils=readelf x11-utils=xprop locales= unicode-data= fonts-noto-color-emoji=
   mandoc=mandoc zsh=zsh fish=fish desktop-file-utils=desktop-file-validate dpkg-dev=
 )
 

@@ -6,6 +6,7 @@ base_library = static_library(
     'halt.c',
     'map.c',
     'memory.c',
+    'nfc.c',
     'path.c',
     'pixels.c',
     'random.c',
@@ -15,6 +16,7 @@ base_library = static_library(
     'utf8.c',
   ),
   include_directories: source_root,
+  dependencies: utf8proc,
 )
 base = declare_dependency(
   link_with: base_library, include_directories: source_root, dependencies: maths,

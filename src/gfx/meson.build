@@ -13,6 +13,13 @@ gfx_library = static_library(
     'shape/outline.c',
     'shape/shape_textures.c',
     'shape/shapes.c',
+    'text/bidi.c',
+    'text/font.c',
+    'text/glyph_art.c',
+    'text/glyph_cache.c',
+    'text/layout.c',
+    'text/layout_cache.c',
+    'text/text_renderer.c',
   ),
   dependencies: [base, asset, render],
 )

@@ -1,8 +1,8 @@
 // What the caches of glyphs and layouts keep, and what they let go.
 #include <stdio.h>
 
-#include "scene/layouts.h"
-#include "scene/lettering.h"
+#include "gfx/text/layout_cache.h"
+#include "gfx/text/text_renderer.h"
 #include "support/check.h"
 #include "support/extras.h"
 
@@ -29,8 +29,8 @@ static void rig_destroy(const Rig *rig) {
 }
 
 static const Layout *find(const Rig *rig, const char *string) {
-    return layouts_find(rig->fonts->layouts,
-                        &(Passage){string, strlen(string), rig->font, NAN, ALIGN_START});
+    return layout_cache_find(rig->fonts->layout_cache,
+                             &(LayoutInput){string, strlen(string), rig->font, NAN, ALIGN_START});
 }
 
 static void draw_frame(const Rig *rig, Queue *queue, double zoom) {
@@ -39,8 +39,8 @@ static void draw_frame(const Rig *rig, Queue *queue, double zoom) {
     queue_begin(queue, (Size){4096, 512}, 0, false);
     DrawContext ctx = {queue, .to_frame = affine_make((Point){0, 0}, 0, zoom, zoom),
                        .clip = {0, 0, 4096, 512}, .alpha = 1};
-    Lettering lettering = {rig->font, find(rig, "MW@%mw"), .paint = PAINT_PLAIN};
-    lettering_draw(&lettering, &ctx, (Bounds){0, 0, 1000, 100});
+    PlacedText text = {rig->font, find(rig, "MW@%mw"), .paint = PAINT_PLAIN};
+    text_draw(&text, &ctx, (Bounds){0, 0, 1000, 100});
     assert_int_equal(queue_end(queue)->sprite_count, 6);
 }
 

@@ -1,6 +1,6 @@
 #include "scene/components/label.h"
 
-#include "scene/layouts.h"
+#include "gfx/text/layout_cache.h"
 
 typedef struct LabelComponent {
     Component component;
@@ -14,29 +14,29 @@ typedef struct LabelComponent {
 
 static void set_width(LabelComponent *self, const Shape *shape) {
     float width = isnan(shape->width) ? NAN : CLAMP(shape->width, 0, TEXT_MAX_WIDTH);
-    self->laid_out &= same_width(self->label.passage.width, width);
-    self->label.passage.width = width;
+    self->laid_out &= same_width(self->label.input.width, width);
+    self->label.input.width = width;
 }
 
 static const Layout *lay_out(LabelComponent *self) {
-    const Passage *passage = &self->label.passage;
+    const LayoutInput *input = &self->label.input;
     if (!self->owned)
-        return layouts_find(passage->font->fonts->layouts, passage);
+        return layout_cache_find(input->font->fonts->layout_cache, input);
     if (!self->laid_out)
-        layout_set(&self->layout, passage);
+        layout_set(&self->layout, input);
     self->laid_out = true;
     return &self->layout;
 }
 
 static Bounds box_of(const LabelComponent *self, const Shape *shape, Point text_size) {
-    float width = self->label.passage.width;
+    float width = self->label.input.width;
     Point size = {isnan(width) ? text_size.x : width,
                   isnan(shape->height) ? text_size.y : shape->height};
     return shape_place(shape, size, (Point){0, 0});
 }
 
-// Where the contexts of the glyphs are, if the text is no larger than `size`.
-static Bounds pens_within(const LabelComponent *self, const Shape *shape, Point size) {
+// Where the origins of the glyphs are, if the text is no larger than `size`.
+static Bounds origins_within(const LabelComponent *self, const Shape *shape, Point size) {
     Bounds box = bounds_union(box_of(self, shape, size), box_of(self, shape, (Point){0, 0}));
     return (Bounds){MIN(box.left, box.right - size.x), box.top, MAX(box.right, box.left + size.x),
                     MAX(box.bottom, box.top + size.y)};
@@ -48,16 +48,16 @@ static void draw(Component *component, const DrawContext *ctx, const DrawParams 
     Bounds visible;
     if (!(ctx->alpha > 0) || !gfx_visible(ctx, &visible))
         return;
-    visible = bounds_grown(visible, label->passage.font->reach + 1);
+    visible = bounds_grown(visible, label->input.font->reach + 1);
     set_width(self, &params->shape);
-    Point most = self->laid_out ? self->layout.size : passage_largest_size(&label->passage);
-    if (!bounds_touch(visible, pens_within(self, &params->shape, most)))
+    Point most = self->laid_out ? self->layout.size : layout_largest_size(&label->input);
+    if (!bounds_touch(visible, origins_within(self, &params->shape, most)))
         return;
     const Layout *layout = lay_out(self);
     Bounds box = box_of(self, &params->shape, layout->size);
-    Lettering lettering = {label->passage.font, layout,       label->spans, label->span_count,
-                           {box.left, box.top}, params->paint};
-    lettering_draw(&lettering, ctx, visible);
+    PlacedText text = {label->input.font,   layout,       label->spans, label->span_count,
+                       {box.left, box.top}, params->paint};
+    text_draw(&text, ctx, visible);
 }
 
 static Bounds rectangle(Component *component, const Shape *shape) {
@@ -69,15 +69,15 @@ static Bounds rectangle(Component *component, const Shape *shape) {
 static Bounds reach(Component *component, const Shape *shape) {
     LabelComponent *self = (LabelComponent *)component;
     set_width(self, shape);
-    return bounds_grown(pens_within(self, shape, lay_out(self)->size),
-                        self->label.passage.font->reach);
+    return bounds_grown(origins_within(self, shape, lay_out(self)->size),
+                        self->label.input.font->reach);
 }
 
 static void destroy(Component *component) {
     LabelComponent *self = (LabelComponent *)component;
     if (!self->owned)
         return;
-    font_release(self->label.passage.font);
+    font_release(self->label.input.font);
     array_free(&self->string);
     array_free(&self->spans);
     layout_free(&self->layout);
@@ -94,15 +94,16 @@ void label_set(Scene *scene, Slot slot, const Label *label) {
         *self = (LabelComponent){.component.type = &LABEL, .owned = true};
         scene_set_component(scene, slot, COMPONENT_TEXT, &self->component);
     }
-    const Passage *new = &label->passage;
-    Passage *own = &self->label.passage;
+    const LayoutInput *new = &label->input;
+    LayoutInput *own = &self->label.input;
     if (new->font != own->font || new->align != own->align ||
         !text_equals(&self->string, new->string, new->size)) {
         font_hold(new->font);
         font_release(own->font);
         text_clear(&self->string);
         text_append(&self->string, new->string, new->size);
-        *own = (Passage){text_string(&self->string), new->size, new->font, own->width, new->align};
+        *own =
+            (LayoutInput){text_string(&self->string), new->size, new->font, own->width, new->align};
         self->laid_out = false;
     }
     self->spans.count = 0;

@@ -1,11 +1,11 @@
 // The text of an object, and text that is drawn once.
 #pragma once
 
+#include "gfx/text/text_renderer.h"
 #include "scene/component.h"
-#include "scene/lettering.h"
 
 typedef struct Label {
-    Passage passage; // an object's has the object's width, whatever is given here
+    LayoutInput input; // an object's has the object's width, whatever is given here
     const TextSpan *spans;
     size_t span_count;
 } Label;

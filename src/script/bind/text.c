@@ -1,7 +1,7 @@
 // Fonts and text. A text is a string, a number, or a list in which each span is a colour, an alpha
 // and a string or number, and which ends with false.
+#include "gfx/text/layout_cache.h"
 #include "scene/components/label.h"
-#include "scene/layouts.h"
 #include "script/host.h"
 
 #define FONT_HANDLE "moth.font"
@@ -13,8 +13,8 @@ static int release_font(lua_State *L) {
     return 0;
 }
 
-static Ink read_ink(lua_State *L, int index) {
-    return (Ink){(uint32_t)lua_tonumber(L, index), (float)lua_tonumber(L, index + 1)};
+static TextColor read_color(lua_State *L, int index) {
+    return (TextColor){(uint32_t)lua_tonumber(L, index), (float)lua_tonumber(L, index + 1)};
 }
 
 // (paths, sdf, size, line spacing, outline, its colour and alpha, shadow x, y, its colour and
@@ -28,9 +28,9 @@ static int create_font(lua_State *L) {
         .size = lua_tonumber(L, 3),
         .line_spacing = lua_tonumber(L, 4),
         .outline = lua_tonumber(L, 5),
-        .outline_ink = read_ink(L, 6),
+        .outline_color = read_color(L, 6),
         .shadow = {lua_tonumber(L, 8), lua_tonumber(L, 9)},
-        .shadow_ink = read_ink(L, 10),
+        .shadow_color = read_color(L, 10),
     };
     for (int i = 0; i < options.path_count; i++)
         options.paths[i] = paths->items[i];
@@ -84,7 +84,7 @@ static void read_spans(lua_State *L, Script *script) {
             break;
         append_piece(L, -1, &script->scratch);
         *array_push(&script->scratch_spans) =
-            (TextSpan){(uint32_t)script->scratch.count, read_ink(L, -3)};
+            (TextSpan){(uint32_t)script->scratch.count, read_color(L, -3)};
         lua_pop(L, 3);
     }
     lua_pop(L, 3);
@@ -92,22 +92,22 @@ static void read_spans(lua_State *L, Script *script) {
 
 // The first three arguments are the text, the font's handle and the alignment.
 static Label read_label(lua_State *L, Script *script) {
-    Passage passage = {
+    LayoutInput input = {
         .font = *(Font **)lua_touserdata(L, 2), .width = NAN, .align = (Align)lua_tointeger(L, 3)};
     int type = lua_type(L, 1);
     script->scratch_spans.count = 0;
     if (type == LUA_TSTRING) {
-        passage.string = lua_tolstring(L, 1, &passage.size);
+        input.string = lua_tolstring(L, 1, &input.size);
     } else {
         text_clear(&script->scratch);
         if (type == LUA_TTABLE)
             read_spans(L, script);
         else
             append_piece(L, 1, &script->scratch);
-        passage.string = text_string(&script->scratch);
-        passage.size = script->scratch.count;
+        input.string = text_string(&script->scratch);
+        input.size = script->scratch.count;
     }
-    return (Label){passage, script->scratch_spans.items, script->scratch_spans.count};
+    return (Label){input, script->scratch_spans.items, script->scratch_spans.count};
 }
 
 // (text, font, align, slot)
@@ -132,10 +132,10 @@ static int draw_text(lua_State *L) {
 // (text, font, align, [width]) gives width, height, lines.
 static int measure_text(lua_State *L) {
     Script *script = host_of(L)->script;
-    Passage passage = read_label(L, script).passage;
+    LayoutInput input = read_label(L, script).input;
     if (lua_toboolean(L, 4))
-        passage.width = (float)MIN(lua_tonumber(L, 4), TEXT_MAX_WIDTH);
-    const Layout *layout = layouts_find(script->fonts->layouts, &passage);
+        input.width = (float)MIN(lua_tonumber(L, 4), TEXT_MAX_WIDTH);
+    const Layout *layout = layout_cache_find(script->fonts->layout_cache, &input);
     vm_push_number(L, layout->size.x);
     vm_push_number(L, layout->size.y);
     vm_push_number(L, (double)layout->lines.count);

@@ -1,8 +1,8 @@
 // What `--watch` needs: which files a call has read, and new pixels for images.
 #include "gfx/image/canvas.h"
 #include "gfx/image/reload.h"
+#include "gfx/text/font.h"
 #include "platform/changes.h"
-#include "scene/font.h"
 #include "script/host.h"
 
 static int files_mark(lua_State *L) {

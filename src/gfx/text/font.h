@@ -22,10 +22,10 @@ typedef struct Face {
     bool stale; // the next font reads its file again
 } Face;
 
-typedef struct Ink {
-    uint32_t color; // 0xRRGGBB
+typedef struct TextColor {
+    uint32_t rgb;
     float alpha;
-} Ink;
+} TextColor;
 
 // Lengths are logical pixels.
 typedef struct FontOptions {
@@ -35,7 +35,7 @@ typedef struct FontOptions {
     double line_spacing;
     double outline;
     Point shadow;
-    Ink outline_ink, shadow_ink;
+    TextColor outline_color, shadow_color;
     bool sdf;
 } FontOptions;
 
@@ -54,9 +54,9 @@ struct Fonts {
     FileReader *read;
     ARRAY(Face *) faces;
     uint32_t last_serial;
-    struct Glyphs *glyphs;
+    struct GlyphCache *glyph_cache;
     struct Typesetter *typesetter;
-    struct Layouts *layouts;
+    struct LayoutCache *layout_cache;
 };
 
 Fonts *fonts_create(Atlas *atlas, FileReader *read);

@@ -1,4 +1,4 @@
-#include "scene/glyph_art.h"
+#include "gfx/text/glyph_art.h"
 
 #define FAR 1e10f
 
@@ -66,7 +66,7 @@ void art_resample(GlyphArt *art, double scale) {
     replace(art, scaled, corner);
 }
 
-// Working room for one row or column.
+// Scratch memory for one row or column.
 typedef struct Envelope {
     float *heights, *starts;
     int *roots;

@@ -1,8 +1,8 @@
-#include "scene/lettering.h"
+#include "gfx/text/text_renderer.h"
 
 #include <assert.h>
 
-#include "scene/glyphs.h"
+#include "gfx/text/glyph_cache.h"
 
 enum {
     HINTED_MAX_PX = 32,
@@ -16,29 +16,29 @@ enum {
 static const Image GLYPH_IMAGE = {.from_texels = {{1, 0}, {0, 1}, {0, 0}}, .rank = TEXT_RANK};
 
 // How the glyphs of one face are drawn.
-typedef struct Plan {
+typedef struct FacePlan {
     Strike *strike; // NULL until the face is met
     bool blits;     // texel for pixel; otherwise as `image`
     double shifts;  // positions within a pixel
     double texel;   // in the context's space
     Image image;
-} Plan;
+} FacePlan;
 
 // One of the shadow, the outline and the text itself.
-typedef struct Pass {
-    const Lettering *lettering;
+typedef struct TextPass {
+    const PlacedText *text;
     const DrawContext *ctx;
-    Bounds visible; // where a glyph's context can be for it to show
+    Bounds visible; // where a glyph's origin can be for it to show
     double zoom;    // frame pixels in a pixel of the context
     bool straight;  // neither turned, flipped nor stretched
     Point corner;
     double outline;
     Paint paint;
     uint32_t span_first, span_size; // the bytes that `paint` is for
-    Plan plans[FONT_MAX_FACES];
+    FacePlan plans[FONT_MAX_FACES];
     Blit blits[BLITS_AT_ONCE];
     size_t blit_count;
-} Pass;
+} TextPass;
 
 static double in_quarters(double pixels) {
     return MAX(floor(pixels * 4 + 0.5), 1) / 4;
@@ -52,7 +52,7 @@ static double step_above(double size, int steps) {
 }
 
 // `scale` is frame pixels in a unit of the face.
-static StrikeStyle style_of_typeface(const Pass *pass, double scale) {
+static StrikeStyle style_of_typeface(const TextPass *pass, double scale) {
     if (pass->straight && scale <= BLIT_MAX_PX) {
         bool hinted = scale <= HINTED_MAX_PX && !pass->ctx->pixel_art;
         return (StrikeStyle){(float)in_quarters(scale), 0, hinted ? FORM_HINTED : FORM_BLIT};
@@ -61,7 +61,7 @@ static StrikeStyle style_of_typeface(const Pass *pass, double scale) {
                          FORM_SMOOTH};
 }
 
-static StrikeStyle style_of_bitmap(const Pass *pass, const Face *face, double scale) {
+static StrikeStyle style_of_bitmap(const TextPass *pass, const Face *face, double scale) {
     double size = scale * face->size;
     // Pixel art is enlarged to the nearest texel, as its images are.
     bool blocky = pass->ctx->pixel_art ? scale == floor(scale) : face->bitmap->blocky;
@@ -75,12 +75,12 @@ static StrikeStyle style_of_bitmap(const Pass *pass, const Face *face, double sc
     return (StrikeStyle){(float)MIN(ceil(2 * scale - 1e-6), most), 0, FORM_SMOOTH};
 }
 
-static void make_plan(const Pass *pass, int index, Plan *plan) {
-    const Font *font = pass->lettering->font;
+static void make_plan(const TextPass *pass, int index, FacePlan *plan) {
+    const Font *font = pass->text->font;
     const Face *face = font->faces[index];
     double scale = font->scales[index] * pass->zoom, outline = pass->outline / font->scales[index];
     bool field = face->bitmap ? face->bitmap->field != FIELD_NONE : font->options.sdf;
-    StrikeStyle style = field          ? (StrikeStyle){glyphs_field_scale(face), 0, FORM_FIELD}
+    StrikeStyle style = field          ? (StrikeStyle){glyph_cache_field_scale(face), 0, FORM_FIELD}
                         : face->bitmap ? style_of_bitmap(pass, face, scale)
                                        : style_of_typeface(pass, scale);
     // One enormous glyph in a typeface must not blur all the others.
@@ -90,7 +90,7 @@ static void make_plan(const Pass *pass, int index, Plan *plan) {
     if (outline > 0)
         style.outline = (float)MIN(in_quarters(outline * style.scale), OUTLINE_MAX_TEXELS);
 
-    plan->strike = glyphs_strike(font->fonts->glyphs, face, style);
+    plan->strike = glyph_cache_strike(font->fonts->glyph_cache, face, style);
     plan->blits = style.form <= FORM_HINTED && pass->straight &&
                   fabs(style.scale - scale) * face->size <= 0.25;
     plan->shifts = style.form == FORM_HINTED ? GLYPH_SHIFTS : 1;
@@ -102,15 +102,15 @@ static void make_plan(const Pass *pass, int index, Plan *plan) {
                                                            : 0;
 }
 
-static void flush_blits(Pass *pass) {
+static void flush_blits(TextPass *pass) {
     if (pass->blit_count)
         gfx_blits(pass->ctx, &GLYPH_IMAGE, pass->blits, pass->blit_count, pass->paint);
     pass->blit_count = 0;
 }
 
-static void enter_span(Pass *pass, uint32_t offset, Paint base, bool colored) {
-    const TextSpan *spans = pass->lettering->spans;
-    size_t low = 0, high = pass->lettering->span_count - 1;
+static void enter_span(TextPass *pass, uint32_t offset, Paint base, bool colored) {
+    const TextSpan *spans = pass->text->spans;
+    size_t low = 0, high = pass->text->span_count - 1;
     while (low < high) {
         size_t middle = (low + high) / 2;
         if (spans[middle].end <= offset)
@@ -121,9 +121,9 @@ static void enter_span(Pass *pass, uint32_t offset, Paint base, bool colored) {
     flush_blits(pass);
     pass->span_first = low ? spans[low - 1].end : 0;
     pass->span_size = spans[low].end - pass->span_first;
-    pass->paint.alpha = base.alpha * spans[low].ink.alpha;
+    pass->paint.alpha = base.alpha * spans[low].color.alpha;
     if (colored)
-        pass->paint.color = color_multiply(base.color, spans[low].ink.color);
+        pass->paint.color = color_multiply(base.color, spans[low].color.rgb);
 }
 
 // As snap_origin, for a number that is near the frame.
@@ -133,7 +133,8 @@ static inline int round_near(double number) {
 }
 
 // `start` is that of the line, in the frame.
-static inline void blit_glyph(Pass *pass, const Plan *plan, const PlacedGlyph *glyph, Point start) {
+static inline void blit_glyph(TextPass *pass, const FacePlan *plan, const PlacedGlyph *glyph,
+                              Point start) {
     const Affine *to_frame = &pass->ctx->to_frame;
     int x = round_near((start.x + glyph->x * to_frame->x_axis.x) * plan->shifts);
     int y = round_near(start.y + glyph->y * to_frame->y_axis.y);
@@ -153,7 +154,7 @@ static inline void blit_glyph(Pass *pass, const Plan *plan, const PlacedGlyph *g
 }
 
 // `start` is that of the line, in the context's space.
-static void place_glyph(Pass *pass, Plan *plan, const PlacedGlyph *glyph, Point start) {
+static void place_glyph(TextPass *pass, FacePlan *plan, const PlacedGlyph *glyph, Point start) {
     const GlyphPicture *picture = strike_picture(plan->strike, glyph->glyph * (int)plan->shifts);
     if (!picture->image)
         return;
@@ -170,31 +171,31 @@ static void place_glyph(Pass *pass, Plan *plan, const PlacedGlyph *glyph, Point 
 }
 
 // The corner and the line are rounded apart, so that text keeps its look as it moves.
-static Point line_in_frame(const Pass *pass, Point start) {
+static Point line_in_frame(const TextPass *pass, Point start) {
     const Affine *to_frame = &pass->ctx->to_frame;
-    Point home = pass->lettering->corner, corner = affine_apply(to_frame, home);
+    Point home = pass->text->corner, corner = affine_apply(to_frame, home);
     Point shift = affine_turn(to_frame, (Point){pass->corner.x - home.x, pass->corner.y - home.y});
     Point line = affine_turn(to_frame, (Point){start.x - pass->corner.x, start.y - pass->corner.y});
     return (Point){snap_origin(corner.x) + snap_origin(shift.x) + snap_origin(line.x),
                    snap_origin(corner.y) + snap_origin(shift.y) + snap_origin(line.y)};
 }
 
-static void draw_line(Pass *pass, size_t index, Paint base, bool colored) {
-    const Lettering *lettering = pass->lettering;
-    const Line *line = &lettering->layout->lines.items[index];
-    Point start = {pass->corner.x + line->left, pass->corner.y + lettering->font->ascent +
-                                                    (double)index * lettering->font->line_step};
+static void draw_line(TextPass *pass, size_t index, Paint base, bool colored) {
+    const PlacedText *text = pass->text;
+    const Line *line = &text->layout->lines.items[index];
+    Point start = {pass->corner.x + line->left,
+                   pass->corner.y + text->font->ascent + (double)index * text->font->line_step};
     Point in_frame = line_in_frame(pass, start);
     float left = (float)(pass->visible.left - start.x),
           right = (float)(pass->visible.right - start.x);
-    const PlacedGlyph *glyphs = lettering->layout->glyphs.items;
+    const PlacedGlyph *glyphs = text->layout->glyphs.items;
     for (uint32_t i = line->first; i < line->end; i++) {
         const PlacedGlyph *glyph = &glyphs[i];
         if (glyph->x < left || glyph->x > right)
             continue;
         if (glyph->offset - pass->span_first >= pass->span_size)
             enter_span(pass, glyph->offset, base, colored);
-        Plan *plan = &pass->plans[glyph->face];
+        FacePlan *plan = &pass->plans[glyph->face];
         if (!plan->strike)
             make_plan(pass, glyph->face, plan);
         assert(plan->strike);
@@ -205,18 +206,18 @@ static void draw_line(Pass *pass, size_t index, Paint base, bool colored) {
     }
 }
 
-static void draw_pass(Pass *pass, Point shift, double outline, Paint paint, bool colored) {
-    const Lettering *lettering = pass->lettering;
-    const Font *font = lettering->font;
-    pass->corner = (Point){lettering->corner.x + shift.x, lettering->corner.y + shift.y};
+static void draw_pass(TextPass *pass, Point shift, double outline, Paint paint, bool colored) {
+    const PlacedText *text = pass->text;
+    const Font *font = text->font;
+    pass->corner = (Point){text->corner.x + shift.x, text->corner.y + shift.y};
     pass->outline = outline;
     pass->paint = paint;
     pass->span_first = pass->blit_count = 0;
-    pass->span_size = lettering->span_count ? 0 : UINT32_MAX;
+    pass->span_size = text->span_count ? 0 : UINT32_MAX;
     for (int i = 0; i < font->face_count; i++)
         pass->plans[i].strike = NULL;
 
-    double baseline = pass->corner.y + font->ascent, count = (double)lettering->layout->lines.count;
+    double baseline = pass->corner.y + font->ascent, count = (double)text->layout->lines.count;
     double first = (pass->visible.top - baseline) / font->line_step;
     double end = (pass->visible.bottom - baseline) / font->line_step + 1;
     for (size_t i = (size_t)CLAMP(first, 0, count); i < (size_t)CLAMP(end, 0, count); i++)
@@ -224,11 +225,11 @@ static void draw_pass(Pass *pass, Point shift, double outline, Paint paint, bool
     flush_blits(pass);
 }
 
-void lettering_draw(const Lettering *lettering, const DrawContext *ctx, Bounds visible) {
-    const FontOptions *options = &lettering->font->options;
+void text_draw(const PlacedText *text, const DrawContext *ctx, Bounds visible) {
+    const FontOptions *options = &text->font->options;
     Point x = ctx->to_frame.x_axis, y = ctx->to_frame.y_axis;
-    Pass pass; // too large to clear for each string
-    pass.lettering = lettering;
+    TextPass pass; // too large to clear for each string
+    pass.text = text;
     pass.ctx = ctx;
     pass.visible = visible;
     // A window's two sides are scaled a little differently, because each is whole pixels.
@@ -236,18 +237,18 @@ void lettering_draw(const Lettering *lettering, const DrawContext *ctx, Bounds v
     pass.zoom = pass.straight ? y.y : sqrt(MAX(x.x * x.x + x.y * x.y, y.x * y.x + y.y * y.y));
 
     double outline = options->outline;
-    Paint paint = lettering->paint;
+    Paint paint = text->paint;
     if (options->shadow.x != 0 || options->shadow.y != 0) {
-        Paint flat = {.flash_color = options->shadow_ink.color,
-                      .alpha = paint.alpha * options->shadow_ink.alpha,
+        Paint flat = {.flash_color = options->shadow_color.rgb,
+                      .alpha = paint.alpha * options->shadow_color.alpha,
                       .flash = 1,
                       .blend = paint.blend};
         draw_pass(&pass, options->shadow, outline, flat, false);
     }
     if (outline > 0) {
-        paint.color = options->outline_ink.color;
-        paint.alpha *= options->outline_ink.alpha;
+        paint.color = options->outline_color.rgb;
+        paint.alpha *= options->outline_color.alpha;
         draw_pass(&pass, (Point){0, 0}, outline, paint, false);
     }
-    draw_pass(&pass, (Point){0, 0}, 0, lettering->paint, true);
+    draw_pass(&pass, (Point){0, 0}, 0, text->paint, true);
 }

@@ -1,4 +1,4 @@
-#include "scene/bidi.h"
+#include "gfx/text/bidi.h"
 
 #include <string.h>
 

@@ -1,32 +1,32 @@
-#include "scene/font.h"
+#include "gfx/text/font.h"
 
 #include <string.h>
 
-#include "scene/glyphs.h"
-#include "scene/layouts.h"
+#include "gfx/text/glyph_cache.h"
+#include "gfx/text/layout_cache.h"
 
 enum { TYPEFACE_DEFAULT_SIZE = 16 };
 
 Fonts *fonts_create(Atlas *atlas, FileReader *read) {
     Fonts *fonts = memory_zeroed(1, sizeof *fonts);
     fonts->read = read;
-    fonts->glyphs = glyphs_create(atlas);
+    fonts->glyph_cache = glyph_cache_create(atlas);
     fonts->typesetter = typesetter_create();
-    fonts->layouts = layouts_create();
+    fonts->layout_cache = layout_cache_create();
     return fonts;
 }
 
 void fonts_destroy(Fonts *fonts) {
-    layouts_destroy(fonts->layouts);
+    layout_cache_destroy(fonts->layout_cache);
     typesetter_destroy(fonts->typesetter);
-    glyphs_destroy(fonts->glyphs);
+    glyph_cache_destroy(fonts->glyph_cache);
     array_free(&fonts->faces);
     free(fonts);
 }
 
 void fonts_begin_frame(Fonts *fonts) {
-    glyphs_begin_frame(fonts->glyphs);
-    layouts_age(fonts->layouts);
+    glyph_cache_begin_frame(fonts->glyph_cache);
+    layout_cache_age(fonts->layout_cache);
 }
 
 void fonts_forget_files(Fonts *fonts) {
@@ -102,7 +102,7 @@ static void release_face(Fonts *fonts, Face *face) {
     for (size_t i = 0; i < fonts->faces.count; i++)
         if (fonts->faces.items[i] == face)
             fonts->faces.items[i] = fonts->faces.items[--fonts->faces.count];
-    glyphs_forget(fonts->glyphs, face);
+    glyph_cache_forget(fonts->glyph_cache, face);
     if (face->bitmap)
         bitmap_font_destroy(face->bitmap);
     else

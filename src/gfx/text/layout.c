@@ -1,12 +1,12 @@
 // A paragraph is decoded, cut into runs of one face, script and direction, and shaped. Then its
 // glyphs are broken into lines, and each line is put in the order in which it is seen.
-#include "scene/layout.h"
+#include "gfx/text/layout.h"
 
 #include <string.h>
 
 #include "asset/font/unicode.h"
 #include "base/utf8.h"
-#include "scene/bidi.h"
+#include "gfx/text/bidi.h"
 
 enum { REPLACEMENT = 0xfffd, IDEOGRAPHIC_SPACE = 0x3000, TAB_SPACES = 4 };
 
@@ -15,7 +15,7 @@ enum { REPLACEMENT = 0xfffd, IDEOGRAPHIC_SPACE = 0x3000, TAB_SPACES = 4 };
 
 // All of this is about the paragraph at hand.
 struct Typesetter {
-    const Passage *passage;
+    const LayoutInput *input;
     ARRAY(uint32_t) characters, offsets, scripts;
     ARRAY(uint8_t) faces, levels;
     bool latin; // all Latin-1: `scripts` and `levels` are not set
@@ -39,9 +39,9 @@ void typesetter_destroy(Typesetter *setter) {
 
 // Returns where the paragraph ends. A tab is shaped as a space.
 static size_t decode(Typesetter *setter, size_t at) {
-    const char *string = setter->passage->string;
+    const char *string = setter->input->string;
     uint32_t *characters = setter->characters.items, *offsets = setter->offsets.items, all = 0;
-    size_t count = 0, size = setter->passage->size;
+    size_t count = 0, size = setter->input->size;
     setter->tabs = false;
     for (int length; at < size; at += length) {
         uint32_t character = (uint8_t)string[at];
@@ -110,7 +110,7 @@ static void choose_faces(Typesetter *setter, const Font *font) {
 
 // A bitmap font knows no scripts, and may kern across them.
 static uint32_t run_end(const Typesetter *setter, uint32_t first) {
-    const Font *font = setter->passage->font;
+    const Font *font = setter->input->font;
     uint32_t count = (uint32_t)setter->characters.count, end = first + 1;
     if (setter->latin && font->face_count == 1)
         return count;
@@ -124,7 +124,7 @@ static uint32_t run_end(const Typesetter *setter, uint32_t first) {
 }
 
 static void shape(Typesetter *setter) {
-    const Font *font = setter->passage->font;
+    const Font *font = setter->input->font;
     setter->mixed_directions = setter->right_to_left = false;
     if (!setter->latin)
         find_scripts_and_levels(setter);
@@ -164,7 +164,7 @@ static bool starts_cluster(const Typesetter *setter, size_t glyph) {
 // `x` is how far along its line the glyph stands.
 static double advance_at(const Typesetter *setter, size_t index, double x) {
     const ShapedGlyph *glyph = &setter->glyphs.items[index];
-    if (!setter->tabs || setter->passage->string[setter->offsets.items[glyph->cluster]] != '\t')
+    if (!setter->tabs || setter->input->string[setter->offsets.items[glyph->cluster]] != '\t')
         return glyph->advance;
     double stop = MAX(TAB_SPACES * glyph->advance, 1);
     return (floor((x + SLACK_PX) / stop) + 1) * stop - x;
@@ -174,9 +174,9 @@ static double advance_at(const Typesetter *setter, size_t index, double x) {
 // a line of its own is cut where it stops fitting.
 static size_t line_end(const Typesetter *setter, size_t first) {
     size_t count = setter->glyphs.count, over = first, ink = first;
-    if (isnan(setter->passage->width))
+    if (isnan(setter->input->width))
         return count;
-    double x = 0, limit = setter->passage->width + SLACK_PX;
+    double x = 0, limit = setter->input->width + SLACK_PX;
     for (; over < count; over++) {
         x += advance_at(setter, over, x);
         if (x > limit && !is_space(setter, over))
@@ -224,16 +224,16 @@ static double justification(const Typesetter *setter, size_t first, size_t end) 
         x += advance_at(setter, i, x);
         spaces += setter->characters.items[setter->glyphs.items[i].cluster] == ' ';
     }
-    return spaces ? MAX(setter->passage->width - x, 0) / spaces : 0;
+    return spaces ? MAX(setter->input->width - x, 0) / spaces : 0;
 }
 
 static void add_line(Typesetter *setter, size_t first, size_t end, Layout *layout) {
     bool wrapped = end < setter->glyphs.count;
-    while (!isnan(setter->passage->width) && end > first && is_space(setter, end - 1))
+    while (!isnan(setter->input->width) && end > first && is_space(setter, end - 1))
         end--;
     if (setter->mixed_directions)
         reorder(setter, first, end);
-    Align align = setter->passage->align;
+    Align align = setter->input->align;
     double gap = align == ALIGN_JUSTIFY && wrapped ? justification(setter, first, end) : 0, x = 0;
     if (align == ALIGN_START || align == ALIGN_JUSTIFY)
         align = setter->right_to_left ? ALIGN_RIGHT : ALIGN_LEFT;
@@ -255,27 +255,27 @@ static void add_line(Typesetter *setter, size_t first, size_t end, Layout *layou
     layout->glyphs.count = count;
 }
 
-static void align_lines(Layout *layout, const Passage *passage) {
+static void align_lines(Layout *layout, const LayoutInput *input) {
     float widest = 0;
     for (size_t i = 0; i < layout->lines.count; i++)
         widest = MAX(widest, layout->lines.items[i].width);
-    const Font *font = passage->font;
+    const Font *font = input->font;
     layout->size =
         (Point){widest, (double)(layout->lines.count - 1) * font->line_step + font->line_height};
     for (size_t i = 0; i < layout->lines.count; i++) {
         Line *line = &layout->lines.items[i];
-        float room = (isnan(passage->width) ? widest : passage->width) - line->width;
+        float room = (isnan(input->width) ? widest : input->width) - line->width;
         line->left = line->align == ALIGN_RIGHT ? room : line->align == ALIGN_CENTER ? room / 2 : 0;
     }
 }
 
-void layout_set(Layout *layout, const Passage *passage) {
-    Typesetter *setter = passage->font->fonts->typesetter;
-    setter->passage = passage;
-    array_reserve(&setter->characters, passage->size);
-    array_reserve(&setter->offsets, passage->size);
+void layout_set(Layout *layout, const LayoutInput *input) {
+    Typesetter *setter = input->font->fonts->typesetter;
+    setter->input = input;
+    array_reserve(&setter->characters, input->size);
+    array_reserve(&setter->offsets, input->size);
     layout->glyphs.count = layout->lines.count = 0;
-    for (size_t at = 0; at <= passage->size; at++) {
+    for (size_t at = 0; at <= input->size; at++) {
         at = decode(setter, at);
         shape(setter);
         size_t first = 0;
@@ -284,10 +284,10 @@ void layout_set(Layout *layout, const Passage *passage) {
             add_line(setter, first, end, layout);
             first = end;
         } while (first < setter->glyphs.count);
-        at += at + 1 < passage->size && memcmp(passage->string + at, "\r\n", 2) == 0;
+        at += at + 1 < input->size && memcmp(input->string + at, "\r\n", 2) == 0;
     }
-    setter->passage = NULL;
-    align_lines(layout, passage);
+    setter->input = NULL;
+    align_lines(layout, input);
 }
 
 void layout_free(Layout *layout) {
@@ -295,11 +295,11 @@ void layout_free(Layout *layout) {
     array_free(&layout->lines);
 }
 
-Point passage_largest_size(const Passage *passage) {
-    const Font *font = passage->font;
-    bool one_line = isnan(passage->width) && !memchr(passage->string, '\n', passage->size) &&
-                    !memchr(passage->string, '\r', passage->size);
-    int widest = memchr(passage->string, '\t', passage->size) ? TAB_SPACES : 1;
-    return (Point){(double)passage->size * widest * font->reach,
-                   (one_line ? 0 : (double)passage->size) * font->line_step + font->line_height};
+Point layout_largest_size(const LayoutInput *input) {
+    const Font *font = input->font;
+    bool one_line = isnan(input->width) && !memchr(input->string, '\n', input->size) &&
+                    !memchr(input->string, '\r', input->size);
+    int widest = memchr(input->string, '\t', input->size) ? TAB_SPACES : 1;
+    return (Point){(double)input->size * widest * font->reach,
+                   (one_line ? 0 : (double)input->size) * font->line_step + font->line_height};
 }

@@ -2,22 +2,22 @@
 #pragma once
 
 #include "gfx/context.h"
-#include "scene/layout.h"
+#include "gfx/text/layout.h"
 
 // The colour of the bytes up to `end`, from where the span before it ends.
 typedef struct TextSpan {
     uint32_t end;
-    Ink ink;
+    TextColor color;
 } TextSpan;
 
-typedef struct Lettering {
+typedef struct PlacedText {
     const Font *font;
     const Layout *layout;
     const TextSpan *spans; // none, or enough for the whole string
     size_t span_count;
     Point corner; // the top left, in the context's space
     Paint paint;
-} Lettering;
+} PlacedText;
 
-// Only the glyphs whose context is within `visible` are drawn.
-void lettering_draw(const Lettering *lettering, const DrawContext *ctx, Bounds visible);
+// Only the glyphs whose origin is within `visible` are drawn.
+void text_draw(const PlacedText *text, const DrawContext *ctx, Bounds visible);

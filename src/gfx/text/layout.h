@@ -2,7 +2,7 @@
 // window or on how large the text is drawn.
 #pragma once
 
-#include "scene/font.h"
+#include "gfx/text/font.h"
 
 enum { TEXT_MAX_WIDTH = 1 << 30 };
 
@@ -10,13 +10,13 @@ enum { TEXT_MAX_WIDTH = 1 << 30 };
 typedef enum Align { ALIGN_START, ALIGN_LEFT, ALIGN_CENTER, ALIGN_RIGHT, ALIGN_JUSTIFY } Align;
 
 // What a layout is made from.
-typedef struct Passage {
+typedef struct LayoutInput {
     const char *string; // UTF-8; a bad byte shows as U+FFFD
     size_t size;
     Font *font;
     float width; // NaN for no wrapping
     Align align;
-} Passage;
+} LayoutInput;
 
 typedef struct PlacedGlyph {
     float x, y; // from the start of the line, on its baseline
@@ -37,15 +37,15 @@ typedef struct Layout {
     Point size;        // of the widest line, and of all the lines
 } Layout;
 
-// Working room.
+// Scratch memory.
 typedef struct Typesetter Typesetter;
 Typesetter *typesetter_create(void);
 void typesetter_destroy(Typesetter *typesetter);
 
-void layout_set(Layout *layout, const Passage *passage);
+void layout_set(Layout *layout, const LayoutInput *input);
 void layout_free(Layout *layout);
-// No layout of the passage is larger. Much cheaper than making one.
-Point passage_largest_size(const Passage *passage);
+// No layout of the input is larger. Much cheaper than making one.
+Point layout_largest_size(const LayoutInput *input);
 
 static inline bool same_width(float a, float b) {
     return a == b || (isnan(a) && isnan(b));

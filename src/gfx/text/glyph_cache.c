@@ -1,9 +1,9 @@
-#include "scene/glyphs.h"
+#include "gfx/text/glyph_cache.h"
 
 #include <string.h>
 
 #include "base/random.h"
-#include "scene/glyph_art.h"
+#include "gfx/text/glyph_art.h"
 
 enum {
     BUDGET_TEXELS = 1 << 20,  // or twice what a frame needs, if that is more
@@ -13,7 +13,7 @@ enum {
     FIELD_SOURCE_SIZE = 256, // of the shapes that fields are measured from
 };
 
-struct Glyphs {
+struct GlyphCache {
     Atlas *atlas;
     ARRAY(Strike *) strikes;
     Map strike_of_hash; // index + 1; a style whose hash is taken tries the next number
@@ -21,17 +21,17 @@ struct Glyphs {
     size_t texels, limit;
 };
 
-Glyphs *glyphs_create(Atlas *atlas) {
-    Glyphs *glyphs = memory_zeroed(1, sizeof *glyphs);
-    *glyphs = (Glyphs){.atlas = atlas, .frame = 1, .limit = BUDGET_TEXELS};
-    return glyphs;
+GlyphCache *glyph_cache_create(Atlas *atlas) {
+    GlyphCache *cache = memory_zeroed(1, sizeof *cache);
+    *cache = (GlyphCache){.atlas = atlas, .frame = 1, .limit = BUDGET_TEXELS};
+    return cache;
 }
 
 // Each face has been forgotten by then.
-void glyphs_destroy(Glyphs *glyphs) {
-    array_free(&glyphs->strikes);
-    map_free(&glyphs->strike_of_hash);
-    free(glyphs);
+void glyph_cache_destroy(GlyphCache *cache) {
+    array_free(&cache->strikes);
+    map_free(&cache->strike_of_hash);
+    free(cache);
 }
 
 static size_t weight(const AtlasImage *image) {
@@ -39,7 +39,7 @@ static size_t weight(const AtlasImage *image) {
 }
 
 // Keeps only what was used in the frame `kept`. Returns whether that is anything.
-static bool sweep_page(Glyphs *glyphs, GlyphPicture *page, uint32_t kept) {
+static bool sweep_page(GlyphCache *cache, GlyphPicture *page, uint32_t kept) {
     bool any = false;
     for (GlyphPicture *picture = page; picture < page + STRIKE_PAGE_GLYPHS; picture++) {
         if (kept && picture->frame == kept) {
@@ -47,29 +47,29 @@ static bool sweep_page(Glyphs *glyphs, GlyphPicture *page, uint32_t kept) {
             continue;
         }
         if (picture->image) {
-            glyphs->texels -= weight(picture->image);
-            atlas_remove(glyphs->atlas, picture->image);
+            cache->texels -= weight(picture->image);
+            atlas_remove(cache->atlas, picture->image);
         }
         *picture = (GlyphPicture){0};
     }
     return any;
 }
 
-static bool sweep_strike(Glyphs *glyphs, Strike *strike, uint32_t kept) {
+static bool sweep_strike(GlyphCache *cache, Strike *strike, uint32_t kept) {
     bool any = false;
     for (size_t i = 0; i < strike->pages.count; i++) {
         GlyphPicture **page = &strike->pages.items[i];
-        if (*page && !sweep_page(glyphs, *page, kept)) {
+        if (*page && !sweep_page(cache, *page, kept)) {
             free(*page);
             *page = NULL;
-            glyphs->texels -= BOOKKEEPING_TEXELS;
+            cache->texels -= BOOKKEEPING_TEXELS;
         }
         any |= *page != NULL;
     }
     if (!any) {
         array_free(&strike->pages);
         free(strike);
-        glyphs->texels -= BOOKKEEPING_TEXELS;
+        cache->texels -= BOOKKEEPING_TEXELS;
     }
     return any;
 }
@@ -81,68 +81,68 @@ static uint64_t hash_style(const Face *face, StrikeStyle style) {
     return random_mix((uint64_t)scale << 32 | outline) + ((uint64_t)face->serial << 8) + style.form;
 }
 
-static void file_strike(Glyphs *glyphs, Strike *strike) {
+static void file_strike(GlyphCache *cache, Strike *strike) {
     uint64_t hash = hash_style(strike->face, strike->style);
-    while (map_get(&glyphs->strike_of_hash, hash))
+    while (map_get(&cache->strike_of_hash, hash))
         hash++;
-    *array_push(&glyphs->strikes) = strike;
-    map_set(&glyphs->strike_of_hash, hash, (uint32_t)glyphs->strikes.count);
+    *array_push(&cache->strikes) = strike;
+    map_set(&cache->strike_of_hash, hash, (uint32_t)cache->strikes.count);
 }
 
 // `face` is NULL for all of them.
-static void sweep(Glyphs *glyphs, const Face *face, uint32_t kept) {
-    size_t count = glyphs->strikes.count;
-    glyphs->strikes.count = 0;
-    map_clear(&glyphs->strike_of_hash);
+static void sweep(GlyphCache *cache, const Face *face, uint32_t kept) {
+    size_t count = cache->strikes.count;
+    cache->strikes.count = 0;
+    map_clear(&cache->strike_of_hash);
     for (size_t i = 0; i < count; i++) {
-        Strike *strike = glyphs->strikes.items[i];
-        if ((face && strike->face != face) || sweep_strike(glyphs, strike, kept))
-            file_strike(glyphs, strike);
+        Strike *strike = cache->strikes.items[i];
+        if ((face && strike->face != face) || sweep_strike(cache, strike, kept))
+            file_strike(cache, strike);
     }
 }
 
-void glyphs_begin_frame(Glyphs *glyphs) {
-    if (glyphs->texels > glyphs->limit) {
-        sweep(glyphs, NULL, glyphs->frame);
-        glyphs->limit = MAX(BUDGET_TEXELS, 2 * glyphs->texels);
+void glyph_cache_begin_frame(GlyphCache *cache) {
+    if (cache->texels > cache->limit) {
+        sweep(cache, NULL, cache->frame);
+        cache->limit = MAX(BUDGET_TEXELS, 2 * cache->texels);
     }
-    glyphs->frame = MAX(glyphs->frame + 1, 1);
+    cache->frame = MAX(cache->frame + 1, 1);
 }
 
-void glyphs_forget(Glyphs *glyphs, const Face *face) {
-    sweep(glyphs, face, 0);
+void glyph_cache_forget(GlyphCache *cache, const Face *face) {
+    sweep(cache, face, 0);
 }
 
-float glyphs_field_scale(const Face *face) {
+float glyph_cache_field_scale(const Face *face) {
     return face->bitmap ? 1 : FIELD_SIZE;
 }
 
-static Strike *add_strike(Glyphs *glyphs, const Face *face, StrikeStyle style) {
+static Strike *add_strike(GlyphCache *cache, const Face *face, StrikeStyle style) {
     Strike *strike = memory_zeroed(1, sizeof *strike);
-    *strike = (Strike){glyphs, face, style, .distance_range = FIELD_RANGE};
+    *strike = (Strike){cache, face, style, .distance_range = FIELD_RANGE};
     if (face->bitmap && style.outline == 0) {
         strike->distance_range = (float)face->bitmap->distance_range;
         strike->grow = (float)face->bitmap->distance_middle;
     } else if (face->bitmap) {
         strike->distance_range = (float)MAX(FIELD_RANGE * face->size / FIELD_SIZE, 4);
     }
-    glyphs->texels += BOOKKEEPING_TEXELS;
-    file_strike(glyphs, strike);
+    cache->texels += BOOKKEEPING_TEXELS;
+    file_strike(cache, strike);
     return strike;
 }
 
-Strike *glyphs_strike(Glyphs *glyphs, const Face *face, StrikeStyle style) {
+Strike *glyph_cache_strike(GlyphCache *cache, const Face *face, StrikeStyle style) {
     Strike *strike = NULL;
     uint64_t hash = hash_style(face, style);
-    for (uint32_t found; !strike && (found = map_get(&glyphs->strike_of_hash, hash)); hash++) {
-        Strike *other = glyphs->strikes.items[found - 1];
+    for (uint32_t found; !strike && (found = map_get(&cache->strike_of_hash, hash)); hash++) {
+        Strike *other = cache->strikes.items[found - 1];
         if (other->face == face && other->style.scale == style.scale &&
             other->style.outline == style.outline && other->style.form == style.form)
             strike = other;
     }
     if (!strike)
-        strike = add_strike(glyphs, face, style);
-    strike->frame = glyphs->frame;
+        strike = add_strike(cache, face, style);
+    strike->frame = cache->frame;
     return strike;
 }
 
@@ -194,20 +194,20 @@ static GlyphArt make_art(const Strike *strike, uint32_t number) {
 }
 
 GlyphPicture *strike_make(Strike *strike, uint32_t number) {
-    Glyphs *glyphs = strike->glyphs;
+    GlyphCache *cache = strike->cache;
     while (strike->pages.count <= number / STRIKE_PAGE_GLYPHS)
         *array_push(&strike->pages) = NULL;
     GlyphPicture **page = &strike->pages.items[number / STRIKE_PAGE_GLYPHS];
     if (!*page) {
         *page = memory_zeroed(STRIKE_PAGE_GLYPHS, sizeof **page);
-        glyphs->texels += BOOKKEEPING_TEXELS;
+        cache->texels += BOOKKEEPING_TEXELS;
     }
     GlyphPicture *picture = &(*page)[number % STRIKE_PAGE_GLYPHS];
     GlyphArt art = make_art(strike, number);
-    *picture = (GlyphPicture){NULL, (float)art.corner.x, (float)art.corner.y, glyphs->frame};
+    *picture = (GlyphPicture){NULL, (float)art.corner.x, (float)art.corner.y, cache->frame};
     if (art.pixels.data) {
-        picture->image = atlas_add(glyphs->atlas, &art.pixels);
-        glyphs->texels += weight(picture->image);
+        picture->image = atlas_add(cache->atlas, &art.pixels);
+        cache->texels += weight(picture->image);
     }
     pixels_destroy(&art.pixels);
     return picture;

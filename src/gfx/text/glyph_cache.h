@@ -2,11 +2,11 @@
 // are too many and it was not in the last frame. What is kept never changes the picture.
 #pragma once
 
-#include "scene/font.h"
+#include "gfx/text/font.h"
 
 enum { GLYPH_SHIFTS = 4, STRIKE_PAGE_GLYPHS = 64 };
 
-typedef struct Glyphs Glyphs;
+typedef struct GlyphCache GlyphCache;
 
 typedef enum GlyphForm {
     FORM_BLIT,   // for drawing texel for pixel
@@ -30,7 +30,7 @@ typedef struct GlyphPicture {
 
 // The glyphs of one face in one style.
 typedef struct Strike {
-    Glyphs *glyphs;
+    GlyphCache *cache;
     const Face *face;
     StrikeStyle style;
     float distance_range, grow; // for drawing FORM_FIELD
@@ -38,15 +38,15 @@ typedef struct Strike {
     ARRAY(GlyphPicture *) pages; // NULL, or STRIKE_PAGE_GLYPHS of them
 } Strike;
 
-Glyphs *glyphs_create(Atlas *atlas);
-void glyphs_destroy(Glyphs *glyphs);
-void glyphs_begin_frame(Glyphs *glyphs);
-void glyphs_forget(Glyphs *glyphs, const Face *face);
+GlyphCache *glyph_cache_create(Atlas *atlas);
+void glyph_cache_destroy(GlyphCache *cache);
+void glyph_cache_begin_frame(GlyphCache *cache);
+void glyph_cache_forget(GlyphCache *cache, const Face *face);
 
 // The texels in a unit of the face when it is FORM_FIELD.
-float glyphs_field_scale(const Face *face);
-// Lasts until the next glyphs_begin_frame or glyphs_forget.
-Strike *glyphs_strike(Glyphs *glyphs, const Face *face, StrikeStyle style);
+float glyph_cache_field_scale(const Face *face);
+// Lasts until the next glyph_cache_begin_frame or glyph_cache_forget.
+Strike *glyph_cache_strike(GlyphCache *cache, const Face *face, StrikeStyle style);
 GlyphPicture *strike_make(Strike *strike, uint32_t number);
 
 // `number` is the glyph; in FORM_HINTED, that times GLYPH_SHIFTS plus the shift.
