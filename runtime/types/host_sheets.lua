@@ -36,7 +36,7 @@
 ---@field names? string[] instead of `first` and `count`
 
 ---@class (partial) Host
----@field read_sheet fun(path: string): string[]?, SheetFrame[], SheetTag[], SheetKey[], number
+---@field read_sheet fun(path: string): string[]?, SheetFrame[], SheetTag[], SheetKey[], number, boolean
 ---@field untrim_image fun(self: userdata, id: integer, x: integer, y: integer, w: integer, h: integer, rotated: 0|1)
 ---@field pivot_image fun(self: userdata, id: integer, x: number, y: number)
 ---@field slice_image fun(self: userdata, id: integer, like: integer, l: integer, t: integer, r: integer, b: integer)

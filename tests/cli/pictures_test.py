@@ -78,11 +78,7 @@ class Samples(Case):
         main = f"moth.spawn {{ image = '{path.name}', {AT_CORNER} }}"
         self.make(main, {path.name: path.read_bytes()})
         with Image.open(path) as picture:
-            run_length_bmp = picture.format == "BMP" and picture.info["compression"] in (1, 2)
             rgba = as_rgba(picture)
-        if run_length_bmp:
-            self.assert_fails(path.name, "uncompressed BMP")
-            return
         self.make(main, width=rgba.width, height=rgba.height, background="#4080c0")
         expected = Image.new("RGBA", rgba.size, "#4080c0")
         expected.alpha_composite(rgba)

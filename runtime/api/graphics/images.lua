@@ -43,16 +43,18 @@ images.wrap = wrap
 ---@param linear boolean
 ---@param repeats boolean
 ---@param mipmaps boolean
+---@param every_frame? boolean of an Aseprite file
 ---@return moth.Image?, string? reason
-local function load(path, linear, repeats, mipmaps)
+local function load(path, linear, repeats, mipmaps, every_frame)
   local clean, reason = host.clean_path(path)
   if not clean then
     return nil, reason
   end
   local key = (linear and "L" or "N") .. (repeats and "R" or "C") .. (mipmaps and "M" or "-") .. clean
+  key = every_frame and "*" .. key or key
   local image = loaded[key]
   if not image then
-    local handle, id, width, height = host.load_image(clean, linear, repeats, mipmaps)
+    local handle, id, width, height = host.load_image(clean, linear, repeats, mipmaps, every_frame)
     if not handle then
       return nil, tostring(id)
     end
@@ -97,13 +99,23 @@ function images.sampling(options, owner, mipmaps)
   return linear, repeats, check.type(options.mipmaps, "boolean", owner .. ": mipmaps")
 end
 
----Loads a PNG, JPEG, BMP, TGA or GIF file, or finds it in the cache.
+---Loads a PNG, JPEG, BMP, TGA, GIF or Aseprite file, or finds it in the cache.
 ---@param path string
 ---@param options? moth.ImageOptions
 ---@return moth.Image
 function images.load(path, options)
   check.type(path, "string", "moth.image: the path")
   return check.result(load(path, images.sampling(options, "moth.image", true)))
+end
+
+---A picture that a sheet's frames are cut from.
+---@param path string
+---@param options moth.SheetOptions
+---@param every_frame boolean
+---@return moth.Image
+function images.load_for_sheet(path, options, every_frame)
+  local linear, repeats, mipmaps = images.sampling(options, "moth.sheet", true)
+  return check.result(load(path, linear, repeats, mipmaps, every_frame))
 end
 
 -- A path is no reference, so an image named by one is held for a while after its last use.

@@ -9,7 +9,7 @@ local ids = images.ids
 
 local sheets = {}
 
----The frames, animations and slices that Aseprite or TexturePacker exported.
+---The frames, animations and slices of an Aseprite file or an exported sheet.
 ---@class moth.Sheet
 ---@field frames moth.Frame[] in the order of the file
 ---@field animations table<string, moth.Animation> by tag, or by entry of the file's `animations` table
@@ -99,10 +99,11 @@ end
 ---@param paths string[]
 ---@param frames SheetFrame[]
 ---@param options table
-local function add_frames(sheet, paths, frames, options)
+---@param every_frame boolean
+local function add_frames(sheet, paths, frames, options, every_frame)
   local contents, pictures = contents_of(sheet, "frame"), {}
   for i, path in ipairs(paths) do
-    pictures[i] = images.load(path, options)
+    pictures[i] = images.load_for_sheet(path, options, every_frame)
   end
   for i, frame in ipairs(frames) do
     local picture = pictures[frame.picture]
@@ -164,7 +165,7 @@ end
 
 local OPTIONS = { filter = true, mipmaps = true }
 
----Loads the JSON file that Aseprite or TexturePacker wrote beside a picture, or finds it in the cache.
+---Loads an Aseprite file, or the JSON that Aseprite or TexturePacker wrote beside a picture, or finds it in the cache.
 ---@param path string
 ---@param options? moth.SheetOptions
 ---@return moth.Sheet
@@ -175,12 +176,12 @@ function sheets.load(path, options)
   local key = tostring(options.filter) .. " " .. tostring(options.mipmaps) .. " " .. path
   local sheet = loaded[key]
   if not sheet then
-    local paths, frames, tags, keys, scale = host.read_sheet(path)
+    local paths, frames, tags, keys, scale, every_frame = host.read_sheet(path)
     paths = check.result(paths, frames)
     local contents = { path = path, frames = {}, named = {}, reels = {}, usual = {}, keys = {}, slices = {} }
     sheet = { frames = {}, animations = {}, slices = {}, scale = scale }
     setmetatable(sheet, { __index = Sheet, __metatable = "sheet", [CONTENTS] = contents })
-    add_frames(sheet, paths, frames, options)
+    add_frames(sheet, paths, frames, options, every_frame)
     contents.reels[EVERY_FRAME] = { frames = contents.frames, direction = "forward", repeats = 0, sheet = sheet }
     for _, tag in ipairs(tags) do
       add_tag(sheet, tag)
@@ -271,7 +272,7 @@ function Sheet:slice(name, frame)
   frame = frame == nil and math.min(keys[1].frame, count) or check.whole(frame, 1, count, "sheet:slice: the frame")
   local key
   for _, other in ipairs(keys) do
-    key = other.frame <= frame and (not key or other.frame > key.frame) and other or key
+    key = other.frame <= frame and (not key or other.frame >= key.frame) and other or key
   end
   local place = frame .. " " .. name
   if key and key.width > 0 and key.height > 0 and not contents.slices[place] then

@@ -6,13 +6,15 @@
 
 // How the colours of a file are taken. All zeros is the usual way.
 typedef struct ImageDecoding {
-    bool straight; // not premultiplied, for a distance field
-    bool keyed;    // pixels of the colour `key` become transparent
-    uint32_t key;  // 0xRRGGBB
+    bool straight;    // not premultiplied, for a distance field
+    bool keyed;       // pixels of the colour `key` become transparent
+    uint32_t key;     // 0xRRGGBB
+    bool every_frame; // of an Aseprite file, laid out by aseprite_grid
 } ImageDecoding;
 
-// PNG, JPEG, BMP, TGA, or the first frame of a GIF. A side above `max_size` is refused before
-// anything is decoded. The caller destroys `pixels`, and adds the file's name to a message.
+// PNG, JPEG, BMP, TGA, or the first frame of a GIF or an Aseprite file. A side above `max_size` is
+// refused before anything is decoded. The caller destroys `pixels`, and adds the file's name to a
+// message.
 bool image_decode(const Text *file, int max_size, Pixels *pixels, Error *error);
 bool image_decode_as(const Text *file, int max_size, ImageDecoding decoding, Pixels *pixels,
                      Error *error);

@@ -1,6 +1,11 @@
 asset_sources += files(
+  'aseprite.c',
+  'aseprite_blend.c',
+  'aseprite_flatten.c',
+  'bmp_rle.c',
+  'exif.c',
   'image.c',
   'png.c',
   'sheet.c',
 )
-asset_needs += [stb]
+asset_needs += [stb, zlib]

@@ -3,10 +3,13 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "asset/image/aseprite.h"
 #include "asset/json.h"
 #include "base/path.h"
 
 enum { MAX_REPEATS = 65535, MAX_MILLISECONDS = 1000000000 };
+
+const char *const SHEET_DIRECTIONS[] = {"forward", "reverse", "pingpong", "pingpong_reverse", NULL};
 
 // The first fault sticks, and what is read after it is the least that is allowed.
 typedef struct Reader {
@@ -280,6 +283,18 @@ static void read_listed(Reader *reader, const JsonValue *list) {
                            listed->count - first, 0});
 }
 
+SheetLayout sheet_slice_layout(Rect bounds, Rect center, Point pivot) {
+    if (rect_is_empty(bounds))
+        return (SheetLayout){.pivot = {0.5, 0.5}};
+    SheetLayout layout = {.pivot = {pivot.x / bounds.width, pivot.y / bounds.height}};
+    // Aseprite lets a slice shrink past its centre.
+    center = rect_intersect(center, (Rect){0, 0, bounds.width, bounds.height});
+    if (center.width >= 0 && center.height >= 0 && (center.width || center.height))
+        layout.borders = (Borders){center.x, center.y, bounds.width - center.x - center.width,
+                                   bounds.height - center.y - center.height};
+    return layout;
+}
+
 static void read_slice(Reader *reader, const JsonValue *slice) {
     const JsonValue *data = member(reader, slice, "data");
     SheetKey key = {.name = keep(reader, string(reader, required(reader, slice, "name")))};
@@ -334,9 +349,45 @@ static void read_document(Reader *reader, const JsonValue *root) {
         note_pack(reader, at);
 }
 
+// The frames get the names that an export would give them.
+static void place_frames(Sheet *sheet, const char *path, Size size) {
+    const char *file = base_name(path), *dot = strrchr(file, '.');
+    int title_size = (int)(dot ? (size_t)(dot - file) : strlen(file));
+    int columns = aseprite_grid(size, sheet->frames.count).width;
+    Text name = {0};
+    for (int i = 0; i < (int)sheet->frames.count; i++) {
+        text_clear(&name);
+        text_format(&name, "%.*s %d%s", title_size, file, i, file + title_size);
+        strings_add(&sheet->names, sheet->frames.count > 1 ? text_string(&name) : file);
+        SheetFrame *frame = &sheet->frames.items[i];
+        frame->name = *array_last(&sheet->names);
+        frame->source = frame->packed = (Rect){0, 0, size.width, size.height};
+        frame->packed.x = i % columns * size.width;
+        frame->packed.y = (int)MIN((int64_t)(i / columns) * size.height, INT32_MAX / 2);
+        frame->layout.pivot = (Point){0.5, 0.5};
+    }
+    array_free(&name);
+}
+
+static bool read_aseprite(Sheet *sheet, const char *path, const Text *file, Error *error) {
+    Aseprite sprite = {0};
+    bool ok = aseprite_parse(&sprite, file, error);
+    *sheet = sprite.sheet;
+    sprite.sheet = (Sheet){0};
+    if (ok)
+        place_frames(sheet, path, sprite.size);
+    aseprite_free(&sprite);
+    strings_add(&sheet->pictures, path);
+    sheet->scale = 1;
+    sheet->every_frame = true;
+    return ok || error_prefix(error, "%s", path);
+}
+
 static bool read_pack(Reader *reader, const char *path, Text *text) {
     if (!reader->files.read(path, text, reader->error))
         return false;
+    if (reader->packs.count == 1 && aseprite_recognise(text))
+        return read_aseprite(reader->sheet, path, text, reader->error);
     if (text->count > SHEET_MAX_BYTES)
         return error_set(reader->error, "%s: a sheet may have at most %d bytes", path,
                          SHEET_MAX_BYTES);

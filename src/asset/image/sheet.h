@@ -1,5 +1,5 @@
-// Sprite sheets as Aseprite and TexturePacker describe them in JSON. The pictures are only named,
-// so whoever loads them checks that the frames lie inside.
+// Sprite sheets as Aseprite and TexturePacker describe them in JSON, and Aseprite's own files. The
+// pictures are only named, so whoever loads them checks that the frames lie inside.
 #pragma once
 
 #include "base/geometry.h"
@@ -34,6 +34,10 @@ typedef struct SheetFrame {
     double seconds; // 0 where the file does not say
 } SheetFrame;
 
+enum { SHEET_DIRECTION_COUNT = 4 };
+// In Aseprite's order, and then NULL.
+extern const char *const SHEET_DIRECTIONS[SHEET_DIRECTION_COUNT + 1];
+
 typedef struct SheetTag {
     const char *name, *direction;
     bool by_name;        // it counts in `Sheet.listed`, and not in `Sheet.frames`
@@ -57,6 +61,7 @@ typedef struct Sheet {
     ARRAY(SheetKey) keys;
     Strings listed, names;
     double scale;
+    bool every_frame; // as in ImageDecoding, for its pictures
 } Sheet;
 
 typedef struct SheetFiles {
@@ -67,3 +72,6 @@ typedef struct SheetFiles {
 // Reads the file at a clean path, and the packs that it names. Free the sheet after a failure too.
 bool sheet_read(Sheet *sheet, const char *path, SheetFiles files, Error *error);
 void sheet_free(Sheet *sheet);
+
+// Of an Aseprite slice. `center`, which may be empty, and `pivot` are in pixels from its corner.
+SheetLayout sheet_slice_layout(Rect bounds, Rect center, Point pivot);

@@ -45,7 +45,8 @@ void images_destroy(Images *images) {
 
 static bool is_file(const File *file, const char *path, ImageDecoding decoding) {
     return strcmp(file->path, path) == 0 && file->decoding.straight == decoding.straight &&
-           file->decoding.keyed == decoding.keyed && file->decoding.key == decoding.key;
+           file->decoding.keyed == decoding.keyed && file->decoding.key == decoding.key &&
+           file->decoding.every_frame == decoding.every_frame;
 }
 
 static uint32_t find_file(Images *images, const char *path, ImageDecoding decoding) {
@@ -109,10 +110,6 @@ static ImageId add_whole(Images *images, uint32_t index, uint16_t flags) {
     Region whole = {.image = file->pixels, .rect = rect, .flags = flags};
     return add_image(images,
                      (Image){.region = whole, .file = index, .rank = file->rank, .is_whole = true});
-}
-
-ImageId images_load(Images *images, const char *path, uint16_t flags, Error *error) {
-    return images_load_as(images, path, flags, (ImageDecoding){0}, error);
 }
 
 ImageId images_load_as(Images *images, const char *path, uint16_t flags, ImageDecoding decoding,

@@ -29,7 +29,6 @@ Images *images_create(Atlas *atlas, FileReader *read);
 void images_destroy(Images *images);
 
 // These give an image that the caller holds once. `flags` are those of a Region.
-ImageId images_load(Images *images, const char *path, uint16_t flags, Error *error);
 // Each way to decode a file is cached by itself.
 ImageId images_load_as(Images *images, const char *path, uint16_t flags, ImageDecoding decoding,
                        Error *error);

@@ -83,13 +83,14 @@ static int return_heavy_image(lua_State *L, ImageId id, bool mipmaps) {
     return return_image(L, id);
 }
 
-// (path, linear, repeats, mipmaps) gives handle, id, width, height.
+// (path, linear, repeats, mipmaps, every frame) gives handle, id, width, height.
 static int load_image(lua_State *L) {
     Script *script = host_of(L)->script;
     const char *path = check_path(L, 1);
-    lua_settop(L, 4);
+    lua_settop(L, 5);
+    ImageDecoding decoding = {.every_frame = lua_toboolean(L, 5)};
     ImageId *handle = push_handle(L);
-    *handle = images_load(script->images, path, flags_at(L, 2), &script->error);
+    *handle = images_load_as(script->images, path, flags_at(L, 2), decoding, &script->error);
     if (!*handle)
         return host_return_error(L);
     return return_heavy_image(L, *handle, lua_toboolean(L, 4));

@@ -95,7 +95,7 @@ static int free_sheet(lua_State *L) {
     return 0;
 }
 
-// (clean path) gives pictures, frames, tags, keys, scale.
+// (clean path) gives pictures, frames, tags, keys, scale, every frame.
 static int read_sheet(lua_State *L) {
     const char *path = luaL_checkstring(L, 1);
     Sheet *sheet = lua_newuserdata(L, sizeof *sheet);
@@ -111,8 +111,9 @@ static int read_sheet(lua_State *L) {
     push_tags(L, sheet);
     push_keys(L, sheet);
     vm_push_number(L, sheet->scale);
+    lua_pushboolean(L, sheet->every_frame);
     sheet_free(sheet);
-    return 5;
+    return 6;
 }
 
 // These three finish an image that has just been cut.
