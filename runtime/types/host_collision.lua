@@ -2,7 +2,7 @@
 
 ---@class (partial) Host
 ---@field define_body fun(self: userdata, slot: integer, serial: integer, layer: integer, ...: number)
----@field form_body fun(self: userdata, slot: integer, x: number, y: number, w: number, h: number, radius: number)
+---@field set_body_shape fun(self: userdata, slot: integer, x: number, y: number, w: number, h: number, radius: number)
 ---@field tile_body fun(slot: integer, map: integer, layer: integer, rules?: TileRule[])
 ---@field remove_body fun(self: userdata, slot: integer)
 ---@field jump_body fun(self: userdata, slot: integer)
@@ -13,7 +13,7 @@
 ---@field localise_result fun(self: userdata, parent: integer): 0|1
 ---@field body_result fun(self: userdata, which: integer): any
 ---@field find_events fun(self: userdata)
----@field find_partings fun(self: userdata): 0|1
+---@field find_ended_contacts fun(self: userdata): 0|1
 ---@field next_event fun(self: userdata): integer
 ---@field query_area fun(self: userdata, x: number, y: number, w: number, h: number, r: number, mask: number): integer
 ---@field query_body fun(self: userdata, slot: integer, mask: number): integer

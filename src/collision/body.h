@@ -11,7 +11,7 @@ typedef struct BodyLink {
 } BodyLink;
 
 typedef struct Body {
-    Form form;
+    ColliderShape shape;
     Point position;
     BodyTraits traits;
     Terrain *terrain;
@@ -94,4 +94,4 @@ void search_area(const Search *search, Bounds area);
 // of the motion, which the visitor may lower.
 void search_path(const Search *search, Bounds start, Point motion, const double *until);
 // Fills `found` with the bodies that overlap, by serial.
-void search_overlaps(Collision *collision, const Form *form, Mask mask, BodyId except);
+void search_overlaps(Collision *collision, const ColliderShape *shape, Mask mask, BodyId except);

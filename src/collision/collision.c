@@ -37,7 +37,7 @@ static void file_body(Collision *collision, BodyId id) {
     const Body *body = body_at(collision, id);
     if (body->placed && !body->terrain)
         index_put(&collision->index, id, body->traits.layer,
-                  bounds_moved(form_bounds(&body->form), body->position));
+                  bounds_moved(collider_bounds(&body->shape), body->position));
     else
         index_remove(&collision->index, id);
 }
@@ -64,11 +64,11 @@ void body_define(Collision *collision, BodyId id, BodyTraits traits) {
     file_body(collision, id);
 }
 
-void body_set_form(Collision *collision, BodyId id, Form form) {
-    Bounds core = form.core;
-    form.core = (Bounds){CLAMP(core.left, -FAR, FAR), CLAMP(core.top, -FAR, FAR),
-                         CLAMP(core.right, -FAR, FAR), CLAMP(core.bottom, -FAR, FAR)};
-    body_at(collision, id)->form = form;
+void body_set_shape(Collision *collision, BodyId id, ColliderShape shape) {
+    Bounds core = shape.core;
+    shape.core = (Bounds){CLAMP(core.left, -FAR, FAR), CLAMP(core.top, -FAR, FAR),
+                          CLAMP(core.right, -FAR, FAR), CLAMP(core.bottom, -FAR, FAR)};
+    body_at(collision, id)->shape = shape;
     file_body(collision, id);
 }
 

@@ -39,15 +39,15 @@ void collision_begin_tick(Collision *collision);
 
 // Adds or changes a body. It is found once it has been placed.
 void body_define(Collision *collision, BodyId id, BodyTraits traits);
-// `form` lies around the body's position.
-void body_set_form(Collision *collision, BodyId id, Form form);
-// Takes the place of the form, unless NULL. The body owns it.
+// `shape` lies around the body's position.
+void body_set_shape(Collision *collision, BodyId id, ColliderShape shape);
+// Takes the place of the shape, unless NULL. The body owns it.
 void body_set_terrain(Collision *collision, BodyId id, Terrain *terrain);
 Terrain *body_terrain(const Collision *collision, BodyId id);
 void body_place(Collision *collision, BodyId id, Point position);
 Point body_position(const Collision *collision, BodyId id);
 // These three take any id. One that was removed may be given to another serial only after the
-// events of collision_find_partings.
+// events of collision_find_ended_contacts.
 bool body_exists(const Collision *collision, BodyId id);
 void body_remove(Collision *collision, BodyId id);
 // Until the next collision_find_events it passes through nothing, and leaves its riders behind.
@@ -88,12 +88,12 @@ typedef struct BodyEvent {
 // Compares overlaps with those of the last call. Leaves come before enters, and each by listener.
 void collision_find_events(Collision *collision);
 // Only the leaves of removed bodies. False if there are none.
-bool collision_find_partings(Collision *collision);
+bool collision_find_ended_contacts(Collision *collision);
 // False after the last. An enter whose bodies have since been removed is skipped, with its leave.
 bool collision_next_event(Collision *collision, BodyEvent *event);
 
 // These return how many bodies they found. collision_found gives them, by serial.
-size_t collision_query(Collision *collision, Form form, Mask mask);
+size_t collision_query(Collision *collision, ColliderShape shape, Mask mask);
 size_t collision_query_body(Collision *collision, BodyId id, Mask mask);
 BodyId collision_found(const Collision *collision, size_t index);
 

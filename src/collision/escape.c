@@ -5,7 +5,7 @@ enum { MOST_PUSHES = 8, MOST_STRIDES = 64 };
 
 typedef struct Overlap {
     const Mover *mover;
-    Form form;
+    ColliderShape shape;
     Point direction; // 0, 0 for the shortest way out of each solid
     double depth;
     Hit hit;
@@ -21,8 +21,8 @@ static bool has_moved_since(const Mover *mover, const Solid *solid) {
 // A one-way solid pushes only what it has risen into from below.
 static Gap one_way_gap(const Overlap *overlap, const Solid *solid) {
     Gap gap = {0, {0, -1}};
-    if (has_moved_since(overlap->mover, solid) && shape_overlaps(&overlap->form, solid)) {
-        double depth = shape_exit(&overlap->form, gap.normal, solid);
+    if (has_moved_since(overlap->mover, solid) && shape_overlaps(&overlap->shape, solid)) {
+        double depth = shape_exit(&overlap->shape, gap.normal, solid);
         if (depth <= body_at(overlap->mover->collision, solid->body)->rise + 2 * SLOP)
             gap.distance = -depth;
     }
@@ -32,13 +32,13 @@ static Gap one_way_gap(const Overlap *overlap, const Solid *solid) {
 static bool note_overlap(void *context, const Solid *solid) {
     Overlap *overlap = context;
     bool directed = dot(overlap->direction, overlap->direction) > 0;
-    Gap gap = solid->one_way ? one_way_gap(overlap, solid) : shape_gap(&overlap->form, solid);
+    Gap gap = solid->one_way ? one_way_gap(overlap, solid) : shape_gap(&overlap->shape, solid);
     if (gap.distance > -SLOP / 2 || (directed && solid->one_way))
         return true;
     overlap->is_pressed |= !solid->one_way && has_moved_since(overlap->mover, solid);
     overlap->is_lifted |= solid->one_way;
     if (directed)
-        gap = (Gap){-shape_exit(&overlap->form, overlap->direction, solid), overlap->direction};
+        gap = (Gap){-shape_exit(&overlap->shape, overlap->direction, solid), overlap->direction};
     if (-gap.distance > overlap->depth) {
         overlap->depth = -gap.distance;
         overlap->hit = hit_on(solid, gap.normal);
@@ -47,8 +47,8 @@ static bool note_overlap(void *context, const Solid *solid) {
 }
 
 static Overlap deepest_overlap(const Mover *mover, Point direction) {
-    Overlap overlap = {.mover = mover, .form = mover_form(mover), .direction = direction};
-    mover_search(mover, bounds_grown(form_bounds(&overlap.form), -SLOP / 4), note_overlap,
+    Overlap overlap = {.mover = mover, .shape = mover_shape(mover), .direction = direction};
+    mover_search(mover, bounds_grown(collider_bounds(&overlap.shape), -SLOP / 4), note_overlap,
                  &overlap);
     return overlap;
 }

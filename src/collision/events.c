@@ -42,7 +42,7 @@ static void note_contact(Collision *collision, size_t *next_old, Contact contact
 
 typedef struct Passage {
     Collision *collision;
-    Form start, end;
+    ColliderShape start, end;
     Point motion;
 } Passage;
 
@@ -61,12 +61,12 @@ static bool note_passed(void *context, const Solid *solid) {
 // Fills `found` with indices into `sorting`, by serial, and the earliest meeting of a body first.
 static void search_passage(Collision *collision, BodyId id, Point motion) {
     const Body *body = body_at(collision, id);
-    Passage passage = {collision, form_moved(&body->form, body->last_heard),
-                       form_moved(&body->form, body->position), motion};
+    Passage passage = {collision, collider_moved(&body->shape, body->last_heard),
+                       collider_moved(&body->shape, body->position), motion};
     SortItems *met = &collision->sorting, *found = &collision->found;
     met->count = found->count = 0;
     search_path(&(Search){collision, body->traits.mask, id, false, note_passed, &passage},
-                form_bounds(&passage.start), motion, &(double){1});
+                collider_bounds(&passage.start), motion, &(double){1});
     sort_items(met->items, met->count, &collision->sort_scratch);
     for (size_t i = 0; i < met->count; i++)
         *array_push(found) =
@@ -97,8 +97,8 @@ static void hear(Collision *collision, size_t *next_old, BodyId id) {
     if (body->traits.flags & BODY_SWEPT && !body->jumped && dot(motion, motion) > 0) {
         hear_passage(collision, next_old, id, motion);
     } else {
-        Form form = form_moved(&body->form, body->position);
-        search_overlaps(collision, &form, body->traits.mask, id);
+        ColliderShape shape = collider_moved(&body->shape, body->position);
+        search_overlaps(collision, &shape, body->traits.mask, id);
         for (size_t i = 0; i < collision->found.count; i++) {
             SortItem other = collision->found.items[i];
             Contact contact = {body_link(collision, id), {other.index, other.key}, false};
@@ -131,7 +131,7 @@ void collision_find_events(Collision *collision) {
     collision->jumpers.count = 0;
 }
 
-bool collision_find_partings(Collision *collision) {
+bool collision_find_ended_contacts(Collision *collision) {
     collision->leaves.count = collision->enters.count = collision->next_event = 0;
     if (!collision->has_removed)
         return false;

@@ -41,7 +41,8 @@ void mover_start(Mover *mover, Collision *collision, BodyId id, const Move *move
     mover->at = mover->body->position;
     mover->near_count = 0;
     mover->knows_near = MAX(reach.right - reach.left, reach.bottom - reach.top) < MOST_NEAR_REACH;
-    Bounds own = bounds_grown(bounds_moved(form_bounds(&mover->body->form), mover->at), 16 * SLOP);
+    Bounds own =
+        bounds_grown(bounds_moved(collider_bounds(&mover->body->shape), mover->at), 16 * SLOP);
     mover->near_area = (Bounds){own.left + reach.left, own.top + reach.top, own.right + reach.right,
                                 own.bottom + reach.bottom};
     Search search = search_for(mover, note_near, mover);
@@ -69,7 +70,7 @@ static bool relay_solid(void *context, const Solid *solid) {
 void mover_search(const Mover *mover, Bounds area, SolidVisitor *visit, void *context) {
     if (is_near(mover, area)) {
         for (int i = 0; i < mover->near_count; i++)
-            if (bounds_touch(form_bounds(&mover->near[i].form), area))
+            if (bounds_touch(collider_bounds(&mover->near[i].shape), area))
                 visit(context, &mover->near[i]);
         return;
     }
@@ -80,7 +81,7 @@ void mover_search(const Mover *mover, Bounds area, SolidVisitor *visit, void *co
 
 typedef struct Sweep {
     const Mover *mover;
-    Form form;
+    ColliderShape shape;
     Point motion;
     double most_y;
     Stop *stop;
@@ -89,7 +90,8 @@ typedef struct Sweep {
 // A level or plumb face is met exactly, so that whole numbers stay whole.
 static Point touching_place(const Sweep *sweep, const Solid *solid, Impact impact) {
     Point at = point_along(sweep->mover->at, sweep->motion, impact.time), normal = impact.normal;
-    Bounds own = form_bounds(&sweep->mover->body->form), other = form_bounds(&solid->form);
+    Bounds own = collider_bounds(&sweep->mover->body->shape),
+           other = collider_bounds(&solid->shape);
     if (normal.x == 0)
         at.y = normal.y < 0 ? other.top - own.bottom : other.bottom - own.top;
     else if (normal.y == 0)
@@ -101,7 +103,7 @@ static bool note_stop(void *context, const Solid *solid) {
     const Sweep *sweep = context;
     Stop *stop = sweep->stop;
     Impact impact;
-    if (!shape_sweep(&sweep->form, sweep->motion, solid, &impact) ||
+    if (!shape_sweep(&sweep->shape, sweep->motion, solid, &impact) ||
         impact.normal.y > sweep->most_y || impact.sinking > stop->impact.sinking)
         return true;
     const Collision *collision = sweep->mover->collision;
@@ -113,15 +115,15 @@ static bool note_stop(void *context, const Solid *solid) {
 }
 
 bool mover_sweep(const Mover *mover, Point motion, double most_y, Stop *stop) {
-    Sweep sweep = {mover, mover_form(mover), motion, most_y, stop};
+    Sweep sweep = {mover, mover_shape(mover), motion, most_y, stop};
     stop->impact.sinking = 1;
     stop->hit.body = 0;
-    Bounds start = form_bounds(&sweep.form);
+    Bounds start = collider_bounds(&sweep.shape);
     Bounds area = bounds_union(start, bounds_moved(start, motion));
     if (is_near(mover, area)) {
         area = bounds_grown(area, -SLOP / 2);
         for (int i = 0; i < mover->near_count; i++)
-            if (bounds_touch(form_bounds(&mover->near[i].form), area))
+            if (bounds_touch(collider_bounds(&mover->near[i].shape), area))
                 note_stop(&sweep, &mover->near[i]);
     } else {
         Relay relay = {mover, note_stop, &sweep};

@@ -26,8 +26,8 @@ typedef struct Stop {
     Point at; // where the mover touches
 } Stop;
 
-static inline Form mover_form(const Mover *mover) {
-    return form_moved(&mover->body->form, mover->at);
+static inline ColliderShape mover_shape(const Mover *mover) {
+    return collider_moved(&mover->body->shape, mover->at);
 }
 
 // mover.c

@@ -22,7 +22,7 @@ static bool visit_body(void *context, BodyId id) {
         return true;
     Solid solid;
     start_solid(&solid, id, body);
-    solid.form = form_moved(&body->form, body->position);
+    solid.shape = collider_moved(&body->shape, body->position);
     return search->visit(search->context, &solid);
 }
 
@@ -95,12 +95,12 @@ void search_path(const Search *search, Bounds start, Point motion, const double 
 
 typedef struct Overlaps {
     Collision *collision;
-    const Form *form;
+    const ColliderShape *shape;
 } Overlaps;
 
 static bool note_overlap(void *context, const Solid *solid) {
     const Overlaps *overlaps = context;
-    if (!shape_overlaps(overlaps->form, solid))
+    if (!shape_overlaps(overlaps->shape, solid))
         return true;
     Collision *collision = overlaps->collision;
     *array_push(&collision->found) =
@@ -108,24 +108,24 @@ static bool note_overlap(void *context, const Solid *solid) {
     return !solid->is_tile;
 }
 
-void search_overlaps(Collision *collision, const Form *form, Mask mask, BodyId except) {
+void search_overlaps(Collision *collision, const ColliderShape *shape, Mask mask, BodyId except) {
     collision->found.count = 0;
     search_area(
-        &(Search){collision, mask, except, false, note_overlap, &(Overlaps){collision, form}},
-        form_bounds(form));
+        &(Search){collision, mask, except, false, note_overlap, &(Overlaps){collision, shape}},
+        collider_bounds(shape));
     if (collision->found.count > 1)
         sort_items(collision->found.items, collision->found.count, &collision->sort_scratch);
 }
 
-size_t collision_query(Collision *collision, Form form, Mask mask) {
-    search_overlaps(collision, &form, mask, 0);
+size_t collision_query(Collision *collision, ColliderShape shape, Mask mask) {
+    search_overlaps(collision, &shape, mask, 0);
     return collision->found.count;
 }
 
 size_t collision_query_body(Collision *collision, BodyId id, Mask mask) {
     const Body *body = body_at(collision, id);
-    Form form = form_moved(&body->form, body->position);
-    search_overlaps(collision, &form, body->terrain ? 0 : mask, id);
+    ColliderShape shape = collider_moved(&body->shape, body->position);
+    search_overlaps(collision, &shape, body->terrain ? 0 : mask, id);
     return collision->found.count;
 }
 
@@ -147,7 +147,7 @@ static bool starts_in_tile(const Ray *ray, const Solid *solid, Impact *impact) {
     double length = sqrt(dot(ray->motion, ray->motion));
     Point p = point_along(ray->from, ray->motion, 4 * SLOP / length);
     *impact = (Impact){0, 0, {-ray->motion.x / length, -ray->motion.y / length}};
-    return shape_overlaps(&(Form){{p.x, p.y, p.x, p.y}, 0}, solid);
+    return shape_overlaps(&(ColliderShape){{p.x, p.y, p.x, p.y}, 0}, solid);
 }
 
 static bool note_ray(void *context, const Solid *solid) {

@@ -1,8 +1,8 @@
 #include "collision/shape.h"
 
-// Every offset at which the form overlaps the solid: a convex polygon, grown by `radius`. The form
-// is thus a point at 0, 0. The first faces each run from the corner of their number to the next;
-// corners mean nothing without a radius.
+// Every offset at which the shape overlaps the solid: a convex polygon, grown by `radius`. The
+// shape is thus a point at 0, 0. The first faces each run from the corner of their number to the
+// next; corners mean nothing without a radius.
 typedef struct Hull {
     int face_count, corner_count;
     double radius;
@@ -44,7 +44,7 @@ void solid_close(Solid *solid) {
         corners[i] = corners[count - 1 - i];
         corners[count - 1 - i] = swapped;
     }
-    solid->form = (Form){bounds, 0};
+    solid->shape = (ColliderShape){bounds, 0};
     solid->corner_count = count > 1 ? count : 0;
 }
 
@@ -67,17 +67,17 @@ static void add_polygon(Hull *hull, Bounds core, const Solid *solid) {
     }
 }
 
-static inline Bounds box_of(const Form *form, const Solid *solid) {
-    Bounds a = form->core, b = solid->form.core;
+static inline Bounds box_of(const ColliderShape *shape, const Solid *solid) {
+    Bounds a = shape->core, b = solid->shape.core;
     return (Bounds){b.left - a.right, b.top - a.bottom, b.right - a.left, b.bottom - a.top};
 }
 
-static inline void make_hull(Hull *hull, const Form *form, const Solid *solid) {
-    Bounds box = box_of(form, solid);
+static inline void make_hull(Hull *hull, const ColliderShape *shape, const Solid *solid) {
+    Bounds box = box_of(shape, solid);
     hull->face_count = 0;
-    hull->radius = form->radius + solid->form.radius;
+    hull->radius = shape->radius + solid->shape.radius;
     if (solid->corner_count) {
-        add_polygon(hull, form->core, solid);
+        add_polygon(hull, shape->core, solid);
     } else {
         hull->corner_count = 4;
         hull->corners[0] = (Point){box.left, box.top};
@@ -179,21 +179,21 @@ static Crossing cross_hull(const Hull *hull, Point motion, double inset) {
                                : cross_sharp(hull, motion, inset - hull->radius);
 }
 
-Gap shape_gap(const Form *form, const Solid *solid) {
+Gap shape_gap(const ColliderShape *shape, const Solid *solid) {
     Hull hull;
-    make_hull(&hull, form, solid);
+    make_hull(&hull, shape, solid);
     return hull_gap(&hull);
 }
 
-bool shape_overlaps(const Form *form, const Solid *solid) {
-    Bounds own = form_bounds(form);
+bool shape_overlaps(const ColliderShape *shape, const Solid *solid) {
+    Bounds own = collider_bounds(shape);
     double most = own.left == own.right || own.top == own.bottom ? 0 : -SLOP;
     if (solid->corner_count)
-        return shape_gap(form, solid).distance <= most;
-    Bounds box = box_of(form, solid);
+        return shape_gap(shape, solid).distance <= most;
+    Bounds box = box_of(shape, solid);
     Point apart = {MAX(box.left, -box.right), MAX(box.top, -box.bottom)};
     double distance = apart.x > 0 && apart.y > 0 ? length(apart) : MAX(apart.x, apart.y);
-    return distance - form->radius - solid->form.radius <= most;
+    return distance - shape->radius - solid->shape.radius <= most;
 }
 
 // Where two slopes continue each other, their shrunken hulls leave a notch with a level and a plumb
@@ -217,9 +217,9 @@ static bool stops(const Solid *solid, Point normal) {
     return !solid->one_way || normal.y < -0.1;
 }
 
-bool shape_sweep(const Form *form, Point motion, const Solid *solid, Impact *impact) {
+bool shape_sweep(const ColliderShape *shape, Point motion, const Solid *solid, Impact *impact) {
     Hull hull;
-    make_hull(&hull, form, solid);
+    make_hull(&hull, shape, solid);
     Crossing crossing = cross_hull(&hull, motion, SLOP);
     if (!(crossing.enter < crossing.exit && crossing.enter <= 1 && crossing.exit > 0))
         return false;
@@ -238,7 +238,7 @@ bool shape_sweep(const Form *form, Point motion, const Solid *solid, Impact *imp
 
 bool shape_ray(Point from, Point motion, const Solid *solid, Impact *impact) {
     Hull hull;
-    make_hull(&hull, &(Form){{from.x, from.y, from.x, from.y}, 0}, solid);
+    make_hull(&hull, &(ColliderShape){{from.x, from.y, from.x, from.y}, 0}, solid);
     Crossing crossing = cross_hull(&hull, motion, 0);
     double slack = SLOP / length(motion);
     double time = MAX(crossing.enter, 0);
@@ -253,9 +253,9 @@ bool shape_ray(Point from, Point motion, const Solid *solid, Impact *impact) {
            crossing.enter >= -slack && crossing.exit + slack >= 0 && stops(solid, crossing.normal);
 }
 
-double shape_exit(const Form *form, Point direction, const Solid *solid) {
+double shape_exit(const ColliderShape *shape, Point direction, const Solid *solid) {
     Hull hull;
-    make_hull(&hull, form, solid);
+    make_hull(&hull, shape, solid);
     double exit = cross_hull(&hull, direction, 0).exit;
     return MAX(exit, 0);
 }

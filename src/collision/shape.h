@@ -15,14 +15,14 @@ enum { SOLID_MAX_CORNERS = 12 };
 typedef uint32_t BodyId;
 
 // An upright box, or a circle around a `core` of no size.
-typedef struct Form {
+typedef struct ColliderShape {
     Bounds core;
     double radius;
-} Form;
+} ColliderShape;
 
-// A form, or else a convex polygon whose bounds are `form.core`. A line has two corners.
+// A shape, or else a convex polygon whose bounds are `shape.core`. A line has two corners.
 typedef struct Solid {
-    Form form;
+    ColliderShape shape;
     BodyId body;
     bool one_way, is_tile;
     int column, row;
@@ -35,7 +35,7 @@ typedef bool SolidVisitor(void *context, const Solid *solid);
 
 typedef struct Gap {
     double distance; // negative by the depth of an overlap
-    Point normal;    // the shortest way apart, for the form
+    Point normal;    // the shortest way apart, for the shape
 } Gap;
 
 // Times are fractions of the motion.
@@ -45,23 +45,23 @@ typedef struct Impact {
     Point normal;
 } Impact;
 
-static inline Form form_moved(const Form *form, Point by) {
-    return (Form){bounds_moved(form->core, by), form->radius};
+static inline ColliderShape collider_moved(const ColliderShape *shape, Point by) {
+    return (ColliderShape){bounds_moved(shape->core, by), shape->radius};
 }
 
-static inline Bounds form_bounds(const Form *form) {
-    return bounds_grown(form->core, form->radius);
+static inline Bounds collider_bounds(const ColliderShape *shape) {
+    return bounds_grown(shape->core, shape->radius);
 }
 
-// Sets the form from the corners, which may come in either direction and may repeat.
+// Sets the shape from the corners, which may come in either direction and may repeat.
 void solid_close(Solid *solid);
 
-Gap shape_gap(const Form *form, const Solid *solid);
-// Touching is not overlapping, except for a form with no area.
-bool shape_overlaps(const Form *form, const Solid *solid);
-// False also for a form that starts well inside. One-way solids are hit only from above.
-bool shape_sweep(const Form *form, Point motion, const Solid *solid, Impact *impact);
+Gap shape_gap(const ColliderShape *shape, const Solid *solid);
+// Touching is not overlapping, except for a shape with no area.
+bool shape_overlaps(const ColliderShape *shape, const Solid *solid);
+// False also for a shape that starts well inside. One-way solids are hit only from above.
+bool shape_sweep(const ColliderShape *shape, Point motion, const Solid *solid, Impact *impact);
 // The same for a point, which hits what it grazes.
 bool shape_ray(Point from, Point motion, const Solid *solid, Impact *impact);
-// How far an overlapping form must go in a direction, of length 1, to only touch.
-double shape_exit(const Form *form, Point direction, const Solid *solid);
+// How far an overlapping shape must go in a direction, of length 1, to only touch.
+double shape_exit(const ColliderShape *shape, Point direction, const Solid *solid);

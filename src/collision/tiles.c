@@ -33,7 +33,8 @@ typedef struct Scan {
 } Scan;
 
 static Affine layer_to_world(const Tiles *tiles, const MapLayer *layer) {
-    Point offset = layer->parent < 0 ? layer->look.offset : tilemap_look(tiles->map, layer).offset;
+    Point offset =
+        layer->parent < 0 ? layer->style.offset : tilemap_style(tiles->map, layer).offset;
     Affine to_map = affine_make(offset, 0, layer->scale, layer->scale);
     return affine_multiply(&tiles->to_world, &to_map);
 }
@@ -42,7 +43,7 @@ static Affine layer_to_world(const Tiles *tiles, const MapLayer *layer) {
 static Affine picture_to_cell(const TileMap *map, const MapLayer *layer, const Tile *tile,
                               uint32_t cell) {
     Affine place = tilemap_place(map, tile, cell, tilemap_box(map, layer, tile));
-    place.origin.y += layer->lattice.cell.height;
+    place.origin.y += layer->grid.cell.height;
     return place;
 }
 
@@ -52,17 +53,16 @@ static Point flipped(Point p, uint32_t cell) {
 }
 
 // As fractions of the cell's box. Only square cells have slopes.
-static int outline_cell(const Lattice *lattice, TileFilling filling, uint32_t cell,
-                        Point *corners) {
-    if (lattice->orientation == ORTHOGONAL) {
+static int outline_cell(const TileGrid *grid, TileFilling filling, uint32_t cell, Point *corners) {
+    if (grid->orientation == ORTHOGONAL) {
         const Point upright[] = {{0, 1 - filling.left}, {1, 1 - filling.right}, {1, 1}, {0, 1}};
         for (int i = 0; i < 4; i++)
             corners[i] = flipped(upright[i], cell);
         return 4;
     }
-    bool sideways = lattice_staggers(lattice) && lattice->shifts_columns;
-    double side = lattice->orientation == HEXAGONAL ? lattice->side : 0;
-    double tip = (1 - side / (sideways ? lattice->cell.width : lattice->cell.height)) / 2;
+    bool sideways = tile_grid_staggers(grid) && grid->shifts_columns;
+    double side = grid->orientation == HEXAGONAL ? grid->side : 0;
+    double tip = (1 - side / (sideways ? grid->cell.width : grid->cell.height)) / 2;
     const Point pointed[] = {{0.5, 0}, {1, tip}, {1, 1 - tip}, {0.5, 1}, {0, 1 - tip}, {0, tip}};
     for (int i = 0; i < 6; i++)
         corners[i] = flipped(pointed[i], sideways ? CELL_FLIP_DIAGONAL : 0);
@@ -78,18 +78,18 @@ static bool visit_polygon(Scan *scan, const Affine *to_world, const Point *corne
 }
 
 static bool visit_filling(Scan *scan, Point corner, TileFilling filling, uint32_t cell) {
-    const Lattice *lattice = &scan->layer->lattice;
-    Affine box = {{lattice->cell.width, 0}, {0, lattice->cell.height}, corner};
+    const TileGrid *grid = &scan->layer->grid;
+    Affine box = {{grid->cell.width, 0}, {0, grid->cell.height}, corner};
     box = affine_multiply(&scan->to_world, &box);
     scan->solid.one_way = scan->all_one_way || filling.one_way;
-    if (filling.left + filling.right == 2 && lattice->orientation == ORTHOGONAL &&
+    if (filling.left + filling.right == 2 && grid->orientation == ORTHOGONAL &&
         affine_is_upright(&box)) {
         scan->solid.corner_count = 0;
-        scan->solid.form = (Form){affine_bounds(&box, (Bounds){0, 0, 1, 1}), 0};
+        scan->solid.shape = (ColliderShape){affine_bounds(&box, (Bounds){0, 0, 1, 1}), 0};
         return scan->visit(scan->context, &scan->solid);
     }
     Point corners[6];
-    return visit_polygon(scan, &box, corners, outline_cell(lattice, filling, cell, corners));
+    return visit_polygon(scan, &box, corners, outline_cell(grid, filling, cell, corners));
 }
 
 static bool visit_tile(Scan *scan, const Tile *tile, uint32_t cell, int column, int row) {
@@ -99,7 +99,7 @@ static bool visit_tile(Scan *scan, const Tile *tile, uint32_t cell, int column, 
         return true;
     scan->solid.column = column;
     scan->solid.row = row;
-    Point corner = lattice_corner(&scan->layer->lattice, column, row);
+    Point corner = tile_grid_corner(&scan->layer->grid, column, row);
     if (!solid->piece_count)
         return visit_filling(scan, corner, solid->filling, cell);
 
@@ -154,17 +154,17 @@ static int line_below(double line) {
 }
 
 // At least the cells whose boxes have their top-left corners within `corners`.
-static Rect cells_from(const Lattice *lattice, Bounds corners) {
-    Point pitch = lattice_pitch(lattice);
+static Rect cells_from(const TileGrid *grid, Bounds corners) {
+    Point pitch = tile_grid_pitch(grid);
     double left = corners.left / pitch.x, right = corners.right / pitch.x;
     double top = corners.top / pitch.y, bottom = corners.bottom / pitch.y;
     Bounds lines = {left, top, right, bottom};
-    if (lattice->orientation == ISOMETRIC) {
-        double shift = 1 - lattice->top_x / pitch.x;
+    if (grid->orientation == ISOMETRIC) {
+        double shift = 1 - grid->top_x / pitch.x;
         lines = (Bounds){(top + left + shift) / 2, (top - right - shift) / 2,
                          (bottom + right + shift) / 2, (bottom - left - shift) / 2};
-    } else if (lattice_staggers(lattice)) {
-        *(lattice->shifts_columns ? &lines.top : &lines.left) -= 0.5;
+    } else if (tile_grid_staggers(grid)) {
+        *(grid->shifts_columns ? &lines.top : &lines.left) -= 0.5;
     }
     int column = -line_below(-lines.left), row = -line_below(-lines.top);
     return (Rect){column, row, line_below(lines.right) - column + 1,
@@ -187,7 +187,7 @@ static bool find_tiles(Terrain *terrain, Bounds area, const Solid *model, SolidV
         if (!affine_invert(&scan.to_world, &to_layer))
             continue;
         Bounds within = affine_bounds(&to_layer, bounds_grown(area, SLOP));
-        Rect span = cells_from(&scan.layer->lattice,
+        Rect span = cells_from(&scan.layer->grid,
                                (Bounds){within.left - reach.right, within.top - reach.bottom,
                                         within.right - reach.left, within.bottom - reach.top});
         if (!scan_cells(&scan, &scan.layer->values, span) ||
@@ -203,8 +203,8 @@ static Bounds reach_of_tiles(Terrain *terrain) {
     for (size_t i = 0; i < tiles->layers.count; i++) {
         const MapLayer *layer = tiles->layers.items[i].layer;
         Affine to_world = layer_to_world(tiles, layer);
-        Bounds used = bounds_union(lattice_bounds(&layer->lattice, layer->cells.used),
-                                   lattice_bounds(&layer->lattice, layer->values.used));
+        Bounds used = bounds_union(tile_grid_bounds(&layer->grid, layer->cells.used),
+                                   tile_grid_bounds(&layer->grid, layer->values.used));
         all = bounds_union(all, affine_bounds(&to_world, used));
     }
     return all;
@@ -220,7 +220,7 @@ static void destroy_tiles(Terrain *terrain) {
 
 static bool is_chosen(const TileSetup *setup, int index) {
     const MapLayer *layers = setup->map->layers.items;
-    Point parallax = tilemap_look(setup->map, &layers[index]).parallax;
+    Point parallax = tilemap_style(setup->map, &layers[index]).parallax;
     if (layers[index].type != MAP_TILES ||
         (setup->skips_parallax && index != setup->layer && (parallax.x != 1 || parallax.y != 1)))
         return false;
@@ -274,7 +274,7 @@ static Bounds reach_of_pieces(const Tiles *tiles, const TileSolid *solid, const 
 
 // Of every tile under every flip, since the game may set any.
 static Bounds measure_reach(const Tiles *tiles, const MapLayer *layer) {
-    Bounds reach = {0, 0, layer->lattice.cell.width, layer->lattice.cell.height};
+    Bounds reach = {0, 0, layer->grid.cell.width, layer->grid.cell.height};
     for (size_t i = 0; i < tiles->map->tiles.count; i++) {
         for (uint32_t flips = 0; tiles->solids[i].piece_count && flips < 16; flips++) {
             Affine place = picture_to_cell(tiles->map, layer, &tiles->map->tiles.items[i],
@@ -299,7 +299,7 @@ Terrain *tiles_create(const TileSetup *setup) {
     Size measured = {0, 0};
     Bounds reach = {0};
     for (size_t i = 0; i < tiles->layers.count; i++) {
-        Size cell = tiles->layers.items[i].layer->lattice.cell;
+        Size cell = tiles->layers.items[i].layer->grid.cell;
         if (cell.width != measured.width || cell.height != measured.height)
             reach = measure_reach(tiles, tiles->layers.items[i].layer);
         measured = cell;

@@ -54,19 +54,19 @@ static bool trace_solid(void *context, const Solid *solid) {
                              : solid->one_way                               ? FIGURE_ONE_WAY
                              : solid->is_tile                               ? FIGURE_TILE
                                                                             : FIGURE_BODY};
-    Form form = solid->form;
+    ColliderShape shape = solid->shape;
     if (solid->corner_count) {
         figure.corner_count = solid->corner_count;
         memcpy(figure.corners, solid->corners, solid->corner_count * sizeof(Point));
-    } else if (form.radius > 0) {
+    } else if (shape.radius > 0) {
         for (figure.corner_count = 0; figure.corner_count < FIGURE_MAX_CORNERS;) {
             double angle = 2 * PI * figure.corner_count / FIGURE_MAX_CORNERS;
             figure.corners[figure.corner_count++] =
-                point_along((Point){form.core.left, form.core.top}, (Point){cos(angle), sin(angle)},
-                            form.radius);
+                point_along((Point){shape.core.left, shape.core.top},
+                            (Point){cos(angle), sin(angle)}, shape.radius);
         }
     } else {
-        set_box(&figure, form.core);
+        set_box(&figure, shape.core);
     }
     return hand_over(tracer, &figure, &tracer->view);
 }

@@ -118,8 +118,8 @@ static void set_objects(lua_State *L, const char *key, const TileMap *map, const
     lua_setfield(L, -2, key);
 }
 
-static void set_grid(lua_State *L, const Lattice *lattice, Rect area) {
-    set_point(L, "tile_width", "tile_height", (Point){lattice->cell.width, lattice->cell.height});
+static void set_grid(lua_State *L, const TileGrid *grid, Rect area) {
+    set_point(L, "tile_width", "tile_height", (Point){grid->cell.width, grid->cell.height});
     set_point(L, "first_column", "first_row", (Point){area.x, area.y});
     set_point(L, "columns", "rows", (Point){area.width, area.height});
 }
@@ -145,7 +145,7 @@ static void push_layer(lua_State *L, const TileMap *map, size_t index) {
     if (layer->parent >= 0)
         vm_set_number(L, "group", layer->parent + 1);
     if (layer->type == MAP_TILES)
-        set_grid(L, &layer->lattice, map->infinite ? map->area : layer->area);
+        set_grid(L, &layer->grid, map->infinite ? map->area : layer->area);
     if (layer->value_count)
         set_value_names(L, map, layer);
     set_objects(L, "objects", map, map->objects.items, layer->first_object, layer->object_count,
@@ -189,8 +189,8 @@ void push_map_table(lua_State *L, const TileMap *map) {
     set_point(L, "left", "top", (Point){bounds.left, bounds.top});
     set_point(L, "width", "height",
               (Point){bounds.right - bounds.left, bounds.bottom - bounds.top});
-    set_grid(L, &map->lattice, map->area);
-    vm_set_string(L, "orientation", ORIENTATION_NAMES[map->lattice.orientation]);
+    set_grid(L, &map->grid, map->area);
+    vm_set_string(L, "orientation", ORIENTATION_NAMES[map->grid.orientation]);
     vm_set_boolean(L, "infinite", map->infinite);
     if (map->background) {
         push_color(L, map->background);

@@ -35,13 +35,13 @@ static void check_layer(const TileMap *map, const MapLayer *layer) {
     REQUIRE(layer->name && layer->parent < layer - map->layers.items);
     REQUIRE(layer->first_object + layer->object_count <= map->objects.count);
     REQUIRE(!layer->picture || is_in_picture(layer->source));
-    REQUIRE(layer->scale > 0 && isfinite(layer->look.offset.x + layer->look.offset.y));
+    REQUIRE(layer->scale > 0 && isfinite(layer->style.offset.x + layer->style.offset.y));
     if (layer->type == MAP_TILES) {
-        Point cell = lattice_cell_at(&layer->lattice, lattice_corner(&layer->lattice, 3, 5));
+        Point cell = tile_grid_cell_at(&layer->grid, tile_grid_corner(&layer->grid, 3, 5));
         REQUIRE(isfinite(cell.x + cell.y));
     }
-    for (size_t i = 0; i < layer->stamps.count; i++)
-        REQUIRE(layer->stamps.items[i].object < (int)map->objects.count);
+    for (size_t i = 0; i < layer->placed_tiles.count; i++)
+        REQUIRE(layer->placed_tiles.items[i].object < (int)map->objects.count);
 }
 
 // A file "level" chooses one, and with a file "described" the map is as if a script had made it.

@@ -12,7 +12,7 @@ typedef struct Thing {
     bool exists;
     int layer;
     uint64_t serial;
-    Form form; // in the world
+    ColliderShape shape; // in the world
 } Thing;
 
 typedef struct Stage {
@@ -24,24 +24,24 @@ typedef struct Stage {
 } Stage;
 
 // Negative inside.
-static double apart(Form a, Form b) {
+static double apart(ColliderShape a, ColliderShape b) {
     double x = fmax(a.core.left - b.core.right, b.core.left - a.core.right);
     double y = fmax(a.core.top - b.core.bottom, b.core.top - a.core.bottom);
     return hypot(fmax(x, 0), fmax(y, 0)) + fmin(fmax(x, y), 0) - a.radius - b.radius;
 }
 
 // The distance is convex along a line, so a search by thirds finds its least.
-static double nearest_approach(Form form, Point motion, Form other) {
+static double nearest_approach(ColliderShape shape, Point motion, ColliderShape other) {
     double low = 0, high = 1;
     for (int i = 0; i < 60; i++) {
         double a = low + (high - low) / 3, b = high - (high - low) / 3;
-        if (apart(form_moved(&form, (Point){motion.x * a, motion.y * a}), other) <
-            apart(form_moved(&form, (Point){motion.x * b, motion.y * b}), other))
+        if (apart(collider_moved(&shape, (Point){motion.x * a, motion.y * a}), other) <
+            apart(collider_moved(&shape, (Point){motion.x * b, motion.y * b}), other))
             high = b;
         else
             low = a;
     }
-    return apart(form_moved(&form, (Point){motion.x * low, motion.y * low}), other);
+    return apart(collider_moved(&shape, (Point){motion.x * low, motion.y * low}), other);
 }
 
 static Point random_point(Stage *stage) {
@@ -49,10 +49,11 @@ static Point random_point(Stage *stage) {
                    random_real(&stage->random, -1, 1) * stage->spread - stage->middle};
 }
 
-static Form random_form(Stage *stage) {
+static ColliderShape random_shape(Stage *stage) {
     double x = stage->spread * exp2(random_real(&stage->random, -9, -3));
     double y = stage->spread * exp2(random_real(&stage->random, -9, -3));
-    return random_int(&stage->random, 0, 1) ? (Form){{-x, -y, x, y}, 0} : (Form){{0, 0, 0, 0}, x};
+    return random_int(&stage->random, 0, 1) ? (ColliderShape){{-x, -y, x, y}, 0}
+                                            : (ColliderShape){{0, 0, 0, 0}, x};
 }
 
 static Point random_motion(Stage *stage) {
@@ -71,13 +72,14 @@ static void stir(Stage *stage) {
         thing->exists = false;
         return;
     }
-    Form form = random_form(stage);
+    ColliderShape shape = random_shape(stage);
     Point at = random_point(stage);
-    *thing = (Thing){true, random_int(&stage->random, 0, 2),
-                     thing->exists ? thing->serial : ++stage->last_serial, form_moved(&form, at)};
+    *thing =
+        (Thing){true, random_int(&stage->random, 0, 2),
+                thing->exists ? thing->serial : ++stage->last_serial, collider_moved(&shape, at)};
     body_define(stage->collision, id,
                 (BodyTraits){thing->serial, thing->layer, ALL_LAYERS, 0, 0.6});
-    body_set_form(stage->collision, id, form);
+    body_set_shape(stage->collision, id, shape);
     body_place(stage->collision, id, at);
 }
 
@@ -99,10 +101,10 @@ static void run_cases(bool (*check)(Stage *), int rounds) {
 }
 
 static bool check_query(Stage *stage) {
-    Form form = random_form(stage);
-    form = form_moved(&form, random_point(stage));
+    ColliderShape shape = random_shape(stage);
+    shape = collider_moved(&shape, random_point(stage));
     Mask mask = (Mask)random_int(&stage->random, 1, ALL_LAYERS);
-    size_t count = collision_query(stage->collision, form, mask);
+    size_t count = collision_query(stage->collision, shape, mask);
     bool found[BODIES + 1] = {0};
     uint64_t serial = 0;
     for (size_t i = 0; i < count; i++) {
@@ -113,7 +115,7 @@ static bool check_query(Stage *stage) {
     }
     for (int id = 1; id <= BODIES; id++) {
         const Thing *thing = &stage->things[id];
-        double gap = thing->exists && mask >> thing->layer & 1 ? apart(form, thing->form) : 1;
+        double gap = thing->exists && mask >> thing->layer & 1 ? apart(shape, thing->shape) : 1;
         assert_true(found[id] ? gap < 0 : gap > -TOLERANCE);
     }
     return count > 0;
@@ -125,18 +127,18 @@ TEST(a_query_finds_what_overlaps_in_order) {
 
 static bool check_ray(Stage *stage) {
     Point from = random_point(stage), motion = random_motion(stage);
-    Form start = {{from.x, from.y, from.x, from.y}, 0};
+    ColliderShape start = {{from.x, from.y, from.x, from.y}, 0};
     Hit hit;
     double time = collision_ray(stage->collision, from, motion, ALL_LAYERS, true, &hit);
     Point way = {motion.x * time, motion.y * time};
     for (int id = 1; id <= BODIES; id++)
-        if (stage->things[id].exists && apart(start, stage->things[id].form) > 0)
-            assert_true(nearest_approach(start, way, stage->things[id].form) > -TOLERANCE);
+        if (stage->things[id].exists && apart(start, stage->things[id].shape) > 0)
+            assert_true(nearest_approach(start, way, stage->things[id].shape) > -TOLERANCE);
     if (!hit.body)
         return false;
-    Form other = stage->things[hit.body].form, end = form_moved(&start, way);
+    ColliderShape other = stage->things[hit.body].shape, end = collider_moved(&start, way);
     assert_true(fabs(apart(end, other)) < TOLERANCE);
-    assert_true(fabs(apart(form_moved(&end, hit.normal), other) - 1) < TOLERANCE);
+    assert_true(fabs(apart(collider_moved(&end, hit.normal), other) - 1) < TOLERANCE);
     return true;
 }
 
@@ -144,32 +146,32 @@ TEST(a_ray_ends_on_the_first_surface) {
     run_cases(check_ray, 150);
 }
 
-static double least_gap(const Stage *stage, Form form, Point motion) {
+static double least_gap(const Stage *stage, ColliderShape shape, Point motion) {
     double least = INFINITY;
     for (int id = 1; id <= BODIES; id++)
         if (stage->things[id].exists)
             least = fmin(least, motion.x == 0 && motion.y == 0
-                                    ? apart(form, stage->things[id].form)
-                                    : nearest_approach(form, motion, stage->things[id].form));
+                                    ? apart(shape, stage->things[id].shape)
+                                    : nearest_approach(shape, motion, stage->things[id].shape));
     return least;
 }
 
 static bool check_move(Stage *stage) {
     const BodyId id = BODIES + 1;
-    Form form = random_form(stage);
+    ColliderShape shape = random_shape(stage);
     Point from = random_point(stage), motion = random_motion(stage), still = {0, 0};
     body_remove(stage->collision, id);
     body_define(stage->collision, id, (BodyTraits){++stage->last_serial, 0, ALL_LAYERS, 0, 0.6});
-    body_set_form(stage->collision, id, form);
+    body_set_shape(stage->collision, id, shape);
     body_place(stage->collision, id, from);
     MoveResult result;
     body_move(stage->collision, id, &(Move){.motion = motion}, &result);
     Point end = body_position(stage->collision, id);
     assert_false(result.crushed);
-    assert_true(least_gap(stage, form_moved(&form, end), still) > -TOLERANCE);
-    if (least_gap(stage, form_moved(&form, from), still) < 0)
+    assert_true(least_gap(stage, collider_moved(&shape, end), still) > -TOLERANCE);
+    if (least_gap(stage, collider_moved(&shape, from), still) < 0)
         return true;
-    double gap = least_gap(stage, form_moved(&form, from), motion);
+    double gap = least_gap(stage, collider_moved(&shape, from), motion);
     assert_true(result.hit.body ? gap < 0 : gap > -TOLERANCE);
     assert_true(hypot(end.x - from.x, end.y - from.y) < hypot(motion.x, motion.y) + TOLERANCE);
     assert_true(result.hit.body || (end.x == from.x + motion.x && end.y == from.y + motion.y));
@@ -209,7 +211,7 @@ TEST(pieces_cover_a_polygon_exactly) {
                 Solid solid = {.corner_count = pieces.items[k].corner_count};
                 memcpy(solid.corners, pieces.items[k].corners, sizeof solid.corners);
                 solid_close(&solid);
-                covers += shape_overlaps(&(Form){{p.x, p.y, p.x, p.y}, 0}, &solid);
+                covers += shape_overlaps(&(ColliderShape){{p.x, p.y, p.x, p.y}, 0}, &solid);
             }
             assert_int_equal(covers, holds(corners, count, p));
         }

@@ -100,7 +100,7 @@ local function read_map(object, slot, wanted)
   if rawequal(map, tiled_maps[slot]) and rawequal(layer, tiled_layers[slot]) then
     return
   elseif not map then
-    host.form_body(self, slot, 0, 0, 0, 0, 0)
+    host.set_body_shape(self, slot, 0, 0, 0, 0, 0)
   elseif wanted.enter or wanted.leave then
     check.fail("%s has enter or leave, which a map cannot; give them to the others", fields.label(object, "body"))
   else
@@ -118,7 +118,7 @@ local function change_body(object, slot, wanted)
   if wanted then
     local plan = body.plans[wanted] or fields.reject(object, "body", "what moth.body returned")
     host.define_body(self, slot, serials[slot], plan.layer, plan.mask, plan.flags, plan.floor_cosine)
-    host.form_body(self, slot, plan.x, plan.y, plan.width, plan.height, plan.radius)
+    host.set_body_shape(self, slot, plan.x, plan.y, plan.width, plan.height, plan.radius)
     owners[slot], simple[slot] = object, plan.has_size and not ancestors.has[slot]
     if wanted.enter or wanted.leave then
       listening[slot] = wanted

@@ -182,8 +182,8 @@ local function tell_events()
   end
 end
 
-local function tell_partings()
-  while host.find_partings(self) == 1 do
+local function tell_ended_contacts()
+  while host.find_ended_contacts(self) == 1 do
     tell_events()
   end
 end
@@ -195,13 +195,13 @@ function collision.step()
   carry_riders()
   host.find_events(self)
   tell_events()
-  tell_partings()
+  tell_ended_contacts()
 end
 
 ---Comes after the objects have been read, and just before the slots of the dead are let go.
 function collision.finish()
   follow_ancestors(false)
-  tell_partings()
+  tell_ended_contacts()
 end
 
 return collision

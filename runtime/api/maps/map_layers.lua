@@ -45,7 +45,7 @@ layers.Layer = Layer
 local records = setmetatable({}, { __mode = "k" })
 layers.records = records
 
-local LOOK = { offset_x = 0, offset_y = 1, parallax_x = 2, parallax_y = 3, alpha = 4, visible = 5, color = 6 }
+local STYLE = { offset_x = 0, offset_y = 1, parallax_x = 2, parallax_y = 3, alpha = 4, visible = 5, color = 6 }
 local FAR = 1e9
 
 local METATABLE = {}
@@ -54,11 +54,11 @@ local METATABLE = {}
 ---@param key any
 ---@return any
 function METATABLE.__index(layer, key)
-  local record = LOOK[key] and records[layer]
+  local record = STYLE[key] and records[layer]
   if not record then
     return Layer[key]
   end
-  local value = host.map_look(record.id, record.index, LOOK[key])
+  local value = host.map_style(record.id, record.index, STYLE[key])
   if key == "visible" then
     return value == 1
   end
@@ -69,7 +69,7 @@ end
 ---@param key any
 ---@param value any
 function METATABLE.__newindex(layer, key, value)
-  local record = LOOK[key] and records[layer]
+  local record = STYLE[key] and records[layer]
   if not record then
     rawset(layer, key, value)
     return
@@ -82,7 +82,7 @@ function METATABLE.__newindex(layer, key, value)
   elseif type(value) ~= "number" or not (value >= -FAR and value <= FAR) then
     check.within(value, -FAR, FAR, "layer." .. key)
   end
-  host.map_look(record.id, record.index, LOOK[key], value)
+  host.map_style(record.id, record.index, STYLE[key], value)
 end
 
 ---Makes a layer of the table that the host gave.

@@ -220,40 +220,43 @@ static const Tile *tile_at(Project *project, Element element, int sheet_index) {
     return NULL;
 }
 
-static Stamp read_stamp(Element element, const Tile *tile, const MapLayer *layer, Point inset) {
-    int flips = (int)element_whole(element, "f", 0, 0, 3), side = layer->lattice.cell.width;
+static PlacedTile read_placed_tile(Element element, const Tile *tile, const MapLayer *layer,
+                                   Point inset) {
+    int flips = (int)element_whole(element, "f", 0, 0, 3), side = layer->grid.cell.width;
     Point at = point_in(element, "px"), size = {tile->source.width, tile->source.height};
-    Stamp stamp = {.object = -1, .size = size, .alpha = element_number(element, "a", 1, 0, 1)};
-    stamp.cell = tile->id | (flips & 1 ? CELL_FLIP_X : 0) | (flips & 2 ? CELL_FLIP_Y : 0);
-    stamp.column = (int)CLAMP(floor(at.x / side + 0.5), 0, layer->area.width - 1);
-    stamp.row = (int)CLAMP(floor(at.y / side + 0.5), 0, layer->area.height - 1);
-    stamp.place = affine_make((Point){at.x + inset.x, at.y + inset.y + size.y}, 0, 1, 1);
-    stamp.foot_y = (stamp.row + 1.0) * side;
-    return stamp;
+    PlacedTile placed = {
+        .object = -1, .size = size, .alpha = element_number(element, "a", 1, 0, 1)};
+    placed.cell = tile->id | (flips & 1 ? CELL_FLIP_X : 0) | (flips & 2 ? CELL_FLIP_Y : 0);
+    placed.column = (int)CLAMP(floor(at.x / side + 0.5), 0, layer->area.width - 1);
+    placed.row = (int)CLAMP(floor(at.y / side + 0.5), 0, layer->area.height - 1);
+    placed.place = affine_make((Point){at.x + inset.x, at.y + inset.y + size.y}, 0, 1, 1);
+    placed.foot_y = (placed.row + 1.0) * side;
+    return placed;
 }
 
-static bool fills_its_cell(const Stamp *stamp, int side) {
-    return stamp->size.x == side && stamp->size.y == side &&
-           stamp->place.origin.x == stamp->column * side && stamp->place.origin.y == stamp->foot_y;
+static bool fills_its_cell(const PlacedTile *placed, int side) {
+    return placed->size.x == side && placed->size.y == side &&
+           placed->place.origin.x == placed->column * side &&
+           placed->place.origin.y == placed->foot_y;
 }
 
-// Plain cells are drawn before stamps, so a tile can do without its stamp only if it is alone in
+// Cells are drawn before placed tiles, so a tile can become a plain cell only if it is alone in
 // its cell and no tile before it has strayed from its own.
-static void settle_stamps(TileMap *map, MapLayer *layer) {
-    Stamp *stamps = layer->stamps.items;
+static void fill_cells(TileMap *map, MapLayer *layer) {
+    PlacedTile *placed_tiles = layer->placed_tiles.items;
     bool strayed = false;
-    for (size_t i = 0; i < layer->stamps.count; i++) {
-        const Stamp *stamp = &stamps[i];
-        uint32_t *cell = cells_make(&layer->cells, stamp->column, stamp->row);
-        strayed |= !fills_its_cell(stamp, layer->lattice.cell.width);
-        *cell = stamp->cell | (*cell || strayed || stamp->alpha != 1 ? CELL_STAMPED : 0);
-        tilemap_admit(map, layer, stamp->cell);
+    for (size_t i = 0; i < layer->placed_tiles.count; i++) {
+        const PlacedTile *placed = &placed_tiles[i];
+        uint32_t *cell = cells_make(&layer->cells, placed->column, placed->row);
+        strayed |= !fills_its_cell(placed, layer->grid.cell.width);
+        *cell = placed->cell | (*cell || strayed || placed->alpha != 1 ? CELL_PLACED : 0);
+        tilemap_admit(map, layer, placed->cell);
     }
     size_t kept = 0;
-    for (size_t i = 0; i < layer->stamps.count; i++)
-        if (cells_get(&layer->cells, stamps[i].column, stamps[i].row) & CELL_STAMPED)
-            stamps[kept++] = stamps[i];
-    layer->stamps.count = kept;
+    for (size_t i = 0; i < layer->placed_tiles.count; i++)
+        if (cells_get(&layer->cells, placed_tiles[i].column, placed_tiles[i].row) & CELL_PLACED)
+            placed_tiles[kept++] = placed_tiles[i];
+    layer->placed_tiles.count = kept;
 }
 
 static void read_tiles(Project *project, Element instance, Element definition, MapLayer *layer) {
@@ -269,22 +272,22 @@ static void read_tiles(Project *project, Element instance, Element definition, M
         return;
     // The pivot places a tile that is not the size of the cells.
     Point pivot = reader_point(definition, "tilePivotX", "tilePivotY", (Point){0, 0});
-    int spare = layer->lattice.cell.width -
+    int spare = layer->grid.cell.width -
                 side_in(project->sheets.items[sheet].definition, "tileGridSize", REQUIRED, 1);
     for (Element element = first; element.node; element = element_next(element)) {
         const Tile *tile = tile_at(project, element, sheet);
         if (tile)
-            *array_push(&layer->stamps) =
-                read_stamp(element, tile, layer, (Point){pivot.x * spare, pivot.y * spare});
+            *array_push(&layer->placed_tiles) =
+                read_placed_tile(element, tile, layer, (Point){pivot.x * spare, pivot.y * spare});
     }
-    settle_stamps(project->reader->map, layer);
+    fill_cells(project->reader->map, layer);
 }
 
 // A layer that shrinks with distance does so toward the middle of the view, and any other is at
 // rest when the middle of the level is there.
 static void read_parallax(const Project *project, Element definition, MapLayer *layer) {
     Point factor = reader_point(definition, "parallaxFactorX", "parallaxFactorY", (Point){0, 0});
-    layer->look.parallax = (Point){1 - factor.x, 1 - factor.y};
+    layer->style.parallax = (Point){1 - factor.x, 1 - factor.y};
     if (element_flag(definition, "parallaxScaling", false) && factor.x != 0)
         layer->scale = fmax(1 - factor.x, 0.01);
     else
@@ -307,11 +310,11 @@ static void read_layer(Project *project, Element instance) {
     layer->class_name = TYPES[type];
     read_parallax(project, definition, layer);
     Point offset = reader_point(instance, "__pxTotalOffsetX", "__pxTotalOffsetY", (Point){0, 0});
-    layer->look.offset = (Point){offset.x * layer->scale, offset.y * layer->scale};
-    layer->look.alpha = element_number(instance, "__opacity", 1, 0, 1);
-    layer->look.visible = element_flag(instance, "visible", true);
+    layer->style.offset = (Point){offset.x * layer->scale, offset.y * layer->scale};
+    layer->style.alpha = element_number(instance, "__opacity", 1, 0, 1);
+    layer->style.visible = element_flag(instance, "visible", true);
     int side = side_in(instance, "__gridSize", REQUIRED, 1);
-    layer->lattice.cell = (Size){side, side};
+    layer->grid.cell = (Size){side, side};
     layer->area.width = (int)element_whole(instance, "__cWid", REQUIRED, 0, CELLS_REACH);
     layer->area.height = (int)element_whole(instance, "__cHei", REQUIRED, 0, CELLS_REACH);
     layer->shows_values = type == INT_GRID && !element_has(instance, "__tilesetDefUid");
@@ -358,8 +361,8 @@ static void read_background(Project *project, Element level) {
     if (!layer)
         return;
     layer->name = "background color";
-    layer->look.color = reader->map->background & 0xffffff;
-    layer->look.visible = reader->map->background;
+    layer->style.color = reader->map->background & 0xffffff;
+    layer->style.visible = reader->map->background;
     layer->source = (Rect){0, 0, 1, 1};
     layer->target = reader->map->bounds;
     if (*element_string(level, "bgRelPath", "") &&
@@ -376,7 +379,7 @@ static void read_level(Project *project, Element level) {
     int side = side_in(project->root, "defaultGridSize", 16, 1);
     Element top = element_first(level, NULL, "layerInstances");
     side = side_in(top, "__gridSize", side, 1);
-    map->lattice.cell = (Size){side, side};
+    map->grid.cell = (Size){side, side};
     map->area = (Rect){0, 0, (size.width + side - 1) / side, (size.height + side - 1) / side};
     map->bounds = (Bounds){0, 0, size.width, size.height};
     map->properties = ldtk_read_fields(reader, level, project->root);

@@ -27,7 +27,7 @@ static bool too_many(Element data) {
 
 static bool store(Writer *writer, uint32_t cell) {
     MapLayer *layer = writer->layer;
-    if (!writer->values && (cell & CELL_STAMPED || !tilemap_admit(writer->map, layer, cell)))
+    if (!writer->values && (cell & CELL_PLACED || !tilemap_admit(writer->map, layer, cell)))
         return element_fail(writer->data,
                             "layer \"%s\" has tile %u at column %d, row %d, and no tileset has it",
                             layer->name, cell & ~CELL_FLIPS, writer->column, writer->row);

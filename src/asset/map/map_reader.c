@@ -128,9 +128,9 @@ MapLayer *reader_add_layer(MapReader *reader, Element from, MapLayerType type, i
         .name = "",
         .class_name = "",
         .parent = parent,
-        .look = {.parallax = {1, 1}, .alpha = 1, .color = 0xffffff, .visible = true},
+        .style = {.parallax = {1, 1}, .alpha = 1, .color = 0xffffff, .visible = true},
         .scale = 1,
-        .lattice = map->lattice,
+        .grid = map->grid,
         .first_object = map->objects.count,
     };
     return array_last(&map->layers);

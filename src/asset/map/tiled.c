@@ -72,7 +72,7 @@ static void read_tile_layer(MapReader *reader, Element element, MapLayer *layer,
 
 static void read_image_layer(MapReader *reader, Element element, MapLayer *layer) {
     if (!element_has(element, "offsetx") && !element_has(element, "offsety"))
-        layer->look.offset = reader_point(element, "x", "y", (Point){0, 0}); // before Tiled 0.15
+        layer->style.offset = reader_point(element, "x", "y", (Point){0, 0}); // before Tiled 0.15
     layer->repeats_x = element_flag(element, "repeatx", false);
     layer->repeats_y = element_flag(element, "repeaty", false);
     MapPicture picture = tiled_read_image(reader, element, layer->repeats_x && layer->repeats_y);
@@ -81,19 +81,19 @@ static void read_image_layer(MapReader *reader, Element element, MapLayer *layer
     layer->target = (Bounds){0, 0, picture.size.width, picture.size.height};
 }
 
-static void read_look(MapReader *reader, Element element, MapLayer *layer) {
-    LayerLook *look = &layer->look;
+static void read_style(MapReader *reader, Element element, MapLayer *layer) {
+    LayerStyle *style = &layer->style;
     uint32_t tint = element_color(element, "tintcolor", 0xffffffff);
-    look->color = tint & 0xffffff;
-    look->alpha = element_number(element, "opacity", 1, 0, 1) * (tint >> 24) / 255;
-    look->visible = element_flag(element, "visible", true);
-    look->offset = reader_point(element, "offsetx", "offsety", (Point){0, 0});
-    look->parallax = reader_point(element, "parallaxx", "parallaxy", (Point){1, 1});
+    style->color = tint & 0xffffff;
+    style->alpha = element_number(element, "opacity", 1, 0, 1) * (tint >> 24) / 255;
+    style->visible = element_flag(element, "visible", true);
+    style->offset = reader_point(element, "offsetx", "offsety", (Point){0, 0});
+    style->parallax = reader_point(element, "parallaxx", "parallaxy", (Point){1, 1});
     const char *mode = element_string(element, "mode", "normal");
     if (strcmp(mode, "add") == 0)
-        look->blend = MAP_BLEND_ADD;
+        style->blend = MAP_BLEND_ADD;
     else if (strcmp(mode, "multiply") == 0)
-        look->blend = MAP_BLEND_MULTIPLY;
+        style->blend = MAP_BLEND_MULTIPLY;
     else if (strcmp(mode, "normal") != 0)
         reader_warn(reader,
                     "layer \"%s\": the blend mode \"%s\" is not supported, and is drawn "
@@ -124,7 +124,7 @@ static void read_layers(MapReader *reader, Element holder, Size cells, int paren
         layer->name = reader_string(reader, element, "name", "");
         layer->class_name = reader_string(reader, element, "class", "");
         layer->properties = tiled_read_properties(reader, element, NULL);
-        read_look(reader, element, layer);
+        read_style(reader, element, layer);
         if (type == MAP_TILES)
             read_tile_layer(reader, element, layer, cells);
         else if (type == MAP_OBJECTS)
@@ -136,22 +136,21 @@ static void read_layers(MapReader *reader, Element holder, Size cells, int paren
     }
 }
 
-static Lattice read_lattice(Element root, int rows) {
+static TileGrid read_grid(Element root, int rows) {
     static const char *const AXES[] = {"y", "x", NULL}, *const INDICES[] = {"odd", "even", NULL};
-    Lattice lattice = {.orientation = element_choice(root, "orientation", ORIENTATION_NAMES, -1)};
-    int least = lattice_staggers(&lattice) ? 2 : 1;
-    lattice.cell.width = (int)element_whole(root, "tilewidth", REQUIRED, least, MAP_MAX_TILE_SIDE);
-    lattice.cell.height =
-        (int)element_whole(root, "tileheight", REQUIRED, least, MAP_MAX_TILE_SIDE);
-    lattice.top_x = rows * lattice.cell.width / 2;
-    if (!lattice_staggers(&lattice))
-        return lattice;
-    lattice.shifts_columns = element_choice(root, "staggeraxis", AXES, 0);
-    lattice.shifts_even = element_choice(root, "staggerindex", INDICES, 0);
-    lattice.cell = (Size){lattice.cell.width & ~1, lattice.cell.height & ~1};
-    if (lattice.orientation == HEXAGONAL)
-        lattice.side = (int)element_whole(root, "hexsidelength", 0, 0, MAP_MAX_TILE_SIDE);
-    return lattice;
+    TileGrid grid = {.orientation = element_choice(root, "orientation", ORIENTATION_NAMES, -1)};
+    int least = tile_grid_staggers(&grid) ? 2 : 1;
+    grid.cell.width = (int)element_whole(root, "tilewidth", REQUIRED, least, MAP_MAX_TILE_SIDE);
+    grid.cell.height = (int)element_whole(root, "tileheight", REQUIRED, least, MAP_MAX_TILE_SIDE);
+    grid.top_x = rows * grid.cell.width / 2;
+    if (!tile_grid_staggers(&grid))
+        return grid;
+    grid.shifts_columns = element_choice(root, "staggeraxis", AXES, 0);
+    grid.shifts_even = element_choice(root, "staggerindex", INDICES, 0);
+    grid.cell = (Size){grid.cell.width & ~1, grid.cell.height & ~1};
+    if (grid.orientation == HEXAGONAL)
+        grid.side = (int)element_whole(root, "hexsidelength", 0, 0, MAP_MAX_TILE_SIDE);
+    return grid;
 }
 
 void tiled_read(MapReader *reader, Element root) {
@@ -163,10 +162,10 @@ void tiled_read(MapReader *reader, Element root) {
     cells.width = (int)element_whole(root, "width", REQUIRED, !map->infinite, CELLS_REACH);
     cells.height = (int)element_whole(root, "height", REQUIRED, !map->infinite, CELLS_REACH);
     map->area = map->infinite ? (Rect){0} : (Rect){0, 0, cells.width, cells.height};
-    map->lattice = read_lattice(root, cells.height);
+    map->grid = read_grid(root, cells.height);
     int order = element_choice(root, "renderorder", ORDERS, 0);
-    map->draws_leftward = map->lattice.orientation == ORTHOGONAL && order & 1;
-    map->draws_upward = map->lattice.orientation == ORTHOGONAL && order & 2;
+    map->draws_leftward = map->grid.orientation == ORTHOGONAL && order & 1;
+    map->draws_upward = map->grid.orientation == ORTHOGONAL && order & 2;
     map->background = element_color(root, "backgroundcolor", 0);
     map->class_name = reader_string(reader, root, "class", "");
     map->properties = tiled_read_properties(reader, root, NULL);
@@ -182,5 +181,5 @@ void tiled_read(MapReader *reader, Element root) {
         map->layers.items[i].parallax_origin = origin;
     if (rect_is_empty(map->area))
         map->area = (Rect){0, 0, cells.width, cells.height};
-    map->bounds = lattice_bounds(&map->lattice, map->area);
+    map->bounds = tile_grid_bounds(&map->grid, map->area);
 }

@@ -131,7 +131,7 @@ void tiled_read_shapes(MapReader *reader, Element group, uint32_t tile_index) {
 }
 
 static void take_tile(const TileMap *map, Element element, MapObject *object) {
-    const Tile *tile = object->cell & CELL_STAMPED ? NULL : tilemap_tile(map, object->cell);
+    const Tile *tile = object->cell & CELL_PLACED ? NULL : tilemap_tile(map, object->cell);
     if (!tile) {
         element_fail(element, "object %u has tile %u, and no tileset has it", object->id,
                      object->cell & ~CELL_FLIPS);
@@ -147,9 +147,9 @@ static void take_tile(const TileMap *map, Element element, MapObject *object) {
 
 // An isometric map measures objects along its two slanted axes, a cell's height to a cell.
 static void project(MapReader *reader, MapObject *object) {
-    const Lattice *lattice = &reader->map->lattice;
-    double across = lattice->cell.width / 2.0 / lattice->cell.height;
-    Affine slant = {{across, 0.5}, {-across, 0.5}, {lattice->top_x, 0}};
+    const TileGrid *grid = &reader->map->grid;
+    double across = grid->cell.width / 2.0 / grid->cell.height;
+    Affine slant = {{across, 0.5}, {-across, 0.5}, {grid->top_x, 0}};
     object->position = affine_apply(&slant, object->position);
 
     Point size = object->size;
@@ -162,20 +162,20 @@ static void project(MapReader *reader, MapObject *object) {
     object->points = points;
 }
 
-static Stamp stamp_of(const TileMap *map, uint32_t index) {
+static PlacedTile placed_tile_of(const TileMap *map, uint32_t index) {
     const MapObject *object = &map->objects.items[index];
     Affine place = affine_make(object->position, object->rotation, 1, 1);
     place.origin = affine_apply(&place, (Point){-object->origin.x * object->size.x,
                                                 (1 - object->origin.y) * object->size.y});
-    return (Stamp){.cell = object->cell,
-                   .object = (int)index,
-                   .size = object->size,
-                   .place = place,
-                   .alpha = object->alpha,
-                   .foot_y = object->position.y};
+    return (PlacedTile){.cell = object->cell,
+                        .object = (int)index,
+                        .size = object->size,
+                        .place = place,
+                        .alpha = object->alpha,
+                        .foot_y = object->position.y};
 }
 
-static void stamp_objects(const TileMap *map, MapLayer *layer, bool by_y) {
+static void place_tile_objects(const TileMap *map, MapLayer *layer, bool by_y) {
     SortItems order = {0}, scratch = {0};
     for (size_t i = layer->first_object; i < map->objects.count; i++) {
         const MapObject *object = &map->objects.items[i];
@@ -184,7 +184,7 @@ static void stamp_objects(const TileMap *map, MapLayer *layer, bool by_y) {
     }
     sort_items(order.items, order.count, &scratch);
     for (size_t i = 0; i < order.count; i++)
-        *array_push(&layer->stamps) = stamp_of(map, order.items[i].index);
+        *array_push(&layer->placed_tiles) = placed_tile_of(map, order.items[i].index);
     array_free(&order);
     array_free(&scratch);
 }
@@ -192,14 +192,14 @@ static void stamp_objects(const TileMap *map, MapLayer *layer, bool by_y) {
 void tiled_read_objects(MapReader *reader, Element group, MapLayer *layer) {
     static const char *const ORDERS[] = {"index", "topdown", NULL};
     TileMap *map = reader->map;
-    bool shows = tilemap_look(map, layer).visible;
+    bool shows = tilemap_style(map, layer).visible;
     EACH_ELEMENT (element, group, "object", "objects") {
         MapObject object = read_fields(reader, element, find_template(reader, element));
         if ((reader->point_count += object.point_count) > MAP_MAX_POINTS)
             element_fail(element, "a map's objects may have at most %d points", MAP_MAX_POINTS);
         if (object.cell & ~CELL_FLIPS)
             take_tile(map, element, &object);
-        if (map->lattice.orientation == ISOMETRIC)
+        if (map->grid.orientation == ISOMETRIC)
             project(reader, &object);
         if (object.shape == MAP_TEXT && object.visible && shows)
             reader_warn(reader,
@@ -210,5 +210,5 @@ void tiled_read_objects(MapReader *reader, Element group, MapLayer *layer) {
         if (added)
             *added = object;
     }
-    stamp_objects(map, layer, element_choice(group, "draworder", ORDERS, 1));
+    place_tile_objects(map, layer, element_choice(group, "draworder", ORDERS, 1));
 }

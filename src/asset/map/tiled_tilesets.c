@@ -111,7 +111,7 @@ static void read_contents(MapReader *reader, Element element, uint32_t first_id,
     tileset->class_name = reader_string(reader, element, "class", "");
     tileset->properties = tiled_read_properties(reader, element, NULL);
     tileset->offset = reader_point(element_child(element, "tileoffset"), "x", "y", (Point){0, 0});
-    tileset->object_origin = read_object_origin(element, reader->map->lattice.orientation);
+    tileset->object_origin = read_object_origin(element, reader->map->grid.orientation);
     tileset->fits_cell = element_choice(element, "tilerendersize", SIZES, 0);
     tileset->keeps_aspect = element_choice(element, "fillmode", FILLS, 0);
 

@@ -17,7 +17,7 @@ void tilemap_free(TileMap *map) {
     for (size_t i = 0; i < map->layers.count; i++) {
         cells_free(&map->layers.items[i].cells);
         cells_free(&map->layers.items[i].values);
-        array_free(&map->layers.items[i].stamps);
+        array_free(&map->layers.items[i].placed_tiles);
     }
     for (size_t i = 0; i < map->owned.count; i++)
         free(map->owned.items[i]);
@@ -62,23 +62,23 @@ uint32_t *tilemap_grow(TileMap *map, Cells *cells, int column, int row) {
 }
 
 Affine tilemap_layer_to_map(const TileMap *map, const MapLayer *layer) {
-    return affine_make(tilemap_look(map, layer).offset, 0, layer->scale, layer->scale);
+    return affine_make(tilemap_style(map, layer).offset, 0, layer->scale, layer->scale);
 }
 
-LayerLook tilemap_look(const TileMap *map, const MapLayer *layer) {
-    LayerLook look = layer->look;
+LayerStyle tilemap_style(const TileMap *map, const MapLayer *layer) {
+    LayerStyle style = layer->style;
     while (layer->parent >= 0) {
         layer = &map->layers.items[layer->parent];
-        const LayerLook *group = &layer->look;
-        look.offset = (Point){look.offset.x + group->offset.x, look.offset.y + group->offset.y};
-        look.parallax.x *= group->parallax.x;
-        look.parallax.y *= group->parallax.y;
-        look.alpha *= group->alpha;
-        look.color = color_multiply(look.color, group->color);
-        look.blend = look.blend ? look.blend : group->blend;
-        look.visible &= group->visible;
+        const LayerStyle *group = &layer->style;
+        style.offset = (Point){style.offset.x + group->offset.x, style.offset.y + group->offset.y};
+        style.parallax.x *= group->parallax.x;
+        style.parallax.y *= group->parallax.y;
+        style.alpha *= group->alpha;
+        style.color = color_multiply(style.color, group->color);
+        style.blend = style.blend ? style.blend : group->blend;
+        style.visible &= group->visible;
     }
-    return look;
+    return style;
 }
 
 Affine tilemap_place(const TileMap *map, const Tile *tile, uint32_t cell, Point box) {
@@ -89,7 +89,7 @@ Affine tilemap_place(const TileMap *map, const Tile *tile, uint32_t cell, Point 
         scale.x = scale.y = MIN(scale.x, scale.y);
 
     Affine place = {{scale.x, 0}, {0, scale.y}, {0, 0}};
-    bool hexagonal = map->lattice.orientation == HEXAGONAL;
+    bool hexagonal = map->grid.orientation == HEXAGONAL;
     if (cell & CELL_FLIP_DIAGONAL && !hexagonal) {
         place = (Affine){{0, scale.x}, {scale.y, 0}, {0, 0}};
         box = (Point){box.y, box.x};

@@ -1,9 +1,9 @@
 // A tile map, whichever editor made it. All that it points to is its own, no string is NULL, and
-// after loading only cells and the looks of layers and objects change.
+// after loading only cells and the styles of layers and objects change.
 #pragma once
 
 #include "asset/map/cells.h"
-#include "asset/map/lattice.h"
+#include "asset/map/tile_grid.h"
 #include "base/text.h"
 
 enum {
@@ -25,7 +25,7 @@ enum {
 #define CELL_FLIP_DIAGONAL 0x20000000u
 #define CELL_TURN_120 0x10000000u
 #define CELL_FLIPS 0xf0000000u
-#define CELL_STAMPED 0x08000000u // drawn by stamps, and the id is that of the top one
+#define CELL_PLACED 0x08000000u // drawn by placed tiles, and the id is that of the top one
 #define CELL_ID 0x07ffffffu
 
 typedef enum PropertyType {
@@ -124,39 +124,39 @@ typedef struct Tile {
 } Tile;
 
 // A tile that is not simply in a cell: a tile object, or one that LDtk has stacked or moved.
-typedef struct Stamp {
+typedef struct PlacedTile {
     uint32_t cell;
-    int object; // indexes TileMap.objects; when -1, it shows while its cell is CELL_STAMPED
+    int object; // indexes TileMap.objects; when -1, it shows while its cell is CELL_PLACED
     int column, row;
     Point size;
     Affine place; // of the bottom-left corner of its box
     double alpha;
     double foot_y; // what it is sorted by
-} Stamp;
+} PlacedTile;
 
 typedef enum MapLayerType { MAP_TILES, MAP_OBJECTS, MAP_IMAGE, MAP_GROUP } MapLayerType;
 typedef enum MapBlend { MAP_BLEND_NORMAL, MAP_BLEND_ADD, MAP_BLEND_MULTIPLY } MapBlend;
 
 // What a group passes on to its layers.
-typedef struct LayerLook {
+typedef struct LayerStyle {
     Point offset;
     Point parallax; // 1 moves with the map, and 0 stays on the screen
     double alpha;
     uint32_t color; // 0xRRGGBB
     MapBlend blend;
     bool visible;
-} LayerLook;
+} LayerStyle;
 
 typedef struct MapLayer {
     MapLayerType type;
     const char *name, *class_name;
     const Property *properties;
     int parent; // the group that holds it, or -1
-    LayerLook look;
+    LayerStyle style;
     double scale; // a layer's pixel p lies at offset + p * scale in the map's
     Point parallax_origin;
 
-    Lattice lattice;
+    TileGrid grid;
     Rect area; // the cells that it may have
     Cells cells;
     Bounds reach; // of any cell's picture, from the bottom-left corner of the cell's box
@@ -166,7 +166,7 @@ typedef struct MapLayer {
     bool shows_values;
 
     size_t first_object, object_count;
-    ARRAY(Stamp) stamps; // back to front
+    ARRAY(PlacedTile) placed_tiles; // back to front
 
     uint32_t picture; // of an image layer, or 0 for a flat colour
     Rect source;      // empty when there is nothing to draw
@@ -184,7 +184,7 @@ typedef struct MapLevel {
 } MapLevel;
 
 typedef struct TileMap {
-    Lattice lattice;
+    TileGrid grid;
     Rect area;     // in cells; in an infinite map, those of its file
     Bounds bounds; // in pixels
     bool infinite;
@@ -248,13 +248,13 @@ bool tilemap_admit(TileMap *map, MapLayer *layer, uint32_t cell);
 uint32_t *tilemap_grow(TileMap *map, Cells *cells, int column, int row);
 // From a layer's pixels to the map's, without parallax.
 Affine tilemap_layer_to_map(const TileMap *map, const MapLayer *layer);
-// The layer's look with that of all its groups.
-LayerLook tilemap_look(const TileMap *map, const MapLayer *layer);
+// The layer's style with that of all its groups.
+LayerStyle tilemap_style(const TileMap *map, const MapLayer *layer);
 
 // The size at which a layer draws a tile.
 static inline Point tilemap_box(const TileMap *map, const MapLayer *layer, const Tile *tile) {
     if (map->tilesets.items[tile->tileset].fits_cell)
-        return (Point){layer->lattice.cell.width, layer->lattice.cell.height};
+        return (Point){layer->grid.cell.width, layer->grid.cell.height};
     return (Point){tile->source.width, tile->source.height};
 }
 

@@ -30,20 +30,20 @@ static ImageId cut(Images *images, ImageId picture, Rect source) {
     return picture && !rect_is_empty(source) ? images_cut(images, picture, source) : 0;
 }
 
-static Bounds picture_bounds(const TileMap *model, const Stamp *stamp, const Tile *shown) {
-    Affine in_box = tilemap_place(model, shown, stamp->cell, stamp->size);
-    Affine place = affine_multiply(&stamp->place, &in_box);
+static Bounds picture_bounds(const TileMap *model, const PlacedTile *placed, const Tile *shown) {
+    Affine in_box = tilemap_place(model, shown, placed->cell, placed->size);
+    Affine place = affine_multiply(&placed->place, &in_box);
     return affine_bounds(&place, (Bounds){0, 0, shown->source.width, shown->source.height});
 }
 
-static void file_stamps(const TileMap *model, const MapLayer *layer, Grid *grid) {
-    for (size_t i = 0; i < layer->stamps.count; i++) {
-        const Stamp *stamp = &layer->stamps.items[i];
-        const Tile *tile = tilemap_tile(model, stamp->cell);
-        Bounds bounds = picture_bounds(model, stamp, tile);
+static void file_placed_tiles(const TileMap *model, const MapLayer *layer, Grid *grid) {
+    for (size_t i = 0; i < layer->placed_tiles.count; i++) {
+        const PlacedTile *placed = &layer->placed_tiles.items[i];
+        const Tile *tile = tilemap_tile(model, placed->cell);
+        Bounds bounds = picture_bounds(model, placed, tile);
         for (uint32_t frame = 0; frame < tile->frame_count; frame++) {
             const Tile *shown = &model->tiles.items[tile->frames[frame].tile];
-            bounds = bounds_union(bounds, picture_bounds(model, stamp, shown));
+            bounds = bounds_union(bounds, picture_bounds(model, placed, shown));
         }
         grid_add(grid, (uint32_t)i, bounds);
     }
@@ -55,11 +55,11 @@ static void prepare(SceneMap *map) {
         const Tile *tile = &model->tiles.items[i];
         *array_push(&map->tile_images) = cut(map->images, tile->picture, tile->source);
     }
-    map->stamp_grids = memory_zeroed(model->layers.count, sizeof *map->stamp_grids);
+    map->placed_tile_grids = memory_zeroed(model->layers.count, sizeof *map->placed_tile_grids);
     for (size_t i = 0; i < model->layers.count; i++) {
         const MapLayer *layer = &model->layers.items[i];
         *array_push(&map->layer_images) = cut(map->images, layer->picture, layer->source);
-        file_stamps(model, layer, &map->stamp_grids[i]);
+        file_placed_tiles(model, layer, &map->placed_tile_grids[i]);
     }
 }
 
@@ -85,8 +85,8 @@ void scene_map_release(SceneMap *map) {
     release_all(map->images, &map->tile_images);
     release_all(map->images, &map->layer_images);
     for (size_t i = 0; i < map->model.layers.count; i++)
-        grid_free(&map->stamp_grids[i]);
-    free(map->stamp_grids);
+        grid_free(&map->placed_tile_grids[i]);
+    free(map->placed_tile_grids);
     array_free(&map->found);
     array_free(&map->order);
     array_free(&map->scratch);

@@ -9,9 +9,9 @@
 typedef struct SceneMap {
     TileMap model;
     Images *images;
-    Ids tile_images;   // by index in the model's tiles; 0 for a flat colour
-    Ids layer_images;  // the same for image layers
-    Grid *stamp_grids; // by layer
+    Ids tile_images;         // by index in the model's tiles; 0 for a flat colour
+    Ids layer_images;        // the same for image layers
+    Grid *placed_tile_grids; // by layer
     bool parallax;
     uint32_t holders;
     Ids found; // working room for drawing, as are the next two

@@ -46,13 +46,13 @@ static void draw_cell(Painter *painter, uint32_t cell, int column, int row) {
         shown = tilemap_frame(model, tile, painter->milliseconds);
         place = tilemap_place(model, shown, cell, tilemap_box(model, layer, tile));
     }
-    Point corner = lattice_corner(&layer->lattice, column, row);
-    Size size = layer->lattice.cell;
+    Point corner = tile_grid_corner(&layer->grid, column, row);
+    Size size = layer->grid.cell;
     place.origin.x += corner.x;
     place.origin.y += corner.y + size.height;
     // Whoever stands in a square cell is behind its tile. Other cells interlock, so there the
     // middle decides.
-    double depth = layer->lattice.orientation == ORTHOGONAL ? 1 : 0.5;
+    double depth = layer->grid.orientation == ORTHOGONAL ? 1 : 0.5;
     stand_at(painter, (Point){corner.x + size.width / 2.0, corner.y + size.height * depth});
     draw_picture(painter, shown, &place, painter->paint);
 }
@@ -72,7 +72,7 @@ static void draw_run(Painter *painter, int column, int row, int across, int down
         const uint32_t *cells = cells_find(painter->cells, column, row);
         for (int i = 0; cells && i < length; i++) {
             uint32_t cell = cells[i * (down * BLOCK_SIDE + across)];
-            if (cell && !(cell & CELL_STAMPED))
+            if (cell && !(cell & CELL_PLACED))
                 draw_cell(painter, cell, column + i * across, row + i * down);
         }
         column += length * across;
@@ -95,12 +95,12 @@ static Span multiples(double low, double high, double pitch, Span limits) {
 // `corners` holds the top-left corner of the box of every cell that can show.
 static void draw_rows(Painter *painter, Bounds corners, Span columns, Span rows) {
     const TileMap *model = &painter->map->model;
-    const Lattice *lattice = &painter->layer->lattice;
-    Point pitch = lattice_pitch(lattice);
-    bool by_columns = lattice_staggers(lattice) && lattice->shifts_columns;
+    const TileGrid *grid = &painter->layer->grid;
+    Point pitch = tile_grid_pitch(grid);
+    bool by_columns = tile_grid_staggers(grid) && grid->shifts_columns;
     if (by_columns)
         corners.top -= pitch.y / 2;
-    else if (lattice_staggers(lattice))
+    else if (tile_grid_staggers(grid))
         corners.left -= pitch.x / 2;
     columns = multiples(corners.left, corners.right, pitch.x, columns);
     rows = multiples(corners.top, corners.bottom, pitch.y, rows);
@@ -108,7 +108,7 @@ static void draw_rows(Painter *painter, Bounds corners, Span columns, Span rows)
     for (int i = 0; i <= rows.last - rows.first; i++) {
         int row = model->draws_upward ? rows.last - i : rows.first + i;
         if (by_columns) { // the higher cells of the row, then the lower ones
-            int skip = lattice_shifts(lattice, columns.first);
+            int skip = tile_grid_shifts(grid, columns.first);
             draw_run(painter, columns.first + skip, row, 2, 0, (count + 1 - skip) / 2);
             draw_run(painter, columns.first + !skip, row, 2, 0, (count + skip) / 2);
         } else if (model->draws_leftward) {
@@ -122,9 +122,9 @@ static void draw_rows(Painter *painter, Bounds corners, Span columns, Span rows)
 // Cells that are level on the screen have the same sum of column and row, and cells above one
 // another the same difference.
 static void draw_diagonals(Painter *painter, Bounds corners, Span columns, Span rows) {
-    const Lattice *lattice = &painter->layer->lattice;
-    Point pitch = lattice_pitch(lattice);
-    double x = lattice_corner(lattice, 0, 0).x;
+    const TileGrid *grid = &painter->layer->grid;
+    Point pitch = tile_grid_pitch(grid);
+    double x = tile_grid_corner(grid, 0, 0).x;
     Span sums = multiples(corners.top, corners.bottom, pitch.y,
                           (Span){columns.first + rows.first, columns.last + rows.last});
     for (int sum = sums.first; sum <= sums.last; sum++) {
@@ -141,36 +141,36 @@ static void draw_cells(Painter *painter, const Cells *cells) {
         return;
     painter->cells = cells;
     Bounds view = painter->view, reach = layer->reach;
-    int height = layer->lattice.cell.height;
+    int height = layer->grid.cell.height;
     Bounds corners = {view.left - reach.right, view.top - reach.bottom - height,
                       view.right - reach.left, view.bottom - reach.top - height};
     Span columns = {cells->used.x, cells->used.x + cells->used.width - 1};
     Span rows = {cells->used.y, cells->used.y + cells->used.height - 1};
-    if (layer->lattice.orientation == ISOMETRIC)
+    if (layer->grid.orientation == ISOMETRIC)
         draw_diagonals(painter, corners, columns, rows);
     else
         draw_rows(painter, corners, columns, rows);
 }
 
-static void draw_stamp(Painter *painter, const Stamp *stamp) {
+static void draw_placed_tile(Painter *painter, const PlacedTile *placed) {
     const TileMap *model = &painter->map->model;
-    if (stamp->object >= 0
-            ? !model->objects.items[stamp->object].visible
-            : !(cells_get(&painter->layer->cells, stamp->column, stamp->row) & CELL_STAMPED))
+    if (placed->object >= 0
+            ? !model->objects.items[placed->object].visible
+            : !(cells_get(&painter->layer->cells, placed->column, placed->row) & CELL_PLACED))
         return;
-    const Tile *tile = tilemap_tile(model, stamp->cell);
+    const Tile *tile = tilemap_tile(model, placed->cell);
     tile = tilemap_frame(model, tile, painter->milliseconds);
-    Affine in_box = tilemap_place(model, tile, stamp->cell, stamp->size);
-    Affine place = affine_multiply(&stamp->place, &in_box);
+    Affine in_box = tilemap_place(model, tile, placed->cell, placed->size);
+    Affine place = affine_multiply(&placed->place, &in_box);
     Paint paint = painter->paint;
-    paint.alpha *= (float)stamp->alpha;
-    stand_at(painter, (Point){stamp->place.origin.x, stamp->foot_y});
+    paint.alpha *= (float)placed->alpha;
+    stand_at(painter, (Point){placed->place.origin.x, placed->foot_y});
     draw_picture(painter, tile, &place, paint);
 }
 
-static void draw_stamps(Painter *painter, const Grid *grid) {
+static void draw_placed_tiles(Painter *painter, const Grid *grid) {
     SceneMap *map = painter->map;
-    if (painter->layer->stamps.count == 0)
+    if (painter->layer->placed_tiles.count == 0)
         return;
     map->found.count = 0;
     grid_find(grid, painter->view, &map->found);
@@ -179,7 +179,7 @@ static void draw_stamps(Painter *painter, const Grid *grid) {
         map->order.items[i] = (SortItem){map->found.items[i], map->found.items[i]};
     sort_items(map->order.items, map->order.count, &map->scratch);
     for (size_t i = 0; i < map->order.count; i++)
-        draw_stamp(painter, &painter->layer->stamps.items[map->order.items[i].index]);
+        draw_placed_tile(painter, &painter->layer->placed_tiles.items[map->order.items[i].index]);
 }
 
 // Where the copy that holds `at` starts, if one starts at `origin`.
@@ -248,11 +248,11 @@ typedef struct Showing {
     bool sorts_by_y;
 } Showing;
 
-static Affine layer_to_object(const Showing *showing, const MapLayer *layer, LayerLook look) {
-    Point at = {showing->corner.x + look.offset.x, showing->corner.y + look.offset.y};
+static Affine layer_to_object(const Showing *showing, const MapLayer *layer, LayerStyle style) {
+    Point at = {showing->corner.x + style.offset.x, showing->corner.y + style.offset.y};
     if (showing->component->map->parallax) {
-        at.x += (1 - look.parallax.x) * (showing->middle.x - layer->parallax_origin.x);
-        at.y += (1 - look.parallax.y) * (showing->middle.y - layer->parallax_origin.y);
+        at.x += (1 - style.parallax.x) * (showing->middle.x - layer->parallax_origin.x);
+        at.y += (1 - style.parallax.y) * (showing->middle.y - layer->parallax_origin.y);
     }
     return affine_make(at, 0, layer->scale, layer->scale);
 }
@@ -260,7 +260,7 @@ static Affine layer_to_object(const Showing *showing, const MapLayer *layer, Lay
 // The layer that an object names shows even if it, or a group around it, is hidden.
 static bool shows(const MapComponent *component, int index) {
     const MapLayer *layers = component->map->model.layers.items;
-    while (index != component->layer && layers[index].look.visible)
+    while (index != component->layer && layers[index].style.visible)
         index = layers[index].parent;
     return index == component->layer;
 }
@@ -269,7 +269,7 @@ static void draw_layer(const Showing *showing, int index) {
     const MapComponent *component = showing->component;
     SceneMap *map = component->map;
     const MapLayer *layer = &map->model.layers.items[index];
-    LayerLook look = tilemap_look(&map->model, layer);
+    LayerStyle style = tilemap_style(&map->model, layer);
     const double hair_ms = 1e-4; // ticks add up to a little under the whole millisecond
     Painter painter = {.map = map,
                        .layer = layer,
@@ -277,15 +277,15 @@ static void draw_layer(const Showing *showing, int index) {
                        .paint = showing->look->paint,
                        .milliseconds = component->seconds * 1000 + hair_ms,
                        .sorts_by_y = showing->sorts_by_y};
-    painter.paint.color = color_multiply(painter.paint.color, look.color);
-    painter.paint.alpha = (float)look.alpha;
-    if (look.blend)
-        painter.paint.blend = look.blend == MAP_BLEND_ADD ? BLEND_ADD : BLEND_MULTIPLY;
+    painter.paint.color = color_multiply(painter.paint.color, style.color);
+    painter.paint.alpha = (float)style.alpha;
+    if (style.blend)
+        painter.paint.blend = style.blend == MAP_BLEND_ADD ? BLEND_ADD : BLEND_MULTIPLY;
 
-    Affine to_object = layer_to_object(showing, layer, look);
+    Affine to_object = layer_to_object(showing, layer, style);
     painter.ctx.to_frame = affine_multiply(&painter.ctx.to_frame, &to_object);
     gfx_snap(&painter.ctx, (Bounds){0}, 0);
-    if (!shows(component, index) || look.alpha == 0 || !gfx_visible(&painter.ctx, &painter.view))
+    if (!shows(component, index) || style.alpha == 0 || !gfx_visible(&painter.ctx, &painter.view))
         return;
     if (painter.sorts_by_y) {
         Affine to_world = scene_to_world(component->scene, component->component.slot);
@@ -296,7 +296,7 @@ static void draw_layer(const Showing *showing, int index) {
     if (layer->shows_values)
         draw_cells(&painter, &layer->values);
     draw_cells(&painter, &layer->cells);
-    draw_stamps(&painter, &map->stamp_grids[index]);
+    draw_placed_tiles(&painter, &map->placed_tile_grids[index]);
 }
 
 void map_draw(Component *component, const DrawContext *ctx, const DrawParams *look) {

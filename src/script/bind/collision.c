@@ -36,12 +36,13 @@ static double define_body(Host *host, double slot, double serial, double layer, 
 }
 
 // With no size at all, the body takes its object's rectangle.
-static double form_body(Host *host, double slot, double x, double y, double width, double height,
-                        double radius) {
+static double set_body_shape(Host *host, double slot, double x, double y, double width,
+                             double height, double radius) {
     follower_at(host, (Slot)slot)->fits_picture = width == 0 && radius == 0;
     body_set_terrain(host->bodies->collision, (Slot)slot, NULL);
-    body_set_form(host->bodies->collision, (Slot)slot,
-                  (Form){{x - width / 2, y - height / 2, x + width / 2, y + height / 2}, radius});
+    body_set_shape(
+        host->bodies->collision, (Slot)slot,
+        (ColliderShape){{x - width / 2, y - height / 2, x + width / 2, y + height / 2}, radius});
     return 0;
 }
 
@@ -118,7 +119,7 @@ static void fit_picture(const Host *host, Slot slot, Point origin) {
     Bounds box = bounds_moved(scene_bounds(host->scene, slot), (Point){-origin.x, -origin.y});
     box.right = MAX(box.right, box.left + SMALLEST_BODY);
     box.bottom = MAX(box.bottom, box.top + SMALLEST_BODY);
-    body_set_form(host->bodies->collision, slot, (Form){box, 0});
+    body_set_shape(host->bodies->collision, slot, (ColliderShape){box, 0});
 }
 
 static void fit_map(const Host *host, Slot slot, Terrain *terrain, Affine to_world) {
@@ -230,8 +231,8 @@ static double find_events(Host *host) {
     return 0;
 }
 
-static double find_partings(Host *host) {
-    return collision_find_partings(host->bodies->collision);
+static double find_ended_contacts(Host *host) {
+    return collision_find_ended_contacts(host->bodies->collision);
 }
 
 // The listener: as it is for an enter, negated for a leave, and 0 after the last.
@@ -246,7 +247,8 @@ static double next_event(Host *host) {
 static double query_area(Host *host, double x, double y, double width, double height, double radius,
                          double mask) {
     return (double)collision_query(host->bodies->collision,
-                                   (Form){{x, y, x + width, y + height}, radius}, mask_from(mask));
+                                   (ColliderShape){{x, y, x + width, y + height}, radius},
+                                   mask_from(mask));
 }
 
 static double query_body(Host *host, double slot, double mask) {
@@ -269,12 +271,12 @@ static double query_ray(Host *host, double x, double y, double end_x, double end
 
 void bind_collision(lua_State *L, Host *host) {
     static const FastFunction FAST_FUNCTIONS[] = {
-        FAST(define_body, 6),     FAST(form_body, 6),   FAST(remove_body, 1),
-        FAST(jump_body, 1),       FAST(place_body, 4),  FAST(follow_object, 1),
-        FAST(move_body, 4),       FAST(carry_rider, 0), FAST(body_result, 1),
-        FAST(localise_result, 1), FAST(find_events, 0), FAST(find_partings, 0),
-        FAST(next_event, 0),      FAST(query_area, 6),  FAST(query_body, 2),
-        FAST(found_body, 1),      FAST(query_ray, 5),   {0},
+        FAST(define_body, 6),     FAST(set_body_shape, 6), FAST(remove_body, 1),
+        FAST(jump_body, 1),       FAST(place_body, 4),     FAST(follow_object, 1),
+        FAST(move_body, 4),       FAST(carry_rider, 0),    FAST(body_result, 1),
+        FAST(localise_result, 1), FAST(find_events, 0),    FAST(find_ended_contacts, 0),
+        FAST(next_event, 0),      FAST(query_area, 6),     FAST(query_body, 2),
+        FAST(found_body, 1),      FAST(query_ray, 5),      {0},
     };
     host_add_fast(L, FAST_FUNCTIONS);
     host_add(L, host, (luaL_Reg[]){{"tile_body", tile_body}, {0}});

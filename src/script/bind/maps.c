@@ -96,7 +96,7 @@ static double show_map_object(Host *host, double id, double index, double visibl
 static double read_cells(const Cells *cells, double column, double row) {
     if (!(fabs(column) <= CELLS_REACH && fabs(row) <= CELLS_REACH))
         return 0;
-    return cells_get(cells, (int)column, (int)row) & ~CELL_STAMPED;
+    return cells_get(cells, (int)column, (int)row) & ~CELL_PLACED;
 }
 
 static double map_cell(Host *host, double id, double layer, double column, double row) {
@@ -144,36 +144,40 @@ static double set_map_value(Host *host, double id, double index, double column, 
 static int map_convert(lua_State *L) {
     const TileMap *map = &map_at(host_of(L), lua_tonumber(L, 1))->model;
     int index = (int)lua_tonumber(L, 2);
-    const Lattice *lattice = index < 0 ? &map->lattice : &map->layers.items[index].lattice;
+    const TileGrid *grid = index < 0 ? &map->grid : &map->layers.items[index].grid;
     Affine to_map =
         index < 0 ? AFFINE_IDENTITY : tilemap_layer_to_map(map, &map->layers.items[index]);
     Point point = {lua_tonumber(L, 3), lua_tonumber(L, 4)};
     if (lua_toboolean(L, 5)) {
-        point = lattice_cell_at(lattice, (Point){(point.x - to_map.origin.x) / to_map.x_axis.x,
-                                                 (point.y - to_map.origin.y) / to_map.y_axis.y});
+        point = tile_grid_cell_at(grid, (Point){(point.x - to_map.origin.x) / to_map.x_axis.x,
+                                                (point.y - to_map.origin.y) / to_map.y_axis.y});
     } else {
-        Point corner = lattice_corner(lattice, (int)point.x, (int)point.y);
-        point = affine_apply(&to_map, (Point){corner.x + lattice->cell.width / 2.0,
-                                              corner.y + lattice->cell.height / 2.0});
+        Point corner = tile_grid_corner(grid, (int)point.x, (int)point.y);
+        point = affine_apply(&to_map, (Point){corner.x + grid->cell.width / 2.0,
+                                              corner.y + grid->cell.height / 2.0});
     }
     vm_push_number(L, point.x + 0.0); // never -0
     vm_push_number(L, point.y + 0.0);
     return 2;
 }
 
-// (map, layer, field, value) sets one number of a layer's look, unless `value` is nil, and gives
+// (map, layer, field, value) sets one number of a layer's style, unless `value` is nil, and gives
 // it.
-static int map_look(lua_State *L) {
-    LayerLook *look = &layer_at(host_of(L), lua_tonumber(L, 1), lua_tonumber(L, 2))->look;
-    double visible = look->visible, color = look->color;
-    double *const fields[] = {
-        &look->offset.x, &look->offset.y, &look->parallax.x, &look->parallax.y, &look->alpha,
-        &visible,        &color};
+static int map_style(lua_State *L) {
+    LayerStyle *style = &layer_at(host_of(L), lua_tonumber(L, 1), lua_tonumber(L, 2))->style;
+    double visible = style->visible, color = style->color;
+    double *const fields[] = {&style->offset.x,
+                              &style->offset.y,
+                              &style->parallax.x,
+                              &style->parallax.y,
+                              &style->alpha,
+                              &visible,
+                              &color};
     double *field = fields[(int)lua_tonumber(L, 3)];
     if (lua_isnumber(L, 4))
         *field = lua_tonumber(L, 4);
-    look->visible = visible != 0;
-    look->color = (uint32_t)color;
+    style->visible = visible != 0;
+    style->color = (uint32_t)color;
     vm_push_number(L, *field);
     return 1;
 }
@@ -194,7 +198,7 @@ void bind_maps(lua_State *L, Host *host) {
         {"load_map", load_map},
         {"map_tile", map_tile},
         {"map_convert", map_convert},
-        {"map_look", map_look},
+        {"map_style", map_style},
         {0},
     };
     host_add(L, host, FUNCTIONS);

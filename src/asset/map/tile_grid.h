@@ -7,29 +7,29 @@ typedef enum Orientation { ORTHOGONAL, ISOMETRIC, STAGGERED, HEXAGONAL } Orienta
 // Ends with NULL.
 extern const char *const ORIENTATION_NAMES[];
 
-typedef struct Lattice {
+typedef struct TileGrid {
     Orientation orientation;
     Size cell;           // of the box around a cell; even when staggered or hexagonal
     int top_x;           // isometric: the x of the top corner of cell 0, 0
     int side;            // hexagonal: the length of the two edges that run along the staggered axis
     bool shifts_columns; // every other column is shifted down, not every other row to the right
     bool shifts_even;
-} Lattice;
+} TileGrid;
 
-static inline bool lattice_staggers(const Lattice *lattice) {
-    return lattice->orientation >= STAGGERED;
+static inline bool tile_grid_staggers(const TileGrid *grid) {
+    return grid->orientation >= STAGGERED;
 }
 
 // Whether the staggered row or column of this number is a shifted one.
-static inline bool lattice_shifts(const Lattice *lattice, int line) {
-    return (line & 1) != lattice->shifts_even;
+static inline bool tile_grid_shifts(const TileGrid *grid, int line) {
+    return (line & 1) != grid->shifts_even;
 }
 
 // From one row or column to the next. In an isometric map, from one diagonal to the next.
-Point lattice_pitch(const Lattice *lattice);
+Point tile_grid_pitch(const TileGrid *grid);
 // The top-left corner of the box around a cell.
-Point lattice_corner(const Lattice *lattice, int column, int row);
+Point tile_grid_corner(const TileGrid *grid, int column, int row);
 // The column and row of the cell that holds a point, as whole numbers that may be huge.
-Point lattice_cell_at(const Lattice *lattice, Point point);
+Point tile_grid_cell_at(const TileGrid *grid, Point point);
 // The rectangle that Tiled gives a block of cells.
-Bounds lattice_bounds(const Lattice *lattice, Rect cells);
+Bounds tile_grid_bounds(const TileGrid *grid, Rect cells);
