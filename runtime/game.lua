@@ -11,6 +11,7 @@ local host = require "host"
 local images = require "images"
 local draw_options = require "draw_options"
 local moth = require "moth"
+local object_lists = require "object_lists"
 local objects = require "objects"
 local order = require "order"
 local profile = require "profile"
@@ -24,8 +25,6 @@ local world = require "world"
 local game = { globals = sandbox.create(moth), played = sounds.played }
 local TICKS_BETWEEN_CHECKS = 30
 local focused, ticks = true, 0
--- Of the tick whose objects have not been read yet. A test reads them between ticks too.
-local unread_seconds = 0
 
 ---Calls one of the game's callbacks, if it has it.
 ---@param name string
@@ -56,6 +55,8 @@ end
 
 function game.update()
   local dt = clock.advance(check.at_least(moth.time_scale, 0, "moth.time_scale"))
+  world.unread_seconds = dt
+  object_lists.begin_tick()
   images.age()
   draw_options.begin_tick()
   order.begin_tick()
@@ -80,17 +81,16 @@ function game.update()
   if ticks % TICKS_BETWEEN_CHECKS == 0 then
     typos.check_settings(moth)
   end
-  unread_seconds = dt
 end
 
 function game.read()
   objects.read(true)
-  host.advance_components(host.self, fields.COMPONENTS.map, unread_seconds)
-  host.advance_components(host.self, fields.COMPONENTS.emitter, unread_seconds)
+  host.advance_components(host.self, fields.COMPONENTS.map, world.unread_seconds)
+  host.advance_components(host.self, fields.COMPONENTS.emitter, world.unread_seconds)
   emitters.reap(objects.destroy)
   objects.destroy_orphans()
-  camera.read(moth.camera, unread_seconds)
-  unread_seconds = 0
+  camera.read(moth.camera, world.unread_seconds)
+  world.unread_seconds = 0
   collision.finish()
   objects.sweep()
   order.end_tick()

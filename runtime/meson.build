@@ -46,6 +46,7 @@ runtime_files = files(
   'diagnostics/hints.lua',
   'diagnostics/love_names.lua',
   'diagnostics/recursion.lua',
+  'diagnostics/tail_calls.lua',
   'diagnostics/typos.lua',
   'objects/classes.lua',
   'objects/fields.lua',

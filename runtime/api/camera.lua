@@ -49,6 +49,31 @@ local function wobble(phase)
   return (math.sin(shake.clock * 83 + phase) + math.sin(shake.clock * 131.7 + 3 * phase)) / 2
 end
 
+---@param center number
+---@param view number how much of the world shows
+---@param start number
+---@param size number
+---@return number
+local function confine(center, view, start, size)
+  return size <= view and start + size / 2 or math.max(start + view / 2, math.min(center, start + size - view / 2))
+end
+
+---The nearest centre from which nothing outside the bounds shows.
+---@param public moth.Camera
+---@param x number
+---@param y number
+---@return number x, number y
+local function inside_bounds(public, x, y)
+  local bounds = check.type(public.bounds, "table", "moth.camera.bounds") --[[@as table]]
+  local left = check.number(bounds.x or bounds[1], "moth.camera.bounds: x")
+  local top = check.number(bounds.y or bounds[2], "moth.camera.bounds: y")
+  local width = check.at_least(bounds.width or bounds[3], 0, "moth.camera.bounds: width")
+  local height = check.at_least(bounds.height or bounds[4], 0, "moth.camera.bounds: height")
+  local cos, sin = math.abs(math.cos(public.rotation)), math.abs(math.sin(public.rotation))
+  return confine(x, (host.width * cos + host.height * sin) / public.zoom, left, width),
+    confine(y, (host.width * sin + host.height * cos) / public.zoom, top, height)
+end
+
 ---@param public moth.Camera
 local function send(public)
   check_fields(public)
@@ -59,6 +84,12 @@ local function send(public)
   end
   local rigid = smoothing > 0 and 0 or (held_x and 0 or 1) + (held_y and 0 or 2)
   host.set_camera(host.self, x, y, public.zoom, public.rotation, world.live_slot(target) or 0, rigid)
+  if shake.left > 0 and public.bounds then
+    -- In the middle of a tick the camera itself may be outside.
+    local still_x, still_y = inside_bounds(public, public.x, public.y)
+    x, y = inside_bounds(public, x, y)
+    host.confine_camera(host.self, x + (public.x - still_x), y + (public.y - still_y))
+  end
 end
 
 ---@param slot integer
@@ -72,29 +103,6 @@ local function approach(slot, dt)
   if x - x == y - y then -- else the object lies beyond all numbers
     public.x, public.y = x, y
   end
-end
-
----@param center number
----@param view number how much of the world shows
----@param start number
----@param size number
----@return number center, boolean held
-local function confine(center, view, start, size)
-  local inside = size <= view and start + size / 2
-    or math.max(start + view / 2, math.min(center, start + size - view / 2))
-  return inside, inside ~= center
-end
-
----@param public moth.Camera
-local function keep_inside(public)
-  local bounds = check.type(public.bounds, "table", "moth.camera.bounds") --[[@as table]]
-  local x = check.number(bounds.x or bounds[1], "moth.camera.bounds: x")
-  local y = check.number(bounds.y or bounds[2], "moth.camera.bounds: y")
-  local width = check.at_least(bounds.width or bounds[3], 0, "moth.camera.bounds: width")
-  local height = check.at_least(bounds.height or bounds[4], 0, "moth.camera.bounds: height")
-  local cos, sin = math.abs(math.cos(public.rotation)), math.abs(math.sin(public.rotation))
-  public.x, held_x = confine(public.x, (host.width * cos + host.height * sin) / public.zoom, x, width)
-  public.y, held_y = confine(public.y, (host.width * sin + host.height * cos) / public.zoom, y, height)
 end
 
 ---@param public any what `moth.camera` holds
@@ -112,10 +120,21 @@ function camera.read(public, dt)
   end
   cutting, held_x, held_y = false, false, false
   if public.bounds then
-    keep_inside(public)
+    local x, y = inside_bounds(public, public.x, public.y)
+    public.x, public.y, held_x, held_y = x, y, x ~= public.x, y ~= public.y
   end
   shake.left, shake.clock = math.max(0, shake.left - dt), shake.clock + dt
   send(public)
+end
+
+---Gives the host the camera that this tick would end with, and changes nothing else.
+function camera.preview()
+  local public = camera.public
+  local x, y, was_cutting, was_held_x, was_held_y = public.x, public.y, cutting, held_x, held_y
+  local left, clock = shake.left, shake.clock
+  camera.read(public, world.unread_seconds)
+  public.x, public.y, cutting, held_x, held_y = x, y, was_cutting, was_held_x, was_held_y
+  shake.left, shake.clock = left, clock
 end
 
 function camera.teleport()
@@ -203,8 +222,8 @@ function Camera:zoom_at(x, y, zoom)
   self.x, self.y = self.x + before_x - after_x, self.y + before_y - after_y
 end
 
----Shakes the view, less and less. `x` and `y` stay as they are, and a weaker shake does not cut a
----stronger one short.
+---Shakes the view within its bounds, less and less. `x` and `y` stay as they are, and a weaker
+---shake does not cut a stronger one short.
 ---@param strength number how far, in screen pixels
 ---@param seconds? number how long it takes to fade (default: 0.3)
 function Camera:shake(strength, seconds)

@@ -10,8 +10,8 @@ local tasks = require "tasks"
 
 ---All of Moth, as one global table.
 ---@class moth
----@field width integer the logical width of the screen
----@field height integer the logical height of the screen
+---@field width integer the logical width of the screen; read-only
+---@field height integer the logical height of the screen; read-only
 ---@field time_scale number slows the game down or speeds it up; 0 stops its time (default: 1)
 ---@field camera moth.Camera what the screen shows of the world
 ---@field gfx moth.gfx drawing, for draw callbacks
@@ -28,8 +28,6 @@ local tasks = require "tasks"
 ---@field focus? fun(focused: boolean) starts the tick in which the window gains or loses the keyboard
 ---@field quitting? fun() runs once, when the game ends without an error
 local moth = {
-  width = host.width,
-  height = host.height,
   time_scale = 1,
   time = clock.time,
 
@@ -76,6 +74,17 @@ local moth = {
   json = data.json,
   save = data.save,
 }
+
+local SIZE = { width = host.width, height = host.height }
+setmetatable(moth, {
+  __index = SIZE,
+  __newindex = function(_, key, value)
+    if SIZE[key] then
+      check.fail('moth.%s is read-only; set "%s" in game.json', key, key)
+    end
+    rawset(moth, key, value)
+  end,
+})
 
 ---Ends the game after this tick.
 ---@param status? integer the exit status (default: 0)

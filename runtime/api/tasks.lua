@@ -103,21 +103,15 @@ end
 ---@field period? number
 ---@field callback function
 
-local MOST_CALLS_A_TICK = 1000
-
 ---@param timer Timer
 ---@param dt number
 local function step_timer(timer, dt)
   timer.left = timer.left - dt
-  for _ = 1, MOST_CALLS_A_TICK do
-    if timer.left > SLACK_SECONDS or is_over(timer) then
-      return
-    end
+  while timer.left <= SLACK_SECONDS and not is_over(timer) do
     timer.left = timer.left + (timer.period or 0)
     timer.task.done = not timer.period
     timer.callback(timer.owner)
   end
-  timer.left = timer.period
 end
 
 ---@param name string

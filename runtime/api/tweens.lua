@@ -2,9 +2,11 @@
 local check = require "check"
 local fields = require "fields"
 local host = require "host"
+local kinds = require "kinds"
 local objects = require "objects"
 local order = require "order"
 local tasks = require "tasks"
+local voices = require "voices"
 local world = require "world"
 
 local floor, self, ease = math.floor, host.self, host.ease
@@ -41,6 +43,7 @@ end
 ---@field easing integer|function
 ---@field finished? function
 ---@field begun? boolean
+---@field outlives? fun(subject: table): boolean for an endless tween: whether its subject has ended
 
 ---The track that last began on each field.
 ---@type table<table, table<any, Track>>
@@ -158,7 +161,10 @@ end
 ---@param dt number
 local function step(tween, dt)
   tween.elapsed = tween.elapsed + dt
-  if tween.elapsed < 0 then
+  if tween.outlives and tween.outlives(tween.subject) then
+    tween.task.done = true
+    return
+  elseif tween.elapsed < 0 then
     return
   elseif not tween.begun then
     begin(tween)
@@ -172,8 +178,11 @@ local function step(tween, dt)
   local easing = tween.easing
   if type(easing) == "number" then
     t = ease(self, easing, t)
-  elseif not ended then
+  else
     t = check.number(easing(t), "moth.tween: the result of ease")
+    -- A curve that is 0 or 1 but for rounding ends exactly there.
+    local whole = floor(t + 0.5)
+    t = ended and math.abs(t - whole) < 1e-9 and whole or t
   end
 
   local moving = apply(tween.subject, tween.track, t, not tween.track)
@@ -197,13 +206,25 @@ local function new_track(goals, key, goal)
   return { key = key, first = 0, last = false, following = false, from = to, to = to, packed = type(goal) ~= "table" }
 end
 
+---@param object moth.Object
+---@return boolean
+local function is_destroyed(object)
+  return not world.live_slot(object)
+end
+
+---@param voice moth.Voice
+---@return boolean
+local function is_done(voice)
+  return voice.done
+end
+
 local OPTIONS = { ease = true, delay = true, times = true, yoyo = true, owner = true, finished = true }
 
 ---How a tween runs.
 ---@class moth.TweenOptions
 ---@field ease? string|fun(t: number): number a name such as `"out_quad"`, or a curve from 0 to 1 (default: `"linear"`)
 ---@field delay? number seconds before it begins, from the values of that moment (default: 0)
----@field times? number how often it plays; `math.huge` for ever (default: 1)
+---@field times? number how often it plays; `math.huge` for as long as the subject lasts (default: 1)
 ---@field yoyo? boolean each time goes there and back, in twice `seconds`
 ---@field owner? moth.Object the tween pauses and ends with it (default: the subject, if that is an object)
 ---@field finished? fun(subject: table) runs at the end, unless the tween is cancelled or taken over
@@ -246,6 +267,10 @@ function tweens.create(subject, seconds, goals, options)
       last.following = track
     end
     tween.track, last = tween.track or track, track
+  end
+  if times == math.huge then
+    local is_voice = getmetatable(subject) == voices.METATABLE
+    tween.outlives = is_voice and is_done or kinds.was_spawned(subject) and is_destroyed or nil
   end
   if tween.elapsed == 0 then
     begin(tween)

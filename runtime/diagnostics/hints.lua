@@ -5,6 +5,7 @@ local host = require "host"
 local love_names = require "love_names"
 local maps = require "maps"
 local moth = require "moth"
+local trust = require "trust"
 local typos = require "typos"
 
 local find, gmatch, gsub, match = string.find, string.gmatch, string.gsub, string.match
@@ -106,6 +107,19 @@ local function mend(chain, variables, culprit, called)
   return nearest and path .. nearest
 end
 
+---Moth's own globals are the whole standard library.
+---@param chain string
+---@param variables table<string, any>
+---@param culprit? string
+---@return string? name of what the chain lacks, if that is withheld from games
+local function find_withheld(chain, variables, culprit)
+  local name, _, path = find_gap(chain, variables)
+  if name and name == culprit then
+    local standard = not find_gap(path .. name, _G) or path == "" and trust.has_module(name)
+    return standard and not host.trusted_folder and path .. name or nil
+  end
+end
+
 ---@param message string
 ---@param thread thread the one that failed
 ---@return string?
@@ -120,8 +134,11 @@ return function(message, thread)
   line = gsub(line, "%.%.", " ")
   for chain, after in gmatch(line, "%f[%w_.:]([%a_][%w_.:]*)()") do
     local is_assigned = not culprit and find(line, "^%s*=[^=]", after)
+    local withheld = find_withheld(chain, variables, culprit)
     local mended = not is_assigned and mend(chain, variables, culprit, called)
-    if mended then
+    if withheld then
+      return trust.advice(withheld)
+    elseif mended then
       return "did you mean " .. mended .. "?"
     end
   end

@@ -1,5 +1,5 @@
 -- What Moth knows of the habits of class libraries.
-local getinfo, getlocal, getmetatable = debug.getinfo, debug.getlocal, debug.getmetatable
+local getinfo, getmetatable, rawget, type = debug.getinfo, debug.getmetatable, rawget, type
 
 local classes = {}
 
@@ -39,35 +39,60 @@ function classes.base_of(methods, front)
   return base, classes.methods_of(base)
 end
 
--- Between a constructor and the call that looks for it.
-local MOST_CALLS = 20
+---Instances whose `init` has begun.
+---@type table<table, true>
+local initialised = setmetatable({}, { __mode = "k" })
+classes.initialised = initialised
+---The functions that `watch_init` has no more to do with.
+---@type table<function, true>
+local settled = setmetatable({}, { __mode = "k" })
 
----@param method function
----@param object table
+---@param init function
 ---@return boolean
-local function is_running_on(method, object)
-  for level = 1, MOST_CALLS do
-    local frame = getinfo(level, "f")
-    if not frame then
-      break
-    elseif frame.func == method and rawequal(select(2, getlocal(level, 1)), object) then
-      return true
-    end
-  end
-  return false
+local function takes_arguments(init)
+  local shape = getinfo(init, "u")
+  return shape.nparams > 1 or shape.isvararg
 end
 
----Whether an instance's `init` is the constructor of its class, which must not run again: it takes
----arguments, or is spawning the instance.
+---@param init function
+---@return function
+local function noting_calls(init)
+  return function(instance)
+    if type(instance) == "table" then
+      initialised[instance] = true
+    end
+    return init(instance)
+  end
+end
+
+-- Of classes that inherit from one another. It also ends a cycle.
+local MOST_BASES = 32
+
+---An `init` without arguments is either a constructor that its library calls, or Moth's callback. Only
+---running tells them apart, so it is made to note its instances. Call it before an instance is made.
+---@param metatable any
+---@param kinds table<any, any> whose `init` is always Moth's
+---@param depth integer
+function classes.watch_init(metatable, kinds, depth)
+  local methods = type(metatable) == "table" and rawget(metatable, "__index")
+  if type(methods) ~= "table" or depth > MOST_BASES then
+    return
+  end
+  local init = rawget(methods, "init")
+  if init == nil then
+    return classes.watch_init(getmetatable(methods), kinds, depth + 1)
+  elseif type(init) == "function" and not settled[init] and not kinds[methods] then
+    init = takes_arguments(init) and init or noting_calls(init)
+    methods.init, settled[init] = init, true
+  end
+end
+
+---Whether an instance's `init` is the constructor of its class, which must not run again.
 ---@param object table
 ---@return boolean
-function classes.has_constructor(object)
+function classes.is_constructed(object)
   local init = object.init
-  if type(init) ~= "function" or rawget(object, "init") then
-    return false
-  end
-  local shape = getinfo(init, "u")
-  return shape.nparams > 1 or shape.isvararg or is_running_on(init, object)
+  return type(init) == "function" and not rawget(object, "init") and (initialised[object] or takes_arguments(init))
 end
 
 return classes

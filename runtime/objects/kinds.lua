@@ -21,6 +21,9 @@ kinds.groups = group_of_kind
 local group_of_class = setmetatable({}, { __mode = "k" })
 ---@type table<table, table>
 local metatable_of_kind = setmetatable({}, { __mode = "kv" })
+---Objects, live or destroyed, whose metatable is not a kind's.
+---@type table<table, true>
+local standing_alone = setmetatable({}, { __mode = "k" })
 
 ---Makes a kind: the defaults and methods that its objects share. A plain table among the defaults
 ---is copied for each object.
@@ -127,6 +130,7 @@ function kinds.stand_alone(object, group)
       rawset(object, key, value)
     end
   end
+  standing_alone[object] = true
   groups.watch_everything(group)
 end
 
@@ -160,12 +164,25 @@ function kinds.find_class(value)
   return methods and group_for_class(methods, value)
 end
 
+---@param object table
+---@return boolean
+local function has_kind_metatable(object)
+  local metatable = debug.getmetatable(object)
+  return metatable ~= nil and metatable_of_kind[rawget(metatable, "__index")] == metatable
+end
+
+---Whether a table is an object, or was one.
+---@param value table
+---@return boolean
+function kinds.was_spawned(value)
+  return standing_alone[value] or has_kind_metatable(value)
+end
+
 ---Whether the object's `init` is for a class library to call.
 ---@param object table
 ---@return boolean
 function kinds.is_constructed(object)
-  local metatable = debug.getmetatable(object)
-  return metatable_of_kind[rawget(metatable, "__index")] ~= metatable and classes.has_constructor(object)
+  return not has_kind_metatable(object) and classes.is_constructed(object)
 end
 
 ---@param object table
@@ -174,8 +191,7 @@ end
 function kinds.adopt(object, kind)
   local metatable = debug.getmetatable(object)
   local class = metatable and rawget(metatable, "__index")
-  local was_spawned = metatable and metatable_of_kind[class] == metatable
-  if metatable and not was_spawned then
+  if metatable and not has_kind_metatable(object) then
     if images.ids[object] then
       check.fail("moth.spawn: the fields are an image; write { image = ... }")
     end

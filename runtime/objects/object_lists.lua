@@ -1,4 +1,4 @@
--- `moth.objects`. Once a game asks about one kind, each has a list that its list is made from.
+-- `moth.objects`. Once a game asks about one kind, the objects of each are tracked.
 local check = require "check"
 local kinds = require "kinds"
 local world = require "world"
@@ -10,6 +10,8 @@ local serials = world.serials
 ---@field serials integer[] tell a live entry from a slot that was used again
 ---@field dead integer
 ---@field list? moth.Object[] what the game is given, until something changes
+---@field tick? integer in which `list` was last compared with `slots`
+---@field compared? integer items, in that tick
 
 local object_lists = {}
 
@@ -36,9 +38,9 @@ function object_lists.refuse(list)
   end
 end
 
----@param list_state ObjectList
-local function prune(list_state)
-  local slots, own_serials, kept = list_state.slots, list_state.serials, 0
+---@param state ObjectList
+local function prune(state)
+  local slots, own_serials, kept = state.slots, state.serials, 0
   for i = 1, #slots do
     if serials[slots[i]] == own_serials[i] then
       kept = kept + 1
@@ -48,21 +50,21 @@ local function prune(list_state)
   for i = #slots, kept + 1, -1 do
     slots[i], own_serials[i] = nil, nil
   end
-  list_state.dead = 0
+  state.dead = 0
 end
 
----@param list_state ObjectList
+---@param state ObjectList
 ---@param slot integer
-local function note(list_state, slot)
-  list_state.list = nil
+local function note(state, slot)
+  state.list = nil
   if serials[slot] ~= 0 then
-    local count = #list_state.slots + 1
-    list_state.slots[count], list_state.serials[count] = slot, serials[slot]
+    local count = #state.slots + 1
+    state.slots[count], state.serials[count] = slot, serials[slot]
     return
   end
-  list_state.dead = list_state.dead + 1
-  if list_state.dead * 2 > #list_state.slots then
-    prune(list_state)
+  state.dead = state.dead + 1
+  if state.dead * 2 > #state.slots then
+    prune(state)
   end
 end
 
@@ -110,7 +112,7 @@ local function start_keeping(note_in)
   keeping[note_in] = true
 end
 
----The object_lists of kinds are made again when next asked for.
+---The lists of kinds are made again when next asked for.
 ---@param changed Group
 ---@param base? Group
 function object_lists.change_base(changed, base)
@@ -122,6 +124,32 @@ function object_lists.change_base(changed, base)
     end
   end
   changed.base, keeping[note_in_kinds] = base, nil
+end
+
+local tick = 0
+-- A game may ask for a list once for each of its objects.
+local MOST_COMPARED_A_TICK = 16384
+
+function object_lists.begin_tick()
+  tick = tick + 1
+end
+
+---Lua lets a metatable refuse only new keys, so other changes have to be looked for.
+---@param state ObjectList
+---@return boolean
+local function is_intact(state)
+  local list, slots, objects = state.list, state.slots, world.objects
+  if not list or #list ~= #slots then
+    return false
+  end
+  local compared = state.tick == tick and state.compared or 0
+  state.tick, state.compared = tick, compared + #slots
+  for i = 1, compared < MOST_COMPARED_A_TICK and #slots or 0 do
+    if not rawequal(list[i], objects[slots[i]]) then
+      return false
+    end
+  end
+  return true
 end
 
 ---The live objects of a kind and its subkinds, or all of them, in spawn order. The list is
@@ -137,17 +165,16 @@ function object_lists.list(kind)
   if not keeping[note_in] then
     start_keeping(note_in)
   end
-  local list_state = list_of(owner)
-  -- `table.remove` gets past the metatable.
-  if not list_state.list or #list_state.list ~= #list_state.slots then
-    prune(list_state)
-    local list, slots = {}, list_state.slots
+  local state = list_of(owner)
+  if not is_intact(state) then
+    prune(state)
+    local list, slots = {}, state.slots
     for i = 1, #slots do
       list[i] = world.objects[slots[i]]
     end
-    list_state.list = setmetatable(list, READ_ONLY)
+    state.list = setmetatable(list, READ_ONLY)
   end
-  return list_state.list
+  return state.list
 end
 
 return object_lists

@@ -1,5 +1,6 @@
 -- The life of an object: spawning, reading, destroying.
 local check = require "check"
+local classes = require "classes"
 local fields = require "fields"
 local groups = require "groups"
 local host = require "host"
@@ -32,6 +33,9 @@ local function remove(object, slot)
   group.has_gaps = true
   dead_count, world.deaths = dead_count + 1, world.deaths + 1
   dead[dead_count], dead_slots[dead_count] = object, slot
+  if classes.initialised[object] then
+    classes.initialised[object] = nil -- it may be spawned again
+  end
   object_lists.note(group, slot)
   host.drop(self, slot)
 end
@@ -318,6 +322,7 @@ end
 ---@param metatable? table
 ---@return table
 function objects.setmetatable(t, metatable)
+  classes.watch_init(metatable, kinds.groups, 1)
   if getmetatable(t) == nil then
     return setmetatable(t, metatable)
   end

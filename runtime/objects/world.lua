@@ -25,6 +25,8 @@ local world = {
   orphans = {},
   ---How many objects have been destroyed.
   deaths = 0,
+  ---Of the tick whose objects have not been read yet. A test reads them between ticks too.
+  unread_seconds = 0,
 }
 
 ---@param value any

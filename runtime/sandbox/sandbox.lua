@@ -6,6 +6,7 @@ local host = require "host"
 local objects = require "objects"
 local order = require "order"
 local object_lists = require "object_lists"
+local tail_calls = require "tail_calls"
 local trust = require "trust"
 
 local floor, format, gsub, select = math.floor, string.format, string.gsub, select
@@ -139,6 +140,7 @@ function sandbox.load_file(path, environment)
     return nil, path .. ":1: the file is bytecode, and Moth runs only Lua source"
   end
   source = gsub(gsub(source, "^\239\187\191", ""), "^#[^\r\n]*", "")
+  source = string.find(source, "^\27") and source or tail_calls.keep_frames(source)
   return chunks.load(source, "@" .. host.clean_path(path), environment)
 end
 
@@ -153,22 +155,60 @@ end
 
 ---@param name string
 ---@param globals table
----@return function
-local function find_module(name, globals)
-  local tried = {}
+---@return string[]
+local function module_paths(name, globals)
+  local paths = {}
   for pattern in string.gmatch(globals.package.path, "[^;]+") do
-    local path = gsub(pattern, "%?", (gsub(gsub(name, "%.", "/"), "%%", "%%%%")))
-    if host.file_exists(path) then
-      return sandbox.compile(path, globals)
-    end
-    tried[#tried + 1] = path
+    paths[#paths + 1] = gsub(pattern, "%?", (gsub(gsub(name, "%.", "/"), "%%", "%%%%")))
   end
+  return paths
+end
+
+---What `package.loaders` holds at first. Each gives the function that loads a module, or nothing.
+---@param globals table
+---@return (fun(name: string): function?)[]
+local function create_searchers(globals)
+  return {
+    function(name)
+      return globals.package.preload[name]
+    end,
+    function(name)
+      for _, path in ipairs(module_paths(name, globals)) do
+        if host.file_exists(path) then
+          return sandbox.compile(path, globals)
+        end
+      end
+    end,
+    host.trusted_folder and function(name)
+      return trust.find_native(name, globals.package.cpath)
+    end or nil,
+  }
+end
+
+---@param name string
+---@param globals table
+---@param searchers table as they were at first
+---@return function loader, any extra
+local function find_module(name, globals, searchers)
+  local package, misses = globals.package, ""
+  local list = package.loaders ~= searchers and package.loaders or package.searchers
+  for _, search in ipairs(check.type(list, "table", "package.loaders")) do
+    local loader, extra = search(name)
+    if type(loader) == "function" then
+      return loader, extra
+    elseif type(loader) == "string" then
+      misses = misses .. "; " .. gsub(string.match(loader, "^%s*(.*)"), "%s*\n%s*", "; ")
+    end
+  end
+  local tried = module_paths(name, globals)
   local hint = string.match(select(2, host.read_file(tried[1] or "")) or "", "; did you mean .*") or ""
   if string.find(name, "%.lua$") and host.file_exists(name) then
     hint = format('; did you mean require "%s"?', string.sub(name, 1, -5))
+  elseif trust.has_module(name) then
+    hint = "; " .. trust.advice(name)
   end
-  return host.trusted_folder and trust.find_native(name, globals.package.cpath)
-    or check.result(nil, format('require "%s": the game has no %s%s', name, table.concat(tried, " or "), hint))
+  misses = table.concat(tried, " or ") .. misses
+  return check.result(nil, format('require "%s": the game has no %s%s', name, misses, hint))
 end
 
 ---@param action function
@@ -189,7 +229,8 @@ local function add_loading(globals)
     loaded[name] = globals[name]
   end
   local package = { loaded = loaded, preload = {}, path = "?.lua;?/init.lua", config = "/\n;\n?\n!\n-\n" }
-  globals.package = package
+  local searchers = create_searchers(globals)
+  globals.package, package.loaders, package.searchers = package, searchers, searchers
   ---The call that runs each module. One that is no longer on the stack has failed.
   ---@type table<string, function>
   local loading = {}
@@ -200,9 +241,9 @@ local function add_loading(globals)
       if loading[name] and is_running(loading[name]) then
         check.fail('require "%s": it is still loading, so modules require each other', name)
       end
-      local chunk = package.preload[name] or find_module(name, globals)
+      local chunk, extra = find_module(name, globals, searchers)
       loading[name] = function()
-        local module = chunk(name)
+        local module = chunk(name, table.unpack { extra })
         loaded[name], loading[name] = module or loaded[name] or true, nil
       end
       loading[name]()
@@ -248,7 +289,7 @@ function sandbox.create(moth)
   globals.math, globals.os, globals.table = math_library(), clock.os_library(), table_library()
   globals.unpack = globals.table.unpack
   -- Strings have the methods that the game adds, so Moth's own Lua calls none on them.
-  globals.string = copy(string)
+  globals.string = setmetatable(copy(string), { __index = tail_calls.METHODS })
   globals.string.dump = nil
   getmetatable("").__index = globals.string
   add_output(globals)

@@ -26,6 +26,19 @@ function trust.widen(globals)
   add_missing(globals.package.preload, package.preload)
 end
 
+---Whether `--trust` would give `require` this name.
+---@param name string
+---@return boolean
+function trust.has_module(name)
+  return (package.loaded[name] or package.preload[name]) ~= nil
+end
+
+---@param name string something that only a trusted game has
+---@return string
+function trust.advice(name)
+  return name .. " needs --trust, which gives a game all of Lua's standard library"
+end
+
 ---The function that opens a C module, or nil when there is no such file.
 ---@param name string
 ---@param cpath string

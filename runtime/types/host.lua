@@ -40,6 +40,7 @@
 ---@field first_child fun(self: userdata, slot: integer): integer
 ---@field next_child fun(self: userdata, slot: integer): integer
 ---@field set_camera fun(self: userdata, x: number, y: number, zoom: number, a: number, slot: integer, rigid: integer)
+---@field confine_camera fun(self: userdata, x: number, y: number)
 ---@field teleport_camera fun(self: userdata)
 ---@field set_layer fun(self: userdata, layer: number, sort: integer, x: number, y: number, screen: 0|1)
 ---@field drawing fun(self: userdata): 0|1|2

@@ -4,10 +4,15 @@
 void scene_set_camera(Scene *scene, Camera camera, Slot followed, int rigid) {
     Placement target = slot_place(scene, followed, false);
     scene->camera = camera;
+    scene->unconfined = camera.center;
     scene->followed = followed;
     scene->rigid = rigid;
     scene->target = target.to_world.origin;
     scene->camera_jumped |= rigid && target.jumps;
+}
+
+void scene_confine_camera(Scene *scene, Point center) {
+    scene->camera.center = center;
 }
 
 void scene_teleport_camera(Scene *scene) {

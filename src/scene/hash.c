@@ -33,7 +33,7 @@ static uint64_t node_hash(const Scene *scene, Slot slot) {
 
 uint64_t scene_hash(const Scene *scene) {
     const Camera *camera = &scene->camera;
-    uint64_t hash = add(add(0, camera->center.x), camera->center.y);
+    uint64_t hash = add(add(0, scene->unconfined.x), scene->unconfined.y);
     hash = add(add(hash, camera->zoom), camera->rotation);
     hash = add(add(hash, (double)scene->last_serial),
                (double)(scene->nodes.count - scene->free_slots.count));

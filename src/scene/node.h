@@ -129,6 +129,7 @@ struct Scene {
     Map static_index_of_key; // index + 1
 
     Camera camera, old_camera;
+    Point unconfined; // the camera's centre before scene_confine_camera, which replays check
     bool camera_jumped;
     Slot followed;
     int rigid;

@@ -9,6 +9,7 @@ Scene *scene_create(Images *images, Size size, bool pixel_art, JobSystem jobs) {
     scene->size = size;
     scene->pixel_art = pixel_art;
     scene->camera = (Camera){{size.width / 2.0, size.height / 2.0}, 1, 0};
+    scene->unconfined = scene->camera.center;
     scene->camera_jumped = true;
     scene->traversal.between = 1;
     *array_push(&scene->nodes) = NEW_NODE;

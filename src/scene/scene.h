@@ -98,6 +98,8 @@ typedef struct Camera {
 // Comes after the objects are set. `rigid` has a bit for x and one for y, set where the camera
 // keeps a fixed distance from its object; it then jumps when the object does.
 void scene_set_camera(Scene *scene, Camera camera, Slot followed, int rigid);
+// Follows scene_set_camera, where bounds cut a shake short.
+void scene_confine_camera(Scene *scene, Point center);
 void scene_teleport_camera(Scene *scene);
 // From the world to the logical screen.
 Affine scene_camera_view(const Scene *scene);

@@ -19,6 +19,13 @@ bool target_scope_begin(Scene *scene, ImageId canvas, TargetScope *scope) {
     return true;
 }
 
+static Camera override(Camera own, Camera given) {
+    return (Camera){{isnan(given.center.x) ? own.center.x : given.center.x,
+                     isnan(given.center.y) ? own.center.y : given.center.y},
+                    isnan(given.zoom) ? own.zoom : given.zoom,
+                    isnan(given.rotation) ? own.rotation : given.rotation};
+}
+
 void target_scope_draw_world(Scene *scene, TargetScope *scope, Camera camera, float least_layer,
                              float most_layer, DrawCallback *callback, void *context) {
     Traversal *traversal = &scene->traversal;
@@ -27,8 +34,10 @@ void target_scope_draw_world(Scene *scene, TargetScope *scope, Camera camera, fl
     scope->old_camera = scene->old_camera;
     scope->followed = scene->followed;
     scope->size = scene->size;
-    scene->camera = scene->old_camera = camera;
-    scene->followed = NO_SLOT;
+    scene->camera = override(scene->camera, camera);
+    scene->old_camera = override(scene->old_camera, camera);
+    if (!isnan(camera.center.x) && !isnan(camera.center.y))
+        scene->followed = NO_SLOT;
     scene->size = (Size){traversal->ctx.clip.width, traversal->ctx.clip.height};
     traversal->filter = (LayerFilter){true, least_layer, most_layer};
     scene_draw(scene, traversal->ctx.queue, scene->size, traversal->between, callback, context);

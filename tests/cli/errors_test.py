@@ -1,4 +1,6 @@
 """A faulty script, file or game.json gives the file, the line and the cause."""
+import random
+import re
 import shutil
 
 from support import RED, Case, file_bytes, solid
@@ -23,6 +25,38 @@ class Scripts(Case):
         self.make("local f = require 'lib.deep'\n\nf(nil)",
                   {"lib/deep.lua": "return function(t)\n  return t.x\nend"})
         self.assert_fails("lib/deep.lua:2:", "attempt to index", "main.lua:3")
+
+    def test_error_in_a_tail_call(self):
+        for call in ("moth.canvas(0.5, 1)", "moth.image 'none.png'", "spawn { x = 'a' } -- ends",
+                     "moth.canvas(1, 1):clear(')');", "error('no')", "require [[none]]"):
+            with self.subTest(call):
+                self.make(f"local spawn = moth.spawn; (function()\n  return {call}\nend)()")
+                self.assertTrue(self.headless(status=1).stderr.startswith("moth: main.lua:2:"))
+
+    def test_keeping_tail_calls_changes_no_result(self):
+        """A file gives what `load`, which compiles text as it is, gives for the same source."""
+        chance = random.Random(1)
+        gaps = [" ", "\n", " -- return moth.time(\n", " --[=[ ]] ' ]=] "]
+        texts = ['"return moth.time() end"', "'\\'--'", "[[\\]]", '"\\\\"', "[=[)]]return ]=]"]
+
+        def expression(depth):
+            a, b = (expression(depth - 1) if depth else chance.choice(texts) for _ in "ab")
+            return chance.choice([
+                f"assert({a},~{b})", f"assert ({a})~..~{b}", f"(assert({a},~{b}))", "assert~'a'",
+                f"(function()~return~{a}~end)()", f"assert~{{~{a}~}}~[1]", f"{a},~assert({b},~1)",
+                f"assert(function()~return~{a};~end)()"])
+
+        body = "".join(f"print((function() return~{expression(2)}~end)())\n" for _ in range(300))
+        body = re.sub("~", lambda _: chance.choice(gaps), body)
+        self.make(body)
+        expected = self.headless().stdout
+        self.make("load(moth.read 'body.txt')()", {"body.txt": body})
+        self.assertEqual(self.headless().stdout, expected)
+        self.assertGreaterEqual(len(expected.splitlines()), 300)
+
+    def test_a_games_own_tail_calls_need_no_stack(self):
+        self.make("local function play(n) if n > 0 then return play(n - 1) end end\nplay(1e6)")
+        self.headless()
 
     def test_error_that_is_no_string(self):
         self.make("\nerror({})")

@@ -1,6 +1,6 @@
 """A misspelt name gets the right one suggested, and a name that is only absent gets nothing."""
 from api import make_sample_game
-from support import RED, Case, solid
+from support import RED, Case, is_luajit, solid
 
 ERRORS = {
     "moth.spwan {}": "moth.spawn",
@@ -77,6 +77,16 @@ class Errors(Case):
         }.items():
             self.make(source)
             self.assert_fails("main.lua:1:", part)
+
+    def test_what_needs_trust(self):
+        names = {"io.open 'a'": "io.open", "os.getenv 'A'": "os.getenv",
+                 "debug.getinfo(1)": "debug.getinfo"}
+        if is_luajit():
+            names |= {"print(bit.band(1, 2))": "bit", "require 'bit'": "bit",
+                      "require 'ffi'": "ffi", "ffi.cdef ''": "ffi", "setfenv(1, {})": "setfenv"}
+        for source, name in names.items():
+            self.make(source)
+            self.assert_fails("main.lua:1:", name + " needs --trust")
 
     def test_the_command_line(self):
         self.make("")

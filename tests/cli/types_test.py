@@ -30,7 +30,7 @@ class Definitions(Case):
     def test_the_callbacks_that_run_are_the_defined_ones(self):
         self.make("""
             for _, word in ipairs(moth.json.decode(moth.read "words.json")) do
-              moth[word] = moth[word] or function() print("ran " .. word) end
+              if not moth[word] then moth[word] = function() print("ran " .. word) end end
             end""", {"words.json": WORDS, "tests/a_test.lua":
                      "test('a', function(t) t:focus(false) t:step() end)"})
         output = self.headless().stdout + self.moth("test", "game").stdout

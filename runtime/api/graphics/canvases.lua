@@ -72,12 +72,14 @@ function Canvas:draw(draw, ...)
   check_depth(host.draw_into(id, draw, ...), "canvas:draw")
 end
 
+-- Stands for what the screen's camera has at the moment that is drawn.
+local CAMERAS = 0 / 0
 local VIEW_OPTIONS = { x = true, y = true, zoom = true, rotation = true, min_layer = true, max_layer = true }
 
 ---The camera through which a canvas sees the world.
 ---@class moth.View
----@field x? number the world point at the centre of the canvas (default: that of `moth.camera`)
----@field y? number grows downward (default: that of `moth.camera`)
+---@field x? number the world point at the centre of the canvas (default: the screen's, with following and shaking)
+---@field y? number grows downward (default: the screen's)
 ---@field zoom? number pixels of the canvas for one of the world (default: 1)
 ---@field rotation? number as a camera's (default: 0)
 ---@field min_layer? number lower layers are left out
@@ -89,8 +91,8 @@ local VIEW_OPTIONS = { x = true, y = true, zoom = true, rotation = true, min_lay
 function Canvas:draw_world(view)
   local id = record_of(self, "canvas:draw_world: self").id
   view = check.options(view, VIEW_OPTIONS, "canvas:draw_world")
-  local x = check.number(view.x or camera.public.x, "canvas:draw_world: x")
-  local y = check.number(view.y or camera.public.y, "canvas:draw_world: y")
+  local x = view.x and check.number(view.x, "canvas:draw_world: x") or CAMERAS
+  local y = view.y and check.number(view.y, "canvas:draw_world: y") or CAMERAS
   local zoom = check.within(view.zoom or 1, 1e-6, 1e6, "canvas:draw_world: zoom")
   local rotation = check.number(view.rotation or 0, "canvas:draw_world: rotation")
   local least = view.min_layer and check.number(view.min_layer, "canvas:draw_world: min_layer") or -math.huge
@@ -100,6 +102,13 @@ function Canvas:draw_world(view)
     check.fail("canvas:draw_world cannot be called from the draw method of an object")
   elseif showing == 0 then
     objects.read()
+  end
+  if not (view.x and view.y) then
+    zoom = view.zoom == camera.public.zoom and CAMERAS or zoom
+    rotation = view.rotation == camera.public.rotation and CAMERAS or rotation
+    if showing == 0 then
+      camera.preview()
+    end
   end
   check_depth(host.draw_world(id, world.draw_object, x, y, zoom, rotation, least, most), "canvas:draw_world")
 end

@@ -124,6 +124,11 @@ static double set_camera(Host *host, double x, double y, double zoom, double rot
     return 0;
 }
 
+static double confine_camera(Host *host, double x, double y) {
+    scene_confine_camera(host->scene, (Point){x, y});
+    return 0;
+}
+
 static double teleport_camera(Host *host) {
     scene_teleport_camera(host->scene);
     return 0;
@@ -225,6 +230,7 @@ void bind_scene(lua_State *L, Host *host) {
         FAST(first_child, 1),
         FAST(next_child, 1),
         FAST(set_camera, 6),
+        FAST(confine_camera, 2),
         FAST(teleport_camera, 0),
         FAST(set_layer, 5),
         FAST(drawing, 0),

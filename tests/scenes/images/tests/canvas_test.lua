@@ -333,3 +333,47 @@ test("mistakes are named", function(t)
   }
   refuses("from the draw method of an object", canvas.draw_world, canvas)
 end)
+
+local function shake_and_follow()
+  local hero = moth.spawn { y = 48, update = function(self) self.x = self.x + 8 end }
+  moth.camera:follow(hero)
+  moth.camera:shake(9, 1)
+  stage.box(20, 40, 6, 6, 0xff0000, { layer = 1 })
+end
+
+test("draw_world in a frame takes the view of that frame", function(t)
+  local copy, copying = moth.canvas(128, 96), false
+  shake_and_follow()
+  function moth.draw()
+    if copying then
+      copy:clear(0x204060)
+      copy:draw_world { zoom = moth.camera.zoom }
+      show(copy, 0, 0)
+    end
+  end
+  for tick = 1, 4 do
+    moth.camera.zoom = 1 + tick / 8
+    t:step()
+    for _, between in ipairs { 0.25, 1 } do
+      copying = false
+      local direct = t:picture { between = between }
+      copying = true
+      t:ok(t:picture { between = between } == direct, "tick " .. tick)
+    end
+  end
+end)
+
+test("draw_world in a tick takes the view that the tick ends with", function(t)
+  local glow = moth.canvas(128, 96)
+  shake_and_follow()
+  moth.layer(5, { screen = true })
+  moth.spawn { image = glow, origin_x = 0, origin_y = 0, layer = 5, blend = "add", flash = 1, flash_color = 0x00ff00 }
+  function moth.late_update()
+    glow:clear()
+    glow:draw_world { min_layer = 1, max_layer = 1 }
+  end
+  for _ = 1, 4 do
+    t:step()
+    t:equal({ table.unpack(stage.place_of(t, 0xffff00), 3) }, { 6, 6 })
+  end
+end)

@@ -121,3 +121,25 @@ test("the camera converts only finite points", function(t)
   t:fails(function() moth.camera:to_world(0 / 0, 1) end, "camera:to_world: x is NaN")
   t:fails(function() moth.camera:zoom_at(1, math.huge, 2) end, "camera:zoom_at: y")
 end)
+
+test("a shake never shows what lies outside the bounds", function(t)
+  box(0, 0, 400, 120, 0xffffff)
+  box(50, 50, 2, 2, 0xff0000)
+  moth.camera.bounds = { 0, 0, 400, 120 }
+  moth.camera:shake(20, 1)
+  local least = 50
+  for _ = 1, 20 do
+    t:step()
+    for _, between in ipairs { 0.5, 1 } do
+      t:equal(place_of(t, 0xffffff, { between = between }), { 0, 0, 160, 120 })
+    end
+    least = math.min(least, place_of(t, 0xff0000)[1])
+  end
+  t:ok(least < 45, "it still shakes where there is room")
+end)
+
+test("the size of the screen is read-only", function(t)
+  t:fails(function() moth.width = 840 end, "moth.width is read-only")
+  t:fails(function() moth.height = nil end, "moth.height is read-only")
+  t:equal({ moth.width, moth.height }, { 160, 120 })
+end)

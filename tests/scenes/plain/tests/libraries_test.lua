@@ -139,3 +139,23 @@ test("a serialiser finds only the game's fields, and reads them back in an envir
   t:equal(pcall(string.dump, print), false)
   t:equal(package.config:sub(1, 1), "/")
 end)
+
+test("an init without arguments runs once, whoever calls it", function(t)
+  local Base = {}
+  Base.__index = Base
+  function Base:init()
+    self.x, self.runs = 0, (self.runs or 0) + 1
+  end
+  local Derived = setmetatable({}, Base)
+  Derived.__index = Derived
+  for _, class in ipairs { Base, Derived } do
+    local built, bare = setmetatable({}, class), setmetatable({}, class)
+    built:init()
+    built.x = 77
+    moth.spawn(built)
+    moth.spawn(bare)
+    t:equal({ built.x, built.runs, bare.runs }, { 77, 1, 1 })
+    moth.destroy(bare)
+    t:equal(moth.spawn(bare).runs, 2)
+  end
+end)

@@ -200,3 +200,18 @@ test("next sees a key that came since the last tick, drawn or not", function(t)
   t:step()
   t:equal(next(turns, key), "d")
 end)
+
+-- luacheck: read globals package.loaders package.searchers
+test("require asks package.loaders in turn", function(t)
+  t:ok(rawequal(package.loaders, package.searchers))
+  table.insert(package.loaders, function(name)
+    if name == "generated" then
+      return function(...) return { ... } end, "its file"
+    end
+    return "\n\tno generator for " .. name
+  end)
+  t:equal(require "generated", { "generated", "its file" })
+  t:fails(function() require "other" end, "the game has no other.lua or other/init.lua; no generator for other")
+  table.insert(package.loaders, 1, function() return function() return 7 end end)
+  t:equal(require "stage", 7)
+end)

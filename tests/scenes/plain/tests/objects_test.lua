@@ -369,3 +369,18 @@ test("a child may have a protected metatable", function(t)
   local parent = moth.spawn {}
   t:ok(moth.alive(moth.spawn(setmetatable({ parent = parent }, { __metatable = true, __index = { layer = 0 } }))))
 end)
+
+test("changing the items of a list of objects has no lasting effect", function(t)
+  local Card = moth.kind {}
+  for n = 1, 5 do
+    moth.spawn(Card, { n = n })
+  end
+  for _, kind in ipairs { Card, false } do
+    local list = moth.objects(kind or nil)
+    t:ok(rawequal(moth.objects(kind or nil), list))
+    list[1], list[5], list[2] = list[5], list[1], list[3]
+    for n, card in ipairs(moth.objects(kind or nil)) do
+      t:equal(card.n, n)
+    end
+  end
+end)

@@ -157,3 +157,37 @@ test("a tween that is refused changes nothing", function(t)
   t:step(30)
   t:equal(subject, { place = { x = 1, y = 2 }, n = 1 })
 end)
+
+test("every makes all its calls, however many fall in a tick", function(t)
+  local calls = 0
+  moth.time_scale = 3600
+  moth.every(0.01, function() calls = calls + 1 end)
+  t:step(2)
+  t:equal(calls, 12000)
+end)
+
+test("a tween ends where its own curve does", function(t)
+  local pulse, half, back, whole = { x = 1 }, { x = 0 }, { x = 0 }, { x = 0 }
+  moth.tween(pulse, 0.5, { x = 2 }, { ease = function(at) return math.sin(math.pi * at) end })
+  moth.tween(half, 0.5, { x = 8 }, { ease = function(at) return at / 2 end })
+  moth.tween(back, 0.25, { x = 8 }, { ease = function(at) return 0.25 + at / 2 end, yoyo = true })
+  moth.tween(whole, 0.5, { x = 8 }, { ease = function(at) return 1 - math.cos(math.pi / 2 * at) end })
+  t:step(31)
+  t:equal({ pulse.x, half.x, back.x, whole.x }, { 1, 4, 2, 8 })
+end)
+
+test("an endless tween ends with its subject", function(t)
+  local keeper, later = moth.spawn {}, moth.spawn {}
+  local dead, instance = moth.spawn {}, moth.spawn(setmetatable({}, { __index = {} }))
+  moth.destroy(dead)
+  moth.destroy(instance)
+  local done = {}
+  for i, subject in ipairs { dead, instance, later, keeper, { x = 0 } } do
+    done[i] = moth.tween(subject, 1, { x = 1 }, { times = math.huge, owner = subject == later and keeper or nil })
+  end
+  moth.destroy(later)
+  t:step(2)
+  for i, task in ipairs(done) do
+    t:equal(task.done, i <= 3, "subject " .. i)
+  end
+end)
