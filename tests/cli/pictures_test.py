@@ -1,7 +1,10 @@
 """Whole frames and picture files, against Pillow."""
+import io
 import random
+import struct
+import subprocess
 
-from PIL import Image
+from PIL import Image, ImageOps
 
 from support import BACKENDS, BLACK, CORPUS, Case, needs_corpus, solid
 
@@ -56,7 +59,63 @@ class Frames(Case):
                 self.assert_same_picture(self.screenshot(backend=backend), expected)
 
 
+def bmp(size, bits, data, compression=0, table=b"", masks=()):
+    header = struct.pack(f"<2i2HI20x{len(masks)}I", *size, 1, bits, compression, *masks)
+    front = struct.pack("<I", 4 + len(header)) + header + table
+    return b"BM" + struct.pack("<I4xI", 14 + len(front) + len(data), 14 + len(front)) + front + data
+
+
+class Formats(Case):
+    def test_a_photo_is_upright_in_every_orientation_and_byte_order(self):
+        picture = noise(random.Random(3), 3, 2).resize((24, 16), Image.NEAREST)
+        files, expected = {}, solid(BLACK, 18 * 24, 24)
+        for i in range(18):
+            exif, jpeg = Image.Exif(), io.BytesIO()
+            exif.endian, exif[0x10f], exif[0x112] = "<>"[i % 2], "maker", i // 2 + 1
+            picture.save(jpeg, "JPEG", exif=exif, quality=95, subsampling=0)
+            self.assertIn([b"Exif\0\0II", b"Exif\0\0MM"][i % 2], jpeg.getvalue())
+            files[f"{i}.jpg"] = jpeg.getvalue()
+            expected.paste(ImageOps.exif_transpose(Image.open(jpeg)), (24 * i, 0))
+        self.make("for i = 0, 17 do moth.spawn { image = i .. '.jpg', x = 24 * i, %s } end"
+                  % AT_CORNER, files, width=18 * 24, height=24)
+        self.assert_same_picture(self.screenshot(), expected, 3)
+
+    def test_bmp_runs_literals_and_moves(self):
+        table = b"".join(bytes((9, 0, 16 * i, 0)) for i in range(16))
+        rows = ["0004400", "1212123", "5676660"]
+        self.make("for i = 0, 1 do moth.spawn { image = i .. '.bmp', y = 3 * i, %s } end"
+                  % AT_CORNER, width=7, height=6, files={
+                      "0.bmp": bmp((7, 3), 4, bytes.fromhex(
+                          "0003 5670 0366 0000  0612 0530 0000  0002 0300 0244 0001"), 2, table),
+                      "1.bmp": bmp((7, -3), 8, bytes.fromhex(
+                          "0002 0300 0204 0000  0007 0102 0102 0102 0300 0000"
+                          "0003 0506 0700 0306 0100"), 1, table)})
+        self.assertEqual(list(self.screenshot().getdata()),
+                         [(16 * int(index), 0, 9) for row in rows * 2 for index in row])
+
+    def test_bmp_with_alpha_in_a_header_of_56_bytes(self):
+        file = bmp((2, 1), 32, bytes((255, 1, 2, 3, 0, 9, 9, 9)), 3,
+                   masks=(0xff000000, 0xff0000, 0xff00, 0xff))
+        self.make("moth.spawn { image = 'a.bmp', %s }" % AT_CORNER, {"a.bmp": file},
+                  width=2, height=1, background="#0000ff")
+        self.assertEqual(list(self.screenshot().getdata()), [(3, 2, 1), (0, 0, 255)])
+
+    def test_a_broken_bmp_gives_the_cause(self):
+        for file, message in [
+            (bmp((4, 4), 8, b"\2\1", 1), "a.bmp: the picture is damaged or cut short"),
+            (bmp((4, 4), 24, bytes(40)), "a.bmp: the picture is damaged or cut short"),
+            (bmp((4, 4), 24, bytes(48), 4), "24 bits a pixel and compression 4"),
+            (bmp((4, 20000), 8, b"\0\1", 1), "the picture is 4x20000"),
+        ]:
+            with self.subTest(message):
+                self.make("moth.image 'a.bmp'", {"a.bmp": file})
+                self.assert_fails(message)
+
+
 def as_rgba(picture):
+    if picture.format == "BMP":  # Pillow 9 misreads 4-bit runs
+        png = subprocess.check_output(["convert", picture.filename, "png:-"])
+        picture = Image.open(io.BytesIO(png))
     if picture.mode == "I":  # 16-bit grey, which Pillow would clip rather than scale
         grey = Image.new("RGBA", picture.size)
         key = picture.info.get("transparency")

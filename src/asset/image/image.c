@@ -3,7 +3,7 @@
 #include <stb_image.h>
 
 #include "asset/image/aseprite.h"
-#include "asset/image/bmp_rle.h"
+#include "asset/image/bmp.h"
 #include "asset/image/exif.h"
 
 static bool check_size(int64_t width, int64_t height, int max_size, Error *error) {
@@ -33,12 +33,11 @@ static bool decode_aseprite(const Text *file, int max_size, bool every_frame, Pi
     return ok;
 }
 
-static bool decode_bmp_rle(const Text *file, int max_size, Size size, Pixels *pixels,
-                           Error *error) {
+static bool decode_bmp(const Text *file, int max_size, Size size, Pixels *pixels, Error *error) {
     if (!check_size(size.width, size.height, max_size, error))
         return false;
     *pixels = pixels_create(size.width, size.height);
-    return bmp_rle_decode(file, pixels, error);
+    return bmp_decode(file, pixels, error);
 }
 
 static bool decode_with_stb(const Text *file, int max_size, Pixels *pixels, Error *error) {
@@ -47,7 +46,7 @@ static bool decode_with_stb(const Text *file, int max_size, Pixels *pixels, Erro
     if (!stbi_info_from_memory(bytes, (int)file->count, &width, &height, &channels))
         return error_set(error, "not a PNG, JPEG, GIF, TGA, BMP or Aseprite picture, or its "
                                 "header is damaged");
-    if (!check_size(width, llabs(height), max_size, error)) // negative in a top-down BMP
+    if (!check_size(width, height, max_size, error))
         return false;
 
     // stb_image allocates with malloc, so its block becomes ours.
@@ -83,9 +82,8 @@ bool image_decode_as(const Text *file, int max_size, ImageDecoding decoding, Pix
     Size size;
     bool ok = aseprite_recognise(file)
                   ? decode_aseprite(file, max_size, decoding.every_frame, &decoded, error)
-              : bmp_rle_recognise(file, &size)
-                  ? decode_bmp_rle(file, max_size, size, &decoded, error)
-                  : decode_with_stb(file, max_size, &decoded, error);
+              : bmp_recognise(file, &size) ? decode_bmp(file, max_size, size, &decoded, error)
+                                           : decode_with_stb(file, max_size, &decoded, error);
     if (!ok) {
         pixels_destroy(&decoded);
         return false;

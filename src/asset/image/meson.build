@@ -2,7 +2,7 @@ asset_sources += files(
   'aseprite.c',
   'aseprite_blend.c',
   'aseprite_flatten.c',
-  'bmp_rle.c',
+  'bmp.c',
   'exif.c',
   'image.c',
   'png.c',
