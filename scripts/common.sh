@@ -25,6 +25,8 @@ TEST_NEEDS=(
   xdotool=xdotool openbox=openbox imagemagick=import python3-pil= mesa-vulkan-drivers=
   vulkan-validationlayers= sox=sox libsox-fmt-mp3= fonts-dejavu-core= libtsan2= util-linux=setarch
   unzip=unzip binutils=readelf x11-utils=xprop locales= unicode-data= fonts-noto-color-emoji=
+  weston=weston libegl-mesa0= libegl1= libgl1= libgl1-mesa-dri= x11-xkb-utils=setxkbmap
+  dbus-daemon=dbus-daemon ibus=ibus-daemon ibus-hangul=
   mandoc=mandoc zsh=zsh fish=fish desktop-file-utils=desktop-file-validate dpkg-dev=
 )
 

@@ -15,7 +15,7 @@ function Hero:init()
 end
 
 function Hero:fly(dt)
-  local x, y = moth.input.axis("left", "right"), moth.input.axis("up", "down")
+  local x, y = moth.input.axis("move_left", "move_right"), moth.input.axis("move_up", "move_down")
   local speed = SPEED / math.max(1, math.sqrt(x * x + y * y))
   self.speed_x = self.speed_x + (x * speed - self.speed_x) * 6 * dt
   self.speed_y = self.speed_y + (y * speed - self.speed_y) * 6 * dt

@@ -4,7 +4,8 @@ local host = require "host"
 
 local self, input_state = host.self, host.input_state
 
----What the player does in this tick. A name is an action, or else a key or a button.
+---What the player does in this tick. A name is an action, or else a key or a button. With `key:` in front
+---it is never an action.
 ---@class moth.input
 local input = {}
 
@@ -46,7 +47,7 @@ function input.released(name)
   return ask(name, RELEASED) == 1
 end
 
----Like `pressed`, and true again whenever a held key repeats, as in a text box.
+---Like `pressed`, and true again whenever a held key or gamepad control repeats, as in a text box or a menu.
 ---@param name string
 ---@return boolean
 function input.repeated(name)
@@ -58,6 +59,13 @@ end
 ---@return boolean
 function input.consume(name)
   return ask(name, CONSUME) == 1
+end
+
+---The name of a key or button that went down since the last tick, as `moth.input.bind` takes it. A gamepad's has its
+---number, as in `"pad1_a"`.
+---@return string?
+function input.any_pressed()
+  return host.any_pressed()
 end
 
 ---From -1 to 1. Sticks and triggers give the values between.
@@ -80,7 +88,8 @@ function input.wheel()
   return host.pointer(self, 3), host.pointer(self, 4)
 end
 
----The UTF-8 text typed since the last tick, by the player's layout.
+---The UTF-8 text typed since the last tick, by the player's layout. Input methods and on-screen keyboards are on
+---while a game keeps calling this.
 ---@return string
 function input.text()
   return host.typed_text()

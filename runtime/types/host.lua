@@ -68,6 +68,7 @@
 ---@field fullscreen_asked fun(self: userdata): 0|1
 ---@field find_input fun(name: string): integer?, string?
 ---@field bind_action fun(action: string, controls: string[]): true?, string?
+---@field any_pressed fun(): string?
 ---@field typed_text fun(): string
 ---System
 ---@field random_fraction fun(self: userdata): number

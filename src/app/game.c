@@ -155,6 +155,8 @@ static void take_input(Game *game) {
     if (game->replay)
         replay_feed(game->replay, game->stats.ticks, game->input);
     const EventList *events = input_take(game->input);
+    if (!game->replay)
+        input_repeat_held(game->input, game->config.tick_rate, !game->window);
     if (game->recorder)
         recorder_begin_tick(game->recorder, events);
 }

@@ -122,6 +122,7 @@ bool loop_in_window(Game *game, Overlay *overlay, const Options *options, Error 
     Pacer pacer = pacer_start(game->config.tick_rate, start);
     bool ok;
     while ((ok = watch_step(game, error)) && !has_ended(game, options)) {
+        events_set_text_input(events, !game->replay && input_reads_text(game->input));
         events_poll(events, on_event, &loop);
         if (loop.closed)
             break;

@@ -52,6 +52,10 @@ ControlName control_name(int control) {
     return name;
 }
 
+bool control_has_prefix(const char *name) {
+    return strncmp(name, CONTROL_PREFIX, strlen(CONTROL_PREFIX)) == 0;
+}
+
 enum { NAME_COUNT = CONTROL_COUNT + PAD_CONTROLS + COUNT_OF(KEY_PAIRS) };
 
 // Every control, then the names for all pads at once, then the pairs of keys.
@@ -74,6 +78,7 @@ static ControlName name_at(int index, ControlSet *set) {
 }
 
 bool controls_find(const char *name, ControlSet *set, Error *error) {
+    name += control_has_prefix(name) ? strlen(CONTROL_PREFIX) : 0;
     ControlName names[NAME_COUNT];
     for (int i = 0; i < NAME_COUNT; i++) {
         names[i] = name_at(i, set);

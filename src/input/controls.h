@@ -14,8 +14,12 @@ typedef struct ControlSet {
     int controls[PAD_COUNT];
 } ControlSet;
 
+// Before the name of a key or button, it keeps an action of that name from being meant.
+#define CONTROL_PREFIX "key:"
+
 // Empty for a control that has none.
 ControlName control_name(int control);
+bool control_has_prefix(const char *name);
 
-// Fails with the nearest name that exists.
+// The name may have CONTROL_PREFIX. Fails with the nearest name that exists.
 bool controls_find(const char *name, ControlSet *set, Error *error);

@@ -3,10 +3,15 @@
 #include <string.h>
 
 #include "base/spelling.h"
-#include "input/controls.h"
+
+#define REPEAT_DELAY_SECONDS 0.4
+#define REPEAT_INTERVAL_SECONDS 0.1
+// For so long after it last asked, a game counts as reading text or a key.
+enum { READING_TICKS = 6 };
 
 typedef struct Control {
     int value;
+    int ticks_to_repeat;
     bool held;
     bool pressed, released, repeated; // in this tick
 } Control;
@@ -14,6 +19,8 @@ typedef struct Control {
 typedef struct Binding {
     char *name;
     ARRAY(int) controls;
+    bool is_action;
+    int64_t read_until; // a tick
 } Binding;
 
 struct Input {
@@ -22,6 +29,7 @@ struct Input {
     EventList waiting, taken;
     Point mouse, wheel;
     Text text;
+    int64_t tick, text_read_until;
     bool unfocused, fullscreen_asked;
 };
 
@@ -104,6 +112,7 @@ static void apply(Input *input, const Event *event) {
 const EventList *input_take(Input *input) {
     for (int i = 0; input->taken.count && i < CONTROL_COUNT; i++)
         input->controls[i].pressed = input->controls[i].released = input->controls[i].repeated = 0;
+    input->tick++;
     input->wheel = (Point){0, 0};
     input->fullscreen_asked = false;
     input->text.count = input->taken.count = 0;
@@ -116,6 +125,25 @@ const EventList *input_take(Input *input) {
     }
     array_drop_front(waiting, count);
     return &input->taken;
+}
+
+static int whole_ticks(double seconds, double tick_rate) {
+    return (int)MAX(1, lround(seconds * tick_rate));
+}
+
+void input_repeat_held(Input *input, double tick_rate, bool keys_too) {
+    for (int i = keys_too ? 0 : CONTROL_PADS; i < CONTROL_COUNT; i++) {
+        Control *control = &input->controls[i];
+        if (!control->held || (i >= CONTROL_MOUSE && i < CONTROL_PADS))
+            continue;
+        if (control->pressed) {
+            control->ticks_to_repeat = whole_ticks(REPEAT_DELAY_SECONDS, tick_rate);
+        } else if (--control->ticks_to_repeat <= 0) {
+            control->ticks_to_repeat = whole_ticks(REPEAT_INTERVAL_SECONDS, tick_rate);
+            control->repeated = true;
+            *array_push(&input->taken) = (Event){EVENT_REPEAT, .control = i};
+        }
+    }
 }
 
 void input_condense(Input *input) {
@@ -138,11 +166,18 @@ void input_condense(Input *input) {
                        &(Event){EVENT_CONTROL, .control = i, .value = after.controls[i].value});
 }
 
+void input_note_read(Input *input, int id) {
+    input->bindings.items[id - 1].read_until = input->tick + READING_TICKS;
+}
+
 bool input_uses(const Input *input, int control) {
-    for (size_t i = 0; i < input->bindings.count; i++)
-        for (size_t j = 0; j < input->bindings.items[i].controls.count; j++)
-            if (input->bindings.items[i].controls.items[j] == control)
+    for (size_t i = 0; i < input->bindings.count; i++) {
+        const Binding *binding = &input->bindings.items[i];
+        bool counts = binding->is_action || input->tick < binding->read_until;
+        for (size_t j = 0; counts && j < binding->controls.count; j++)
+            if (binding->controls.items[j] == control)
                 return true;
+    }
     return false;
 }
 
@@ -153,7 +188,7 @@ static int find_binding(const Input *input, const char *name) {
     return 0;
 }
 
-bool input_bind(Input *input, const char *action, const Strings *controls, Error *error) {
+static bool bind_name(Input *input, const char *name, const Strings *controls, Error *error) {
     Binding bound = {0};
     for (size_t i = 0; i < controls->count; i++) {
         ControlSet set;
@@ -164,17 +199,27 @@ bool input_bind(Input *input, const char *action, const Strings *controls, Error
         for (int j = 0; j < set.count; j++)
             *array_push(&bound.controls) = set.controls[j];
     }
-    if (!find_binding(input, action))
-        *array_push(&input->bindings) = (Binding){.name = memory_copy_string(action)};
-    Binding *binding = &input->bindings.items[find_binding(input, action) - 1];
+    if (!find_binding(input, name))
+        *array_push(&input->bindings) = (Binding){.name = memory_copy_string(name)};
+    Binding *binding = &input->bindings.items[find_binding(input, name) - 1];
     array_free(&binding->controls);
     binding->controls = bound.controls;
     return true;
 }
 
+bool input_bind(Input *input, const char *action, const Strings *controls, Error *error) {
+    if (control_has_prefix(action) && controls_find(action, &(ControlSet){0}, error))
+        return error_set(error, "an action cannot be named \"%s\", which always means that key",
+                         action);
+    if (!bind_name(input, action, controls, error))
+        return false;
+    input->bindings.items[find_binding(input, action) - 1].is_action = true;
+    return true;
+}
+
 int input_find(Input *input, const char *name, Error *error) {
     Strings itself = {(char **)&name, 1, 1};
-    if (find_binding(input, name) || input_bind(input, name, &itself, error))
+    if (find_binding(input, name) || bind_name(input, name, &itself, error))
         return find_binding(input, name);
 
     Spelling spelling = spelling_start(name);
@@ -247,6 +292,16 @@ bool input_consume(Input *input, int id) {
     return pressed;
 }
 
+ControlName input_any_pressed(const Input *input) {
+    ControlName name = {""};
+    for (size_t i = 0; !name.string[0] && i < input->taken.count; i++) {
+        const Event *event = &input->taken.items[i];
+        if (event->type == EVENT_CONTROL && input->controls[event->control].pressed)
+            name = control_name(event->control);
+    }
+    return name;
+}
+
 Point input_mouse(const Input *input) {
     return input->mouse;
 }
@@ -257,6 +312,14 @@ Point input_wheel(const Input *input) {
 
 const char *input_text(const Input *input) {
     return text_string(&input->text);
+}
+
+void input_note_text_read(Input *input) {
+    input->text_read_until = input->tick + READING_TICKS;
+}
+
+bool input_reads_text(const Input *input) {
+    return input->tick < input->text_read_until;
 }
 
 bool input_focused(const Input *input) {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "platform/events.h"
+#include "input/controls.h"
 
 typedef struct Input Input;
 typedef ARRAY(Event) EventList;
@@ -18,13 +18,22 @@ void input_push(Input *input, const Event *event);
 // Starts a tick. It takes as many of the waiting events as it can without hiding one, and gives
 // them back, valid until the next call.
 const EventList *input_take(Input *input);
+// Follows input_take, and adds to its list the repeats of held gamepad controls. A real keyboard
+// sends its own, and a recording holds them all.
+void input_repeat_held(Input *input, double tick_rate, bool keys_too);
 
 // For a game that stands still: replaces the waiting events with the fewest that leave the same
 // controls held and the pointer in the same place. Taps, typing and the wheel are lost.
 void input_condense(Input *input);
 
-// Whether the game has bound the control to an action, or has asked about it by name.
+// The game has asked about a name, or for the typed text.
+void input_note_read(Input *input, int id);
+void input_note_text_read(Input *input);
+// Whether the control is bound to an action, or the game has asked about it in the last few ticks.
 bool input_uses(const Input *input, int control);
+// Whether the game has asked for the typed text in the last few ticks.
+bool input_reads_text(const Input *input);
+
 // A name is an action, or else a key or button. Its id is never 0, and stays right after a bind.
 int input_find(Input *input, const char *name, Error *error);
 // Replaces what the action stood for. `controls` are names of keys and buttons, never of actions.
@@ -38,12 +47,14 @@ int input_first_control(const Input *input, int id);
 bool input_down(const Input *input, int id);
 bool input_pressed(const Input *input, int id);
 bool input_released(const Input *input, int id);
-// Pressed, or held long enough for the keyboard to repeat.
+// Pressed, or held long enough to repeat.
 bool input_repeated(const Input *input, int id);
 // From 0 to 1.
 double input_amount(const Input *input, int id);
 // Hides a press from the rest of the tick, and says whether there was one.
 bool input_consume(Input *input, int id);
+// The first key or button that was pressed and not consumed. Empty if there is none.
+ControlName input_any_pressed(const Input *input);
 
 Point input_mouse(const Input *input);
 Point input_wheel(const Input *input);

@@ -3,12 +3,15 @@
 #include <SDL.h>
 
 #include "base/memory.h"
+#include "platform/keyboard.h"
 
 #define DEAD_ZONE 0.2
 
 struct Events {
+    Keyboard keyboard;
     SDL_GameController *pads[PAD_COUNT];
     int pad_values[PAD_COUNT][PAD_CONTROLS];
+    double pad_axes[PAD_COUNT][SDL_CONTROLLER_AXIS_MAX]; // from -1 to 1
     EventHandler *handler;
     void *context;
 };
@@ -16,51 +19,31 @@ struct Events {
 Events *events_create(void) {
     if (SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER) != 0)
         SDL_Log("gamepads will not work: %s", SDL_GetError());
-    return memory_zeroed(1, sizeof(Events));
+    Events *events = memory_zeroed(1, sizeof *events);
+    keyboard_open(&events->keyboard);
+    return events;
 }
 
 void events_destroy(Events *events) {
+    keyboard_close(&events->keyboard);
     SDL_QuitSubSystem(SDL_INIT_GAMECONTROLLER); // closes the pads
     free(events);
+}
+
+void events_set_text_input(Events *events, bool on) {
+    keyboard_set_text_input(&events->keyboard, on);
 }
 
 static void send(Events *events, Event event) {
     events->handler(events->context, &event);
 }
 
-static void send_button(Events *events, int control, bool down) {
-    send(events, (Event){EVENT_CONTROL, .control = control, .value = down ? CONTROL_FULL : 0});
-}
-
-// A layout without Latin letters goes by the place of the key.
-static bool is_copy_shortcut(const SDL_Keysym *key) {
-    return key->mod & (KMOD_CTRL | KMOD_GUI) &&
-           (key->sym == SDLK_c || (key->sym > SDLK_z && key->scancode == SDL_SCANCODE_C));
-}
-
-static void on_key(Events *events, const SDL_KeyboardEvent *key) {
-    int control = key->keysym.scancode;
-    bool down = key->state == SDL_PRESSED;
-    if (control >= CONTROL_MOUSE)
-        return;
-    if (down && (control == KEY_F11 || (control == KEY_RETURN && key->keysym.mod & KMOD_ALT))) {
-        if (!key->repeat)
-            send(events, (Event){.type = EVENT_FULLSCREEN});
-    } else if (key->repeat) {
-        send(events, (Event){EVENT_REPEAT, .control = control});
-    } else if (down && is_copy_shortcut(&key->keysym)) {
-        send(events, (Event){EVENT_CONTROL, control, CONTROL_FULL, .copies = true});
-    } else {
-        send_button(events, control, down);
-    }
-}
-
 static void on_mouse_button(Events *events, const SDL_MouseButtonEvent *button) {
     if (button->button < SDL_BUTTON_LEFT || button->button > SDL_BUTTON_X2)
         return;
     send(events, (Event){EVENT_MOUSE, .point = {button->x, button->y}});
-    send_button(events, CONTROL_MOUSE + button->button - SDL_BUTTON_LEFT,
-                button->state == SDL_PRESSED);
+    send(events, (Event){EVENT_CONTROL, .control = CONTROL_MOUSE + button->button - SDL_BUTTON_LEFT,
+                         .value = button->state == SDL_PRESSED ? CONTROL_FULL : 0});
 }
 
 static void set_pad_control(Events *events, int pad, int control, int value) {
@@ -96,23 +79,33 @@ static void open_pads(Events *events) {
 static void close_pad(Events *events, int pad) {
     for (int control = 0; control < PAD_CONTROLS; control++)
         set_pad_control(events, pad, control, 0);
+    SDL_zeroa(events->pad_axes[pad]);
     SDL_GameControllerClose(events->pads[pad]);
     events->pads[pad] = NULL;
     open_pads(events);
 }
 
-static int past_dead_zone(int travel) {
-    double amount = ((double)travel / SDL_JOYSTICK_AXIS_MAX - DEAD_ZONE) / (1 - DEAD_ZONE);
-    return (int)(CLAMP(amount, 0, 1) * CONTROL_FULL + 0.5);
+// One coordinate of a vector whose length loses the dead zone, and whose direction stays.
+static int past_dead_zone(double coordinate, double length) {
+    if (coordinate <= 0 || length <= DEAD_ZONE)
+        return 0;
+    double amount = (MIN(length, 1) - DEAD_ZONE) / (1 - DEAD_ZONE);
+    return (int)lround(coordinate / length * amount * CONTROL_FULL);
 }
 
 static void on_pad_axis(Events *events, int pad, int axis, int travel) {
+    double *axes = events->pad_axes[pad];
+    axes[axis] = (double)travel / SDL_JOYSTICK_AXIS_MAX;
     if (axis >= SDL_CONTROLLER_AXIS_TRIGGERLEFT) {
         set_pad_control(events, pad, PAD_TRIGGERS + axis - SDL_CONTROLLER_AXIS_TRIGGERLEFT,
-                        past_dead_zone(travel));
-    } else {
-        set_pad_control(events, pad, PAD_STICKS + 2 * axis, past_dead_zone(-travel));
-        set_pad_control(events, pad, PAD_STICKS + 2 * axis + 1, past_dead_zone(travel));
+                        past_dead_zone(axes[axis], axes[axis]));
+        return;
+    }
+    int x = axis - axis % 2, y = x + 1;
+    double length = hypot(axes[x], axes[y]);
+    for (int i = x; i <= y; i++) {
+        set_pad_control(events, pad, PAD_STICKS + 2 * i, past_dead_zone(-axes[i], length));
+        set_pad_control(events, pad, PAD_STICKS + 2 * i + 1, past_dead_zone(axes[i], length));
     }
 }
 
@@ -129,12 +122,6 @@ static void on_pad(Events *events, const SDL_Event *native) {
                         native->cbutton.state == SDL_PRESSED ? CONTROL_FULL : 0);
 }
 
-static void on_text(Events *events, const char *text) {
-    Event event = {.type = EVENT_TEXT};
-    SDL_strlcpy(event.text, text, sizeof event.text);
-    send(events, event);
-}
-
 static void on_window(Events *events, int change) {
     if (change == SDL_WINDOWEVENT_FOCUS_GAINED || change == SDL_WINDOWEVENT_FOCUS_LOST)
         send(events, (Event){EVENT_FOCUS, .value = change == SDL_WINDOWEVENT_FOCUS_GAINED});
@@ -147,9 +134,6 @@ void events_poll(Events *events, EventHandler *handler, void *context) {
         switch (native.type) {
         case SDL_QUIT: send(events, (Event){.type = EVENT_QUIT}); break;
         case SDL_WINDOWEVENT: on_window(events, native.window.event); break;
-        case SDL_KEYDOWN:
-        case SDL_KEYUP: on_key(events, &native.key); break;
-        case SDL_TEXTINPUT: on_text(events, native.text.text); break;
         case SDL_MOUSEMOTION:
             send(events, (Event){EVENT_MOUSE, .point = {native.motion.x, native.motion.y}});
             break;
@@ -164,7 +148,7 @@ void events_poll(Events *events, EventHandler *handler, void *context) {
         case SDL_CONTROLLERAXISMOTION:
         case SDL_CONTROLLERBUTTONDOWN:
         case SDL_CONTROLLERBUTTONUP: on_pad(events, &native); break;
-        default: break;
+        default: keyboard_translate(&events->keyboard, &native, handler, context); break;
         }
     }
 }

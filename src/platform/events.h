@@ -4,7 +4,8 @@
 #include "base/geometry.h"
 
 // Every key, button, trigger and stick direction is a control with a value from 0 to
-// CONTROL_FULL. A key's number is its USB usage, which names its place on the keyboard.
+// CONTROL_FULL. A key's number is a USB usage: that of its place on the keyboard if it types a
+// character, and else that of what the player has made it.
 enum {
     CONTROL_MOUSE = 256, // left, middle, right, back, forward
     CONTROL_PADS = CONTROL_MOUSE + 8,
@@ -38,7 +39,7 @@ enum {
 
 typedef enum EventType {
     EVENT_CONTROL,    // `control` now has `value`
-    EVENT_REPEAT,     // `control` is a key that has been held long enough to repeat
+    EVENT_REPEAT,     // `control` has been held long enough to repeat
     EVENT_MOUSE,      // the pointer is at `point`
     EVENT_WHEEL,      // turned by `point`; away from the player is positive y
     EVENT_TEXT,       // `text` was typed
@@ -61,5 +62,8 @@ typedef void EventHandler(void *context, const Event *event);
 // Needs an open display. Gamepads are opened as they are plugged in.
 Events *events_create(void);
 void events_destroy(Events *events);
+// Lets an input method compose text, and an on-screen keyboard show. Either takes keys from the
+// game. Off at first, when keys give only the characters of their layout.
+void events_set_text_input(Events *events, bool on);
 // Hands over all that has happened, without waiting. Mouse positions are in window points.
 void events_poll(Events *events, EventHandler *handler, void *context);

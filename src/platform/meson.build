@@ -9,6 +9,7 @@ platform_library = static_library(
     'executable.c',
     'files.c',
     'journal.c',
+    'keyboard.c',
     'process.c',
     'saves.c',
     'screen.c',

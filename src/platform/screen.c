@@ -24,6 +24,9 @@ static int software_driver(void) {
 Screen *screen_create(Window *window, Error *error) {
     SDL_Renderer *renderer =
         SDL_CreateRenderer(window_native(window), software_driver(), SDL_RENDERER_SOFTWARE);
+    // Where SDL cannot hand memory to the display, as on Wayland, OpenGL carries the picture.
+    for (int i = 0; !renderer && i < SDL_GetNumRenderDrivers(); i++)
+        renderer = SDL_CreateRenderer(window_native(window), i, 0);
     if (!renderer) {
         error_set(error, "cannot draw on the window: %s", SDL_GetError());
         return NULL;

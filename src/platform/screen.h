@@ -1,4 +1,4 @@
-// Shows pictures that were drawn in memory on a window, without a GPU.
+// Shows pictures that were drawn in memory on a window.
 #pragma once
 
 #include "base/pixels.h"

@@ -28,6 +28,7 @@ bool display_open(Error *error) {
         display_close();
         return error_set(error, "there is no display");
     }
+    SDL_StopTextInput(); // which SDL starts by itself
     return true;
 }
 

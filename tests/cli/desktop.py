@@ -31,6 +31,14 @@ class DesktopCase(Case):
         super().setUp()
         self.environment.update(DISPLAY=self.display, SDL_VIDEODRIVER="x11")
 
+    def serve(self, *words, stdout=subprocess.DEVNULL):
+        """Runs a server until the end of the test."""
+        server = subprocess.Popen(words, env=self.environment, stdout=stdout,
+                                  stderr=subprocess.DEVNULL)
+        self.addCleanup(server.communicate)
+        self.addCleanup(server.terminate)
+        return server
+
     def tool(self, *words, check=True):
         return subprocess.run(list(map(str, words)), env=self.environment, capture_output=True,
                               check=check, timeout=PATIENCE_SECONDS).stdout

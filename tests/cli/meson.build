@@ -1,9 +1,10 @@
 cli_tests = [
   'backends', 'calls', 'confinement', 'corpus_maps', 'disk_faults', 'docs', 'error_window',
-  'errors', 'extremes', 'goldens', 'gpu_faults', 'growth', 'install', 'layering', 'limits', 'maps',
+  'errors', 'extremes', 'goldens', 'gpu_faults', 'growth', 'input', 'install',
+  'layering', 'limits', 'maps',
   'new', 'overlay', 'pack', 'pictures', 'profile', 'repeatable', 'replay', 'runner', 'saves',
   'sheets', 'soak', 'sound', 'spelling', 'steady', 'text', 'types', 'usage', 'variants', 'watch',
-  'watch_assets', 'watchdog', 'window',
+  'watch_assets', 'watchdog', 'wayland', 'window',
 ]
 cli_environment = unit_environment + {'MOTH': moth.full_path()}
 native_module = shared_module(

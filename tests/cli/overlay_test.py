@@ -253,7 +253,15 @@ class Keys(OverlayCase):
         self.keys("shift+F6")
         self.wait_for_text("resume", BRIGHT)
         self.keys("F7")
-        self.assertEqual(self.close(running).split(), ["f3", "quicksave"])
+        self.assertEqual(self.close(running).splitlines(), [
+            "moth: Shift+F3 shows the overlay while the game uses F3", "f3", "quicksave"])
+
+    def test_a_key_comes_back_when_the_game_stops_asking_for_it(self):
+        self.make("""moth.input.pressed "f3"
+                     moth.after(0.2, function() print("later") end)""", **SIZE)
+        self.open().wait_for_line("later")
+        self.keys("F3")
+        self.assertFalse(shows(self.wait_for_text("F6", ACCENT), "Shift+F3", ACCENT))
 
     def test_a_packed_game_has_no_overlay(self):
         self.make(REPORTER, background="#0000ff", **SIZE)

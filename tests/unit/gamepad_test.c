@@ -92,6 +92,31 @@ TEST(a_stick_has_a_dead_zone_and_reaches_both_ends) {
     rig_destroy(rig);
 }
 
+static double axis_of(Rig rig, const char *negative, const char *positive) {
+    return input_amount(rig.input, id_of(rig, positive)) -
+           input_amount(rig.input, id_of(rig, negative));
+}
+
+TEST(the_dead_zone_is_round) {
+    Rig rig = rig_create();
+    SDL_Joystick *joystick = plug(rig);
+    const struct { double pushed, seen; } lengths[] = {{1, 1}, {0.19, 0}, {0.6, 0.5}, {0.24, 0.05}};
+    for (int degrees = 0; degrees < 360; degrees++) {
+        double x = cos(degrees * acos(-1) / 180), y = sin(degrees * acos(-1) / 180);
+        for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+            double travel = lengths[i].pushed * SDL_JOYSTICK_AXIS_MAX, seen = lengths[i].seen;
+            SDL_JoystickSetVirtualAxis(joystick, SDL_CONTROLLER_AXIS_RIGHTX, (Sint16)(x * travel));
+            SDL_JoystickSetVirtualAxis(joystick, SDL_CONTROLLER_AXIS_RIGHTY, (Sint16)(y * travel));
+            do
+                tick(rig);
+            while (input_take(rig.input)->count);
+            assert_true(hypot(axis_of(rig, "pad_rstick_left", "pad_rstick_right") - x * seen,
+                              axis_of(rig, "pad_rstick_up", "pad_rstick_down") - y * seen) < 0.001);
+        }
+    }
+    rig_destroy(rig);
+}
+
 // Of a run in which a button and a stick are held in tick 0, and the pad goes before tick 1.
 static void assert_unplugging(Rig rig, int number) {
     const char *const names[] = {"pad_b", "pad_rstick_right"};
@@ -142,6 +167,25 @@ TEST(unplugging_releases_what_was_held_and_a_recording_holds_that) {
     rig_destroy(rig);
 }
 
+// As under sdl2-compat, while text input is off.
+TEST(a_key_gives_a_character_where_sdl_sends_no_text) {
+    Rig rig = rig_create();
+    const SDL_Keysym keys[] = {{.sym = 'h', .mod = KMOD_LSHIFT},
+                               {.sym = 'c', .mod = KMOD_LCTRL},
+                               {.sym = 0xe9},
+                               {.sym = SDLK_F1},
+                               {.sym = '1', .mod = KMOD_LSHIFT},
+                               {.sym = '2'}};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        SDL_Event press = {.key = {SDL_KEYDOWN, .state = SDL_PRESSED, .keysym = keys[i]}};
+        press.key.keysym.scancode = SDL_SCANCODE_A + i;
+        SDL_PushEvent(&press);
+    }
+    tick(rig);
+    assert_string_equal(input_text(rig.input), "Hé2");
+    rig_destroy(rig);
+}
+
 TEST(controls_have_the_numbers_that_sdl_gives_them) {
     const struct {
         int control;
@@ -167,6 +211,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pad_keeps_its_place_while_others_come_and_go),
         cmocka_unit_test(a_stick_has_a_dead_zone_and_reaches_both_ends),
+        cmocka_unit_test(the_dead_zone_is_round),
+        cmocka_unit_test(a_key_gives_a_character_where_sdl_sends_no_text),
         cmocka_unit_test(unplugging_releases_what_was_held_and_a_recording_holds_that),
         cmocka_unit_test(controls_have_the_numbers_that_sdl_gives_them),
     };

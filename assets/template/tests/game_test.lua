@@ -12,7 +12,7 @@ end
 test("the moth flies where it is steered, and is drawn there", function(t)
   local hero = moth.objects(Hero)[1]
   local start = hero.x
-  t:hold("right")
+  t:hold("move_right")
   t:step(30)
   t:ok(hero.x > start + 20)
   local red = t:pixel(math.floor(hero.x), math.floor(hero.y))

@@ -19,6 +19,7 @@ struct Overlay {
     Slate *slate;    // only while shown
     View view;
     int steps; // asked for, and not yet run
+    bool told_of_shift;
     bool left_shift, right_shift;
     bool taken[OVERLAY_KEYS]; // the last press was, and so its repeats and release are
 };
@@ -122,6 +123,10 @@ bool overlay_take_step(Overlay *overlay) {
 }
 
 void overlay_draw(Overlay *overlay, Rect viewport, double between) {
+    if (overlay->is_offered && !overlay->told_of_shift && needs_shift(overlay, OVERLAY_HIDE)) {
+        report("Shift+F3 shows the overlay while the game uses F3");
+        overlay->told_of_shift = true;
+    }
     if (!overlay->slate)
         return;
     for (OverlayKey key = 0; key < OVERLAY_KEYS; key++)

@@ -10,6 +10,7 @@ static double input_state(Host *host, double id, double question) {
     Input *input = input_of(host);
     if (!input_has_id(input, id))
         return 0;
+    input_note_read(input, (int)id);
     switch ((int)question) {
     case 1: return input_down(input, (int)id);
     case 2: return input_pressed(input, (int)id);
@@ -48,7 +49,14 @@ static int bind_action(lua_State *L) {
     return 1;
 }
 
+static int any_pressed(lua_State *L) {
+    ControlName name = input_any_pressed(input_of(host_of(L)));
+    lua_pushstring(L, name.string[0] ? name.string : NULL);
+    return 1;
+}
+
 static int typed_text(lua_State *L) {
+    input_note_text_read(input_of(host_of(L)));
     lua_pushstring(L, input_text(input_of(host_of(L))));
     return 1;
 }
@@ -57,7 +65,10 @@ void bind_input(lua_State *L, Host *host) {
     static const FastFunction FAST_FUNCTIONS[] = {
         FAST(input_state, 2), FAST(pointer, 1), FAST(focused, 0), {0}};
     host_add_fast(L, FAST_FUNCTIONS);
-    static const luaL_Reg FUNCTIONS[] = {
-        {"find_input", find_input}, {"bind_action", bind_action}, {"typed_text", typed_text}, {0}};
+    static const luaL_Reg FUNCTIONS[] = {{"find_input", find_input},
+                                         {"bind_action", bind_action},
+                                         {"any_pressed", any_pressed},
+                                         {"typed_text", typed_text},
+                                         {0}};
     host_add(L, host, FUNCTIONS);
 }

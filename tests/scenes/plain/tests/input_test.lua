@@ -47,6 +47,39 @@ test("an action hides the key of the same name", function(t)
   t:equal(input.axis("left", "right"), -1)
 end)
 
+test("a key can be asked for whatever the actions are called", function(t)
+  t:tap "a"
+  t:equal({ input.pressed "left", input.pressed "key:left", input.pressed "key:a" }, { true, false, true })
+  input.bind("pad_a", "key:z")
+  t:tap "key:pad_a"
+  t:equal({ input.pressed "pad_a", input.pressed "key:pad_a" }, { false, true })
+  t:fails(function() input.bind("key:left", "a") end, "always means that key")
+  t:fails(function() input.down "key:jump" end, 'no key or button is named "jump"')
+end)
+
+test("any_pressed names the key or button, and never an action", function(t)
+  for _, name in ipairs { "a", "pad2_left", "mouse_right" } do
+    t:tap(name)
+    t:equal(input.any_pressed(), name)
+    input.consume(name)
+    t:equal(input.any_pressed(), nil)
+  end
+end)
+
+test("held keys and gamepad controls repeat after 0.4 seconds, ten times a second", function(t)
+  local expected = { z = "1 25 31 37", pad_down = "1 25 31 37", pad3_lstick_up = "1 25 31 37", mouse_left = "1" }
+  for name, ticks in pairs(expected) do
+    local seen = {}
+    t:hold(name)
+    for tick = 1, 60 do
+      if tick == 43 then t:release(name) end
+      t:step()
+      seen[#seen + 1] = input.repeated(name) and tick or nil
+    end
+    t:equal(table.concat(seen, " "), ticks, name)
+  end
+end)
+
 test("a stick gives the values between", function(t)
   t:hold("pad_lstick_right", 0.25)
   t:step()
