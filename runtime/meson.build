@@ -43,6 +43,7 @@ runtime_files = files(
   'api/voices.lua',
   'api/window.lua',
   'diagnostics/check.lua',
+  'diagnostics/handles.lua',
   'diagnostics/hints.lua',
   'diagnostics/love_names.lua',
   'diagnostics/recursion.lua',
@@ -65,6 +66,7 @@ runtime_files = files(
   'sandbox/sandbox.lua',
   'sandbox/trust.lua',
   'testing/difference.lua',
+  'testing/state_check.lua',
   'testing/testing.lua',
 )
 

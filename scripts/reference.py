@@ -8,7 +8,7 @@ import definitions
 
 # Each topic's guide, and the files of runtime/ that it is made from, in this order.
 TOPICS = {
-    "Games": ("games.md", "moth clock window data"),
+    "Games": ("games.md", "moth clock window data state_check"),
     "Objects": ("objects.md", "kinds objects object_lists object space camera"),
     "Input": ("input.md", "input"),
     "Images": ("images.md", "images canvases"),

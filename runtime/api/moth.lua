@@ -70,6 +70,7 @@ local moth = {
   gfx = require "gfx",
   input = require "input",
   window = require "window",
+  check = require("state_check").add,
   read = data.read,
   json = data.json,
   save = data.save,

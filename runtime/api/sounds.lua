@@ -12,7 +12,7 @@ local sounds = {}
 ---@class moth.Sound
 ---@field duration number in seconds
 local Sound = {}
-local SOUND_METATABLE = { __index = Sound }
+local SOUND_METATABLE = { __index = Sound, __moth = "a sound" }
 sounds.Sound = Sound
 
 ---@type table<moth.Sound, { handle: userdata, path: string, seconds: number }>

@@ -17,7 +17,7 @@ tasks.SLACK_SECONDS = SLACK_SECONDS
 ---@class moth.Task
 ---@field done boolean it has ended, been cancelled, or lost its owner
 local Task = {}
-local TASK_METATABLE = { __index = Task }
+local TASK_METATABLE = { __index = Task, __moth = "a task" }
 
 ---Stops it for good, and calls nothing.
 function Task:cancel()

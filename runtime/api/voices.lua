@@ -1,6 +1,7 @@
 -- Voices and buses. Both are empty tables whose fields are read from the host and written to it.
 local check = require "check"
 local host = require "host"
+local order = require "order"
 local world = require "world"
 
 local SELF, get_voice, set_voice = host.self, host.get_voice, host.set_voice
@@ -101,7 +102,7 @@ local function index_of(voice, what)
   return playbacks[voice].index
 end
 
-local VOICE_METATABLE = {}
+local VOICE_METATABLE = { __moth = "a voice" }
 voices.METATABLE = VOICE_METATABLE
 
 ---@param voice table
@@ -236,7 +237,7 @@ local function number_of(bus, what)
   return bus_numbers[bus] or check.wrong(bus, what, "a bus; call it with a colon") or 0
 end
 
-local BUS_METATABLE = {}
+local BUS_METATABLE = { __moth = "a bus" }
 
 ---@param bus moth.Bus
 ---@param name any
@@ -286,6 +287,7 @@ function voices.bus(name)
     buses[name] = setmetatable({}, BUS_METATABLE)
     bus_numbers[buses[name]], bus_count = bus_count, bus_count + 1
   end
+  order.note_use(buses[name])
   return buses[name]
 end
 voices.bus("master")

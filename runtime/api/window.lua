@@ -21,7 +21,7 @@ local function known(name)
   return values[name]
 end
 
-local metatable = {}
+local metatable = { __moth = "moth.window" }
 
 ---@param name any
 function metatable.__index(_, name)

@@ -1,6 +1,7 @@
 -- `moth.objects`. Once a game asks about one kind, the objects of each are tracked.
 local check = require "check"
 local kinds = require "kinds"
+local order = require "order"
 local world = require "world"
 
 local serials = world.serials
@@ -174,6 +175,7 @@ function object_lists.list(kind)
     end
     state.list = setmetatable(list, READ_ONLY)
   end
+  order.note_use(state.list)
   return state.list
 end
 

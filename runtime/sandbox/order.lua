@@ -8,7 +8,15 @@ local next, rawequal, rawget, type = next, rawequal, rawget, type
 
 if not host.repeatable then
   local function nothing() end
-  return { pairs = pairs, next = next, game_pairs = pairs, game_next = next, begin_tick = nothing, end_tick = nothing }
+  return {
+    pairs = pairs,
+    next = next,
+    game_pairs = pairs,
+    game_next = next,
+    begin_tick = nothing,
+    end_tick = nothing,
+    note_use = nothing,
+  }
 end
 
 ---Holds the keys weakly and twice: sorted from 1, and as the VM gives them from `count + 1`.
@@ -37,6 +45,11 @@ end
 
 local function end_tick()
   queues = between_ticks
+end
+
+---@return boolean
+local function is_in_tick()
+  return queues == in_ticks
 end
 
 ---@param t table
@@ -149,7 +162,43 @@ local function game_pairs(t)
   return step == ordered_next and queues[t] and game_next or step, state, first
 end
 
+---Whether a tick has been given a cached table; `false` while only draw callbacks and tests have.
+---@type table<table, boolean>
+local used_in_tick = setmetatable({}, { __mode = "k" })
+
+---@param t table
+---@param shared? table
+local function renumber(t, shared)
+  used_in_tick[t] = true
+  host.renumber(t)
+  if shared then
+    for _, value in ordered_next, t do
+      if type(value) == "table" and not rawequal(value, shared) and not used_in_tick[value] then
+        renumber(value, shared)
+      end
+    end
+  end
+end
+
+---Call it whenever a game is given a table that Moth makes on demand and then keeps. A draw callback
+---may have been the first to ask, so as a key it counts as made when a tick first gets it.
+---@param t? table
+---@param shared? table a table inside it that is not its own; if given, all the others are
+local function note_use(t, shared)
+  if t == nil or used_in_tick[t] then
+    return
+  elseif not is_in_tick() then
+    used_in_tick[t] = false
+    return
+  elseif used_in_tick[t] == false then -- it may be a key already
+    lists = setmetatable({}, { __mode = "k" })
+  end
+  renumber(t, shared)
+end
+
 return {
+  note_use = note_use,
+  is_in_tick = is_in_tick,
   pairs = ordered_pairs,
   next = ordered_next,
   game_pairs = game_pairs,

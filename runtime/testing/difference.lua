@@ -1,5 +1,7 @@
 -- Compares values for tests, and shows them and their differences as text.
 local check = require "check"
+local handles = require "handles"
+local kinds = require "kinds"
 local order = require "order"
 
 local format, concat = string.format, table.concat
@@ -41,6 +43,8 @@ function difference.show(value, depth)
     return show_number(value)
   elseif type(value) ~= "table" then
     return check.describe(value)
+  elseif handles.name(value) then
+    return handles.name(value)
   elseif depth == MOST_DEPTH then
     return "{...}"
   end
@@ -64,19 +68,48 @@ end
 ---@field seen table<table, table<table, true>>
 ---@field tolerance? number
 
+---Its kind or class, if it has one. Some classes make a metatable for each instance.
+---@param t table
+---@return any
+local function class_of(t)
+  local metatable = debug.getmetatable(t)
+  local index = metatable and rawget(metatable, "__index")
+  return type(index) == "table" and index or (index or metatable and rawget(metatable, "__eq")) and metatable or nil
+end
+
+---Why two tables differ whatever they hold, if they do.
+---@param actual table
+---@param expected table
+---@param exact boolean
+---@return string?
+local function differ_in_sort(actual, expected, exact)
+  local class, expected_class = class_of(actual), class_of(expected)
+  if handles.name(actual) or handles.name(expected) then
+    return handles.name(actual) == handles.name(expected) and ", but another one" or ""
+  elseif kinds.groups[actual] or kinds.groups[expected] then
+    return ", and a kind equals only itself"
+  elseif class and expected_class and not rawequal(class, expected_class) then
+    return " of another kind or class"
+  elseif exact and class and expected_class and debug.getmetatable(actual).__eq then
+    return ", which its __eq tells apart"
+  end
+end
+
 ---@param comparison Comparison
 ---@param actual any
 ---@param expected any
 ---@param path string
 local function compare(comparison, actual, expected, path)
   local tolerance = comparison.tolerance
-  if actual == expected or actual ~= actual and expected ~= expected and not tolerance then
+  local are_tables = type(actual) == "table" and type(expected) == "table"
+  local reason = are_tables and differ_in_sort(actual, expected, not tolerance)
+  if actual == expected then
     return
   elseif tolerance and type(actual) == "number" and type(expected) == "number" then
     if math.abs(actual - expected) <= tolerance then
       return
     end
-  elseif type(actual) == "table" and type(expected) == "table" then
+  elseif are_tables and not reason then
     local seen = comparison.seen[actual] or {}
     comparison.seen[actual] = seen
     if not seen[expected] then
@@ -96,12 +129,11 @@ local function compare(comparison, actual, expected, path)
   end
   comparison.count = comparison.count + 1
   if comparison.count <= MOST_LINES then
-    local line = format("expected %s, got %s", difference.show(expected), difference.show(actual))
+    local line = format("expected %s, got %s%s", difference.show(expected), difference.show(actual), reason or "")
     comparison.lines[comparison.count] = path == "" and line or format("  %s: %s", path, line)
   end
 end
 
----Tables are equal when their own keys and values are.
 ---@param actual any
 ---@param expected any
 ---@param tolerance? number for numbers
@@ -112,7 +144,7 @@ function difference.between(actual, expected, tolerance)
   local lines, count = comparison.lines, comparison.count
   if count == 0 then
     return nil
-  elseif type(actual) ~= "table" or type(expected) ~= "table" then
+  elseif next(comparison.seen) == nil then
     return lines[1]
   elseif count > MOST_LINES then
     lines[#lines + 1] = format("  and %d more", count - MOST_LINES)

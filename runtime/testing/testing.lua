@@ -2,6 +2,7 @@
 local check = require "check"
 local difference = require "difference"
 local host = require "host"
+local objects = require "objects"
 local sandbox = require "sandbox"
 
 local testing = {}
@@ -11,21 +12,68 @@ local testing = {}
 local Test = {}
 
 local recording = false
+---The first check that failed. It fails the test even if a `pcall` or a coroutine has caught it.
+---@type string?
+local failure
+
+---How the newest start of the game quit.
+---@class Quit
+---@field by_itself? boolean and not because the test called `moth.quit`
+---@field expected? boolean the test has asked for the status
+---@field missed_at? string where the test asked for ticks that did not run
+---@field relied_on? string the same, once a check or the test's end has followed
+local quit = {}
+
+---Calls a function whose error is a failed check.
+---@param action function
+---@param ... any
+local function run_check(action, ...)
+  local ok, reason = pcall(action, ...)
+  if not ok then
+    failure = failure or reason
+    error(reason, 0)
+  end
+end
 
 ---@param value any
 ---@param method string
 local function check_self(value, method)
   if not rawequal(value, Test) then
-    check.fail("t:%s must be called with a colon", method)
+    run_check(check.fail, "t:%s must be called with a colon", method)
   end
 end
 
 ---@param problem? string
 ---@param message any
 local function fail_if(problem, message)
+  quit.relied_on = quit.missed_at
   if problem then
-    check.fail("%s%s", message ~= nil and tostring(message) .. ": " or "", problem)
+    run_check(check.fail, "%s%s", message ~= nil and tostring(message) .. ": " or "", problem)
   end
+end
+
+local function check_not_recording()
+  if recording then
+    check.fail("the game cannot start again inside t:record")
+  end
+end
+
+---Comes after the game has loaded or run ticks.
+local function notice_quit()
+  if host.quit_status() then
+    quit.by_itself = true
+    host.end_game()
+  end
+end
+
+---Comes before the test leaves a start of the game behind.
+local function check_quit()
+  local status, missed_at, expected = host.quit_status(), quit.relied_on, quit.expected
+  if status and not expected and (status ~= 0 or missed_at) then
+    local when = missed_at and " before the ticks that " .. missed_at .. " asks for" or ""
+    fail_if(string.format("the game quit with status %d%s; if it should, check t:quit_status()", status, when))
+  end
+  quit = {}
 end
 
 ---Fails unless the value is neither `false` nor `nil`.
@@ -36,7 +84,8 @@ function Test:ok(value, message)
   fail_if(not value and "expected a true value, got " .. tostring(value) or nil, message)
 end
 
----Fails unless they are equal. Tables are compared by their contents, and the differences listed.
+---Fails unless they are equal, and lists the differences. Tables are compared by their contents and
+---their kinds or classes. Moth's own values, such as images, equal only themselves, and NaN nothing.
 ---@param actual any
 ---@param expected any
 ---@param message? string
@@ -57,28 +106,50 @@ function Test:near(actual, expected, tolerance, message)
   fail_if(problem and string.format("not within %.14g: %s", tolerance, problem), message)
 end
 
----Fails unless the function raises an error whose message holds the text.
+---Fails unless the function raises an error whose message holds the text. That error may be a
+---failed check, which then does not fail the test.
 ---@param action function
 ---@param text? string
 ---@return string message
 function Test:fails(action, text)
   check_self(self, "fails")
+  check.type(text or "", "string", "t:fails: the text")
+  local earlier = failure
   local ok, reason = pcall(check.type(action, "function", "t:fails: the action"))
   fail_if(ok and "expected an error, but there was none" or nil)
   reason = tostring(reason)
-  if not string.find(reason, text or "", 1, true) then
-    check.fail("expected an error with %s, got: %s", difference.show(text), reason)
+  -- The calls that led to an error name files and functions, and are no part of its message.
+  local calls = string.find(reason, "\n  at ", 1, true)
+  local message = calls and not string.find(text or "", "  at ", 1, true) and string.sub(reason, 1, calls) or reason
+  if not string.find(message, text or "", 1, true) then
+    fail_if(string.format("expected an error with %s, got: %s", difference.show(text), reason))
   end
+  failure = earlier
   return reason
 end
 
----Runs ticks. Nothing is drawn.
+---Runs ticks, unless the game has quit. Nothing is drawn.
 ---@param ticks? integer (default: 1)
 function Test:step(ticks)
   check_self(self, "step")
   for _ = 1, check.whole(ticks or 1, 0, 1e9, "t:step: the number of ticks") do
+    if host.quit_status() then
+      quit.missed_at = quit.missed_at or quit.by_itself and host.where() or nil
+      host.end_game()
+      return
+    end
     host.step_game()
+    notice_quit()
   end
+end
+
+---What the game has given to `moth.quit`, or `nil` while it goes on. Without this call, a test fails
+---if the game quits with another status than 0, or before a tick that the test asks for.
+---@return integer?
+function Test:quit_status()
+  check_self(self, "quit_status")
+  quit.expected = host.quit_status() ~= nil
+  return host.quit_status()
 end
 
 ---Holds an action, key or button down from the next tick on.
@@ -200,6 +271,9 @@ end
 function Test:sounds(path)
   check_self(self, "sounds")
   path = path ~= nil and check.result(host.clean_path(check.type(path, "string", "t:sounds: the path"))) or nil
+  if path and not host.file_exists(path) then
+    check.result(host.read_file(path))
+  end
   local list = {}
   for _, played in ipairs(host.newest_start().played) do
     list[#list + 1] = (not path or played.path == path) and played or nil
@@ -226,18 +300,21 @@ function Test:samples(ticks)
   return host.read_samples(check.whole(ticks or 1, 1, MOST_HEARD_TICKS, "t:samples: the number of ticks"))
 end
 
----Starts the game afresh. Saves are kept.
+---Ends the game, so that `moth.quitting` runs, and starts it afresh. Saves are kept.
 ---@param arguments? string[] for `moth.load`
 function Test:restart(arguments)
   check_self(self, "restart")
-  fail_if(recording and "the game cannot start again inside t:record" or nil)
+  check_not_recording()
   local list = check.type(arguments or {}, "table", "t:restart: the arguments")
   for i = 1, #list do
     if type(rawget(list, i)) ~= "number" then
       check.type(rawget(list, i), "string", "t:restart: arguments[" .. i .. "]")
     end
   end
+  host.end_game()
+  check_quit()
   host.restart_game(arguments)
+  notice_quit()
 end
 
 local REPLAY_OPTIONS = { check = true }
@@ -248,10 +325,12 @@ local REPLAY_OPTIONS = { check = true }
 ---@param options? { check?: boolean }
 function Test:replay(path, options)
   check_self(self, "replay")
-  fail_if(recording and "the game cannot start again inside t:record" or nil)
+  check_not_recording()
   options = check.options(options, REPLAY_OPTIONS, "t:replay")
   path = check.result(host.clean_path(check.type(path, "string", "t:replay: the path")))
-  host.replay_game(path, options.check ~= false)
+  check_quit()
+  run_check(host.replay_game, path, options.check ~= false)
+  notice_quit()
 end
 
 ---Starts the game afresh and runs `play`. With `--update`, that run is written as a recording.
@@ -259,14 +338,20 @@ end
 ---@param play fun(t: moth.Test) may give input and look, but must not change the game
 function Test:record(path, play)
   check_self(self, "record")
+  check_not_recording()
   check.type(play, "function", "t:record: play")
   if not string.find(check.type(path, "string", "t:record: the path"), "%.replay$") then
     check.wrong(path, "t:record: the path", 'one that ends in ".replay"')
   end
+  check_quit()
   host.record_game(check.result(host.clean_path(path)))
+  notice_quit()
   recording = true
-  play(self)
+  local ok, reason = xpcall(play, objects.keep_calls, self)
   recording = false
+  if not ok then
+    error(reason, 0)
+  end
   host.record_game()
 end
 
@@ -282,6 +367,20 @@ local function environment(own)
       host.newest_start().globals[name] = value
     end,
   })
+end
+
+---@param body fun(t: moth.Test)
+local function run_test(body)
+  notice_quit()
+  body(Test)
+  if not failure then
+    host.end_game()
+    quit.relied_on = quit.missed_at
+    check_quit()
+  end
+  if failure then
+    error(failure .. "\n(this was caught, but only t:fails may catch a failed check)", 0)
+  end
 end
 
 ---@param path string
@@ -308,7 +407,7 @@ function testing.run(path, number)
   sandbox.compile(path, environment { test = test })()
   running = true
   if number > 0 then
-    bodies[number](Test)
+    run_test(bodies[number])
   end
 end
 

@@ -83,6 +83,10 @@
 ---Order
 ---@field list_keys fun(t: table, list: KeyList): integer
 ---@field identify fun(asset: table, identity: string): integer
+---@field renumber fun(t: table)
+---@field check_number fun(self: userdata, tag: integer, number: number)
+---@field check_image fun(self: userdata, tag: integer, image: integer)
+---@field check_string fun(tag: integer, string: string)
 ---@field count_keys_through fun(list: KeyList, count: integer, key: any): integer
 ---@field sort fun(list: table, compare?: function)
 ---Tests
@@ -90,6 +94,8 @@
 ---@field newest_start fun(): { globals: table, played: moth.Played[] }
 ---@field declare_test fun(name: string, place: string)
 ---@field step_game fun()
+---@field end_game fun()
+---@field quit_status fun(): integer?
 ---@field count_sprites fun()
 ---@field read_pixel fun(x: integer, y: integer, between: number): integer, integer, integer, integer
 ---@field read_picture fun(between: number): string

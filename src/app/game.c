@@ -163,11 +163,14 @@ static void take_input(Game *game) {
 
 static bool check_tick(Game *game, Error *error) {
     if (game->recorder) {
-        game->interrupted = !recorder_end_tick(game->recorder, script_hash(game->script), error);
+        game->interrupted =
+            !recorder_end_tick(game->recorder, script_hash(game->script, REPLAY_VERSION), error);
         return !game->interrupted;
     }
     return !game->replay || game->unchecked ||
-           replay_verify(game->replay, game->stats.ticks, script_hash(game->script), error);
+           replay_verify(game->replay, game->stats.ticks,
+                         script_hash(game->script, replay_version(game->replay)),
+                         script_wants_quit(game->script, &(int){0}), error);
 }
 
 bool game_bind_actions(Game *game, Error *error) {

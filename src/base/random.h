@@ -14,6 +14,11 @@ static inline uint64_t random_mix(uint64_t bits) {
     return bits ^ (bits >> 31);
 }
 
+// Adds a word to a hash of a sequence, which needs random_mix at its end.
+static inline uint64_t hash_add(uint64_t hash, uint64_t word) {
+    return (hash << 23 | hash >> 41) * 0x9e3779b97f4a7c15 + word;
+}
+
 uint64_t random_bits(Random *random);
 // From `low` up to, but not including, `high`.
 double random_real(Random *random, double low, double high);

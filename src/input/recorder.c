@@ -156,9 +156,8 @@ bool recorder_end_tick(Recorder *recorder, uint64_t hash, Error *error) {
         begin_line(recorder, "ticks");
         fprintf(recorder->file, " %" PRId64 " ", recorder->tick);
     }
-    int check = replay_check_of(hash);
-    fputc(BASE64_DIGITS[check >> 6], recorder->file);
-    fputc(BASE64_DIGITS[check & 63], recorder->file);
+    for (int i = 0; i < replay_check_digits(REPLAY_VERSION); i++, hash <<= 6)
+        fputc(BASE64_DIGITS[hash >> 58], recorder->file);
     recorder->checks_on_line++;
     recorder->tick++;
     return flush(recorder, error);

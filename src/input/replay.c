@@ -15,8 +15,9 @@ typedef struct Entry {
 
 struct Replay {
     char *name;
+    int version;
     ARRAY(Entry) entries;
-    ARRAY(uint16_t) checks; // by tick
+    ARRAY(uint32_t) checks; // by tick
     bool finished;
     size_t next_entry;
     const char *clipboard;
@@ -102,10 +103,15 @@ static bool read_ticks(Parser *parser) {
                          first);
     static const char DIGITS[] = BASE64_DIGITS;
     const char *at = next_word(parser);
-    for (; at[0] && at[1] && strchr(DIGITS, at[0]) && strchr(DIGITS, at[1]); at += 2)
-        *array_push(&replay->checks) =
-            (uint16_t)((strchr(DIGITS, at[0]) - DIGITS) << 6 | (strchr(DIGITS, at[1]) - DIGITS));
-    return !*at || error_set(parser->error, "expected two base64 digits for each tick");
+    size_t digits = replay_check_digits(replay->version);
+    for (size_t left = strspn(at, DIGITS); left >= digits; left -= digits) {
+        uint32_t check = 0;
+        for (size_t i = 0; i < digits; i++)
+            check = check << 6 | (uint32_t)(strchr(DIGITS, *at++) - DIGITS);
+        *array_push(&replay->checks) = check;
+    }
+    return !*at || error_set(parser->error, "expected %s base64 digits for each tick",
+                             digits == 2 ? "two" : "four");
 }
 
 static bool read_seed(Parser *parser) {
@@ -176,6 +182,7 @@ static bool read_heading(Parser *parser) {
     if (version > REPLAY_VERSION)
         return error_set(parser->error, "the replay has version %g, and this Moth reads up to %d",
                          version, REPLAY_VERSION);
+    parser->replay->version = (int)version;
     return read_line_end(parser);
 }
 
@@ -221,6 +228,10 @@ void replay_destroy(Replay *replay) {
     free(replay);
 }
 
+int replay_version(const Replay *replay) {
+    return replay->version;
+}
+
 int64_t replay_last_tick(const Replay *replay) {
     return (int64_t)replay->checks.count - replay->finished;
 }
@@ -242,11 +253,17 @@ const char *replay_clipboard(const Replay *replay) {
     return replay->clipboard;
 }
 
-bool replay_verify(const Replay *replay, int64_t tick, uint64_t hash, Error *error) {
-    if ((size_t)tick >= replay->checks.count || replay->checks.items[tick] == replay_check_of(hash))
+bool replay_verify(const Replay *replay, int64_t tick, uint64_t hash, bool quits, Error *error) {
+    int64_t last_checked = (int64_t)replay->checks.count - 1;
+    if (quits && tick < last_checked)
+        error_set(error, "it quit, and the recording goes on to tick %" PRId64, last_checked);
+    else if (tick <= last_checked &&
+             replay->checks.items[tick] != hash >> (64 - 6 * replay_check_digits(replay->version)))
+        error_set(error, "its objects, camera%s are not as they were",
+                  replay->version == 1 ? " or random numbers"
+                                       : ", random numbers, checked values or quitting");
+    else
         return true;
-    return error_set(error,
-                     "%s: the game diverged from the recording at tick %" PRId64 "%s: its objects, "
-                     "camera or random numbers are not as they were",
-                     replay->name, tick, tick ? "" : ", as it loaded");
+    return error_prefix(error, "%s: the game diverged from the recording at tick %" PRId64 "%s",
+                        replay->name, tick, tick ? "" : ", as it loaded");
 }

@@ -6,7 +6,7 @@
 #include "platform/saves.h"
 
 #define REPLAY_HEADING "moth replay"
-enum { REPLAY_VERSION = 1 };
+enum { REPLAY_VERSION = 2 };
 
 // All that a game's first tick depends on, besides its files.
 typedef struct Opening {
@@ -16,9 +16,9 @@ typedef struct Opening {
     Saves *saves;
 } Opening;
 
-// The twelve bits of a hash that a recording keeps.
-static inline int replay_check_of(uint64_t hash) {
-    return (int)(hash >> 52);
+// A recording keeps the highest bits of each tick's hash, as so many base64 digits.
+static inline int replay_check_digits(int version) {
+    return version == 1 ? 2 : 4;
 }
 
 typedef struct Replay Replay;
@@ -27,13 +27,16 @@ typedef struct Replay Replay;
 Replay *replay_parse(const char *name, const Text *file, Opening *opening, Error *error);
 void replay_destroy(Replay *replay);
 
+// Each version has a hash of its own.
+int replay_version(const Replay *replay);
 // A recording that was cut off has one more tick than it has checks: the one that never ended.
 int64_t replay_last_tick(const Replay *replay);
 // Ticks are asked for in order.
 void replay_feed(Replay *replay, int64_t tick, Input *input);
 // What the game read from the clipboard in the tick last fed, or NULL.
 const char *replay_clipboard(const Replay *replay);
-bool replay_verify(const Replay *replay, int64_t tick, uint64_t hash, Error *error);
+// `quits` says that the game ends with this tick.
+bool replay_verify(const Replay *replay, int64_t tick, uint64_t hash, bool quits, Error *error);
 
 // Each call has reached the file when it returns, so a crash or a kill loses nothing.
 typedef struct Recorder Recorder;

@@ -1,15 +1,16 @@
 // Sums up a scene, so that a replay can tell when it has gone another way than its recording.
+// Slots and image ids are left out: the second depend on when garbage is collected.
 #include "base/random.h"
 #include "scene/node.h"
 
-static uint64_t add(uint64_t hash, double number) {
-    return (hash << 23 | hash >> 41) * 0x9e3779b97f4a7c15 + sort_key_of_number(number);
+static uint64_t add_numbers(uint64_t hash, const double *numbers, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        hash = hash_add(hash, sort_key_of_number(numbers[i]));
+    return hash;
 }
 
-// Slots and image ids are left out: the second depend on when garbage is collected.
-static uint64_t node_hash(const Scene *scene, Slot slot) {
+static uint64_t pose_hash(const Scene *scene, Slot slot) {
     const Node *node = &scene->nodes.items[slot];
-    Rect picture = images_table(scene->images)[node->picture.image].region.rect;
     const double numbers[] = {
         (double)scene_serial(scene, slot),
         (double)scene_serial(scene, node->parent),
@@ -22,22 +23,57 @@ static uint64_t node_hash(const Scene *scene, Slot slot) {
         node->picture.alpha,
         node_material(scene, node)->flash,
         node->flags & OBJECT_HIDDEN,
-        picture.x,
-        picture.y,
     };
-    uint64_t hash = 0;
-    for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        hash = add(hash, numbers[i]);
+    return add_numbers(0, numbers, COUNT_OF(numbers));
+}
+
+static uint64_t camera_and_count_hash(const Scene *scene) {
+    const double numbers[] = {
+        scene->unconfined.x,        scene->unconfined.y,
+        scene->camera.zoom,         scene->camera.rotation,
+        (double)scene->last_serial, (double)(scene->nodes.count - scene->free_slots.count),
+    };
+    return add_numbers(0, numbers, COUNT_OF(numbers));
+}
+
+uint64_t scene_hash_version_1(const Scene *scene) {
+    uint64_t hash = camera_and_count_hash(scene);
+    for (size_t i = 0; i < scene->awake.count; i++) {
+        Slot slot = scene->awake.items[i];
+        Rect rect = images_table(scene->images)[scene->nodes.items[slot].picture.image].region.rect;
+        hash += random_mix(add_numbers(pose_hash(scene, slot), (double[]){rect.x, rect.y}, 2));
+    }
+    return random_mix(hash);
+}
+
+// Processors differ in the bits of a NaN.
+static uint64_t add_optional(uint64_t hash, float number) {
+    return hash_add(hash, isnan(number) ? 0 : sort_key_of_number(number));
+}
+
+uint64_t node_hash(const Scene *scene, Slot slot) {
+    const Node *node = &scene->nodes.items[slot];
+    const Shape *shape = &node_material(scene, node)->shape;
+    uint64_t hash = hash_add(pose_hash(scene, slot), sort_key_of_number(node->order));
+    hash = add_optional(add_optional(add_optional(hash, node->layer), shape->width), shape->height);
+    if (!(node->flags & NODE_ANIMATED))
+        hash = hash_add(hash, images_hash(scene->images, node->picture.image));
+    for (int kind = 0; node->flags & NODE_COMPONENTS && kind < COMPONENT_KINDS; kind++) {
+        const Component *component = scene_component(scene, slot, kind);
+        if (component && component->type->hash)
+            hash = hash_add(hash, component->type->hash(component));
+    }
     return random_mix(hash);
 }
 
 uint64_t scene_hash(const Scene *scene) {
-    const Camera *camera = &scene->camera;
-    uint64_t hash = add(add(0, scene->unconfined.x), scene->unconfined.y);
-    hash = add(add(hash, camera->zoom), camera->rotation);
-    hash = add(add(hash, (double)scene->last_serial),
-               (double)(scene->nodes.count - scene->free_slots.count));
+    uint64_t hash = camera_and_count_hash(scene) + scene->static_hash;
     for (size_t i = 0; i < scene->awake.count; i++)
         hash += node_hash(scene, scene->awake.items[i]);
+    for (size_t i = 0; i < scene->components[COMPONENT_ANIMATION].count; i++) {
+        Slot slot = scene->components[COMPONENT_ANIMATION].items[i]->slot;
+        uint64_t frame = images_hash(scene->images, scene->nodes.items[slot].picture.image);
+        hash += random_mix(hash_add(scene_serial(scene, slot), frame));
+    }
     return random_mix(hash);
 }

@@ -127,6 +127,7 @@ struct Scene {
     bool awake_unsorted, awake_unsifted;
     ARRAY(StaticIndex) static_indexes;
     Map static_index_of_key; // index + 1
+    uint64_t static_hash;    // the sum of node_hash over all that they hold
 
     Camera camera, old_camera;
     Point unconfined; // the camera's centre before scene_confine_camera, which replays check
@@ -226,6 +227,10 @@ bool node_reach(const Scene *scene, Slot slot, Bounds *reach);
 // clip.c
 // What the object's own clip, if it has one, leaves of `inherited`.
 Bounds clip_in_frame(const Scene *scene, Slot slot, const Placement *placement, Bounds inherited);
+
+// hash.c
+// Leaves out the frame of an animation, and so cannot change while the object is in a static index.
+uint64_t node_hash(const Scene *scene, Slot slot);
 
 // placement.c
 Affine node_to_parent(const Node *node);

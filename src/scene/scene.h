@@ -79,9 +79,11 @@ Slot scene_parent(const Scene *scene, Slot child);
 Slot scene_first_child(const Scene *scene, Slot parent);
 Slot scene_next_child(const Scene *scene, Slot child);
 
-// Of the camera and of every object that can move, after scene_sweep. Replays hold these, so what
-// goes into one is part of their format.
+// Of the camera and of every object, after scene_sweep. Replays hold these, so what goes into one
+// is part of their format.
 uint64_t scene_hash(const Scene *scene);
+// That of the first format, which leaves out most static objects.
+uint64_t scene_hash_version_1(const Scene *scene);
 
 // While a frame is being drawn these two give what it shows, and otherwise the newest state.
 Affine scene_to_world(const Scene *scene, Slot slot);

@@ -20,6 +20,7 @@ static void static_index_add(Scene *scene, Slot slot, Bounds reach) {
     scene->links.items[slot].indexed =
         grid_add(&scene->static_indexes.items[index - 1].grid, slot, bounds);
     node->flags |= NODE_INDEXED | NODE_JUMPED;
+    scene->static_hash += node_hash(scene, slot);
 }
 
 void static_index_remove(Scene *scene, Slot slot) {
@@ -31,6 +32,7 @@ void static_index_remove(Scene *scene, Slot slot) {
     scene->links.items[grid_remove(&index->grid, place)].indexed = place;
     scene->links.items[slot].indexed = (GridPlace){0};
     node->flags &= ~NODE_INDEXED;
+    scene->static_hash -= node_hash(scene, slot);
     if (index->grid.cells.count == 0) {
         grid_free(&index->grid);
         *index = scene->static_indexes.items[--scene->static_indexes.count];

@@ -20,9 +20,11 @@ typedef struct Host {
     const char *first_table;
     uint64_t seed, ticks;
     Random tick_random, draw_random;
-    int callbacks; // registry reference to what runtime/start.lua returned
+    uint64_t checked_hash; // of all that moth.check has been given
+    int callbacks;         // registry reference to what runtime/start.lua returned
     bool wants_quit;
     int quit_status;
+    bool ended; // in a test: by moth.quitting, or by an error
 } Host;
 
 struct Script {

@@ -258,9 +258,13 @@ bool script_wants_quit(const Script *script, int *status) {
     return newest_host(script)->wants_quit;
 }
 
-uint64_t script_hash(const Script *script) {
+uint64_t script_hash(const Script *script, int replay_version) {
     const Host *host = newest_host(script);
-    return random_mix(scene_hash(host->scene) ^ host->tick_random.state);
+    if (replay_version == 1)
+        return random_mix(scene_hash_version_1(host->scene) ^ host->tick_random.state);
+    uint64_t hash = hash_add(scene_hash(host->scene), host->tick_random.state);
+    hash = hash_add(hash, host->checked_hash);
+    return random_mix(hash_add(hash, host->wants_quit ? 1 + host->quit_status : 0));
 }
 
 const char *script_lua_version(void) {

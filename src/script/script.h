@@ -65,6 +65,7 @@ bool script_finish(Script *script, Error *error);
 
 // Whether the game has called moth.quit, and with which status.
 bool script_wants_quit(const Script *script, int *status);
-uint64_t script_hash(const Script *script);
+// Of the newest tick, as a replay of that version checks it.
+uint64_t script_hash(const Script *script, int replay_version);
 // Such as "LuaJIT 2.1.0".
 const char *script_lua_version(void);

@@ -36,6 +36,12 @@ uint64_t serial_of(lua_State *L, int index) {
     return ((const uint64_t *)block)[-1];
 }
 
+void serial_renew(lua_State *L, int index) {
+    void *last_serial;
+    lua_getallocf(L, &last_serial);
+    ((uint64_t *)lua_topointer(L, index))[-1] = ++*(uint64_t *)last_serial;
+}
+
 void serial_replace(lua_State *L, int index, uint64_t hash) {
     ((uint64_t *)lua_topointer(L, index))[-1] = (uint64_t)1 << 62 | hash >> 2;
 }

@@ -9,6 +9,8 @@ typedef struct TestDriver {
     // Told of each test in the file, in order.
     void (*declare)(void *context, const char *name, const char *place);
     bool (*step)(void *context, Error *error);
+    // Runs a frame's draw callbacks, without drawing pixels or reading the objects again.
+    bool (*draw)(void *context, Error *error);
     // Brings the counts in Stats up to date, without drawing pixels.
     bool (*count)(void *context, Error *error);
     // The driver's own, until the next call.
@@ -22,6 +24,9 @@ typedef struct TestDriver {
     // Starts the game afresh and, when goldens are being updated, records it. NULL ends that.
     bool (*record)(void *context, const char *path, Error *error);
 } TestDriver;
+
+// Lets a game go on that has called moth.quit.
+void script_cancel_quit(Script *script);
 
 // Loads the file, and runs the test with this number, counting from 1. Number 0 runs none.
 bool script_run_test(Script *script, const TestDriver *driver, const char *path, int number,

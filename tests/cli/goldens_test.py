@@ -50,8 +50,17 @@ class Goldens(Case):
 
     def test_update_takes_nothing_from_a_failed_test(self):
         self.make("", {"tests/a_test.lua": "test('a', function(t) t:snapshot('dot'); t:ok() end)"})
-        self.run_tests("--update", status=1)
+        self.assertNotIn("--update", self.run_tests("--update", "--backend", "all", status=1))
         self.assertFalse(self.golden.exists())
+
+    def test_files_of_one_name_in_two_folders_have_their_own_goldens(self):
+        self.place_dot(10)
+        self.write({"tests/caves/a_test.lua": "test('dot', function(t) t:snapshot('none') end)",
+                    "tests/golden/caves/a_test/old.png": solid(RED)})
+        output = self.run_tests("--update")
+        self.assertIn("wrote tests/golden/caves/a_test/none.png", output)
+        self.assertEqual(re.findall("unused.* (.*)", output), ["tests/golden/caves/a_test/old.png"])
+        self.assertIn("3 passed, 0 failed", self.run_tests())
 
     def test_two_pictures_cannot_share_a_name(self):
         self.place_dot(10)

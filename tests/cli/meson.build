@@ -3,7 +3,7 @@ cli_tests = [
   'errors', 'extremes', 'goldens', 'gpu_faults', 'growth', 'input', 'install',
   'layering', 'limits', 'maps',
   'new', 'overlay', 'pack', 'pictures', 'profile', 'repeatable', 'replay', 'runner', 'saves',
-  'sheets', 'soak', 'sound', 'spelling', 'steady', 'text', 'types', 'usage', 'variants', 'watch',
+  'sheets', 'soak', 'sound', 'spelling', 'steady', 'text', 'types', 'usage', 'variants', 'verdicts', 'watch',
   'watch_assets', 'watchdog', 'wayland', 'window',
 ]
 cli_environment = unit_environment + {'MOTH': moth.full_path()}

@@ -55,6 +55,35 @@ class Repeatable(Case):
         self.assertEqual(kept, collected)
         self.assertEqual(len({line.split()[-1] for line in kept.splitlines()}), 6)
 
+    def test_what_a_draw_callback_reads_does_not_change_the_order_of_keys(self):
+        files = {name: (ROOT / "tests/scenes/sheets" / name).read_bytes()
+                 for name in ("strip.json", "strip.png")}
+        main = """
+            local map = moth.map { columns = 1, rows = 1, tile_width = 2,
+                                   tilesets = { "strip.png" } }
+            local sheet, A, B = moth.sheet "strip.json", moth.kind {}, moth.kind {}
+            local a, b, askers = moth.spawn(A), moth.spawn(B), {}
+            for source in ([[map:tile(1) map:tile(2) map:tile(3).image map:tile(3).properties
+                map:tile(3) moth.objects(A) moth.objects(B) moth.objects() moth.playback(a)
+                moth.playback(b) moth.bus"a" moth.bus"b" sheet:animation() sheet:slice("hand",2)
+                sheet:slice("hand",3)]]):gmatch "%%S+" do
+              local ask = load("local map, sheet, A, B, a, b = ... return " .. source)
+              askers[#askers + 1] = function() return ask(map, sheet, A, B, a, b) end
+            end
+            function moth.draw() for i = %s, 1, -1 do askers[i]() end end
+            function moth.update()
+              if moth.stats().ticks < 2 then return end
+              local keys = {}
+              for i, ask in ipairs(askers) do keys[{}], keys[ask()] = -i, i end
+              for _, i in pairs(keys) do io.write(i, " ") end
+            end"""
+        orders = []
+        for count in "0", "#askers":
+            self.make(main % count, files)
+            orders.append(self.headless("--seed", 1, frames=2).stdout.split())
+        self.assertEqual(len(orders[0]), 30)
+        self.assertEqual(*orders)
+
     def test_runs_without_a_seed_differ(self):
         self.make("print(math.random())")
         self.assertNotEqual(self.headless().stdout, self.headless().stdout)

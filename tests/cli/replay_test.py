@@ -11,7 +11,7 @@ function moth.update()
 end
 function moth.quitting() print(tick, hero.x) end
 """
-# The game of fixtures/version-1.replay.
+# The game of fixtures/version-1.replay. That of version 2 has SECOND_FIXTURE_GAME after it.
 FIXTURE_GAME = """
 local hero = moth.spawn { x = 0, y = 0 }
 function moth.load(args) print(args[1], moth.save.read("name")) end
@@ -22,6 +22,44 @@ function moth.update()
   if moth.input.pressed("escape") then moth.quit(hero.x > 0 and 5 or 0) end
 end
 """
+SECOND_FIXTURE_GAME = """
+local Chest, picture = moth.kind { gold = 3, static = true }, moth.image "hero.png"
+local chest = moth.spawn(Chest, { x = 9, text = "shut", width = 20, layer = 2, order = 1 })
+moth.spawn { static = true, animation = moth.animation(picture:grid(4, 8)) }
+moth.spawn { image = moth.canvas(2, 2), parent = hero }
+moth.spawn { map = moth.map { columns = 1, rows = 1, tile_width = 4, tilesets = { "hero.png" } } }
+function moth.late_update() moth.check { chest, picture, hero.x, true, "a", [0.5] = 0 / 0 } end
+"""
+# What a replay must notice. Each of CHANGES is put into its third tick.
+STAGE = """
+local Slime, Blob = moth.kind { hp = 1 }, moth.kind { hp = 2 }
+local cells, canvases = moth.image("a.png"):grid(4, 8), { moth.canvas(2, 2), moth.canvas(2, 2) }
+local map = moth.map { columns = 1, rows = 1, tile_width = 4, tilesets = { "a.png" } }
+local function object(static)
+  return moth.spawn { image = "a.png", text = "one", static = static }
+end
+local moving, still, other = object(false), object(true), object(true)
+local painted, level = moth.spawn { image = canvases[1] }, moth.spawn { map = map }
+local animated = moth.spawn { static = true, animation = moth.animation(cells) }
+local state, ticks = { list = { 1, 2 }, name = "a", cell = cells[1] }, 0
+state.self, state.slime = state, setmetatable({}, { __index = Slime })
+function moth.update()
+  ticks = ticks + 1
+  if ticks == 3 then %s end
+  if ticks == 9 then moth.destroy(still); moth.quit() end
+  moth.check(state)
+end
+function moth.draw() moth.canvas(1, 1) end
+"""
+CHANGES = [
+    "moving.text = 'two'", "moving.image = 'b.png'", "moving.image = cells[1]", "moving.layer = 1",
+    "moving.width = 3", "painted.image = canvases[2]", "level.map_layer = 1",
+    "still.x = 1; moth.teleport(still)", "still.text = 'two'; moth.teleport(still)",
+    "still.image = 'b.png'; moth.teleport(still)", "moth.playback(animated):restart(2)",
+    "state.list[2] = 3", "state.list = { 2, 1 }", "state.name = 'b'", "state.name = nil",
+    "state.list[1] = '1'", "state.cell = cells[2]", "state.self = {}", "Slime.hp = 2",
+    "setmetatable(state.slime, { __index = Blob })", "moth.check(nil)", "moth.quit()",
+]
 
 
 class Replays(Case):
@@ -47,6 +85,38 @@ class Replays(Case):
             self.wanderer(f"if tick == {tick} then {change} end")
             self.assertIn(f"run.replay: the game diverged from the recording at tick {tick}:",
                           self.replay(status=1).stderr)
+
+    def stage(self, change):
+        self.make(STAGE % change, {"a.png": solid(RED), "b.png": solid(RED)})
+
+    def test_the_check_covers_what_objects_show_and_what_the_game_adds(self):
+        self.stage("")
+        self.record("--seed", 1)
+        for change in CHANGES:
+            with self.subTest(change):
+                self.stage(change)
+                self.assertIn("the recording at tick 3:", self.replay(status=1).stderr)
+        self.stage("still = other")
+        self.assertIn("at tick 9:", self.replay(status=1).stderr)
+
+    def test_the_check_goes_by_the_state_and_not_by_how_it_came_about(self):
+        self.stage("")
+        self.record("--seed", 1)
+        self.stage("""moth.teleport(still); moth.teleport(animated); collectgarbage()
+                      state.list, state.method = { [2] = 2.0, [1] = 1 }, print
+                      function moth.draw() moth.check(math.random()) end""")
+        self.assertIn("moth.check does nothing in a draw", self.replay(backend="vulkan").stderr)
+
+    def test_quitting_at_another_time_or_with_another_status_is_a_divergence(self):
+        self.wanderer("if tick == 30 then moth.quit() end")
+        self.record("--seed", 1)
+        for line, tick in [("if tick == 10 then moth.quit() end", 10), ("", 30),
+                           ("if tick == 30 then moth.quit(1) end", 30)]:
+            self.wanderer(line)
+            self.assertIn(f"the recording at tick {tick}:", self.replay(status=1).stderr)
+        self.make(FIXTURE_GAME + "moth.after(0.1, moth.quit)", id="fixture", width=200, height=100)
+        self.assertIn("at tick 6: it quit, and the recording goes on to tick 24",
+                      self.replay(FIXTURES / "version-1.replay", status=1).stderr)
 
     def test_a_replay_can_be_recorded_again_after_the_game_has_changed(self):
         self.wanderer()
@@ -114,6 +184,12 @@ class Replays(Case):
             (self.folder / "run.replay").write_bytes(contents)
             self.assertEqual(self.replay(status=5).stdout, "hard mode\tAda\n10\t20\nx\n")
 
+    def test_version_2_still_plays(self):
+        self.make(FIXTURE_GAME + SECOND_FIXTURE_GAME, {"hero.png": solid(RED)}, id="fixture",
+                  width=200, height=100)
+        self.assertEqual(self.replay(FIXTURES / "version-2.replay", status=5).stdout,
+                         "hard mode\tAda\n10\t20\nx\n")
+
     def test_bad_files(self):
         self.wanderer()
         self.assertIn("run.replay: cannot read it", self.replay(status=1).stderr)
@@ -121,7 +197,8 @@ class Replays(Case):
         for contents, message in {
             "": "1: not a Moth replay",
             "moth replay 1\rseed 1\r": '1: unexpected "seed" in the same line',
-            "moth replay 2\n": "1: the replay has version 2",
+            "moth replay 3\n": "1: the replay has version 3",
+            "moth replay 2\nticks 0 AAAAAA\n": "2: expected four base64 digits",
             "moth replay 1\nseed 18446744073709551616\n": "2: expected a whole number",
             start + "jump\n": '3: "jump" is not a line',
             start + "down spcae\n": '3: no key or button is named "spcae"',

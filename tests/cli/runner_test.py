@@ -94,6 +94,39 @@ class Runner(Case):
         self.declare("t:replay('a.replay'); t:equal(o.x, 7)", main=main)
         self.run_tests()
 
+    def test_updating_plays_recordings_as_other_tests_leave_them(self):
+        main = "o = moth.spawn {}; function moth.update() o.x = o.x + %d end"
+        for speed in 1, 2:  # first they are missing, and then outdated
+            self.declare(f"t:replay('b.replay'); t:equal(o.x, {5 * speed}); t:snapshot('end')",
+                         "t:replay('a.replay'); t:record('b.replay', function() t:step(5) end)",
+                         "t:record('a.replay', function() t:step(3) end)", main=main % speed)
+            output = self.run_tests("--update", "--jobs", 1)
+            self.assertEqual(len(re.findall(r"\] ok ", output)), 3)
+            self.assertNotIn("FAIL", output)
+
+    def test_recordings_that_cannot_settle(self):
+        self.declare("t:replay('none.replay')", *["t:record('a.replay', function() end)"] * 2,
+                     """t:fails(function() t:replay('b.replay'); error() end)
+                        moth.save.write('n', (moth.save.read('n') or 0) + 1)
+                        t:record('b.replay', function() end)""", id="restless")
+        output = self.run_tests("--update", status=1)
+        for message in "none.replay: ", "records to the same file", "b.replay: it changes each":
+            self.assertIn(message, output)
+        self.assertIn("1 passed, 3 failed", output)
+
+    def test_no_file_of_tests_is_passed_over(self):
+        self.declare("")
+        self.write({"tests/caves/deep/boss_test.lua": "test('a', function(t) t:ok(false) end)",
+                    "tests/empty_test.lua": "", "tests/.cache/a_test.lua": "?",
+                    "../elsewhere/a_test.lua": "test('a', function() end)"})
+        (self.game / "tests/linked").symlink_to(self.folder / "elsewhere")
+        (self.game / "tests/b_test.lua").symlink_to(self.folder / "elsewhere/a_test.lua")
+        output = self.run_tests(status=1)
+        self.assertEqual(re.findall("failed: (.*)", output), [
+            "tests/b_test.lua", "tests/caves/deep/boss_test.lua:1", "tests/empty_test.lua",
+            "tests/linked"])
+        self.assertIn("1 passed, 4 failed", output)
+
     def test_a_hang_fails_one_test(self):
         self.declare("while true do end", "")
         output = self.run_tests("--timeout", 3, status=1)

@@ -9,7 +9,7 @@ static void play(Replay *replay) {
         replay_feed(replay, tick, input);
         input_take(input);
         REQUIRE(isfinite(input_mouse(input).x + input_wheel(input).y) && input_text(input));
-        replay_verify(replay, tick, 0, &error);
+        replay_verify(replay, tick, 0, false, &error);
     }
     input_destroy(input);
 }

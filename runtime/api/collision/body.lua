@@ -172,7 +172,7 @@ function body.create(options)
   for name, value in next, options do
     shown[name] = value
   end
-  local made = setmetatable({}, { __index = shown, __newindex = refuse_change })
+  local made = setmetatable({}, { __index = shown, __newindex = refuse_change, __moth = "a body" })
   body.plans[made] = plan
   return made
 end

@@ -42,7 +42,7 @@ local OPTIONS = { fps = true, durations = true, direction = true, loop = true, s
 local REVERSED = { forward = false, reverse = true, pingpong = false, pingpong_reverse = true }
 local USUAL_SECONDS, LEAST_SECONDS, MOST_SECONDS = 0.1, 1e-6, 1e6
 local MOST_FRAMES, MOST_LOOPS = 2 ^ 20, 1e6
-local METATABLE, WEAK_VALUES = {}, { __mode = "v" }
+local METATABLE, WEAK_VALUES = { __moth = "an animation" }, { __mode = "v" }
 
 ---@type table<moth.Animation, HeldTrack>, table<moth.Animation, number>
 local tracks, speeds = setmetatable({}, { __mode = "k" }), setmetatable({}, { __mode = "k" })

@@ -14,7 +14,7 @@ local canvases = {}
 ---An image whose pixels can change. Its regions change with it.
 ---@class moth.Canvas: moth.Image
 local Canvas = setmetatable({}, { __index = images.Image })
-local CANVAS_METATABLE = { __index = Canvas }
+local CANVAS_METATABLE = { __index = Canvas, __moth = "a canvas" }
 
 ---A game may assign to `width` and `height`, so the real ones are kept here.
 ---@type table<moth.Canvas, { id: integer, width: integer, height: integer }>

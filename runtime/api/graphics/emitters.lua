@@ -75,7 +75,7 @@ for _, names in ipairs { NUMBERS, RANGES, FLAGS } do
   end
 end
 
-local EMITTER_METATABLE = {}
+local EMITTER_METATABLE = { __moth = "an emitter" }
 ---@type table<any, { handle: userdata, destroys: boolean }>
 local effects = setmetatable({}, { __mode = "k" })
 

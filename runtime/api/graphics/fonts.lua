@@ -17,7 +17,7 @@ local fonts = {}
 ---@field line_height integer pixels from one line to the next
 ---@field baseline integer pixels from the top of a line
 local Font = {}
-local FONT_METATABLE = { __index = Font }
+local FONT_METATABLE = { __index = Font, __moth = "a font" }
 fonts.Font = Font
 
 ---How a font is drawn.

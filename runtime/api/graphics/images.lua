@@ -11,7 +11,7 @@ local images = {}
 ---@field height integer in pixels
 ---@field duration? number seconds for which an animation shows it
 local Image = {}
-local IMAGE_METATABLE = { __index = Image }
+local IMAGE_METATABLE = { __index = Image, __moth = "an image" }
 images.Image = Image
 
 ---The host's number for an image, or for a path that has been drawn lately.

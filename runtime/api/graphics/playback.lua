@@ -3,6 +3,7 @@ local animations = require "animations"
 local check = require "check"
 local host = require "host"
 local objects = require "objects"
+local order = require "order"
 local world = require "world"
 
 local playing = animations.playing
@@ -13,7 +14,7 @@ local playback = {}
 ---@class moth.Playback
 ---@field object moth.Object the one that plays
 local Playback = {}
-local METATABLE = { __index = Playback }
+local METATABLE = { __index = Playback, __moth = "a playback" }
 local FRAME, SPEED, ENDED = 0, 1, 2
 
 ---@type table<integer, moth.Playback>
@@ -44,6 +45,7 @@ end
 function playback.of(object)
   local slot = objects.check(object, "moth.playback: the object")
   of_slot[slot] = of_slot[slot] or setmetatable({ object = object }, METATABLE)
+  order.note_use(of_slot[slot])
   return of_slot[slot]
 end
 

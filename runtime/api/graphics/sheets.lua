@@ -33,6 +33,7 @@ sheets.Sheet = Sheet
 ---weak table; it is in the sheet's hidden metatable instead.
 ---@class Contents
 ---@field path string
+---@field identity string
 ---@field frames moth.Frame[]
 ---@field named table<string, moth.Frame>
 ---@field reels table<any, Reel>
@@ -179,8 +180,9 @@ function sheets.load(path, options)
     local paths, frames, tags, keys, scale, every_frame = host.read_sheet(path)
     paths = check.result(paths, frames)
     local contents = { path = path, frames = {}, named = {}, reels = {}, usual = {}, keys = {}, slices = {} }
+    contents.identity = "sheet " .. key
     sheet = { frames = {}, animations = {}, slices = {}, scale = scale }
-    setmetatable(sheet, { __index = Sheet, __metatable = "sheet", [CONTENTS] = contents })
+    setmetatable(sheet, { __index = Sheet, __metatable = "sheet", __moth = "a sheet", [CONTENTS] = contents })
     add_frames(sheet, paths, frames, options, every_frame)
     contents.reels[EVERY_FRAME] = { frames = contents.frames, direction = "forward", repeats = 0, sheet = sheet }
     for _, tag in ipairs(tags) do
@@ -188,7 +190,7 @@ function sheets.load(path, options)
     end
     add_slices(sheet, keys)
     loaded[key] = sheet
-    identify(sheet, "sheet " .. key)
+    identify(sheet, contents.identity)
   end
   return sheet
 end
@@ -253,7 +255,10 @@ function Sheet:animation(tag, options)
   if options ~= nil then
     return animations.from_reel(reel, options, "sheet:animation")
   end
-  contents.usual[reel] = contents.usual[reel] or animations.from_reel(reel, nil, "sheet:animation")
+  if not contents.usual[reel] then
+    contents.usual[reel] = animations.from_reel(reel, nil, "sheet:animation")
+    identities.identify(contents.usual[reel], (tag and "animations " .. tag or "all") .. " of " .. contents.identity)
+  end
   return contents.usual[reel]
 end
 
@@ -281,6 +286,7 @@ function Sheet:slice(name, frame)
     finish(slice, key, self)
     slice.x, slice.y, slice.data = key.x, key.y, key.data
     contents.slices[place] = slice
+    identities.identify(slice, "slice " .. place .. " of " .. contents.identity)
   end
   return contents.slices[place]
 end

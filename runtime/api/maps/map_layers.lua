@@ -48,7 +48,7 @@ layers.records = records
 local STYLE = { offset_x = 0, offset_y = 1, parallax_x = 2, parallax_y = 3, alpha = 4, visible = 5, color = 6 }
 local FAR = 1e9
 
-local METATABLE = {}
+local METATABLE = { __moth = "a layer of a map" }
 
 ---@param layer moth.MapLayer
 ---@param key any

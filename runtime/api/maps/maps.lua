@@ -5,6 +5,7 @@ local fields = require "fields"
 local host = require "host"
 local images = require "images"
 local layers = require "map_layers"
+local order = require "order"
 local world = require "world"
 
 local records = layers.records
@@ -155,7 +156,7 @@ local function adopt(handle, id, map)
     add_objects(map, contents, layer)
     layers.adopt(layer, records[map], i - 1)
   end
-  return setmetatable(map, { __index = Map, __metatable = "map", contents = contents })
+  return setmetatable(map, { __index = Map, __metatable = "map", __moth = "a map", contents = contents })
 end
 
 local OPTIONS = { level = true, parallax = true, filter = true }
@@ -244,7 +245,9 @@ function Map:tile(id)
       contents.tiles[id] = tile
     end
   end
-  return contents.tiles[id]
+  local tile = contents.tiles[id]
+  order.note_use(tile, tile and tile.tileset)
+  return tile
 end
 
 ---What the host has been told that each object shows.

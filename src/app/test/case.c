@@ -1,5 +1,6 @@
 #include "app/test/case.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -11,6 +12,12 @@
 enum { MOST_OUTPUT_BYTES = 1 << 20 };
 
 const char *const PICTURE_NAMES[PICTURE_KINDS] = {"expected", "actual", "difference"};
+
+HashText hash_text(uint64_t hash) {
+    HashText text;
+    snprintf(text.digits, sizeof text.digits, "%016" PRIx64, hash);
+    return text;
+}
 
 TestCase test_case_create(const char *file, const char *name, const char *place, int number,
                           const char *backend) {
@@ -30,15 +37,22 @@ static void snapshot_free(Snapshot *snapshot) {
         array_free(&snapshot->pictures[kind]);
 }
 
+void test_case_reset(TestCase *test) {
+    for (size_t i = 0; i < test->snapshots.count; i++)
+        snapshot_free(&test->snapshots.items[i]);
+    array_free(&test->snapshots);
+    array_free(&test->failure);
+    array_free(&test->output);
+    strings_free(&test->declared);
+    strings_free(&test->replayed);
+    strings_free(&test->recorded);
+    test->ended = false;
+}
+
 void test_cases_free(TestCases *cases) {
     for (size_t i = 0; i < cases->count; i++) {
         TestCase *test = &cases->items[i];
-        for (size_t j = 0; j < test->snapshots.count; j++)
-            snapshot_free(&test->snapshots.items[j]);
-        array_free(&test->snapshots);
-        array_free(&test->failure);
-        array_free(&test->output);
-        strings_free(&test->declared);
+        test_case_reset(test);
         free(test->file);
         free(test->name);
         free(test->place);
@@ -94,9 +108,14 @@ static bool read_records(TestCase *test, const char *prefix, const Text *log) {
             strings_add(&test->declared, fields[2]);
         } else if (strcmp(fields[0], RECORD_SNAPSHOT) == 0) {
             add_snapshot(test, prefix, fields);
+        } else if (strcmp(fields[0], RECORD_REPLAYED) == 0) {
+            strings_add(&test->replayed, fields[1]);
+            strings_add(&test->replayed, fields[2]);
+        } else if (strcmp(fields[0], RECORD_RECORDED) == 0) {
+            strings_add(&test->recorded, fields[1]);
         } else {
-            if (*fields[1])
-                test_case_fail(test, "%s", fields[1]);
+            if (strcmp(fields[0], RECORD_PASSED) != 0)
+                test_case_fail(test, "%s", *fields[1] ? fields[1] : "an error with no message");
             return true;
         }
     }

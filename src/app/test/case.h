@@ -22,8 +22,17 @@ int test_worker(char **words);
 // record is RECORD_FIELDS strings, each ended by a NUL; the first is one of these.
 #define RECORD_TEST "test"         // name, place
 #define RECORD_SNAPSHOT "snapshot" // name, place, hash, what is wrong or ""
-#define RECORD_END "end"           // the error or ""
+#define RECORD_REPLAYED "replayed" // path, hash of the file; only while updating
+#define RECORD_RECORDED "recorded" // path
+#define RECORD_PASSED "passed"
+#define RECORD_FAILED "failed" // the error
 enum { RECORD_FIELDS = 5 };
+
+typedef struct HashText {
+    char digits[17];
+} HashText;
+
+HashText hash_text(uint64_t hash);
 
 // For the Nth snapshot, counting from 0, when it does not match: PREFIX.N.actual.png, and
 // PREFIX.N.difference.png when there is a golden of the same size.
@@ -51,6 +60,9 @@ typedef struct TestCase {
     Text output;
     ARRAY(Snapshot) snapshots;
     Strings declared; // a name and a place for each test of the file
+    Strings replayed; // a path and a hash for each recording that it read while updating
+    Strings recorded; // paths
+    bool reported;
 } TestCase;
 
 typedef ARRAY(TestCase) TestCases;
@@ -58,6 +70,8 @@ typedef ARRAY(TestCase) TestCases;
 TestCase test_case_create(const char *file, const char *name, const char *place, int number,
                           const char *backend);
 void test_cases_free(TestCases *cases);
+// Forgets its result, so that it runs again.
+void test_case_reset(TestCase *test);
 // Adds a paragraph to the failure.
 void test_case_fail(TestCase *test, const char *format, ...) PRINTF_LIKE(2);
 // Takes in what the worker left at `prefix`, and removes it. Says whether the worker got to its

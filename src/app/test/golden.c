@@ -7,7 +7,7 @@
 #include "render/backend.h"
 
 void golden_path(Text *path, const char *test_file, const char *name) {
-    const char *stem = strrchr(test_file, '/') + 1;
+    const char *stem = test_file + strlen(TEST_FOLDER "/");
     text_format(path, GOLDEN_FOLDER "/%.*s/%s.png", (int)(strlen(stem) - strlen(".lua")), stem,
                 name);
 }
@@ -54,8 +54,7 @@ static bool compare(const Pixels *expected, const Pixels *actual, int tolerance,
 bool golden_matches(const char *path, const Pixels *actual, int tolerance, Pixels *difference,
                     Error *problem) {
     if (!files_exists(path))
-        return error_set(problem, "%s: there is no such golden; write it with `moth test --update`",
-                         path);
+        return error_set(problem, "%s: there is no such golden", path);
     Text file = {0};
     if (!files_read(path, &file, problem))
         return false;

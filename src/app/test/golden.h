@@ -4,7 +4,9 @@
 #include "base/pixels.h"
 #include "base/text.h"
 
-#define GOLDEN_FOLDER "tests/golden"
+#define TEST_FOLDER "tests"
+#define GOLDEN_FOLDER TEST_FOLDER "/golden"
+#define FAILURE_FOLDER TEST_FOLDER "/failures"
 
 // How far a channel of a Vulkan picture may be from the golden. Both backends pick the same pixels
 // and texels, and only the rounding of each blend is the GPU's own. The bound is on every pixel,

@@ -5,7 +5,9 @@
 #include "app/backends.h"
 #include "app/commands.h"
 #include "app/packed.h"
+#include "app/test/golden.h"
 #include "app/test/pool.h"
+#include "app/test/recordings.h"
 #include "app/test/reports.h"
 #include "app/test/snapshots.h"
 #include "platform/disk.h"
@@ -15,25 +17,60 @@ typedef struct Run {
     const Options *options;
     const char *backends[2]; // software first, since it writes the goldens
     int backend_count;
-    TestCases listings; // one for each file
+    Strings files;      // all that the folder of tests held at the start
+    TestCases listings; // one for each file of tests
     TestCases cases;    // backend by backend
     size_t found, done;
 } Run;
 
-static bool list_files(Run *run, Error *error) {
-    Strings names = {0};
-    Text path = {0};
-    files_list("tests", &names);
-    for (size_t i = 0; i < names.count; i++) {
-        text_clear(&path);
-        text_format(&path, "tests/%s", names.items[i]);
-        if (names.items[i][0] != '.' && string_ends_with(path.items, "_test.lua"))
+// A link to a folder may hide tests, so it is listed as a file of tests, which then fails to load.
+static bool may_hold_tests(const char *path, FileKind kind) {
+    if (kind != FILE_LINK || strcmp(path, GOLDEN_FOLDER) == 0 || strcmp(path, FAILURE_FOLDER) == 0)
+        return string_ends_with(path, "_test.lua");
+    Text place = {0};
+    text_format(&place, "%s/%s", files_root(), path);
+    bool is_folder = disk_is_folder(place.items);
+    array_free(&place);
+    return is_folder || string_ends_with(path, "_test.lua");
+}
+
+static bool find_files(Run *run, const char *path, Error *error) {
+    FileFacts facts;
+    if (!files_describe(path, &facts, error))
+        return false;
+    if (facts.kind != FILE_FOLDER) {
+        strings_add(&run->files, path);
+        if (may_hold_tests(path, facts.kind))
             *array_push(&run->listings) =
-                test_case_create(path.items, "loading the file", path.items, 0, run->backends[0]);
+                test_case_create(path, "loading the file", path, 0, run->backends[0]);
+        return true;
+    }
+    Strings names = {0};
+    Text inner = {0};
+    bool ok = files_list_all(path, &names, error);
+    for (size_t i = 0; ok && i < names.count; i++) {
+        text_clear(&inner);
+        text_format(&inner, "%s/%s", path, names.items[i]);
+        ok = names.items[i][0] == '.' || find_files(run, inner.items, error);
     }
     strings_free(&names);
-    array_free(&path);
-    return test_pool_run(run->listings.items, run->listings.count, run->options, NULL, NULL, error);
+    array_free(&inner);
+    return ok;
+}
+
+static bool list_tests(Run *run, Error *error) {
+    TestCases *files = &run->listings;
+    if ((files_exists(TEST_FOLDER) && !find_files(run, TEST_FOLDER, error)) ||
+        !test_pool_run(files->items, files->count, run->options, NULL, NULL, error))
+        return false;
+    // Where no file has a test, sum_up says so.
+    bool has_any = false;
+    for (size_t i = 0; i < files->count; i++)
+        has_any |= files->items[i].declared.count > 0;
+    for (TestCase *file = files->items; has_any && file < files->items + files->count; file++)
+        if (file->declared.count == 0 && file->failure.count == 0)
+            test_case_fail(file, "%s: it declares no test", file->file);
+    return true;
 }
 
 static bool in_shard(Run *run) {
@@ -67,10 +104,23 @@ static void add_cases(Run *run, const char *backend) {
     array_free(&title);
 }
 
-static void on_ended(void *context, TestCase *test) {
-    Run *run = context;
+static void report_case(Run *run, TestCase *test) {
+    recordings_check_names(test, &run->cases);
     snapshots_settle(test, &run->cases, run->options->update);
     report_to_terminal(test, ++run->done, run->cases.count, run->backend_count > 1);
+    test->reported = true;
+}
+
+// While updating, a test that has played a recording waits to see whether another rewrites it.
+static void on_ended(void *run, TestCase *test) {
+    if (test->replayed.count == 0)
+        report_case(run, test);
+}
+
+static void report_waiting(Run *run) {
+    for (size_t i = 0; i < run->cases.count; i++)
+        if (run->cases.items[i].ended && !run->cases.items[i].reported)
+            report_case(run, &run->cases.items[i]);
 }
 
 static bool run_cases(Run *run, Error *error) {
@@ -79,12 +129,15 @@ static bool run_cases(Run *run, Error *error) {
         add_cases(run, run->backends[i]);
         ends[i] = run->cases.count;
     }
-    for (size_t i = 0; i < run->cases.count; i++)
-        if (run->cases.items[i].ended)
-            on_ended(run, &run->cases.items[i]);
-    for (int i = 0; i < run->backend_count; i++)
-        if (!test_pool_run(run->cases.items, ends[i], run->options, on_ended, run, error))
-            return false;
+    report_waiting(run);
+    for (int i = 0; i < run->backend_count; i++) {
+        size_t rounds = 0;
+        do {
+            if (!test_pool_run(run->cases.items, ends[i], run->options, on_ended, run, error))
+                return false;
+        } while (recordings_reset_outdated(&run->cases, ++rounds));
+        report_waiting(run);
+    }
     return true;
 }
 
@@ -103,7 +156,7 @@ static void list_goldens(const Run *run) {
     strings_free(&paths);
 
     if (!options->filter && options->shard_count == 1 && count_failed(&run->cases) == 0)
-        snapshots_find_unused(&run->cases, &paths);
+        snapshots_find_unused(&run->cases, &run->files, &paths);
     for (size_t i = 0; i < paths.count; i++)
         report_path("unused, since no test compares with it:", paths.items[i]);
     strings_free(&paths);
@@ -167,10 +220,11 @@ int test_command(const Options *options) {
             return EXIT_USAGE;
         }
     }
-    bool ok = list_files(&run, &error) && run_cases(&run, &error) && sum_up(&run, &error);
+    bool ok = list_tests(&run, &error) && run_cases(&run, &error) && sum_up(&run, &error);
     if (!ok)
         report("%s", error.message);
     int status = ok && count_failed(&run.cases) == 0 ? 0 : EXIT_FAILED;
+    strings_free(&run.files);
     test_cases_free(&run.listings);
     test_cases_free(&run.cases);
     return status;

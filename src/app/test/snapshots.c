@@ -6,8 +6,6 @@
 #include "platform/disk.h"
 #include "platform/files.h"
 
-#define FAILURE_FOLDER "tests/failures"
-
 // The first snapshot of this golden before `snapshot` or in another test that has ended; with
 // `differing`, only one of another picture from the same backend.
 static const Snapshot *find_use(const TestCases *all, const char *golden, const TestCase *of,
@@ -64,43 +62,37 @@ static bool write_golden(const Snapshot *snapshot, Error *error) {
     return ok;
 }
 
+static const char *advice(const Snapshot *snapshot, bool update) {
+    if (update)
+        return "; goldens are written only by a test that passes on the software backend";
+    return files_exists(snapshot->golden) ? "" : "; write it with `moth test --update`";
+}
+
 void snapshots_settle(TestCase *test, const TestCases *all, bool update) {
-    update = update && test->failure.count == 0 && strcmp(test->backend, "software") == 0;
+    bool writes = update && test->failure.count == 0 && strcmp(test->backend, "software") == 0;
     for (size_t i = 0; i < test->snapshots.count; i++) {
         Snapshot *snapshot = &test->snapshots.items[i];
-        const Snapshot *rival = update ? find_use(all, snapshot->golden, test, snapshot) : NULL;
+        const Snapshot *rival = writes ? find_use(all, snapshot->golden, test, snapshot) : NULL;
         Error error;
         if (rival)
             test_case_fail(test, "%s: %s: the snapshot at %s has the same name and another picture",
                            snapshot->place, snapshot->golden, rival->place);
-        else if (*snapshot->problem && update)
+        else if (*snapshot->problem && writes)
             snapshot->updated = write_golden(snapshot, &error);
         bool failed = *snapshot->problem && !snapshot->updated;
         if (failed && !rival)
-            test_case_fail(test, "%s: %s", snapshot->place,
-                           update ? error.message : snapshot->problem);
+            test_case_fail(test, "%s: %s%s", snapshot->place,
+                           writes ? error.message : snapshot->problem,
+                           writes ? "" : advice(snapshot, update));
         leave_pictures(test, snapshot, failed);
     }
 }
 
-void snapshots_find_unused(const TestCases *all, Strings *paths) {
-    Strings folders = {0};
-    Text path = {0};
-    files_list(GOLDEN_FOLDER, &folders);
-    for (size_t i = 0; i < folders.count; i++) {
-        Strings names = {0};
-        text_clear(&path);
-        text_format(&path, GOLDEN_FOLDER "/%s", folders.items[i]);
-        if (string_ends_with(path.items, ".png"))
-            strings_add(paths, path.items);
-        files_list(path.items, &names);
-        for (size_t j = 0, length = path.count; j < names.count; j++, path.count = length) {
-            text_format(&path, "/%s", names.items[j]);
-            if (string_ends_with(path.items, ".png") && !find_use(all, path.items, NULL, NULL))
-                strings_add(paths, path.items);
-        }
-        strings_free(&names);
+void snapshots_find_unused(const TestCases *all, const Strings *files, Strings *unused) {
+    for (size_t i = 0; i < files->count; i++) {
+        const char *path = files->items[i];
+        if (strncmp(path, GOLDEN_FOLDER "/", sizeof GOLDEN_FOLDER) == 0 &&
+            string_ends_with(path, ".png") && !find_use(all, path, NULL, NULL))
+            strings_add(unused, path);
     }
-    strings_free(&folders);
-    array_free(&path);
 }

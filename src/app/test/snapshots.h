@@ -7,5 +7,5 @@
 // software backend. Any other mismatch fails the test, and leaves its pictures in tests/failures.
 void snapshots_settle(TestCase *test, const TestCases *all, bool update);
 
-// Adds the paths of the goldens that none of the tests compared with.
-void snapshots_find_unused(const TestCases *all, Strings *paths);
+// Adds those of the files that are goldens, and that none of the tests compared with.
+void snapshots_find_unused(const TestCases *all, const Strings *files, Strings *unused);

@@ -1,5 +1,4 @@
 // The process in which one scene test runs.
-#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -47,6 +46,11 @@ static const Frame *build_frame(Game *game, double between, Error *error) {
     return script_read(game->script, error)
                ? game_build_frame(game, game->config.size, between, error)
                : NULL;
+}
+
+static bool draw(void *context, Error *error) {
+    Game *game = ((Worker *)context)->game;
+    return game_build_frame(game, game->config.size, 1, error);
 }
 
 static bool count(void *context, Error *error) {
@@ -107,9 +111,8 @@ static bool snapshot(void *context, const char *name, const char *place, const P
     bool ok =
         matches || (write_picture(worker, ACTUAL, actual, error) &&
                     (!difference.data || write_picture(worker, DIFFERENCE, &difference, error)));
-    char hash[17];
-    snprintf(hash, sizeof hash, "%016" PRIx64, picture_hash(actual));
-    write_record(worker, (const char *[]){RECORD_SNAPSHOT, name, place, hash,
+    write_record(worker, (const char *[]){RECORD_SNAPSHOT, name, place,
+                                          hash_text(picture_hash(actual)).digits,
                                           matches ? "" : problem.message});
     worker->snapshot_count++;
     pixels_destroy(&difference);
@@ -127,13 +130,22 @@ static bool restart(void *context, const Strings *arguments, Error *error) {
 }
 
 static bool replay(void *context, const char *path, bool checked, Error *error) {
-    Game *game = ((Worker *)context)->game;
+    Worker *worker = context;
+    Game *game = worker->game;
     Text file = {0};
     game->unchecked = !checked;
-    bool ok = files_read(path, &file, error) && game_load_replay(game, path, &file, error) &&
-              game_start(game, error);
-    while (ok && !game_is_over(game, &(int){0}))
+    bool ok = files_read(path, &file, error);
+    if (worker->updates)
+        write_record(worker, (const char *[RECORD_FIELDS]){
+                                 RECORD_REPLAYED, path,
+                                 hash_text(bytes_hash(file.items, file.count)).digits});
+    ok = ok && game_load_replay(game, path, &file, error) && game_start(game, error);
+    int status = 0;
+    while (ok && !game_is_over(game, &status))
         ok = game_tick(game, error);
+    // Players end most recordings by quitting, and the test goes on from there.
+    if (ok && status == 0 && game->stats.ticks >= replay_last_tick(game->replay))
+        script_cancel_quit(game->script);
     if (game->replay)
         replay_destroy(game->replay);
     game->replay = NULL;
@@ -147,6 +159,7 @@ static bool record(void *context, const char *path, Error *error) {
     if (!path)
         return game_stop_recording(game, true, error);
     game_stop_recording(game, false, error);
+    write_record(worker, (const char *[RECORD_FIELDS]){RECORD_RECORDED, path});
     Text place = {0};
     bool ok = !worker->updates ||
               (files_place(path, &place, error) &&
@@ -163,15 +176,20 @@ static bool run(Worker *worker, int number, Error *error) {
     game->trusted = worker->trusted;
     game->stats.backend = game->stats.device = worker->backend;
     game->opening.saves = saves_create_in_memory(game->config.id);
-    TestDriver driver = {worker, declare, step, count, picture, snapshot, restart, replay, record};
+    TestDriver driver = {worker,  declare,  step,    draw,   count,
+                         picture, snapshot, restart, replay, record};
     bool ok = game_start(game, error) &&
               script_run_test(game->script, &driver, worker->file, number, error);
     game_destroy(game);
     return ok;
 }
 
+static void write_failure(Worker *worker, const Error *error) {
+    write_record(worker, (const char *[RECORD_FIELDS]){RECORD_FAILED, error->message});
+}
+
 static void end_early(void *worker, Error *error) {
-    write_record(worker, (const char *[RECORD_FIELDS]){RECORD_END, error->message});
+    write_failure(worker, error);
     _Exit(0);
 }
 
@@ -191,9 +209,11 @@ int test_worker(char **words) {
     halt_set_outlet(end_early, &worker);
 
     Error error;
-    bool ok = files_open(words[WORD_GAME], &error) &&
-              run(&worker, (int)strtol(words[WORD_NUMBER], NULL, 10), &error);
-    write_record(&worker, (const char *[RECORD_FIELDS]){RECORD_END, ok ? "" : error.message});
+    if (files_open(words[WORD_GAME], &error) &&
+        run(&worker, (int)strtol(words[WORD_NUMBER], NULL, 10), &error))
+        write_record(&worker, (const char *[RECORD_FIELDS]){RECORD_PASSED});
+    else
+        write_failure(&worker, &error);
     fclose(worker.log);
     files_close();
     pixels_destroy(&worker.picture);

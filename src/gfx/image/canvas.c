@@ -18,6 +18,7 @@ ImageId canvas_create(Images *images, Size size, uint16_t flags) {
     ImageId id = store_adopt(images, atlas_reserve(images->atlas, size), flags);
     File *file = file_of(images, id);
     file->is_canvas = file->canvas.cleared = true;
+    file->identity = images_in_frame(images) ? 0 : ++images->last_canvas;
     images_set_mipmaps(images, id, false);
     return id;
 }

@@ -35,7 +35,8 @@ typedef struct Canvas {
 
 // Outlives its pixels, so that its rank does not depend on when garbage is collected.
 typedef struct File {
-    char *path; // NULL for pixels that came from elsewhere
+    char *path;        // NULL for pixels that came from elsewhere
+    uint64_t identity; // the hash of the path, or the number of a canvas
     ImageDecoding decoding;
     const AtlasImage *pixels;
     Size size; // less than that of `pixels` after a repaint that shrank it
@@ -59,7 +60,7 @@ struct Images {
     FileReader *read;
     ARRAY(File) files;
     Map file_of_hash; // index + 1; a path whose hash is taken tries the next number
-    uint32_t last_rank;
+    uint32_t last_rank, last_canvas;
     ARRAY(Image) table;
     ARRAY(Image *) outgrown_tables;
     ARRAY(ImageId) unused;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/path.h"
+#include "base/random.h"
 #include "gfx/image/image_store.h"
 
 Images *images_create(Atlas *atlas, FileReader *read) {
@@ -50,11 +51,12 @@ static bool is_file(const File *file, const char *path, ImageDecoding decoding) 
 }
 
 static uint32_t find_file(Images *images, const char *path, ImageDecoding decoding) {
-    uint64_t hash = bytes_hash(path, strlen(path));
+    uint64_t identity = bytes_hash(path, strlen(path)), hash = identity;
     for (uint32_t found; (found = map_get(&images->file_of_hash, hash)); hash++)
         if (is_file(&images->files.items[found - 1], path, decoding))
             return found - 1;
-    *array_push(&images->files) = (File){.path = memory_copy_string(path), .decoding = decoding};
+    *array_push(&images->files) =
+        (File){.path = memory_copy_string(path), .identity = identity, .decoding = decoding};
     map_set(&images->file_of_hash, hash, (uint32_t)images->files.count);
     return (uint32_t)images->files.count - 1;
 }
@@ -210,6 +212,16 @@ const Image *images_table(const Images *images) {
     return images->table.items;
 }
 
+uint64_t images_hash(const Images *images, ImageId id) {
+    if (!id)
+        return 0;
+    const Image *image = &images->table.items[id];
+    Rect rect = image->region.rect;
+    uint64_t hash = images->files.items[image->file].identity;
+    hash = hash_add(hash, (uint64_t)rect.x << 32 | (uint32_t)rect.y);
+    return hash_add(hash, (uint64_t)rect.width << 32 | (uint32_t)rect.height);
+}
+
 const uint64_t *images_version(const Images *images) {
     return &images->version;
 }
@@ -221,7 +233,7 @@ Image *images_edit(Images *images, ImageId id) {
 void images_restart(Images *images) {
     for (size_t i = 0; i < images->files.count; i++)
         images->files.items[i].rank = 0;
-    images->last_rank = 0;
+    images->last_rank = images->last_canvas = 0;
 }
 
 const char *images_path_in_texture(const Images *images, uint32_t texture) {

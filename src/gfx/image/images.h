@@ -61,6 +61,8 @@ bool images_in_frame(const Images *images);
 
 // Indexed by id. It moves when an image is added, but the images in the old one can still be read.
 const Image *images_table(const Images *images);
+// Says which part of which file or canvas it is, in the same way in every run. Accepts 0.
+uint64_t images_hash(const Images *images, ImageId id);
 // Points to a number above 0 that grows when an id may have come to mean other texels.
 const uint64_t *images_version(const Images *images);
 // For finishing an image that has just been cut.

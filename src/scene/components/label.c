@@ -84,8 +84,13 @@ static void destroy(Component *component) {
     free(self);
 }
 
+static uint64_t hash(const Component *component) {
+    const Text *string = &((const LabelComponent *)component)->string;
+    return bytes_hash(string->items, string->count);
+}
+
 static const ComponentType LABEL = {
-    .draw = draw, .rectangle = rectangle, .reach = reach, .destroy = destroy};
+    .draw = draw, .rectangle = rectangle, .reach = reach, .hash = hash, .destroy = destroy};
 
 void label_set(Scene *scene, Slot slot, const Label *label) {
     LabelComponent *self = (LabelComponent *)scene_component(scene, slot, COMPONENT_TEXT);

@@ -1,5 +1,6 @@
 #include "scene/components/map.h"
 
+#include "base/random.h"
 // Holds the whole pictures until the tiles have been cut from them.
 typedef struct Loader {
     Images *images;
@@ -73,6 +74,9 @@ SceneMap *scene_map_load(Images *images, MapSource source, MapOptions options, E
         map = memory_zeroed(1, sizeof *map);
         *map = (SceneMap){
             .model = model, .images = images, .parallax = options.parallax, .holders = 1};
+        const char *level = source.level_name ? source.level_name : "";
+        map->identity = hash_add(bytes_hash(source.path, strlen(source.path)),
+                                 bytes_hash(level, strlen(level)) + source.level_number);
         prepare(map);
     }
     release_all(images, &loader.pictures);
@@ -118,9 +122,17 @@ static void destroy(Component *component) {
     free(component);
 }
 
+static uint64_t hash(const Component *component) {
+    const MapComponent *self = (const MapComponent *)component;
+    return hash_add(self->map->identity, (uint64_t)self->layer);
+}
+
 void scene_show_map(Scene *scene, Slot slot, SceneMap *map, int layer) {
-    static const ComponentType TYPE = {
-        .draw = map_draw, .rectangle = rectangle, .advance = advance, .destroy = destroy};
+    static const ComponentType TYPE = {.draw = map_draw,
+                                       .rectangle = rectangle,
+                                       .advance = advance,
+                                       .hash = hash,
+                                       .destroy = destroy};
     MapComponent *component = (MapComponent *)scene_component(scene, slot, COMPONENT_MAP);
     if (!component || component->map != map) {
         component = memory_zeroed(1, sizeof *component);

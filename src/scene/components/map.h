@@ -13,6 +13,7 @@ typedef struct SceneMap {
     Ids layer_images;        // the same for image layers
     Grid *placed_tile_grids; // by layer
     bool parallax;
+    uint64_t identity; // a hash of its path and level
     uint32_t holders;
     Ids found; // working room for drawing, as are the next two
     SortItems order, scratch;

@@ -1,6 +1,7 @@
-// What makes the order of things repeatable: sorted keys, and a stable sort.
+// What makes a run repeatable, and shows that it was: sorted keys, a stable sort, and moth.check.
 #include <string.h>
 
+#include "base/sort.h"
 #include "script/host.h"
 #include "script/keys.h"
 #include "script/serial.h"
@@ -45,6 +46,34 @@ static int identify(lua_State *L) {
     serial_replace(L, 1, hash);
     vm_push_number(L, (uint32_t)hash);
     return 1;
+}
+
+static int renumber(lua_State *L) {
+    serial_renew(L, 1);
+    return 0;
+}
+
+// `tag` tells apart values of different types.
+static double add_to_check(Host *host, uint64_t tag, uint64_t word) {
+    host->checked_hash = random_mix(hash_add(hash_add(host->checked_hash, tag), word));
+    return 0;
+}
+
+// Processors differ in the bits of a NaN.
+static double check_number(Host *host, double tag, double number) {
+    return add_to_check(host, (uint64_t)tag, isnan(number) ? 0 : sort_key_of_number(number));
+}
+
+static double check_image(Host *host, double tag, double id) {
+    return add_to_check(host, (uint64_t)tag, images_hash(host->script->images, (ImageId)id));
+}
+
+// (tag, string)
+static int check_string(lua_State *L) {
+    size_t size;
+    const char *string = lua_tolstring(L, 2, &size);
+    add_to_check(host_of(L), (uint64_t)lua_tointeger(L, 1), bytes_hash(string, size));
+    return 0;
 }
 
 enum { LIST = 1, COMPARE, VALUES };
@@ -106,7 +135,10 @@ void bind_order(lua_State *L, Host *host) {
     static const luaL_Reg FUNCTIONS[] = {{"list_keys", list_keys},
                                          {"count_keys_through", count_keys_through},
                                          {"identify", identify},
+                                         {"renumber", renumber},
+                                         {"check_string", check_string},
                                          {"sort", sort},
                                          {0}};
     host_add(L, host, FUNCTIONS);
+    host_add_fast(L, (FastFunction[]){FAST(check_number, 2), FAST(check_image, 2), {0}});
 }

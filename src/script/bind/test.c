@@ -26,6 +26,7 @@ static int end_drive(lua_State *L, Drive drive, bool ok) {
     drive.script->L = drive.outer;
     if (ok)
         return 0;
+    newest_host(drive.script)->ended = true;
     lua_pushstring(L, drive.script->error.message);
     return lua_error(L);
 }
@@ -46,6 +47,26 @@ static int count_sprites(lua_State *L) {
         return 0;
     Drive drive = begin_drive(L);
     return end_drive(L, drive, drive.driver->count(drive.driver->context, &drive.script->error));
+}
+
+// The last frame and moth.quitting, unless the game has ended already.
+static int end_game(lua_State *L) {
+    Drive drive = begin_drive(L);
+    Host *host = newest_host(drive.script);
+    bool ok = host->ended || (drive.driver->draw(drive.driver->context, &drive.script->error) &&
+                              script_finish(drive.script, &drive.script->error));
+    host->ended = true;
+    return end_drive(L, drive, ok);
+}
+
+// Gives what the newest start passed to moth.quit, or nil.
+static int quit_status(lua_State *L) {
+    const Host *host = newest_host(host_of(L)->script);
+    if (host->wants_quit)
+        lua_pushinteger(L, host->quit_status);
+    else
+        lua_pushnil(L);
+    return 1;
 }
 
 static const Pixels *take_picture(lua_State *L, double between) {
@@ -169,6 +190,8 @@ void bind_test(lua_State *L, Host *host) {
     static const luaL_Reg FUNCTIONS[] = {
         {"declare_test", declare_test},
         {"step_game", step_game},
+        {"end_game", end_game},
+        {"quit_status", quit_status},
         {"count_sprites", count_sprites},
         {"read_pixel", read_pixel},
         {"read_picture", read_picture},
@@ -184,6 +207,10 @@ void bind_test(lua_State *L, Host *host) {
         {0},
     };
     host_add(L, host, FUNCTIONS);
+}
+
+void script_cancel_quit(Script *script) {
+    newest_host(script)->wants_quit = false;
 }
 
 bool script_run_test(Script *script, const TestDriver *driver, const char *path, int number,

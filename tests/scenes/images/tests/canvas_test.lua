@@ -326,12 +326,13 @@ test("mistakes are named", function(t)
   refuses("has 1 colors, expected 4", moth.pixels, 2, 2, { 0 })
   refuses("canvas:write: width is 4", canvas.write, canvas, "", 1, 0, 4, 1)
   refuses("canvas:draw_world: zoom is 0", canvas.draw_world, canvas, { zoom = 0 })
-  moth.spawn {
+  local mirror = moth.spawn {
     draw = function()
       canvas:draw_world()
     end,
   }
   refuses("from the draw method of an object", canvas.draw_world, canvas)
+  moth.destroy(mirror)
 end)
 
 local function shake_and_follow()

@@ -1,0 +1,80 @@
+-- `moth.check`. What goes into the hash, and in which order, is part of the format of replays.
+local check = require "check"
+local fields = require "fields"
+local handles = require "handles"
+local host = require "host"
+local images = require "images"
+local order = require "order"
+
+local self, check_number, type = host.self, host.check_number, type
+
+local state_check = {}
+
+local NUMBER, STRING, BOOLEAN, TABLE, TABLE_END, IMAGE, OTHER = 1, 2, 3, 4, 5, 6, 7
+
+---The tables of one value, numbered as they are met. Their contents follow in that order.
+---@type table[], table<table, integer>
+local tables, numbers = {}, {}
+
+---@param value any
+local function add_item(value)
+  local sort = type(value)
+  if sort == "number" then
+    check_number(self, NUMBER, value)
+  elseif sort == "string" then
+    host.check_string(STRING, value)
+  elseif sort == "boolean" then
+    check_number(self, BOOLEAN, value and 1 or 0)
+  elseif images.ids[value] then
+    host.check_image(self, IMAGE, images.ids[value])
+  elseif sort ~= "table" or handles.name(value) then
+    check_number(self, OTHER, value == nil and 0 or 1)
+  else
+    if not numbers[value] then
+      tables[#tables + 1], numbers[value] = value, #tables + 1
+    end
+    check_number(self, TABLE, numbers[value])
+  end
+end
+
+---Functions are left out, so that a new method changes nothing.
+---@param t table
+local function add_contents(t)
+  for key, value in order.next, t do
+    if type(value) ~= "function" then
+      add_item(key)
+      add_item(value)
+    end
+  end
+  check_number(self, TABLE_END, 0)
+  local metatable = debug.getmetatable(t)
+  local inherited = metatable and rawget(metatable, "__index")
+  if type(inherited) == "table" and not rawequal(inherited, fields.DEFAULTS) then
+    add_item(inherited)
+  end
+end
+
+---Adds a value, as it is now, to what a [replay](replays.md#the-check) checks in this tick. A table
+---counts with all that it holds and inherits. In a run that is not repeatable it does nothing.
+---@param value any
+function state_check.add(value)
+  if not host.repeatable then
+    return
+  elseif not order.is_in_tick() then
+    if host.showing(self) ~= 0 then
+      check.warn((host.where() or "?") .. ": moth.check does nothing in a draw callback")
+    end
+    return
+  end
+  add_item(value)
+  local at = 1
+  while tables[at] do
+    add_contents(tables[at])
+    at = at + 1
+  end
+  for i = #tables, 1, -1 do
+    numbers[tables[i]], tables[i] = nil, nil
+  end
+end
+
+return state_check
