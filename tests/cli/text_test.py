@@ -71,9 +71,11 @@ def spell(form, chars, kernings, files, packed):
         for tag, fields in records:
             ElementTree.SubElement(root, tag, {key: str(value) for key, value in fields.items()})
         return ElementTree.tostring(root, "utf-8")
+    blank, between = {"text": (" ", "  "), "tabs": ("\t", "\t"), "run together": (" ", "")}[form]
     return "\ufeff" + "".join(
-        tag + ' letter="""' + "".join(f"  {key}={json.dumps(value, ensure_ascii=False)}"
-                                      for key, value in fields.items()) + "\r\n"
+        f'{tag}{blank}letter="""' + "".join(
+            f"{between}{key}={json.dumps(value, ensure_ascii=False)}"
+            for key, value in fields.items()) + "\r\n"
         for tag, fields in records)
 
 
@@ -128,7 +130,7 @@ class BitmapFonts(Case):
             expected = compose(
                 text, chars, kernings,
                 lambda c: greys[c["chnl"].bit_length() - 1 if packed else c["page"]], (256, 24))
-            for form in "text", "xml", "binary":
+            for form in ["text", "xml", "binary"] + ["tabs", "run together"] * packed:
                 with self.subTest(kind=kind, form=form):
                     font = spell(form, chars, kernings, ["../" + name for name in files], packed)
                     self.make(label(text, '"fonts/f.fnt"', "x = 4, y = 4"),

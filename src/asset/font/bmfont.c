@@ -135,28 +135,45 @@ static char *cut_word(char **at, size_t size) {
     return word;
 }
 
-// Exporters do not escape quotes, so a value ends only at one that a space follows.
-static char *cut_value(char **at) {
-    if (**at != '"')
-        return cut_word(at, strcspn(*at, " \t"));
-    const char *end = ++*at;
-    while (*end && !(*end == '"' && strchr(" \t", end[1])))
-        end++;
-    return cut_word(at, (size_t)(end - *at));
+#define BLANKS " \t"
+#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+static bool starts_field(const char *at) {
+    size_t size = strspn(at, LETTERS);
+    return size && at[size] == '=';
 }
 
-static bool read_line(Reader *reader, char *at) {
+// Exporters do not escape quotes, so a value ends only at one that a blank or a field follows.
+// Those that pad their columns leave no blank after a long number: "id=128512x=704".
+static size_t value_size(const char *value) {
+    if (*value != '"') {
+        size_t digits = strspn(value, "+-.,0123456789");
+        return digits && starts_field(value + digits) ? digits : strcspn(value, BLANKS);
+    }
+    const char *end = value + 1;
+    while (*end && !(*end == '"' && (strchr(BLANKS, end[1]) || starts_field(end + 1))))
+        end++;
+    return (size_t)(end - value);
+}
+
+// `room` is as long as the line, and takes the values.
+static bool read_line(Reader *reader, char *at, char *room) {
     const char *attributes[2 * MAX_ATTRIBUTES + 1];
     int count = 0;
-    at += strspn(at, " \t");
-    const char *tag = cut_word(&at, strcspn(at, " \t"));
+    at += strspn(at, BLANKS);
+    const char *tag = cut_word(&at, strcspn(at, BLANKS));
     while (*at && count < 2 * MAX_ATTRIBUTES) {
-        size_t size = strcspn(at, "= \t");
+        size_t size = strcspn(at, "=" BLANKS);
         bool has_value = at[size] == '=';
         const char *name = cut_word(&at, size);
         if (has_value) {
+            size_t quote = *at == '"';
+            size = value_size(at);
             attributes[count++] = name;
-            attributes[count++] = cut_value(&at);
+            attributes[count++] = memcpy(room, at + quote, size - quote);
+            room += size - quote;
+            *room++ = '\0';
+            at += size + (quote && at[size]);
         }
     }
     attributes[count] = NULL;
@@ -171,14 +188,16 @@ static bool is_cut_short(const Reader *reader, const char *text) {
 
 static bool read_text(Reader *reader, const char *path, const Text *file) {
     char *copy = memory_copy_string(string_skip_bom(text_string(file))), *at = copy;
+    char *room = memory_copy_string(copy);
     for (int line = 1; *at && !reader->failed; line++) {
         size_t size = strcspn(at, "\r\n");
         bool crlf = at[size] == '\r' && at[size + 1] == '\n';
-        if (!read_line(reader, cut_word(&at, size)))
+        if (!read_line(reader, cut_word(&at, size), room))
             error_prefix(reader->error, "%s:%d", path, line);
         at += crlf;
     }
     free(copy);
+    free(room);
     if (!reader->failed && is_cut_short(reader, text_string(file)))
         return error_set(reader->error, "%s: cut short: it has %ld characters, and says count=%ld",
                          path, reader->chars_read, reader->chars_promised);
@@ -296,7 +315,7 @@ static bool is_binary(const Text *file) {
 bool bmfont_recognise(const Text *file) {
     const char *text = text_string(file);
     return is_binary(file) || xml_recognise(text) || strstr(text, "info ") ||
-           strstr(text, "common ");
+           strstr(text, "info\t") || strstr(text, "common ") || strstr(text, "common\t");
 }
 
 bool bmfont_read(BitmapFont *font, const char *path, const Text *file, Error *error) {
