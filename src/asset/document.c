@@ -87,11 +87,14 @@ Element element_first(Element parent, const char *xml_name, const char *json_nam
         return beside(parent, ((const XmlElement *)parent.node)->first);
     if (element_is_xml(parent))
         return element_child(parent, xml_name);
-    Element list = element_child(parent, json_name);
+    return element_first_item(element_child(parent, json_name));
+}
+
+Element element_first_item(Element list) {
     if (!list.node)
         return list;
     if (json_item(list.node).type < JSON_ARRAY)
-        element_fail(list, "%s is not a list", json_name);
+        element_fail(list, "%s is not a list", element_name(list));
     return beside(list, json_item(list.node).first);
 }
 

@@ -42,6 +42,8 @@ static inline bool element_is_xml(Element element) {
 Element element_child(Element parent, const char *name);
 // The first of the XML children of that name (of all, for NULL), or of the items of a JSON member.
 Element element_first(Element parent, const char *xml_name, const char *json_name);
+// The first item of a JSON list, or member of a JSON object.
+Element element_first_item(Element list);
 // The next item of a list that element_first began with a name.
 Element element_next(Element element);
 // The next, whatever its name.

@@ -1,4 +1,5 @@
 cli_tests = [
+  'aseprite',
   'backends', 'calls', 'confinement', 'corpus_maps', 'disk_faults', 'docs', 'error_window',
   'errors', 'extremes', 'goldens', 'gpu_faults', 'growth', 'input', 'install',
   'layering', 'limits', 'maps',

@@ -120,7 +120,7 @@ class Sheets(Case):
         frame = {"filename": "a", "frame": rect(0, 0, 8, 8)}
         tag = {"name": "t", "from": 0, "to": 0}
         for sheet, message in [
-            ([], "s.json:1: the value is [], expected an object"),
+            ([], "s.json:1: expected an object with fields"),
             ({"frames": []}, "s.json: the sheet has no frames"),
             ({"frames": [{}]}, 's.json:3: "frame" is missing'),
             ({"frames": [{"frame": rect(0, -1, 8, 8)}]}, "s.json:6: y is -1, expected a whole"),

@@ -2,6 +2,7 @@
 harnesses = {
   'config': [input],
   'font': [],
+  'image': [],
   'map': [],
   'mp3': [],
   'replay': [input, platform],

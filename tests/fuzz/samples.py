@@ -21,6 +21,7 @@ os.environ.setdefault("MOTH", "moth")
 sys.path.append(str(ROOT / "tests/cli"))
 support, tiled, maps, sheets, fonts = map(
     import_module, ["support", "tiled_files", "maps_test", "sheets_test", "text_test"])
+aseprite, pictures = map(import_module, ["aseprite_test", "pictures_test"])
 
 
 def ours(*patterns):
@@ -47,7 +48,18 @@ def map_samples():
     yield from (path.read_bytes() for path in sorted(HERE.glob("maps/*")))
 
 
+def image_samples():
+    yield from aseprite.rich_samples()
+    table, runs = bytes(range(64)), bytes.fromhex("0004 0102 0304 0000 0002 0100 0207 0001")
+    for bits, compression in (4, 2), (8, 1), (1, 0), (24, 0), (16, 3), (32, 3):
+        yield pictures.bmp((4, 3), bits, runs * 4, compression, table, (0xf800, 0x7e0, 0x1f, 0))
+    yield bytes.fromhex("ffd8 ffe1 0022 457869660000 4d4d002a00000008 0001"
+                        "0112 0003 00000001 00060000 00000000 ffda")
+
+
 def sheet_samples():
+    yield from aseprite.rich_samples()
+    yield from (bundle(aseprite.export(*case)) for case in aseprite.EXPORTS.values())
     yield from (path.read_bytes() for path in ours("*.json") if b'"frames"' in path.read_bytes())
     for files in sheets.forms(sheets.loose_frames(1)):
         yield bundle(files["art/s.json"], {Path(name).name: files[name] for name in files})
@@ -83,6 +95,7 @@ SAMPLES = {
     "config": lambda: [path.read_bytes() for path in ours("game.json")] + [
         bundle({"id": "a.b", "tick_rate": 62.5, "input": {"fire": "pad_a"}}), b'{"widht": 1}'],
     "font": font_samples,
+    "image": image_samples,
     "map": map_samples,
     "mp3": mp3_samples,
     "replay": lambda: [path.read_bytes()[:3000] for path in ours("*.replay")] + [

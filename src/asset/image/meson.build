@@ -1,6 +1,7 @@
 asset_sources += files(
   'aseprite.c',
   'aseprite_blend.c',
+  'aseprite_export.c',
   'aseprite_flatten.c',
   'bmp.c',
   'exif.c',

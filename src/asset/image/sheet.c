@@ -1,142 +1,81 @@
 #include "asset/image/sheet.h"
 
-#include <stdio.h>
-#include <string.h>
+#include <float.h>
 
+#include "asset/document.h"
 #include "asset/image/aseprite.h"
-#include "asset/json.h"
-#include "base/path.h"
+#include "asset/image/aseprite_export.h"
 
 enum { MAX_REPEATS = 65535, MAX_MILLISECONDS = 1000000000 };
 
 const char *const SHEET_DIRECTIONS[] = {"forward", "reverse", "pingpong", "pingpong_reverse", NULL};
 
-// The first fault sticks, and what is read after it is the least that is allowed.
 typedef struct Reader {
     Sheet *sheet;
     SheetFiles files;
     Strings packs;
-    Json json;
-    size_t first_frame; // of this pack
     size_t steps;
-    bool failed;
-    Error *error;
 } Reader;
 
-#define FAIL(reader, value, ...)                                                                   \
-    (void)((reader)->failed = (reader)->failed ||                                                  \
-                              !json_fail(&(reader)->json, value, (reader)->error, __VA_ARGS__))
-
-static void expected(Reader *reader, const JsonValue *value, const char *what) {
-    reader->failed = reader->failed || !json_expected(&reader->json, value, what, reader->error);
+static Element required_child(Element parent, const char *key) {
+    Element child = element_child(parent, key);
+    if (!child.node)
+        element_fail(parent, "\"%s\" is missing", key);
+    return child;
 }
 
-static const JsonValue *first_in(const Reader *reader, const JsonValue *list) {
-    return list && !reader->failed ? json_item(list).first : NULL;
+// An item of a list.
+static const char *string_of(Element item) {
+    const char *string = element_content(item);
+    if (!string)
+        element_fail(item, "expected a string");
+    return string ? string : "";
 }
 
-static const JsonValue *after(const Reader *reader, const JsonValue *value) {
-    return reader->failed ? NULL : json_item(value).next;
+static int read_length(Element object, const char *key, int least) {
+    return (int)element_whole(object, key, REQUIRED, least, SHEET_MAX_SIDE_PX);
 }
 
-// NULL unless `value` is there and of that type.
-static const JsonValue *typed(Reader *reader, const JsonValue *value, JsonType type) {
-    static const char *const NAMES[] = {"null",     "true or false", "a number",
-                                        "a string", "a list",        "an object"};
-    if (!value || json_item(value).type == type)
-        return value;
-    expected(reader, value, NAMES[type]);
-    return NULL;
+static Size read_size(Element object, int least) {
+    int width = read_length(object, "w", least);
+    return (Size){width, read_length(object, "h", least)};
 }
 
-// NULL for a member that is absent or null.
-static const JsonValue *member(Reader *reader, const JsonValue *object, const char *key) {
-    const JsonValue *value = first_in(reader, typed(reader, object, JSON_OBJECT));
-    while (value && strcmp(json_item(value).key, key) != 0)
-        value = after(reader, value);
-    return value && json_item(value).type != JSON_NULL ? value : NULL;
-}
-
-static const JsonValue *required(Reader *reader, const JsonValue *object, const char *key) {
-    const JsonValue *value = member(reader, object, key);
-    if (object && !value)
-        FAIL(reader, object, "\"%s\" is missing", key);
-    return value;
-}
-
-static const JsonValue *first_of(Reader *reader, const JsonValue *object, const char *key) {
-    return first_in(reader, typed(reader, member(reader, object, key), JSON_ARRAY));
-}
-
-static const char *string(Reader *reader, const JsonValue *value) {
-    return typed(reader, value, JSON_STRING) ? json_item(value).string : "";
-}
-
-static bool boolean(Reader *reader, const JsonValue *value, bool otherwise) {
-    return typed(reader, value, JSON_BOOLEAN) ? json_item(value).number != 0 : otherwise;
-}
-
-// Both tools write some numbers as strings. NaN for anything else.
-static double number_in(const JsonValue *value) {
-    JsonItem item = json_item(value);
-    if (item.type != JSON_STRING)
-        return item.type == JSON_NUMBER ? item.number : NAN;
-    char *end;
-    double parsed = strtod(item.string, &end);
-    return end > item.string && !*end ? parsed : NAN;
-}
-
-static double ranged(Reader *reader, const JsonValue *value, int least, int most, bool whole) {
-    double number = value ? number_in(value) : least;
-    if (number >= least && number <= most && (!whole || number == floor(number)))
-        return number;
-    char what[64];
-    snprintf(what, sizeof what, "a %snumber from %d to %d", whole ? "whole " : "", least, most);
-    expected(reader, value, what);
-    return least;
-}
-
-static int whole(Reader *reader, const JsonValue *object, const char *key, int least, int most) {
-    return (int)ranged(reader, required(reader, object, key), least, most, true);
-}
-
-static Size read_size(Reader *reader, const JsonValue *object, int least) {
-    int width = whole(reader, object, "w", least, SHEET_MAX_SIDE_PX);
-    return (Size){width, whole(reader, object, "h", least, SHEET_MAX_SIDE_PX)};
-}
-
-static Rect read_rect(Reader *reader, const JsonValue *object, int least) {
-    int x = whole(reader, object, "x", least, SHEET_MAX_SIDE_PX);
-    int y = whole(reader, object, "y", least, SHEET_MAX_SIDE_PX);
-    Size size = read_size(reader, object, 0);
+static Rect read_rect(Element object, int least) {
+    int x = read_length(object, "x", least), y = read_length(object, "y", least);
+    Size size = read_size(object, 0);
     return (Rect){x, y, size.width, size.height};
 }
 
-static Point read_point(Reader *reader, const JsonValue *object) {
+static Point read_point(Element object, Point otherwise) {
     const int most = SHEET_MAX_SIDE_PX;
-    double x = ranged(reader, required(reader, object, "x"), -most, most, false);
-    return (Point){x, ranged(reader, required(reader, object, "y"), -most, most, false)};
+    if (!object.node)
+        return otherwise;
+    double x = element_number(object, "x", REQUIRED, -most, most);
+    return (Point){x, element_number(object, "y", REQUIRED, -most, most)};
 }
 
-// From the rectangle that stretches, or else from the borders themselves. Both may be NULL.
-static Borders read_borders(Reader *reader, const JsonValue *center, const JsonValue *sides,
-                            Rect whole_rect) {
+static Borders borders_around(Rect center, Rect whole) {
+    return (Borders){center.x, center.y, whole.width - center.x - center.width,
+                     whole.height - center.y - center.height};
+}
+
+// From the rectangle that stretches, or else from the borders themselves.
+static Borders read_borders(Element frame, Rect whole) {
+    Element center = element_child(frame, "scale9Borders"), sides = element_child(frame, "borders");
     Borders borders = {0};
-    if (center) {
-        Rect rect = read_rect(reader, center, 0);
-        borders = (Borders){rect.x, rect.y, whole_rect.width - rect.x - rect.width,
-                            whole_rect.height - rect.y - rect.height};
-    } else if (sides) {
-        borders.left = whole(reader, sides, "left", 0, SHEET_MAX_SIDE_PX);
-        borders.top = whole(reader, sides, "top", 0, SHEET_MAX_SIDE_PX);
-        borders.right = whole(reader, sides, "right", 0, SHEET_MAX_SIDE_PX);
-        borders.bottom = whole(reader, sides, "bottom", 0, SHEET_MAX_SIDE_PX);
+    if (center.node) {
+        borders = borders_around(read_rect(center, 0), whole);
+    } else if (sides.node) {
+        borders.left = read_length(sides, "left", 0);
+        borders.top = read_length(sides, "top", 0);
+        borders.right = read_length(sides, "right", 0);
+        borders.bottom = read_length(sides, "bottom", 0);
     }
-    if (borders.right < 0 || borders.bottom < 0 ||
-        borders.left + borders.right > whole_rect.width ||
-        borders.top + borders.bottom > whole_rect.height)
-        FAIL(reader, center ? center : sides, "the nine-slice borders do not fit in %d by %d",
-             whole_rect.width, whole_rect.height);
+    if (borders.right < 0 || borders.bottom < 0 || borders.left + borders.right > whole.width ||
+        borders.top + borders.bottom > whole.height)
+        element_fail(center.node ? center : sides, "the nine-slice borders do not fit in %d by %d",
+                     whole.width, whole.height);
     return borders;
 }
 
@@ -153,44 +92,40 @@ static Rect without_padding(Rect frame, Rect kept) {
     return (Rect){frame.x + extra / 2, frame.y + extra / 2, kept.width, kept.height};
 }
 
-static void read_placing(Reader *reader, const JsonValue *value, SheetFrame *frame) {
-    Rect rect = read_rect(reader, required(reader, value, "frame"), 0), kept = {0};
-    const JsonValue *trim = member(reader, value, "spriteSourceSize");
-    const JsonValue *source = member(reader, value, "sourceSize");
-    if (trim)
-        kept = read_rect(reader, trim, -SHEET_MAX_SIDE_PX);
+static void read_placing(Element value, SheetFrame *frame) {
+    Rect rect = read_rect(required_child(value, "frame"), 0);
+    Element trim = element_child(value, "spriteSourceSize");
+    Element source = element_child(value, "sourceSize");
+    Rect kept = trim.node ? read_rect(trim, -SHEET_MAX_SIDE_PX) : (Rect){0};
     rect = without_padding(rect, kept);
     frame->source = (Rect){0, 0, MAX(rect.width, 1), MAX(rect.height, 1)};
-    if (boolean(reader, member(reader, value, "trimmed"), true) && source) {
-        Size size = read_size(reader, source, 1);
+    if (element_flag(value, "trimmed", true) && source.node) {
+        Size size = read_size(source, 1);
         frame->source = (Rect){kept.x, kept.y, size.width, size.height};
     }
-    frame->rotated = boolean(reader, member(reader, value, "rotated"), false);
+    frame->rotated = element_flag(value, "rotated", false);
     frame->packed = frame->rotated ? (Rect){rect.x, rect.y, rect.height, rect.width} : rect;
 }
 
-static void read_frame(Reader *reader, const JsonValue *value) {
-    const char *name = json_item(value).key;
+static void read_frame(Reader *reader, Element value) {
     SheetFrame frame = {
-        .name = keep(reader, name ? name : string(reader, member(reader, value, "filename"))),
+        .name = keep(reader, *element_name(value) ? element_name(value)
+                                                  : element_string(value, "filename", "")),
         .picture = reader->sheet->pictures.count - 1,
     };
-    read_placing(reader, value, &frame);
-    const JsonValue *pivot = member(reader, value, "anchor");
-    pivot = pivot ? pivot : member(reader, value, "pivot");
-    frame.layout.pivot = pivot ? read_point(reader, pivot) : (Point){0.5, 0.5};
-    const JsonValue *center = member(reader, value, "scale9Borders");
-    frame.layout.borders =
-        read_borders(reader, center, member(reader, value, "borders"), frame.source);
-    frame.seconds =
-        ranged(reader, member(reader, value, "duration"), 0, MAX_MILLISECONDS, false) / 1000;
-    if (member(reader, value, "triangles"))
-        FAIL(reader, value,
-             "\"%s\" is packed as a polygon, which Moth does not draw; export with the trim mode "
-             "\"Trim\"",
-             frame.name);
+    read_placing(value, &frame);
+    Element pivot = element_child(value, element_has(value, "anchor") ? "anchor" : "pivot");
+    frame.layout.pivot = read_point(pivot, (Point){0.5, 0.5});
+    frame.layout.borders = read_borders(value, frame.source);
+    frame.seconds = element_number(value, "duration", 0, 0, MAX_MILLISECONDS) / 1000;
+    if (element_has(value, "triangles"))
+        element_fail(
+            value,
+            "\"%s\" is packed as a polygon, which Moth does not draw; export with the trim mode "
+            "\"Trim\"",
+            frame.name);
     if (reader->sheet->frames.count == SHEET_MAX_FRAMES)
-        FAIL(reader, value, "a sheet may have at most %d frames", SHEET_MAX_FRAMES);
+        element_fail(value, "a sheet may have at most %d frames", SHEET_MAX_FRAMES);
     *array_push(&reader->sheet->frames) = frame;
 }
 
@@ -201,85 +136,79 @@ static const char *base_name(const char *path) {
     return name;
 }
 
-// Looks for a file from the folder of the one being read.
-static bool find_beside(const Reader *reader, const char *relative, Path *path) {
-    const char *own = reader->json.name;
-    Text joined = {0};
+// How much of a file's name comes before its extension.
+static int title_size(const char *name) {
+    const char *dot = strrchr(name, '.');
+    return (int)(dot ? (size_t)(dot - name) : strlen(name));
+}
+
+static bool find_beside(const Reader *reader, Element from, const char *written, Path *path) {
     Error ignored;
-    text_format(&joined, "%.*s%s", (int)(base_name(own) - own), own, relative);
-    bool found = *base_name(relative) && path_clean(text_string(&joined), path, &ignored) &&
-                 reader->files.exists(path->string);
-    array_free(&joined);
-    return found;
+    return *base_name(written) && element_locate(from, written, path, &ignored) &&
+           reader->files.exists(path->string);
 }
 
 // The written path is often one from the artist's machine, or from before the files were renamed.
-static void find_picture(Reader *reader, const JsonValue *image, bool may_be_renamed) {
-    const char *written = string(reader, image), *own = base_name(reader->json.name);
-    const char *own_dot = strrchr(own, '.'), *dot = strrchr(base_name(written), '.');
+static void find_picture(Reader *reader, Element about, bool may_be_renamed) {
+    const char *written = element_string(about, "image", ""), *file = base_name(written);
+    const char *own = base_name(about.document->path.string), *extension = file + title_size(file);
     Text namesake = {0};
-    text_format(&namesake, "%.*s%s", (int)(own_dot ? (size_t)(own_dot - own) : strlen(own)), own,
-                dot ? dot : ".png");
+    text_format(&namesake, "%.*s%s", title_size(own), own, *extension ? extension : ".png");
     Path path = {""};
-    if (!find_beside(reader, written, &path) && !find_beside(reader, base_name(written), &path) &&
-        !(may_be_renamed && find_beside(reader, text_string(&namesake), &path)))
-        FAIL(reader, image ? image : reader->json.root,
-             "the picture \"%s\" is not beside the sheet",
-             *written ? written : text_string(&namesake));
+    if (!find_beside(reader, about, written, &path) && !find_beside(reader, about, file, &path) &&
+        !(may_be_renamed && find_beside(reader, about, text_string(&namesake), &path)))
+        element_fail(element_child(about, "image"), "the picture \"%s\" is not beside the sheet",
+                     *written ? written : text_string(&namesake));
     strings_add(&reader->sheet->pictures, path.string);
     array_free(&namesake);
 }
 
-// `about` has the "image" and its "scale".
-static void read_page(Reader *reader, const JsonValue *page, const JsonValue *about, bool alone) {
-    const JsonValue *frames = required(reader, page, "frames");
-    if (frames && json_item(frames).type != JSON_ARRAY && json_item(frames).type != JSON_OBJECT)
-        expected(reader, frames, "a list or an object");
-    find_picture(reader, member(reader, about, "image"), alone);
-    const JsonValue *scale = member(reader, about, "scale");
-    if (scale && reader->sheet->pictures.count == 1 && isfinite(number_in(scale)))
-        reader->sheet->scale = number_in(scale);
-    for (const JsonValue *at = first_in(reader, frames); at; at = after(reader, at))
-        read_frame(reader, at);
+// It only informs the game, so a string that is no number does not cost the sheet.
+static double read_scale(Element about) {
+    const char *written = element_content(element_child(about, "scale"));
+    if (!written)
+        return element_number(about, "scale", 1, -DBL_MAX, DBL_MAX);
+    char *end;
+    double scale = strtod(written, &end);
+    return end > written && !*end && isfinite(scale) ? scale : 1;
 }
 
-static void add_tag(Reader *reader, const JsonValue *value, SheetTag tag) {
+// `about` has the "image" and its "scale".
+static void read_page(Reader *reader, Element page, Element about, bool alone) {
+    required_child(page, "frames");
+    find_picture(reader, about, alone);
+    if (reader->sheet->pictures.count == 1)
+        reader->sheet->scale = read_scale(about);
+    EACH_ITEM (frame, page, "frames")
+        read_frame(reader, frame);
+}
+
+static void add_tag(Reader *reader, Element value, SheetTag tag) {
     reader->steps += tag.count;
     if (reader->steps > SHEET_MAX_STEPS)
-        FAIL(reader, value, "the animations of a sheet may have at most %d frames in all",
-             SHEET_MAX_STEPS);
+        element_fail(value, "the animations of a sheet may have at most %d frames in all",
+                     SHEET_MAX_STEPS);
     *array_push(&reader->sheet->tags) = tag;
 }
 
-static const char *read_direction(Reader *reader, const JsonValue *value) {
-    static const char *const DIRECTIONS[] = {"forward", "reverse", "pingpong", "pingpong_reverse"};
-    for (size_t i = 0; i < COUNT_OF(DIRECTIONS); i++)
-        if (!value || strcmp(string(reader, value), DIRECTIONS[i]) == 0)
-            return DIRECTIONS[i];
-    expected(reader, value, "\"forward\", \"reverse\", \"pingpong\" or \"pingpong_reverse\"");
-    return DIRECTIONS[0];
-}
-
-static void read_tag(Reader *reader, const JsonValue *value) {
-    int last = (int)(reader->sheet->frames.count - reader->first_frame) - 1;
-    SheetTag tag = {.name = keep(reader, string(reader, required(reader, value, "name")))};
-    int from = whole(reader, value, "from", 0, last);
-    tag.first = reader->first_frame + from;
-    tag.count = whole(reader, value, "to", from, last) - from + 1;
-    tag.direction = read_direction(reader, member(reader, value, "direction"));
-    tag.repeats = (int)ranged(reader, member(reader, value, "repeat"), 0, MAX_REPEATS, true);
+static void read_tag(Reader *reader, Element value, int last) {
+    SheetTag tag = {.name = keep(reader, element_string(value, "name", NULL))};
+    int from = (int)element_whole(value, "from", REQUIRED, 0, last);
+    tag.first = from;
+    tag.count = element_whole(value, "to", REQUIRED, from, last) - from + 1;
+    tag.direction = SHEET_DIRECTIONS[element_choice(value, "direction", SHEET_DIRECTIONS, 0)];
+    tag.repeats = (int)element_whole(value, "repeat", 0, 0, MAX_REPEATS);
     add_tag(reader, value, tag);
 }
 
-static void read_listed(Reader *reader, const JsonValue *list) {
+static void read_listed(Reader *reader, Element list) {
     Strings *listed = &reader->sheet->listed;
     size_t first = listed->count;
-    for (const JsonValue *at = first_in(reader, typed(reader, list, JSON_ARRAY)); at;
-         at = after(reader, at))
-        strings_add(listed, string(reader, at));
+    for (Element name = element_first_item(list); name.node; name = element_next(name))
+        strings_add(listed, string_of(name));
     if (listed->count > first)
         add_tag(reader, list,
-                (SheetTag){keep(reader, json_item(list).key), "forward", true, first,
+                (SheetTag){keep(reader, element_name(list)), "forward", true, first,
                            listed->count - first, 0});
 }
 
@@ -290,74 +219,76 @@ SheetLayout sheet_slice_layout(Rect bounds, Rect center, Point pivot) {
     // Aseprite lets a slice shrink past its centre.
     center = rect_intersect(center, (Rect){0, 0, bounds.width, bounds.height});
     if (center.width >= 0 && center.height >= 0 && (center.width || center.height))
-        layout.borders = (Borders){center.x, center.y, bounds.width - center.x - center.width,
-                                   bounds.height - center.y - center.height};
+        layout.borders = borders_around(center, bounds);
     return layout;
 }
 
-static void read_slice(Reader *reader, const JsonValue *slice) {
-    const JsonValue *data = member(reader, slice, "data");
-    SheetKey key = {.name = keep(reader, string(reader, required(reader, slice, "name")))};
-    key.data = data ? keep(reader, string(reader, data)) : NULL;
-    for (const JsonValue *at = first_of(reader, slice, "keys"); at; at = after(reader, at)) {
-        key.frame = (int)reader->first_frame + whole(reader, at, "frame", 0, SHEET_MAX_FRAMES);
-        key.bounds = read_rect(reader, required(reader, at, "bounds"), -SHEET_MAX_SIDE_PX);
-        key.layout = (SheetLayout){.pivot = {0.5, 0.5}};
-        if (!rect_is_empty(key.bounds)) {
-            const JsonValue *pivot = member(reader, at, "pivot");
-            if (pivot) {
-                Point pixel = read_point(reader, pivot);
-                key.layout.pivot = (Point){pixel.x / key.bounds.width, pixel.y / key.bounds.height};
-            }
-            key.layout.borders =
-                read_borders(reader, member(reader, at, "center"), NULL, key.bounds);
-        }
+static void read_slice(Reader *reader, Element slice) {
+    SheetKey key = {.name = keep(reader, element_string(slice, "name", NULL))};
+    key.data = element_has(slice, "data") ? keep(reader, element_string(slice, "data", "")) : NULL;
+    EACH_ITEM (at, slice, "keys") {
+        key.frame = (int)element_whole(at, "frame", REQUIRED, 0, SHEET_MAX_FRAMES);
+        key.bounds = read_rect(required_child(at, "bounds"), -SHEET_MAX_SIDE_PX);
+        Element center = element_child(at, "center");
+        Point middle = {key.bounds.width / 2.0, key.bounds.height / 2.0};
+        Point pivot = read_point(element_child(at, "pivot"), middle);
+        key.layout = sheet_slice_layout(
+            key.bounds, center.node ? read_rect(center, -SHEET_MAX_SIDE_PX) : (Rect){0}, pivot);
         if (reader->sheet->keys.count == SHEET_MAX_FRAMES)
-            FAIL(reader, at, "a sheet may have at most %d keys of slices", SHEET_MAX_FRAMES);
+            element_fail(at, "a sheet may have at most %d keys of slices", SHEET_MAX_FRAMES);
         *array_push(&reader->sheet->keys) = key;
     }
 }
 
-static void note_pack(Reader *reader, const JsonValue *value) {
+static void read_tags_and_slices(Reader *reader, Element meta, SheetStart start) {
+    Sheet *sheet = reader->sheet;
+    size_t most = aseprite_export_is_numbered(sheet, start) ? SHEET_MAX_FRAMES
+                                                            : sheet->frames.count - start.frame;
+    EACH_ITEM (tag, meta, "frameTags")
+        read_tag(reader, tag, (int)most - 1);
+    EACH_ITEM (slice, meta, "slices")
+        read_slice(reader, slice);
+    Error cause;
+    if (!element_failed(meta) && !aseprite_export_resolve(sheet, start, &cause))
+        element_fail(meta, "%s", cause.message);
+}
+
+static void note_pack(Reader *reader, Element value) {
     Path path;
-    if (!find_beside(reader, string(reader, value), &path)) {
-        FAIL(reader, value, "the pack \"%s\" is not beside the sheet", string(reader, value));
+    if (!find_beside(reader, value, string_of(value), &path)) {
+        element_fail(value, "the pack \"%s\" is not beside the sheet", string_of(value));
         return;
     }
     if (strings_have(&reader->packs, path.string))
         return;
     if (reader->packs.count == SHEET_MAX_PACKS)
-        FAIL(reader, value, "a sheet may have at most %d packs", SHEET_MAX_PACKS);
+        element_fail(value, "a sheet may have at most %d packs", SHEET_MAX_PACKS);
     strings_add(&reader->packs, path.string);
 }
 
-static void read_document(Reader *reader, const JsonValue *root) {
-    const JsonValue *meta = member(reader, root, "meta"), *at = first_of(reader, root, "textures");
-    reader->first_frame = reader->sheet->frames.count;
-    if (!at)
+static void read_document(Reader *reader, Element root) {
+    const Sheet *sheet = reader->sheet;
+    SheetStart start = {sheet->frames.count, sheet->tags.count, sheet->keys.count};
+    Element meta = element_child(root, "meta"), first = element_first(root, NULL, "textures");
+    if (!first.node)
         read_page(reader, root, meta, true);
-    for (bool alone = at && !after(reader, at); at; at = after(reader, at))
-        read_page(reader, at, at, alone);
-    for (at = first_of(reader, meta, "frameTags"); at; at = after(reader, at))
-        read_tag(reader, at);
-    at = first_in(reader, typed(reader, member(reader, root, "animations"), JSON_OBJECT));
-    for (; at; at = after(reader, at))
-        read_listed(reader, at);
-    for (at = first_of(reader, meta, "slices"); at; at = after(reader, at))
-        read_slice(reader, at);
-    for (at = first_of(reader, meta, "related_multi_packs"); at; at = after(reader, at))
-        note_pack(reader, at);
+    EACH_ITEM (page, root, "textures")
+        read_page(reader, page, page, !element_next(first).node);
+    read_tags_and_slices(reader, meta, start);
+    EACH_ITEM (list, root, "animations")
+        read_listed(reader, list);
+    EACH_ITEM (pack, meta, "related_multi_packs")
+        note_pack(reader, pack);
 }
 
 // The frames get the names that an export would give them.
 static void place_frames(Sheet *sheet, const char *path, Size size) {
-    const char *file = base_name(path), *dot = strrchr(file, '.');
-    int title_size = (int)(dot ? (size_t)(dot - file) : strlen(file));
+    const char *file = base_name(path);
     int columns = aseprite_grid(size, sheet->frames.count).width;
     Text name = {0};
     for (int i = 0; i < (int)sheet->frames.count; i++) {
         text_clear(&name);
-        text_format(&name, "%.*s %d%s", title_size, file, i, file + title_size);
+        text_format(&name, "%.*s %d%s", title_size(file), file, i, file + title_size(file));
         strings_add(&sheet->names, sheet->frames.count > 1 ? text_string(&name) : file);
         SheetFrame *frame = &sheet->frames.items[i];
         frame->name = *array_last(&sheet->names);
@@ -380,36 +311,43 @@ static bool read_aseprite(Sheet *sheet, const char *path, const Text *file, Erro
     strings_add(&sheet->pictures, path);
     sheet->scale = 1;
     sheet->every_frame = true;
+    size_t steps = 0;
+    for (size_t i = 0; i < sheet->tags.count; i++)
+        steps += sheet->tags.items[i].count;
+    if (ok && (steps > SHEET_MAX_STEPS || sheet->keys.count > SHEET_MAX_FRAMES))
+        ok = error_set(error,
+                       "a sheet may have at most %d frames in its tags, and %d keys of slices",
+                       SHEET_MAX_STEPS, SHEET_MAX_FRAMES);
     return ok || error_prefix(error, "%s", path);
 }
 
-static bool read_pack(Reader *reader, const char *path, Text *text) {
-    if (!reader->files.read(path, text, reader->error))
+static bool read_pack(Reader *reader, Document *document, Error *error) {
+    const char *path = document->path.string;
+    const Text *text = &document->text;
+    if (!reader->files.read(path, &document->text, error))
         return false;
     if (reader->packs.count == 1 && aseprite_recognise(text))
-        return read_aseprite(reader->sheet, path, text, reader->error);
+        return read_aseprite(reader->sheet, path, text, error);
     if (text->count > SHEET_MAX_BYTES)
-        return error_set(reader->error, "%s: a sheet may have at most %d bytes", path,
-                         SHEET_MAX_BYTES);
-    if (string_ends_with(path, ".png") || string_ends_with(path, ".ase") ||
-        string_ends_with(path, ".aseprite") || string_ends_with(path, ".tps"))
-        return error_set(reader->error, "%s: expected the JSON file exported with a sheet", path);
-    if (!json_parse(&reader->json, path, text_string(text), text->count, reader->error))
-        return false;
-    read_document(reader, reader->json.root);
-    json_free(&reader->json);
-    return !reader->failed;
+        return error_set(error, "%s: a sheet may have at most %d bytes", path, SHEET_MAX_BYTES);
+    if (string_ends_with(path, ".ase") || string_ends_with(path, ".aseprite"))
+        return error_set(error, "%s: not an Aseprite file, or its header is damaged", path);
+    if (string_ends_with(path, ".png") || xml_recognise(text_string(text)))
+        return error_set(error, "%s: expected the JSON file exported with a sheet", path);
+    read_document(reader, document_parse(document, NULL));
+    return !document->fault->found;
 }
 
 bool sheet_read(Sheet *sheet, const char *path, SheetFiles files, Error *error) {
-    Reader reader = {.sheet = sheet, .files = files, .error = error};
-    Text text = {0};
-    sheet->scale = 1;
+    Reader reader = {.sheet = sheet, .files = files};
     strings_add(&reader.packs, path);
     bool ok = true;
-    for (size_t i = 0; ok && i < reader.packs.count; i++)
-        ok = read_pack(&reader, reader.packs.items[i], &text);
-    array_free(&text);
+    for (size_t i = 0; ok && i < reader.packs.count; i++) {
+        Document document = {.fault = &(Fault){.error = error}};
+        ok = path_clean(reader.packs.items[i], &document.path, error) &&
+             read_pack(&reader, &document, error);
+        document_free(&document);
+    }
     strings_free(&reader.packs);
     return ok && (sheet->frames.count || error_set(error, "%s: the sheet has no frames", path));
 }

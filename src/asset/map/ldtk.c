@@ -102,6 +102,12 @@ static void cut_sheet(MapReader *reader, const Sheet *sheet, Tileset *tileset) {
     read_tags(reader, definition, tileset);
 }
 
+// LDtk shows all the frames of an Aseprite file.
+static PictureRequest request_for(const char *path) {
+    return (PictureRequest){.every_frame = string_ends_with(path, ".aseprite") ||
+                                           string_ends_with(path, ".ase")};
+}
+
 // The index of the tileset that a field names, with its picture loaded, or -1 where it has none:
 // the editor's own icons are in no file.
 static int use_sheet(Project *project, Element element, const char *key) {
@@ -116,7 +122,7 @@ static int use_sheet(Project *project, Element element, const char *key) {
     const char *path = element_string(sheet->definition, "relPath", "");
     if (!sheet->picture.handle && *path) {
         sheet->picture =
-            reader_picture(project->reader, sheet->definition, path, (PictureRequest){0});
+            reader_picture(project->reader, sheet->definition, path, request_for(path));
         cut_sheet(project->reader, sheet, &project->reader->map->tilesets.items[index]);
     }
     return sheet->picture.handle ? index : -1;

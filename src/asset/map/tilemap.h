@@ -209,7 +209,8 @@ typedef struct TileMap {
 typedef struct PictureRequest {
     const char *path;
     bool keyed, repeats;
-    uint32_t key; // 0xRRGGBB, made transparent
+    uint32_t key;     // 0xRRGGBB, made transparent
+    bool every_frame; // as in ImageDecoding
 } PictureRequest;
 
 typedef struct MapSource {

@@ -12,7 +12,8 @@ static bool load_picture(void *context, const PictureRequest *request, MapPictur
                          Error *error) {
     Loader *loader = context;
     uint16_t flags = loader->flags | (request->repeats ? SPRITE_REPEAT : 0);
-    ImageDecoding decoding = {.keyed = request->keyed, .key = request->key};
+    ImageDecoding decoding = {
+        .keyed = request->keyed, .key = request->key, .every_frame = request->every_frame};
     ImageId id = images_load_as(loader->images, request->path, flags, decoding, error);
     if (id) {
         *array_push(&loader->pictures) = id;
