@@ -10,23 +10,54 @@ typedef struct BodyLink {
     uint64_t serial;
 } BodyLink;
 
+// A solid that held a crushed body at its last move, and the direction out of it.
+typedef struct Pin {
+    BodyLink by;
+    Point normal;
+} Pin;
+
 typedef struct Body {
     ColliderShape shape;
     Point position;
     BodyTraits traits;
     Terrain *terrain;
     bool exists, placed, jumped;
-    uint32_t born; // the tick
-    bool in_listeners, in_riders;
-    // Readings of Collision.clock: its last change of place, and its last body_move.
-    uint64_t shifted_at, moved_at;
-    double rise;      // of that change
-    Point last_heard; // its position at the last collision_find_events
+    bool in_listeners, in_riders, in_swept;
+    bool is_piled;          // it has been in several of its peers at once, and not free since
+    bool has_path;          // it is swept and has moved; only within collision_find_events
+    uint32_t first_meeting; // index + 1 in Collision.meetings; the same
+    uint32_t born;          // the tick
+    // Readings of Collision.clock: its last change of position, its last body_move, and when it
+    // last appeared somewhere: spawned, teleported, or assigned a position clear of the old one.
+    uint64_t shifted_at, moved_at, placed_at;
+    Point last_step;  // that change of position
+    Point path_start; // of a swept body: its position at the last collision_find_events
 
     BodyLink floor, dropped_through;
     Point floor_position; // when this body last kept up with it
     double floor_grade;
+    ARRAY(Pin) pins;
 } Body;
+
+// A solid that the body in motion is inside.
+typedef struct Penetration {
+    Hit hit;      // with the direction out
+    double depth; // in that direction
+    double order; // the lowest is left first, and of equals the deepest
+    bool blocks;  // the body may go no deeper
+    bool pushes;  // the solid came to the body
+    bool is_one_way;
+} Penetration;
+
+typedef ARRAY(Penetration) Penetrations;
+
+// A listener and another body, of which at least one is swept and met the other on its path.
+typedef struct Meeting {
+    BodyId other;
+    uint32_t next; // of the same listener; index + 1
+    double time;   // as a fraction of the path
+    bool only_at_start;
+} Meeting;
 
 typedef struct Contact {
     BodyLink listener, other;
@@ -40,14 +71,18 @@ struct Collision {
     ARRAY(Body) bodies; // by id
     Index index;
     BodyIds terrains; // they are not in the index
-    uint64_t clock;
+    uint64_t clock, tiles_changed_at;
     uint32_t tick;
 
-    BodyIds riders; // and some that were
+    Penetrations penetrations; // of the body in motion
+    BodyIds riders;            // and some that were
     size_t next_rider;
 
     BodyIds listeners; // and some that were
+    BodyIds swept;     // the same
     BodyIds jumpers;
+    Index paths; // of swept bodies; empty outside collision_find_events
+    ARRAY(Meeting) meetings;
     bool listeners_changed, has_removed;
     Contacts contacts, old_contacts; // by the serial of the listener, then of the other
     ARRAY(BodyEvent) leaves;
@@ -78,20 +113,3 @@ static inline Hit hit_on(const Solid *solid, Point normal) {
 // collision.c
 // As body_place, but the body stays on its floor.
 void body_shift(Collision *collision, BodyId id, Point position);
-
-// search.c
-typedef struct Search {
-    const Collision *collision;
-    Mask mask;
-    BodyId except;
-    bool skips_sensors;
-    SolidVisitor *visit; // ending the search within a terrain ends it only for that one
-    void *context;
-} Search;
-
-void search_area(const Search *search, Bounds area);
-// Visits, perhaps more than once, all that `start` touches on its way up to the fraction `*until`
-// of the motion, which the visitor may lower.
-void search_path(const Search *search, Bounds start, Point motion, const double *until);
-// Fills `found` with the bodies that overlap, by serial.
-void search_overlaps(Collision *collision, const ColliderShape *shape, Mask mask, BodyId except);

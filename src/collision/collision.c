@@ -13,7 +13,13 @@ Collision *collision_create(void) {
 void collision_destroy(Collision *collision) {
     while (collision->terrains.count)
         body_set_terrain(collision, *array_last(&collision->terrains), NULL);
+    for (size_t i = 0; i < collision->bodies.count; i++)
+        array_free(&collision->bodies.items[i].pins);
     index_free(&collision->index);
+    index_free(&collision->paths);
+    array_free(&collision->penetrations);
+    array_free(&collision->swept);
+    array_free(&collision->meetings);
     array_free(&collision->bodies);
     array_free(&collision->terrains);
     array_free(&collision->riders);
@@ -31,6 +37,15 @@ void collision_destroy(Collision *collision) {
 
 void collision_begin_tick(Collision *collision) {
     collision->tick++;
+}
+
+void collision_note_changed_tiles(Collision *collision) {
+    collision->tiles_changed_at = ++collision->clock;
+}
+
+static void note_appearance(Collision *collision, Body *body) {
+    body->placed_at = ++collision->clock;
+    body->pins.count = 0;
 }
 
 static void file_body(Collision *collision, BodyId id) {
@@ -51,13 +66,17 @@ void body_define(Collision *collision, BodyId id, BodyTraits traits) {
         *array_push(&collision->bodies) = (Body){0};
     Body *body = body_at(collision, id);
     collision->listeners_changed |= (body->traits.flags ^ traits.flags) & BODY_LISTENS;
-    if (!(body->traits.flags & traits.flags & BODY_LISTENS))
-        body->last_heard = body->position;
+    if (!(body->traits.flags & traits.flags & BODY_SWEPT))
+        body->path_start = body->position;
     body->traits = traits;
     body->exists = true;
     if (traits.flags & BODY_LISTENS && !body->in_listeners) {
         body->in_listeners = true;
         *array_push(&collision->listeners) = id;
+    }
+    if (traits.flags & BODY_SWEPT && !body->in_swept) {
+        body->in_swept = true;
+        *array_push(&collision->swept) = id;
     }
     if (!(traits.flags & BODY_PLATFORMER))
         body->floor = (BodyLink){0};
@@ -98,24 +117,32 @@ void body_shift(Collision *collision, BodyId id, Point position) {
     if (!body->placed) {
         body->placed = true;
         body->born = collision->tick;
+        note_appearance(collision, body);
     } else if (position.x != body->position.x || position.y != body->position.y) {
-        body->rise = body->position.y - position.y;
-        body->shifted_at = ++collision->clock;
+        // A child's position comes back through its parent's transform, a rounding error away.
+        Point step = point_along(position, body->position, -1);
+        if (fabs(step.x) + fabs(step.y) > SLOP) {
+            body->last_step = step;
+            body->shifted_at = ++collision->clock;
+        }
     } else {
         return;
     }
     body->position = position;
     if (body->born == collision->tick)
-        body->last_heard = position;
+        body->path_start = position;
     file_body(collision, id);
 }
 
 void body_place(Collision *collision, BodyId id, Point position) {
     Body *body = body_at(collision, id);
-    if (body->floor.id &&
-        fabs(position.x - body->position.x) + fabs(position.y - body->position.y) > SLOP)
+    Point way = {fabs(position.x - body->position.x), fabs(position.y - body->position.y)};
+    if (body->floor.id && way.x + way.y > SLOP)
         body->floor = (BodyLink){0};
     body_shift(collision, id, position);
+    Bounds own = collider_bounds(&body->shape);
+    if (way.x > own.right - own.left || way.y > own.bottom - own.top)
+        note_appearance(collision, body);
 }
 
 Point body_position(const Collision *collision, BodyId id) {
@@ -130,12 +157,19 @@ void body_remove(Collision *collision, BodyId id) {
     body_set_terrain(collision, id, NULL);
     collision->listeners_changed |= body->in_listeners;
     collision->has_removed = true;
-    *body = (Body){.in_listeners = body->in_listeners, .in_riders = body->in_riders};
+    array_free(&body->pins);
+    *body = (Body){.in_listeners = body->in_listeners,
+                   .in_riders = body->in_riders,
+                   .in_swept = body->in_swept};
 }
 
 void body_jump(Collision *collision, BodyId id) {
-    if (body_exists(collision, id) && !body_at(collision, id)->jumped) {
-        body_at(collision, id)->jumped = true;
+    if (!body_exists(collision, id))
+        return;
+    Body *body = body_at(collision, id);
+    if (!body->jumped)
         *array_push(&collision->jumpers) = id;
-    }
+    body->jumped = true;
+    body->last_step = (Point){0, 0};
+    note_appearance(collision, body);
 }

@@ -11,7 +11,7 @@ typedef enum BodyFlag {
     BODY_ONE_WAY = 1 << 1,
     BODY_PLATFORMER = 1 << 2, // stands on slopes, keeps to the floor and rides it
     BODY_LISTENS = 1 << 3,    // has events
-    BODY_SWEPT = 1 << 4,      // also for what it passed through
+    BODY_SWEPT = 1 << 4,      // its whole path makes events, its own and those of others
 } BodyFlag;
 
 typedef struct BodyTraits {
@@ -36,6 +36,9 @@ Collision *collision_create(void);
 void collision_destroy(Collision *collision);
 // A body has no path in the tick in which it is first placed.
 void collision_begin_tick(Collision *collision);
+
+// Must follow a change to a cell of any terrain.
+void collision_note_changed_tiles(Collision *collision);
 
 // Adds or changes a body. It is found once it has been placed.
 void body_define(Collision *collision, BodyId id, BodyTraits traits);

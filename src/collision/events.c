@@ -1,5 +1,6 @@
 // Enter and leave events: the difference between this tick's overlaps and the last one's.
-#include "collision/body.h"
+#include "collision/meetings.h"
+#include "collision/search.h"
 
 static void order_listeners(Collision *collision) {
     SortItems *sorting = &collision->sorting;
@@ -28,84 +29,76 @@ static bool comes_before(const Contact *a, const Contact *b) {
                                                     : a->other.serial < b->other.serial;
 }
 
-// Contacts come in order, so `*next_old` only advances, and what it passes has ended.
-static void note_contact(Collision *collision, size_t *next_old, Contact contact, uint64_t when) {
+// Contacts come in order, so `*next_old` only advances, and what it passes has ended. So has one
+// that held before and has since lasted only to the start of a path.
+static void note_contact(Collision *collision, size_t *next_old, Contact contact, Meeting meeting) {
     const Contacts *old = &collision->old_contacts;
     while (*next_old < old->count && comes_before(&old->items[*next_old], &contact))
         note_leave(collision, &old->items[(*next_old)++]);
-    if (*next_old < old->count && !comes_before(&contact, &old->items[*next_old]))
+    if (*next_old < old->count && !comes_before(&contact, &old->items[*next_old])) {
+        if (meeting.only_at_start)
+            return;
         contact.announced = old->items[(*next_old)++].announced;
+    }
     if (!contact.announced)
-        *array_push(&collision->enters) = (SortItem){when, (uint32_t)collision->contacts.count};
+        *array_push(&collision->enters) =
+            (SortItem){sort_key_of_number(meeting.time), (uint32_t)collision->contacts.count};
     *array_push(&collision->contacts) = contact;
 }
 
-typedef struct Passage {
-    Collision *collision;
-    ColliderShape start, end;
-    Point motion;
-} Passage;
-
-// Until the bodies are put in order, the key of each is the time at which it was met.
-static bool note_passed(void *context, const Solid *solid) {
-    const Passage *passage = context;
-    Impact impact;
-    if (shape_sweep(&passage->start, passage->motion, solid, &impact))
-        *array_push(&passage->collision->sorting) =
-            (SortItem){sort_key_of_number(impact.time), solid->body};
-    else if (shape_overlaps(&passage->end, solid))
-        *array_push(&passage->collision->sorting) = (SortItem){sort_key_of_number(0), solid->body};
-    return true;
-}
-
-// Fills `found` with indices into `sorting`, by serial, and the earliest meeting of a body first.
-static void search_passage(Collision *collision, BodyId id, Point motion) {
-    const Body *body = body_at(collision, id);
-    Passage passage = {collision, collider_moved(&body->shape, body->last_heard),
-                       collider_moved(&body->shape, body->position), motion};
-    SortItems *met = &collision->sorting, *found = &collision->found;
-    met->count = found->count = 0;
-    search_path(&(Search){collision, body->traits.mask, id, false, note_passed, &passage},
-                collider_bounds(&passage.start), motion, &(double){1});
-    sort_items(met->items, met->count, &collision->sort_scratch);
-    for (size_t i = 0; i < met->count; i++)
-        *array_push(found) =
-            (SortItem){body_link(collision, met->items[i].index).serial, (uint32_t)i};
+// Adds the listener's meetings to the overlaps in `found`, whose indices become those of meetings.
+static void merge_meetings(Collision *collision, BodyId id) {
+    SortItems *found = &collision->found;
+    for (size_t i = 0; i < found->count; i++)
+        if (!body_at(collision, found->items[i].index)->has_path)
+            meetings_add(collision, id, (Meeting){.other = found->items[i].index});
+    found->count = 0;
+    for (uint32_t at = body_at(collision, id)->first_meeting; at;) {
+        const Meeting *meeting = &collision->meetings.items[at - 1];
+        *array_push(found) = (SortItem){body_link(collision, meeting->other).serial, at - 1};
+        at = meeting->next;
+    }
+    body_at(collision, id)->first_meeting = 0;
     sort_items(found->items, found->count, &collision->sort_scratch);
 }
 
-static void hear_passage(Collision *collision, size_t *next_old, BodyId id, Point motion) {
-    search_passage(collision, id, motion);
+static void find_contacts(Collision *collision, size_t *next_old, BodyId id) {
+    const Body *body = body_at(collision, id);
     const SortItems *found = &collision->found;
-    SortItems *sorting = &collision->sorting;
-    size_t first = collision->enters.count;
-    for (size_t i = 0; i < found->count; i++) {
-        if (i > 0 && found->items[i].key == found->items[i - 1].key)
-            continue;
-        SortItem met = sorting->items[found->items[i].index];
-        Contact contact = {body_link(collision, id), body_link(collision, met.index), false};
-        note_contact(collision, next_old, contact, met.key);
-    }
-    if (collision->enters.count > first)
-        sort_items(collision->enters.items + first, collision->enters.count - first,
-                   &collision->sort_scratch);
-}
-
-static void hear(Collision *collision, size_t *next_old, BodyId id) {
-    Body *body = body_at(collision, id);
-    Point motion = point_along(body->position, body->last_heard, -1);
-    if (body->traits.flags & BODY_SWEPT && !body->jumped && dot(motion, motion) > 0) {
-        hear_passage(collision, next_old, id, motion);
-    } else {
+    collision->found.count = 0;
+    if (!body->has_path) {
         ColliderShape shape = collider_moved(&body->shape, body->position);
         search_overlaps(collision, &shape, body->traits.mask, id);
-        for (size_t i = 0; i < collision->found.count; i++) {
-            SortItem other = collision->found.items[i];
-            Contact contact = {body_link(collision, id), {other.index, other.key}, false};
-            note_contact(collision, next_old, contact, 0);
-        }
     }
-    body->last_heard = body->position;
+    bool has_meetings = body->first_meeting;
+    if (has_meetings)
+        merge_meetings(collision, id);
+    for (size_t i = 0; i < found->count;) {
+        SortItem item = found->items[i++];
+        Meeting first =
+            has_meetings ? collision->meetings.items[item.index] : (Meeting){.other = item.index};
+        for (; i < found->count && found->items[i].key == item.key; i++) { // more tiles of one map
+            const Meeting *next = &collision->meetings.items[found->items[i].index];
+            first.time = MIN(first.time, next->time);
+            first.only_at_start &= next->only_at_start;
+        }
+        Contact contact = {body_link(collision, id), {first.other, item.key}, false};
+        note_contact(collision, next_old, contact, first);
+    }
+}
+
+// All enters along one path come together and in its order, whichever side listens, so that a
+// bullet that the first of them destroys reaches nothing behind.
+static void order_enters(Collision *collision) {
+    SortItems *enters = &collision->enters;
+    sort_items(enters->items, enters->count, &collision->sort_scratch);
+    for (size_t i = 0; i < enters->count; i++) {
+        const Contact *contact = &collision->contacts.items[enters->items[i].index];
+        bool is_passed = !body_at(collision, contact->listener.id)->has_path &&
+                         body_at(collision, contact->other.id)->has_path;
+        enters->items[i].key = is_passed ? contact->other.serial : contact->listener.serial;
+    }
+    sort_items(enters->items, enters->count, &collision->sort_scratch);
 }
 
 void collision_find_events(Collision *collision) {
@@ -118,14 +111,18 @@ void collision_find_events(Collision *collision) {
     collision->next_event = 0;
     collision->has_removed = false;
 
+    meetings_find(collision);
     size_t next_old = 0;
     for (size_t i = 0; i < collision->listeners.count; i++) {
         BodyId id = collision->listeners.items[i];
         if (body_at(collision, id)->placed && !body_at(collision, id)->terrain)
-            hear(collision, &next_old, id);
+            find_contacts(collision, &next_old, id);
     }
     while (next_old < old.count)
         note_leave(collision, &old.items[next_old++]);
+    if (collision->meetings.count)
+        order_enters(collision);
+    meetings_clear(collision);
     for (size_t i = 0; i < collision->jumpers.count; i++)
         body_at(collision, collision->jumpers.items[i])->jumped = false;
     collision->jumpers.count = 0;

@@ -1,6 +1,8 @@
 // What is in a mover's way.
 #include "collision/mover.h"
 
+#include "collision/search.h"
+
 enum { MOST_NEAR_REACH = 128 };
 
 static bool can_stop(const Mover *mover, const Solid *solid) {
@@ -39,6 +41,8 @@ void mover_start(Mover *mover, Collision *collision, BodyId id, const Move *move
     mover->move = move;
     mover->ignored = ignored;
     mover->at = mover->body->position;
+    mover->is_stuck = false;
+    collision->penetrations.count = 0;
     mover->near_count = 0;
     mover->knows_near = MAX(reach.right - reach.left, reach.bottom - reach.top) < MOST_NEAR_REACH;
     Bounds own =
@@ -70,13 +74,21 @@ static bool relay_solid(void *context, const Solid *solid) {
 void mover_search(const Mover *mover, Bounds area, SolidVisitor *visit, void *context) {
     if (is_near(mover, area)) {
         for (int i = 0; i < mover->near_count; i++)
-            if (bounds_touch(collider_bounds(&mover->near[i].shape), area))
-                visit(context, &mover->near[i]);
+            if (bounds_touch(collider_bounds(&mover->near[i].shape), area) &&
+                !visit(context, &mover->near[i]))
+                break;
         return;
     }
     Relay relay = {mover, visit, context};
     Search search = search_for(mover, relay_solid, &relay);
     search_area(&search, area);
+}
+
+void mover_search_path(const Mover *mover, Bounds start, Point motion, SolidVisitor *visit,
+                       void *context) {
+    Relay relay = {mover, visit, context};
+    Search search = search_for(mover, relay_solid, &relay);
+    search_path(&search, start, motion, &(double){1});
 }
 
 typedef struct Sweep {
@@ -114,7 +126,28 @@ static bool note_stop(void *context, const Solid *solid) {
     return true;
 }
 
+// A solid that the mover is in has no surface ahead, and stops any motion that leads deeper.
+static bool leads_deeper(const Mover *mover, Point motion, double most_y, Stop *stop) {
+    const Penetrations *all = &mover->collision->penetrations;
+    for (size_t i = 0; i < all->count; i++) {
+        Hit hit = all->items[i].hit;
+        if (mover->is_stuck) {
+            double length = sqrt(dot(motion, motion));
+            hit.normal = (Point){-motion.x / length, -motion.y / length};
+        } else if (!all->items[i].blocks || dot(motion, hit.normal) > -SLOP / 16) {
+            continue;
+        }
+        if (hit.normal.y <= most_y) {
+            *stop = (Stop){{0, 0, hit.normal}, hit, mover->at};
+            return true;
+        }
+    }
+    return false;
+}
+
 bool mover_sweep(const Mover *mover, Point motion, double most_y, Stop *stop) {
+    if (leads_deeper(mover, motion, most_y, stop))
+        return true;
     Sweep sweep = {mover, mover_shape(mover), motion, most_y, stop};
     stop->impact.sinking = 1;
     stop->hit.body = 0;
@@ -131,4 +164,19 @@ bool mover_sweep(const Mover *mover, Point motion, double most_y, Stop *stop) {
         search_path(&search, start, motion, &stop->impact.sinking);
     }
     return stop->hit.body;
+}
+
+bool mover_advance(Mover *mover, Point *motion, Hit *hit) {
+    Stop stop;
+    if (motion->x == 0 && motion->y == 0)
+        return false;
+    if (!mover_sweep(mover, *motion, 2, &stop)) {
+        mover->at = point_along(mover->at, *motion, 1);
+        return false;
+    }
+    // Taken from the way made, a motion along a floor keeps its length exactly.
+    *motion = (Point){motion->x - (stop.at.x - mover->at.x), motion->y - (stop.at.y - mover->at.y)};
+    mover->at = stop.at;
+    *hit = stop.hit;
+    return true;
 }

@@ -3,7 +3,7 @@
 
 #include "collision/body.h"
 
-enum { MOVER_MOST_NEAR = 24 };
+enum { MOVER_MOST_NEAR = 24, MOST_SLIDES = 16 };
 
 typedef struct Mover {
     Collision *collision;
@@ -12,6 +12,7 @@ typedef struct Mover {
     const Move *move;
     BodyId ignored;
     Point at;
+    bool is_stuck; // in more solids than were looked at, so no direction is known to be safe
 
     // Most moves stay within one small area, which is searched once.
     bool knows_near;
@@ -30,22 +31,27 @@ static inline ColliderShape mover_shape(const Mover *mover) {
     return collider_moved(&mover->body->shape, mover->at);
 }
 
-// mover.c
+static inline Point along_surface(Point motion, Point normal) {
+    return point_along(motion, normal, -dot(motion, normal));
+}
+
+// The box around a motion from 0, 0.
+static inline Bounds reach_of(Point motion) {
+    return (Bounds){MIN(motion.x, 0), MIN(motion.y, 0), MAX(motion.x, 0), MAX(motion.y, 0)};
+}
+
 // `reach` is a guess at how far the body will go each way.
 void mover_start(Mover *mover, Collision *collision, BodyId id, const Move *move, BodyId ignored,
                  Bounds reach);
 // Visits the solids that can stop the mover, among them all that touch `area`.
 void mover_search(const Mover *mover, Bounds area, SolidVisitor *visit, void *context);
+// The same for all that `start` touches on its way.
+void mover_search_path(const Mover *mover, Bounds start, Point motion, SolidVisitor *visit,
+                       void *context);
 // Finds the first surface in the way whose normal has a y of at most `most_y`.
 bool mover_sweep(const Mover *mover, Point motion, double most_y, Stop *stop);
-
-// move.c
-// Goes as far as it can, along what it hits.
-void mover_slide(Mover *mover, Point motion, MoveResult *result);
-
-// escape.c
-// Takes the mover out of any solid that it is in. False if there is no way.
-bool mover_escape(Mover *mover, MoveResult *result);
+// Goes up to the first surface, and leaves the rest of the motion. False if there was none.
+bool mover_advance(Mover *mover, Point *motion, Hit *hit);
 
 static inline void result_note(MoveResult *result, const Body *body, Hit hit) {
     double steepest = body->traits.floor_cosine;

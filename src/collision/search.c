@@ -1,5 +1,4 @@
-// Finds the solids in an area or along a path, and answers queries with them.
-#include "collision/body.h"
+#include "collision/search.h"
 
 // A longer path is searched in halves: always over a terrain, and elsewhere a few times.
 enum { SHORT_PATH = 64, FREE_HALVINGS = 4 };

@@ -167,7 +167,16 @@ static bool check_move(Stage *stage) {
     MoveResult result;
     body_move(stage->collision, id, &(Move){.motion = motion}, &result);
     Point end = body_position(stage->collision, id);
-    assert_false(result.crushed);
+    if (result.crushed) { // it began inside, with others in the way out
+        assert_true(least_gap(stage, collider_moved(&shape, end), still) < 0);
+        for (int i = 1; i <= BODIES; i++) {
+            const Thing *thing = &stage->things[i];
+            double before = fmin(apart(collider_moved(&shape, from), thing->shape), 0);
+            assert_true(!thing->exists ||
+                        apart(collider_moved(&shape, end), thing->shape) > before - TOLERANCE);
+        }
+        return false;
+    }
     assert_true(least_gap(stage, collider_moved(&shape, end), still) > -TOLERANCE);
     if (least_gap(stage, collider_moved(&shape, from), still) < 0)
         return true;
@@ -178,7 +187,7 @@ static bool check_move(Stage *stage) {
     return result.hit.body;
 }
 
-TEST(a_move_is_stopped_only_by_what_is_in_its_way_and_ends_free) {
+TEST(a_move_is_stopped_only_by_what_is_in_its_way_and_ends_no_deeper) {
     run_cases(check_move, 150);
 }
 
@@ -223,7 +232,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_query_finds_what_overlaps_in_order),
         cmocka_unit_test(a_ray_ends_on_the_first_surface),
-        cmocka_unit_test(a_move_is_stopped_only_by_what_is_in_its_way_and_ends_free),
+        cmocka_unit_test(a_move_is_stopped_only_by_what_is_in_its_way_and_ends_no_deeper),
         cmocka_unit_test(pieces_cover_a_polygon_exactly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -25,7 +25,7 @@ local body = {}
 ---@field one_way? boolean it stops only what comes from above
 ---@field platformer? boolean it stands still on slopes, keeps to the floor and rides it
 ---@field max_slope? number the steepest floor, in radians up to 1.5 (default: 50 degrees)
----@field swept? boolean it also enters what it passed through since the last tick: for fast bullets
+---@field swept? boolean its whole path in a tick counts for `enter`, on both sides: for fast bullets
 ---@field tiles? true|table<integer|string, moth.TileShape> for a map: by id or IntGrid value, class, property or "*"
 ---@field map_layer? string|integer for a map: the layer or group that is solid (default: the object's)
 ---@field enter? fun(self: moth.Object, other: moth.Object) runs when it begins to overlap a body in its mask

@@ -1,7 +1,7 @@
 // Tile maps. Lua knows one by its index in the script's `maps`, and holds it by a handle.
 #include "platform/files.h"
 #include "scene/components/map.h"
-#include "script/host.h"
+#include "script/bodies.h"
 #include "script/map_tables.h"
 
 #define MAP_HANDLE "moth.map"
@@ -121,6 +121,7 @@ static double write_cells(Host *host, double id, const MapLayer *layer, Cells *c
         return TOO_MANY;
     if (cell)
         *cell = number;
+    collision_note_changed_tiles(host->bodies->collision);
     return STORED;
 }
 

@@ -86,6 +86,44 @@ test("a bullet that destroys itself hits once, and a swept one hits the nearest"
   t:equal(next_tick(t), "")
 end)
 
+test("a target enters every swept bullet that passes it, even one that it moves toward", function(t)
+  local hits, misses = 0, 0
+  local function count() hits = hits + 1 end
+  local function miss() misses = misses + 1 end
+  local target = spawn(500, 0, { width = 8, layer = "enemy", mask = "shot", enter = count })
+  spawn(500, 0, { width = 8, layer = "enemy", mask = "other", enter = miss })
+  function target:update()
+    self.x = self.x - 7
+  end
+  for i = 1, 100 do
+    spawn(i, 0, { radius = 1, swept = true, sensor = true, layer = "shot", mask = {} }, { update = function(self)
+      self.x = self.x + 50
+    end })
+  end
+  t:step(12)
+  t:equal({ hits, misses }, { 100, 0 })
+end)
+
+test("targets enter a swept bullet in the order of its path", function(t)
+  local function absorb(_, other) moth.destroy(other) end
+  listener("far", 60, { mask = "shot", enter = absorb })
+  listener("near", 30, { mask = "shot", enter = absorb })
+  listener("gate", 15, { mask = "shot" })
+  local shot = spawn(0, 0, { width = 2, layer = "shot", swept = true }, { name = "shot" })
+  t:step()
+  shot.x = 60
+  t:equal(next_tick(t), "gate+shot near+shot near-shot gate-shot")
+end)
+
+test("two swept bodies meet where they are at the same time", function(t)
+  local a, b = listener("A", 0, { swept = true }), listener("B", 30, { swept = true })
+  t:step()
+  a.x, b.x = 50, -20
+  t:equal(next_tick(t), "A+B B+A")
+  a.x, b.x = 250, 180
+  t:equal(next_tick(t), "A-B B-A")
+end)
+
 test("what a callback changes is drawn in the same tick", function(t)
   listener("A", 0, { enter = function(_, other)
     other.x, other.y, other.image, other.width, other.height = 50, 50, "white.png", 4, 4

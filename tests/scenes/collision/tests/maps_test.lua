@@ -142,7 +142,7 @@ test("a platformer keeps to hills at its own speed, both ways", function(t)
   local ground = level()
   for _, first in ipairs { 0, 62500 } do
     local surface = hills(ground, first)
-    for _, speed in ipairs { 0.25, 0.3, 1, 2, 3.7, 8, -0.3, -1, -5.1, -16 } do
+    for _, speed in ipairs { 0.25, 0.3, 1, 2, 3.7, 8, 20, 25, 47, 110, 220, -0.3, -1, -5.1, -16, -33, -73 } do
       local x = first * 16 + (speed > 0 and 0 or 220)
       local player = hero(x, 0)
       moth.move(player, 0, 1)
@@ -156,9 +156,33 @@ test("a platformer keeps to hills at its own speed, both ways", function(t)
   end
 end)
 
+test("a platformer keeps to a sharp crest, a dip and a low tunnel at any speed", function(t)
+  local ground = level()
+  ground:fill(-30, 0, 80, 1, SOLID)
+  -- A peak, a step up and down again, and a roof that leaves little room beside the peak.
+  for _, cell in ipairs { { 5, -1, SLOPE }, { 6, -1, SLOPE, "x" }, { 7, -3, SOLID }, { 8, -2, SOLID },
+    { 12, -1, SLOPE }, { 13, -1, SOLID }, { 14, -1, SOLID }, { 15, -1, SLOPE, "x" } } do
+    ground:set(cell[1], cell[2], cell[3], cell[4])
+  end
+  for _, speed in ipairs { 7, 16, 20, 25, 64, 150, 400, -20, -90 } do
+    for phase = 0, 15 do
+      local x = (speed > 0 and 20 or 300) + 2 * phase
+      local player = spawn(x, 0, { width = 12, height = 10, y = -5, platformer = true })
+      moth.move(player, 0, 1)
+      for i = 1, math.ceil(280 / math.abs(speed)) do
+        local hit, at = moth.move(player, speed, 0.25), x + i * speed
+        local height = math.min(16, math.max(0, 22 - math.abs(at - 96), 38 - math.abs(at - 224)))
+        t:ok(hit.floor and not hit.wall and not hit.ceiling, ("speed %g at %g"):format(speed, at))
+        t:near({ player.x, player.y }, { at, -height }, 1e-3)
+      end
+      moth.destroy(player)
+    end
+  end
+end)
+
 test("a round platformer crosses the hills too", function(t)
   hills(level(), 0)
-  for _, speed in ipairs { 0.5, 2, 4.4 } do
+  for _, speed in ipairs { 0.5, 2, 4.4, 20, 55, 220 } do
     local ball = spawn(0, -6, { radius = 6, platformer = true, sensor = true })
     for _ = 1, math.floor(220 / speed + 0.5) do
       local hit = moth.move(ball, speed, 0.25)

@@ -1,0 +1,344 @@
+#include "collision/depenetrate.h"
+
+#include "base/random.h"
+
+enum {
+    MOST_PUSHES = 8,
+    MOST_STRIDES = 256,
+    SMALL_PILE = 2,  // peers in one body, from which it may leave between them
+    DENSE_PILE = 12, // and from which the rest are not looked at
+};
+
+// A push that is turned aside by a surface must still make this share of its way, squared.
+#define LEAST_PROGRESS 0.05
+
+static const Body *owner_of(const Mover *mover, const Solid *solid) {
+    return body_at(mover->collision, solid->body);
+}
+
+static double extent(const ColliderShape *shape) {
+    Bounds bounds = collider_bounds(shape);
+    return MAX(bounds.right - bounds.left, bounds.bottom - bounds.top);
+}
+
+static bool penetrates(const ColliderShape *shape, const Solid *solid) {
+    return shape_gap(shape, solid).distance <= -SLOP / 2;
+}
+
+// It has an area, so that it cannot slip along the seam between two solids.
+static ColliderShape centre_of(const ColliderShape *shape) {
+    Bounds core = shape->core;
+    Point at = {(core.left + core.right) / 2, (core.top + core.bottom) / 2};
+    return (ColliderShape){bounds_grown((Bounds){at.x, at.y, at.x, at.y}, 16 * SLOP), 0};
+}
+
+static bool holds_centre(const ColliderShape *shape, const Solid *solid) {
+    ColliderShape centre = centre_of(shape);
+    return shape_overlaps(&centre, solid);
+}
+
+// A peer is one of the same crowd, and no scenery: of the mover's layer and about its size, and
+// either a user of body_move or in the very same spot.
+static bool is_peer(const Mover *mover, const ColliderShape *shape, const Solid *solid) {
+    const Body *other = owner_of(mover, solid);
+    return !solid->is_tile && other->traits.layer == mover->body->traits.layer &&
+           extent(&solid->shape) <= 2 * extent(shape) &&
+           (other->moved_at || holds_centre(shape, solid));
+}
+
+static bool has_moved_since(const Mover *mover, const Body *other) {
+    return other->shifted_at > MAX(mover->body->moved_at, mover->body->placed_at);
+}
+
+typedef struct Survey {
+    Mover *mover;
+    ColliderShape shape;
+    int peers;
+    bool is_pushed; // by a solid that has moved into it, or that held it at its last move
+    bool is_buried; // its centre is in a solid
+} Survey;
+
+// A solid pushes the way in which it came, even once the other way out is shorter.
+static bool find_entry(const Mover *mover, const Solid *solid, Penetration *found) {
+    const Body *other = owner_of(mover, solid);
+    if (!has_moved_since(mover, other))
+        return false;
+    Point step = other->last_step;
+    ColliderShape before =
+        collider_moved(&mover->body->shape, point_along(mover->body->position, step, 1));
+    Impact impact;
+    if ((step.x == 0 && step.y == 0) ||
+        !shape_sweep(&before, (Point){-step.x, -step.y}, solid, &impact))
+        return false;
+    found->hit.normal = impact.normal;
+    found->order = impact.sinking;
+    return true;
+}
+
+// A map may have held the body from several sides, of which the nearest is this tile's.
+static bool recall_side(const Survey *survey, const Solid *solid, Penetration *found) {
+    const Body *body = survey->mover->body;
+    double least = INFINITY;
+    for (size_t i = 0; i < body->pins.count; i++) {
+        const Pin *pin = &body->pins.items[i];
+        if (body_linked(survey->mover->collision, pin->by) != owner_of(survey->mover, solid))
+            continue;
+        double depth = shape_exit(&survey->shape, pin->normal, solid);
+        if (depth < least) {
+            least = depth;
+            found->hit.normal = pin->normal;
+            found->order = 0;
+        }
+    }
+    return least < INFINITY;
+}
+
+// A one-way solid pushes only what it has risen into from below.
+static void note_one_way(const Survey *survey, const Solid *solid) {
+    const Body *other = owner_of(survey->mover, solid);
+    Point up = {0, -1};
+    if (!has_moved_since(survey->mover, other) || !shape_overlaps(&survey->shape, solid))
+        return;
+    double depth = shape_exit(&survey->shape, up, solid);
+    if (depth <= -other->last_step.y + 2 * SLOP)
+        *array_push(&survey->mover->collision->penetrations) =
+            (Penetration){.hit = hit_on(solid, up), .depth = depth, .order = 3, .is_one_way = true};
+}
+
+static bool note_penetration(void *context, const Solid *solid) {
+    Survey *survey = context;
+    const Mover *mover = survey->mover;
+    if (solid->one_way) {
+        note_one_way(survey, solid);
+        return true;
+    }
+    Gap gap = shape_gap(&survey->shape, solid);
+    if (gap.distance > -SLOP / 2)
+        return true;
+    Penetration found = {.hit = hit_on(solid, gap.normal), .depth = -gap.distance, .order = 2};
+    if (recall_side(survey, solid, &found) || find_entry(mover, solid, &found)) {
+        found.depth = shape_exit(&survey->shape, found.hit.normal, solid);
+        found.blocks = found.pushes = true;
+    } else if (is_peer(mover, &survey->shape, solid)) {
+        survey->peers++;
+        found.blocks = !owner_of(mover, solid)->moved_at;
+    } else {
+        found.blocks = true;
+        found.pushes = has_moved_since(mover, owner_of(mover, solid));
+    }
+    survey->is_pushed |= found.pushes;
+    survey->is_buried |= holds_centre(&survey->shape, solid);
+    *array_push(&mover->collision->penetrations) = found;
+    return survey->peers < DENSE_PILE;
+}
+
+// Fills the collision's `penetrations`, which are incomplete in a dense pile.
+static Survey survey_penetrations(Mover *mover) {
+    Survey survey = {.mover = mover, .shape = mover_shape(mover)};
+    mover->collision->penetrations.count = 0;
+    mover_search(mover, bounds_grown(collider_bounds(&survey.shape), -SLOP / 4), note_penetration,
+                 &survey);
+    mover->is_stuck = survey.peers >= DENSE_PILE;
+    return survey;
+}
+
+static Penetration most_urgent(const Penetrations *all) {
+    const Penetration *best = all->items;
+    for (const Penetration *next = best + 1; next < all->items + all->count; next++)
+        if (next->order < best->order || (next->order == best->order && next->depth > best->depth))
+            best = next;
+    return *best;
+}
+
+bool mover_find_penetrations(Mover *mover) {
+    survey_penetrations(mover);
+    const Penetrations *all = &mover->collision->penetrations;
+    return all->count && !most_urgent(all).is_one_way;
+}
+
+// Goes up a slope or along a wall as far as it takes to get out. False if it is held.
+static bool push(Mover *mover, Point normal, double depth) {
+    Point motion = {normal.x * depth, normal.y * depth};
+    Hit hit;
+    if (!mover_advance(mover, &motion, &hit))
+        return true;
+    Point tangent = along_surface(normal, hit.normal), from = mover->at;
+    double progress = dot(tangent, normal);
+    if (progress < LEAST_PROGRESS)
+        return false;
+    motion = point_along((Point){0, 0}, tangent, dot(motion, normal) / progress);
+    return !mover_advance(mover, &motion, &hit) ||
+           fabs(mover->at.x - from.x) + fabs(mover->at.y - from.y) > SLOP;
+}
+
+// Out of one solid after another, which is what gets out of corners. Needs a survey, and leaves
+// one.
+static bool push_out(Mover *mover, MoveResult *result) {
+    const Penetrations *all = &mover->collision->penetrations;
+    bool gives_way = true;
+    for (int i = 0; i < MOST_PUSHES && all->count && gives_way; i++) {
+        Penetration next = most_urgent(all);
+        result_note(result, mover->body, next.hit);
+        gives_way = push(mover, next.hit.normal, next.depth);
+        survey_penetrations(mover);
+    }
+    return !all->count || most_urgent(all).is_one_way;
+}
+
+// What a straight way out may cross, besides the solids that hold the body's centre.
+typedef enum Crossable { CROSS_NOTHING, CROSS_PEERS, CROSS_ANYTHING } Crossable;
+
+typedef struct Exit {
+    const Mover *mover;
+    ColliderShape start;
+    Point direction;
+    Crossable crossable;
+    double distance;
+    Hit last; // the solid that it leaves last
+    bool has_advanced, is_blocked;
+} Exit;
+
+// Any solid that it is in will do, as all orders end at the first free place.
+static bool stride_past(void *context, const Solid *solid) {
+    Exit *exit = context;
+    ColliderShape shape =
+        collider_moved(&exit->start, point_along((Point){0, 0}, exit->direction, exit->distance));
+    if (solid->one_way || !penetrates(&shape, solid))
+        return true;
+    exit->distance += shape_exit(&shape, exit->direction, solid);
+    exit->last = hit_on(solid, exit->direction);
+    exit->has_advanced = true;
+    return false;
+}
+
+static bool note_crossing(void *context, const Solid *solid) {
+    Exit *exit = context;
+    if (exit->crossable == CROSS_PEERS && is_peer(exit->mover, &exit->start, solid))
+        return true;
+    Point motion = point_along((Point){0, 0}, exit->direction, exit->distance);
+    Gap gap = shape_gap(&exit->start, solid);
+    ColliderShape centre = centre_of(&exit->start);
+    Impact impact;
+    if (solid->one_way || gap.distance > -SLOP / 2)
+        exit->is_blocked |= shape_sweep(&exit->start, motion, solid, &impact);
+    else if (!shape_overlaps(&centre, solid))
+        exit->is_blocked |=
+            dot(gap.normal, motion) < -SLOP || shape_sweep(&centre, motion, solid, &impact);
+    return !exit->is_blocked;
+}
+
+// Straight on to the first free place. False if that is `most` away, or beyond a solid.
+static bool find_exit(Exit *exit, double most) {
+    Bounds start = collider_bounds(&exit->start);
+    Point motion = {0, 0};
+    exit->has_advanced = true;
+    for (int i = 0; i < MOST_STRIDES && exit->has_advanced && exit->distance < most; i++) {
+        exit->has_advanced = false;
+        mover_search(exit->mover, bounds_grown(bounds_moved(start, motion), -SLOP / 4), stride_past,
+                     exit);
+        motion = point_along((Point){0, 0}, exit->direction, exit->distance);
+    }
+    if (exit->has_advanced || !exit->last.body)
+        return false;
+    if (exit->crossable != CROSS_ANYTHING)
+        mover_search_path(exit->mover, start, motion, note_crossing, exit);
+    return !exit->is_blocked;
+}
+
+// Takes the shortest of the ways out from the body's position that is under `most`.
+static bool leave_straight(Mover *mover, const Point *directions, size_t count, Crossable crossable,
+                           double most, MoveResult *result) {
+    const Body *body = mover->body;
+    bool found = false;
+    for (size_t i = 0; i < count; i++) {
+        Exit exit = {.mover = mover,
+                     .start = collider_moved(&body->shape, body->position),
+                     .direction = directions[i],
+                     .crossable = crossable};
+        if (!find_exit(&exit, most))
+            continue;
+        found = true;
+        most = exit.distance;
+        mover->at = point_along(body->position, exit.direction, exit.distance);
+        mover->is_stuck = false;
+        mover->collision->penetrations.count = 0;
+        *result = (MoveResult){0};
+        result_note(result, body, exit.last);
+    }
+    return found;
+}
+
+// Each body of a pile has another direction, and a new one in each tick.
+static bool leave_pile(Mover *mover, MoveResult *result) {
+    Random random = {mover->body->traits.serial << 32 | mover->collision->tick};
+    Point way = {random_real(&random, -1, 1), random_real(&random, -1, 1)};
+    double length = sqrt(dot(way, way));
+    return length > 0 && leave_straight(mover, &(Point){way.x / length, way.y / length}, 1,
+                                        CROSS_PEERS, INFINITY, result);
+}
+
+// Whether the game has put the body into scenery that was there before. Having come from no side,
+// such a body may leave a thick mass by any.
+static bool was_placed_inside(const Mover *mover) {
+    const Collision *collision = mover->collision;
+    uint64_t placed_at = mover->body->placed_at;
+    for (size_t i = 0; i < collision->penetrations.count; i++) {
+        const Body *other = body_at(collision, collision->penetrations.items[i].hit.body);
+        if (other->moved_at || MAX(other->placed_at, other->shifted_at) > placed_at ||
+            (other->terrain && collision->tiles_changed_at > placed_at))
+            return false;
+    }
+    return placed_at > mover->body->moved_at;
+}
+
+static bool find_way_out(Mover *mover, const Survey *survey, MoveResult *result) {
+    static const Point AXES[] = {{0, -1}, {-1, 0}, {1, 0}, {0, 1}};
+    if (survey->peers >= DENSE_PILE) {
+        result_note(result, mover->body, mover->collision->penetrations.items[0].hit);
+        return leave_pile(mover, result);
+    }
+    bool is_lifted = most_urgent(&mover->collision->penetrations).is_one_way;
+    bool is_embedded = survey->is_buried && was_placed_inside(mover);
+    bool is_free = push_out(mover, result);
+    if (survey->is_pushed || is_lifted)
+        return is_free;
+    Point way = point_along(mover->at, mover->body->position, -1);
+    double most = is_free ? sqrt(dot(way, way)) - SLOP : INFINITY;
+    if (leave_straight(mover, AXES, COUNT_OF(AXES), CROSS_NOTHING, most, result) || is_free)
+        return true;
+    if (is_embedded)
+        return leave_straight(mover, AXES, COUNT_OF(AXES), CROSS_ANYTHING, most, result);
+    if (survey->peers && mover->body->is_piled)
+        return leave_pile(mover, result);
+    if (survey->is_buried) { // part of the way out is no better
+        mover->at = mover->body->position;
+        survey_penetrations(mover);
+    }
+    return false;
+}
+
+// Keeps the sides from which the body is held. One that was buried where it stood has none.
+static void pin(const Mover *mover, bool was_buried) {
+    Body *body = mover->body;
+    const Penetrations *all = &mover->collision->penetrations;
+    for (const Penetration *held = all->items; held < all->items + all->count; held++) {
+        bool skips = !held->pushes && (was_buried || !held->blocks);
+        for (size_t i = 0; i < body->pins.count && !skips; i++)
+            skips = body->pins.items[i].by.id == held->hit.body &&
+                    dot(body->pins.items[i].normal, held->hit.normal) > 1 - SLOP;
+        if (!skips)
+            *array_push(&body->pins) =
+                (Pin){body_link(mover->collision, held->hit.body), held->hit.normal};
+    }
+}
+
+bool mover_depenetrate(Mover *mover, MoveResult *result) {
+    Survey survey = survey_penetrations(mover);
+    mover->body->is_piled |= survey.peers >= SMALL_PILE;
+    bool is_free = !mover->collision->penetrations.count || find_way_out(mover, &survey, result);
+    mover->body->is_piled &= !is_free;
+    mover->body->pins.count = 0;
+    if (!is_free)
+        pin(mover, survey.is_buried);
+    return is_free;
+}
