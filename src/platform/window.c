@@ -18,6 +18,9 @@ bool display_open(Error *error) {
     SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    // With XInput2, SDL 3 under sdl2-compat sends a quick click twice if a window manager relays
+    // it.
+    SDL_SetHint("SDL_VIDEO_X11_XINPUT2", "0");
     if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0)
         return error_set(error, "there is no display (%s)", SDL_GetError());
     // With no display SDL reports success with a driver that shows nothing.
