@@ -189,19 +189,21 @@ static bool check(double busy_seconds, Error *error) {
     return ok;
 }
 
-static double processor_seconds(void) {
-    struct timespec used = {0};
-    clock_gettime(dog.watched_clock, &used);
-    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
+// Not through SDL, which sdl2-compat unloads at exit while this thread still runs.
+static double seconds_of(clockid_t clock) {
+    struct timespec time = {0};
+    clock_gettime(clock, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
 static _Noreturn void *watch(void *unused) {
     (void)unused;
     for (double ending = 0;;) {
-        double start = clock_seconds(), used = processor_seconds();
+        double start = seconds_of(CLOCK_MONOTONIC), used = seconds_of(dog.watched_clock);
         clock_sleep(ROUND_SECONDS);
-        double seconds = MIN(clock_seconds() - start, LONGEST_ROUND_SECONDS);
-        if (!dog.stood_down && !check(processor_seconds() > used ? seconds : 0, &dog.cause))
+        double seconds = MIN(seconds_of(CLOCK_MONOTONIC) - start, LONGEST_ROUND_SECONDS);
+        if (!dog.stood_down &&
+            !check(seconds_of(dog.watched_clock) > used ? seconds : 0, &dog.cause))
             bite();
         ending += dog.ending_signal ? seconds : 0;
         if (ending > ENDING_SECONDS) {
