@@ -7,12 +7,17 @@ local identities = {}
 ---@type table<any, string>
 identities.labels = setmetatable({}, { __mode = "k" })
 
+---What each cached asset is.
+---@type table<any, string>
+identities.names = setmetatable({}, { __mode = "k" })
+
 ---When a cached asset is made depends on the collection of garbage and on draw callbacks, so its
 ---label and its place among the keys of a table go by what it is.
 ---@param asset table
 ---@param identity string
 function identities.identify(asset, identity)
   if host.repeatable then
+    identities.names[asset] = identity
     identities.labels[asset] = string.format("table: 0x%09x", 2 ^ 32 + host.identify(asset, identity))
   end
 end

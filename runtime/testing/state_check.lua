@@ -3,6 +3,7 @@ local check = require "check"
 local fields = require "fields"
 local handles = require "handles"
 local host = require "host"
+local identities = require "identities"
 local images = require "images"
 local order = require "order"
 
@@ -10,11 +11,16 @@ local self, check_number, type = host.self, host.check_number, type
 
 local state_check = {}
 
-local NUMBER, STRING, BOOLEAN, TABLE, TABLE_END, IMAGE, OTHER = 1, 2, 3, 4, 5, 6, 7
+local NUMBER, STRING, BOOLEAN, TABLE, TABLE_END, IMAGE, OTHER, ASSET, HANDLE = 1, 2, 3, 4, 5, 6, 7, 8, 9
 
 ---The tables of one value, numbered as they are met. Their contents follow in that order.
 ---@type table[], table<table, integer>
 local tables, numbers = {}, {}
+
+---Moth's values that have no file to go by, numbered as they are first checked.
+---@type table<table, integer>
+local handle_numbers = setmetatable({}, { __mode = "k" })
+local handle_count = 0
 
 ---@param value any
 local function add_item(value)
@@ -27,8 +33,16 @@ local function add_item(value)
     check_number(self, BOOLEAN, value and 1 or 0)
   elseif images.ids[value] then
     host.check_image(self, IMAGE, images.ids[value])
-  elseif sort ~= "table" or handles.name(value) then
+  elseif sort ~= "table" then
     check_number(self, OTHER, value == nil and 0 or 1)
+  elseif identities.names[value] then
+    host.check_string(ASSET, identities.names[value])
+  elseif handles.name(value) then
+    if not handle_numbers[value] then
+      handle_count = handle_count + 1
+      handle_numbers[value] = handle_count
+    end
+    check_number(self, HANDLE, handle_numbers[value])
   else
     if not numbers[value] then
       tables[#tables + 1], numbers[value] = value, #tables + 1
@@ -54,10 +68,14 @@ local function add_contents(t)
   end
 end
 
----Adds a value, as it is now, to what a [replay](replays.md#the-check) checks in this tick. A table
+---Adds values, as they are now, to what a [replay](replays.md#the-check) checks in this tick. A table
 ---counts with all that it holds and inherits. In a run that is not repeatable it does nothing.
 ---@param value any
-function state_check.add(value)
+---@param ... any
+function state_check.add(value, ...)
+  if type(value) == "function" then
+    check.wrong(value, "moth.check: the value", "the state itself")
+  end
   if not host.repeatable then
     return
   elseif not order.is_in_tick() then
@@ -67,6 +85,9 @@ function state_check.add(value)
     return
   end
   add_item(value)
+  for i = 1, select("#", ...) do
+    add_item((select(i, ...)))
+  end
   local at = 1
   while tables[at] do
     add_contents(tables[at])

@@ -95,13 +95,16 @@ function Test:equal(actual, expected, message)
 end
 
 ---Like `equal`, but numbers, in tables too, may differ by the tolerance.
----@param actual any
----@param expected any
+---@param actual number|table
+---@param expected number|table
 ---@param tolerance? number (default: 1e-6)
 ---@param message? string
 function Test:near(actual, expected, tolerance, message)
   check_self(self, "near")
   tolerance = check.at_least(tolerance or 1e-6, 0, "t:near: the tolerance")
+  if type(actual) ~= "number" and type(actual) ~= "table" then
+    run_check(check.wrong, actual, "t:near: actual", "a number or a table")
+  end
   local problem = difference.between(actual, expected, tolerance)
   fail_if(problem and string.format("not within %.14g: %s", tolerance, problem), message)
 end

@@ -84,12 +84,25 @@ static bool write_stats(const Game *game, const char *path, Error *error) {
     return ok;
 }
 
+// A replay that stops early has shown nothing about the rest, and must not replace its file.
+static bool check_replay_end(const Game *game, const Options *options, Error *error) {
+    int64_t last = replay_last_checked_tick(game->replay), ticks = game->stats.ticks;
+    if (ticks > last)
+        report("%s has no end, so it was played as far as it goes", options->replay);
+    return ticks >= last || game->stats.frames == options->frames ||
+           (game->recorder && game_is_over(game, &(int){0})) ||
+           error_set(error,
+                     "%s: the run ended at tick %" PRId64 ", and the recording goes on to %" PRId64,
+                     options->replay, ticks, last);
+}
+
 // moth.quitting runs whether or not the files can be written, since a game saves there.
 static bool finish(Game *game, const Options *options, Error *error) {
     Error unwritten;
     bool written =
         (!options->stats || write_stats(game, options->stats, &unwritten)) &&
         (!options->screenshot || write_screenshot(game, options->screenshot, &unwritten)) &&
+        (!game->replay || check_replay_end(game, options, &unwritten)) &&
         game_stop_recording(game, true, &unwritten);
     if (!script_finish(game->script, error))
         return false;
@@ -99,7 +112,7 @@ static bool finish(Game *game, const Options *options, Error *error) {
 // The failure that interrupted the game stays the last word.
 static void finish_early(Game *game) {
     Error later;
-    game_stop_recording(game, true, &later);
+    game_stop_recording(game, !game->replay, &later);
     if (!script_finish(game->script, &later))
         report("%s", later.message);
 }

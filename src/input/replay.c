@@ -236,6 +236,10 @@ int64_t replay_last_tick(const Replay *replay) {
     return (int64_t)replay->checks.count - replay->finished;
 }
 
+int64_t replay_last_checked_tick(const Replay *replay) {
+    return (int64_t)replay->checks.count - 1;
+}
+
 void replay_feed(Replay *replay, int64_t tick, Input *input) {
     replay->clipboard = NULL;
     for (; replay->next_entry < replay->entries.count; replay->next_entry++) {
@@ -254,7 +258,7 @@ const char *replay_clipboard(const Replay *replay) {
 }
 
 bool replay_verify(const Replay *replay, int64_t tick, uint64_t hash, bool quits, Error *error) {
-    int64_t last_checked = (int64_t)replay->checks.count - 1;
+    int64_t last_checked = replay_last_checked_tick(replay);
     if (quits && tick < last_checked)
         error_set(error, "it quit, and the recording goes on to tick %" PRId64, last_checked);
     else if (tick <= last_checked &&

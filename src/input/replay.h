@@ -31,6 +31,7 @@ void replay_destroy(Replay *replay);
 int replay_version(const Replay *replay);
 // A recording that was cut off has one more tick than it has checks: the one that never ended.
 int64_t replay_last_tick(const Replay *replay);
+int64_t replay_last_checked_tick(const Replay *replay);
 // Ticks are asked for in order.
 void replay_feed(Replay *replay, int64_t tick, Input *input);
 // What the game read from the clipboard in the tick last fed, or NULL.

@@ -42,12 +42,13 @@ local moving, still, other = object(false), object(true), object(true)
 local painted, level = moth.spawn { image = canvases[1] }, moth.spawn { map = map }
 local animated = moth.spawn { static = true, animation = moth.animation(cells) }
 local state, ticks = { list = { 1, 2 }, name = "a", cell = cells[1] }, 0
+state.font, state.body = moth.font(nil, 8), moth.body {}
 state.self, state.slime = state, setmetatable({}, { __index = Slime })
 function moth.update()
   ticks = ticks + 1
   if ticks == 3 then %s end
   if ticks == 9 then moth.destroy(still); moth.quit() end
-  moth.check(state)
+  moth.check(state, extra)
 end
 function moth.draw() moth.canvas(1, 1) end
 """
@@ -59,6 +60,7 @@ CHANGES = [
     "state.list[2] = 3", "state.list = { 2, 1 }", "state.name = 'b'", "state.name = nil",
     "state.list[1] = '1'", "state.cell = cells[2]", "state.self = {}", "Slime.hp = 2",
     "setmetatable(state.slime, { __index = Blob })", "moth.check(nil)", "moth.quit()",
+    "state.font = moth.font(nil, 9)", "state.body = moth.body {}", "extra = 1",
 ]
 
 
@@ -118,6 +120,14 @@ class Replays(Case):
         self.assertIn("at tick 6: it quit, and the recording goes on to tick 24",
                       self.replay(FIXTURES / "version-1.replay", status=1).stderr)
 
+    def test_a_replay_that_ends_between_ticks_has_not_passed(self):
+        self.wanderer()
+        self.record()
+        self.headless("--replay", "run.replay", frames=10)
+        self.wanderer("if tick == 10 then function moth.draw() moth.quit() end end")
+        self.assertIn("run.replay: the run ended at tick 10, and the recording goes on to 100",
+                      self.replay(status=1).stderr)
+
     def test_a_replay_can_be_recorded_again_after_the_game_has_changed(self):
         self.wanderer()
         self.record("--", "an argument")
@@ -163,7 +173,9 @@ class Replays(Case):
         whole = (self.folder / "run.replay").read_text()
         for length in range(whole.index("ticks 40") - 2, len(whole)):
             (self.folder / "run.replay").write_text(whole[:length])
-            self.assertIn(int(self.replay().stdout.split()[0]), range(39, 47))
+            done = self.replay()
+            self.assertIn(int(done.stdout.split()[0]), range(39, 47))
+            self.assertEqual("has no end" in done.stderr, not whole[:length].endswith("\nend"))
 
     def test_arguments_and_saves_are_those_of_the_recording(self):
         self.make("""function moth.load(args)

@@ -84,6 +84,17 @@ class Runner(Case):
         self.assertRegex(self.run_tests(status=1),
                          r"(?s)bug.replay: the game diverged [^\n]* tick 1:.*1 passed, 1 failed")
 
+    def test_a_recording_of_a_failed_frame_fails_its_test(self):
+        self.declare("t:replay('bug.replay')",
+                     main="function moth.draw() assert(moth.stats().ticks ~= 5, 'boom') end")
+        self.headless("--record", "game/bug.replay", frames=9, status=1)
+        self.assertIn("boom", self.run_tests(status=1))
+
+    def test_a_file_cannot_declare_other_tests_on_another_backend(self):
+        self.make("", {"tests/a_test.lua": """test('a', function() end)
+            if moth.stats().backend == 'vulkan' then test('b', error) end"""})
+        self.assertIn("the same tests each time", self.run_tests("--backend", "all", status=1))
+
     def test_a_test_writes_its_recording_only_when_updating(self):
         main = "o = moth.spawn { update = function(o) o.x = o.x + moth.input.axis('a', 'd') end }"
         self.declare("t:step(9); t:record('a.replay', function() t:hold 'd'; t:step(7) end)",

@@ -86,6 +86,7 @@ class Verdicts(Case):
             "local class = { __eq = rawequal }; t:equal(new(class), new(class))": "__eq",
             "t:equal(moth.body {}, moth.body {})": "expected a body, got a body, but another one",
             "t:equal({ x = 0 / 0 }, { x = 0 / 0 })": "got NaN",
+            "t:near(Slime.typo, Dragon.typo)": "t:near: actual is nil",
             "t:near(0 / 0, 0 / 0)": "got NaN",
             "t:equal(#t:sounds('falt.wav'), 0)": "falt.wav",
             "function hurt() error 'boom' end; function moth.update() hurt() end; "

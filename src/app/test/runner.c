@@ -104,7 +104,18 @@ static void add_cases(Run *run, const char *backend) {
     array_free(&title);
 }
 
+// A test is run by its number, so with other tests around it that may have been another one.
+static void check_declared(const Run *run, TestCase *test) {
+    const TestCase *file = run->listings.items;
+    while (strcmp(file->file, test->file) != 0)
+        file++;
+    if (test->failure.count == 0 && !strings_equal(&test->declared, &file->declared))
+        test_case_fail(test, "%s: it must declare the same tests each time that it loads",
+                       test->file);
+}
+
 static void report_case(Run *run, TestCase *test) {
+    check_declared(run, test);
     recordings_check_names(test, &run->cases);
     snapshots_settle(test, &run->cases, run->options->update);
     report_to_terminal(test, ++run->done, run->cases.count, run->backend_count > 1);

@@ -142,7 +142,9 @@ static bool replay(void *context, const char *path, bool checked, Error *error) 
     ok = ok && game_load_replay(game, path, &file, error) && game_start(game, error);
     int status = 0;
     while (ok && !game_is_over(game, &status))
-        ok = game_tick(game, error);
+        // A recording that was cut off may have failed in the frame after its last whole tick.
+        ok = (game->stats.ticks != replay_last_checked_tick(game->replay) || draw(worker, error)) &&
+             game_tick(game, error);
     // Players end most recordings by quitting, and the test goes on from there.
     if (ok && status == 0 && game->stats.ticks >= replay_last_tick(game->replay))
         script_cancel_quit(game->script);
