@@ -36,6 +36,7 @@ end
 ---@return string
 function difference.show(value, depth)
   depth = depth or 0
+  local handle = handles.name(value)
   if type(value) == "string" then
     local text = string.gsub(string.sub(value, 1, MOST_BYTES), '[%c"\\]', escape)
     return format(#value > MOST_BYTES and '"%s"... (%d bytes)' or '"%s"', text, #value)
@@ -43,8 +44,8 @@ function difference.show(value, depth)
     return show_number(value)
   elseif type(value) ~= "table" then
     return check.describe(value)
-  elseif handles.name(value) then
-    return handles.name(value)
+  elseif handle then
+    return handle
   elseif depth == MOST_DEPTH then
     return "{...}"
   end

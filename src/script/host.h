@@ -91,7 +91,7 @@ enum { FAST_MAX_NUMBERS = 6 };
 #define FAST(function, numbers)                                                                    \
     { #function, (void (*)(void))(function), numbers }
 
-// `functions` ends with a NULL name. Lua passes `host.self` as the first argument.
+// `functions` is static, and ends with a NULL name. Lua passes `host.self` as the first argument.
 void host_add_fast(lua_State *L, const FastFunction *functions);
 void host_push_self(lua_State *L, Host *host);
 

@@ -140,5 +140,6 @@ void bind_order(lua_State *L, Host *host) {
                                          {"sort", sort},
                                          {0}};
     host_add(L, host, FUNCTIONS);
-    host_add_fast(L, (FastFunction[]){FAST(check_number, 2), FAST(check_image, 2), {0}});
+    static const FastFunction FAST_FUNCTIONS[] = {FAST(check_number, 2), FAST(check_image, 2), {0}};
+    host_add_fast(L, FAST_FUNCTIONS);
 }
