@@ -10,13 +10,15 @@ BUILD_NEEDS=(
   gcc=cc libc6-dev= meson=meson ninja-build=ninja pkg-config=pkg-config
   glslang-tools=glslangValidator libsdl2-dev=pc:sdl2 libluajit-5.1-dev=pc:luajit
   libcjson-dev=pc:libcjson libstb-dev=pc:stb libphysfs-dev=pc:physfs libvulkan-dev=pc:vulkan
-  libexpat1-dev=pc:expat libsndfile1-dev=pc:sndfile zlib1g-dev=pc:zlib libzstd-dev=pc:libzstd
+  libvorbis-dev=pc:vorbisfile libopusfile-dev=pc:opusfile libflac-dev=pc:flac libgsm1-dev=
+  libexpat1-dev=pc:expat zlib1g-dev=pc:zlib libzstd-dev=pc:libzstd
   libfreetype-dev=pc:freetype2 libharfbuzz-dev=pc:harfbuzz
   libutf8proc-dev=pc:libutf8proc libicu-dev=pc:icu-uc
 )
 # Libraries that Debian 12 lacks, by the names of Debian 13's source packages. Each is built with
 # the files in subprojects/packagefiles/NAME.
 SOURCE_NEEDS=(
+  miniaudio
   libunibreak
 )
 # shellcheck disable=SC2034
@@ -27,6 +29,7 @@ TEST_NEEDS=(
   unzip=unzip binutils=readelf x11-utils=xprop locales= unicode-data= fonts-noto-color-emoji=
   weston=weston libegl-mesa0= libegl1= libgl1= libgl1-mesa-dri= x11-xkb-utils=setxkbmap
   dbus-daemon=dbus-daemon ibus=ibus-daemon ibus-hangul=
+  vorbis-tools=oggenc opus-tools=opusenc lame=lame
   mandoc=mandoc zsh=zsh fish=fish desktop-file-utils=desktop-file-validate dpkg-dev=
 )
 

@@ -15,7 +15,8 @@ local Sound = {}
 local SOUND_METATABLE = { __index = Sound, __moth = "a sound" }
 sounds.Sound = Sound
 
----@type table<moth.Sound, { handle: userdata, path: string, seconds: number }>
+---@alias Clip { handle: userdata, path: string, seconds: number, loop_start: number, loop_end: number }
+---@type table<moth.Sound, Clip>
 local clips = setmetatable({}, { __mode = "k" })
 ---@type table<string, moth.Sound>
 local loaded = setmetatable({}, { __mode = "v" })
@@ -37,10 +38,11 @@ local function load(path)
   path = check.result(host.clean_path(path))
   local sound = loaded[path]
   if not sound then
-    local handle, seconds = host.load_sound(path)
+    local handle, seconds, loop_start, loop_end = host.load_sound(path)
     check.result(handle, seconds)
     sound = setmetatable({ duration = seconds }, SOUND_METATABLE)
-    loaded[path], clips[sound] = sound, { handle = handle, path = path, seconds = seconds }
+    loaded[path] = sound
+    clips[sound] = { handle = handle, path = path, seconds = seconds, loop_start = loop_start, loop_end = loop_end }
     identities.identify(sound, "sound " .. path)
   end
   return sound
@@ -76,7 +78,7 @@ end
 ---@field pitch? number from 0.01 to 8; 2 is an octave up, and twice as fast (default: 1)
 ---@field position? number seconds into the sound (default: 0)
 ---@field paused? boolean it waits until its `paused` is set to `false`
----@field loop? boolean repeats without a gap (default: whether a loop point is given)
+---@field loop? boolean repeats without a gap, by the file's loop points if any (default: whether a loop point is given)
 ---@field loop_start? number seconds; where the loop goes back to, so what comes before plays once (default: 0)
 ---@field loop_end? number seconds; where it goes back from (default: the duration)
 ---@field fade_in? number seconds over which it rises from silence (default: 0)
@@ -88,12 +90,15 @@ local SETTINGS = { "volume", "pan", "pitch", "position", "paused" }
 local OPTIONS = check.set_of(table.concat(SETTINGS, " ") .. " loop loop_start loop_end fade_in bus owner finished")
 
 ---@param options moth.PlayOptions
----@param seconds number
+---@param clip Clip
 ---@return number from, number to which is 0 for no loop
-local function loop_of(options, seconds)
-  local loop = options.loop
+local function loop_of(options, clip)
+  local loop, seconds = options.loop, clip.seconds
+  local has_points = options.loop_start ~= nil or options.loop_end ~= nil
   if loop == nil then
-    loop = options.loop_start ~= nil or options.loop_end ~= nil
+    loop = has_points
+  elseif loop == true and not has_points then
+    return clip.loop_start, clip.loop_end
   end
   local from = check.within(options.loop_start or 0, 0, seconds, "sound:play: loop_start")
   local to = math.min(voices.check_seconds(options.loop_end or seconds, "sound:play: loop_end"), seconds)
@@ -144,7 +149,7 @@ function Sound:play(options)
   local clip = clips[self] or check.wrong(self, "sound:play: self", "a sound; call it with a colon") or {}
   voices.check_not_drawing()
   options = check.options(options, OPTIONS, "sound:play")
-  local from, to = loop_of(options, clip.seconds)
+  local from, to = loop_of(options, clip)
   local fade_in = voices.check_seconds(options.fade_in or 0, "sound:play: fade_in")
   local bus = check.type(options.bus or "effects", "string", "sound:play: bus")
   local bus_number = voices.bus_number(bus)

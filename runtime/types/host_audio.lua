@@ -1,7 +1,7 @@
 ---@meta
 
 ---@class (partial) Host
----@field load_sound fun(path: string): any, any
+---@field load_sound fun(path: string): any, any, number, number
 ---@field claim_voice fun(self: userdata): integer
 ---@field start_voice fun(voice: integer, clip: userdata, bus: integer, from: number, to: number, fade_in: number)
 ---@field get_voice fun(self: userdata, voice: integer, setting: integer): number

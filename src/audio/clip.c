@@ -50,17 +50,15 @@ static bool is_abrupt(const Clip *clip, int64_t frame) {
 }
 
 static bool decode(Clip *clip, Decoder *decoder, Error *error) {
-    SoundFormat *format = &clip->format;
+    const SoundFormat *format = &clip->format;
     bool whole = format->frames <= MIN(SHORT_SECONDS * format->rate, SHORT_FRAMES);
     int64_t wanted = whole ? format->frames : (int64_t)(HEAD_SECONDS * format->rate);
     clip->samples = memory_resize(NULL, wanted * format->channels, sizeof(float));
     int64_t frames = clip->decoded_frames = decoder_read(decoder, 0, wanted, clip->samples);
-    if (frames < wanted && !(format->estimated && frames > 0))
+    if (frames < wanted)
         return error_set(error, "%s: damaged or cut short after %.3f of its %.3f seconds",
                          clip->path, (double)frames / format->rate,
                          (double)format->frames / format->rate);
-    if (frames < wanted)
-        format->frames = frames;
     clip->starts_abruptly = is_abrupt(clip, 0);
     clip->ends_abruptly = clip_is_streamed(clip) || is_abrupt(clip, frames - 1);
     return true;

@@ -37,12 +37,7 @@ typedef struct ClipReader {
 bool clip_reader_open(ClipReader *reader, const Clip *clip, SoundFormat *format, Error *error);
 void clip_reader_close(ClipReader *reader);
 
-// The frames from `start` up to `end` repeat for ever; with an `end` of 0, none do. Playback counts
-// *unrolled* frames, which keep rising through the repeats.
-typedef struct LoopPoints {
-    int64_t start, end;
-} LoopPoints;
-
+// Playback counts *unrolled* frames, which keep rising through the repeats of a loop.
 static inline int64_t loop_wrap(LoopPoints loop, int64_t unrolled) {
     if (!loop.end || unrolled < loop.end)
         return unrolled;

@@ -2,8 +2,8 @@
 // callback, so nothing here locks, allocates or frees.
 #pragma once
 
+#include "asset/sound/resample.h"
 #include "audio/limiter.h"
-#include "audio/resample.h"
 #include "audio/stream.h"
 
 enum { MIX_RATE = 48000, MIX_BLOCK_FRAMES = 128, MASTER_BUS = 0, MAX_BUSES = 64 };

@@ -78,7 +78,7 @@ static int64_t decode(Stream *stream, int64_t frame, int64_t count, float *sampl
         return 0;
     }
     int64_t done = decoder_read(stream->reader.decoder, frame, count, samples);
-    if (done < count && !clip->format.estimated) {
+    if (done < count) {
         report("%s: damaged or cut short at %.3f seconds; the rest is silent", clip->path,
                (double)(frame + done) / clip->format.rate);
         stream->failed = true;

@@ -6,6 +6,7 @@ cli_tests = [
   'new', 'overlay', 'pack', 'pictures', 'profile', 'repeatable', 'replay', 'runner', 'saves',
   'sheets', 'soak', 'sound', 'spelling', 'steady', 'text', 'types', 'usage', 'variants', 'verdicts', 'watch',
   'watch_assets', 'watchdog', 'wayland', 'window',
+  'decoders',
 ]
 cli_environment = unit_environment + {'MOTH': moth.full_path()}
 native_module = shared_module(
@@ -26,6 +27,9 @@ faulty_vulkan = shared_module(
 )
 cli_environment += {'FAULTY_VULKAN': faulty_vulkan.full_path()}
 cli_needs += faulty_vulkan
+decode_sound = executable('decode_sound', 'decode_sound.c', dependencies: asset)
+cli_environment += {'DECODE_SOUND': decode_sound.full_path()}
+cli_needs += decode_sound
 foreach name : cli_tests
   test(
     'cli_' + name, python,

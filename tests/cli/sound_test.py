@@ -3,9 +3,9 @@ import array
 import math
 import random
 import shutil
-import subprocess
 import wave
 
+from sound_files import sox, with_loop
 from support import CORPUS, Case, needs_corpus
 
 SAMPLES = CORPUS / "audio"
@@ -19,11 +19,6 @@ LISTEN = """test("listen", function(t)
   print("=", table.concat(left, " "))
   print("=", table.concat(right, " "))
 end)"""
-
-
-def sox(*words):
-    return subprocess.run(["sox", "-V1", "-R", *map(str, words)], check=True,
-                          stdout=subprocess.PIPE).stdout
 
 
 def decoded(path, skipped=0):
@@ -139,6 +134,18 @@ class Streams(SoundCase):
                     expected = [noise[i if i < high else low + (i - low) % (high - low)] / 32768
                                 for i in range(first, first + len(left))]
                     self.assertLess(error_db(left, expected), -150)
+
+    def test_a_loop_takes_the_files_points_unless_it_has_its_own(self):
+        for seconds in 1, 11:
+            noise = self.write_noise("a.wav", seconds)
+            self.write({"a.wav": with_loop((self.game / "a.wav").read_bytes(), 10001, 30006)})
+            for options, low, high in (("loop = true", 10001, 30007), ("", 0, RATE),
+                                       ("loop_end = 0.75", 0, 36000)):
+                _, left, _ = self.listen("a.wav", options, 50, 20)
+                first = 30 * TICK_FRAMES - DELAY
+                expected = [noise[i if i < high else low + (i - low) % (high - low)] / 32768
+                            for i in range(first, first + len(left))]
+                self.assertLess(error_db(left, expected), -150)
 
     def test_compressed_music_loops_without_a_gap(self):
         for name in "a.ogg", "a.flac":

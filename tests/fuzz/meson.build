@@ -4,10 +4,10 @@ harnesses = {
   'font': [],
   'image': [],
   'map': [],
-  'mp3': [],
   'replay': [input, platform],
   'save': [script, platform, lua],
   'sheet': [],
+  'sound': [],
 }
 libfuzzer = get_option('libfuzzer')
 fuzz_library = static_library(

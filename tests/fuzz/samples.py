@@ -22,6 +22,7 @@ sys.path.append(str(ROOT / "tests/cli"))
 support, tiled, maps, sheets, fonts = map(
     import_module, ["support", "tiled_files", "maps_test", "sheets_test", "text_test"])
 aseprite, pictures = map(import_module, ["aseprite_test", "pictures_test"])
+sounds = import_module("sound_files")
 
 
 def ours(*patterns):
@@ -83,12 +84,16 @@ def font_samples():
         yield bundle(fonts.disc_atlas(origin)["f.json"]).replace(b'"height": 40', b'"height": 256')
 
 
-def mp3_samples():
-    for rate, channels in (8000, 1), (44100, 2):
-        sound = subprocess.run(
-            ["sox", "-V1", "-R", "-n", "-r", str(rate), "-c", str(channels), "-t", "mp3", "-",
-             "synth", "1.2", "sine", "440"], check=True, stdout=subprocess.PIPE).stdout
-        yield from (sound, b"ID3\4\0\0\0\0\0\5title" + sound[:2000])
+def sound_samples():
+    with tempfile.TemporaryDirectory() as folder:
+        for name, options in sounds.SOX_FORMATS.items():
+            sounds.synth(0.2, 8000, options=options, path=Path(folder, name))
+            yield Path(folder, name).read_bytes()[:3000]
+        source = sounds.wav(2000, 8000, 1)
+        yield sounds.id3(5, 5) + sounds.lame(source, Path(folder, "a.mp3"), "-V", 2) * 2
+    yield sounds.with_loop(sounds.wav(50), 10, 20)
+    yield sounds.g726(5, bytes(range(256)))
+    yield sounds.vorbis(source, "--skeleton", "-c", "LOOPSTART=0:0.1") + sounds.opus(source)
 
 
 SAMPLES = {
@@ -97,13 +102,13 @@ SAMPLES = {
     "font": font_samples,
     "image": image_samples,
     "map": map_samples,
-    "mp3": mp3_samples,
     "replay": lambda: [path.read_bytes()[:3000] for path in ours("*.replay")] + [
         b"moth replay 1\nclipboard a%20b\nwheel 0 1\nrepeat a\ndown pad_a 9\nfullscreen\nend\n"],
     "save": lambda: [b"moth save 1\n" + body for body in (
         b"s3 Ada\n", b"t3\ni1\nd0x1.8p+1\ns4 self\nr1\nb1\nt1\nd-inf\nt0\n",
         b"t2\ni1\ni-9007199254740993\nb0\nt1\ns1 a\nr2\n")],
     "sheet": sheet_samples,
+    "sound": sound_samples,
 }
 
 

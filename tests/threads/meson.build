@@ -10,7 +10,7 @@ races = {
   'races': [
     'race_test.c',
     [
-      'audio/audio', 'audio/clip', 'audio/limiter', 'audio/mixer', 'audio/output', 'audio/resample',
+      'audio/audio', 'audio/clip', 'audio/limiter', 'audio/mixer', 'audio/output',
       'audio/stream', 'platform/speaker', 'platform/workers', 'render/software/bins', 'render/software/raster',
       'render/software/scale', 'render/software/kernels_' + kernels,
     ],

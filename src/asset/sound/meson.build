@@ -1,5 +1,15 @@
 asset_sources += files(
+  'adpcm.c',
+  'blocks.c',
+  'chunks.c',
+  'flac.c',
+  'g726.c',
+  'headers.c',
+  'link.c',
   'mp3.c',
+  'ogg.c',
+  'reader.c',
+  'resample.c',
   'sound.c',
 )
-asset_needs += [sndfile]
+asset_needs += [vorbisfile, opusfile, flac, gsm, miniaudio_mp3]

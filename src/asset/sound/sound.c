@@ -1,104 +1,123 @@
 #include "asset/sound/sound.h"
 
-#include <sndfile.h>
-#include <stdio.h>
-
-#include "asset/sound/mp3.h"
+#include "asset/sound/link.h"
+#include "asset/sound/resample.h"
 #include "base/geometry.h"
-#include "base/memory.h"
 
-enum { CHUNK_FRAMES = 1024 };
+enum { RESAMPLED_FRAMES = 512 };
 // A float file may go past full scale, but not so far that a sum overflows.
 #define LOUDEST 16.0f
 // Anything less is silence, and could become a denormal, which is slow.
 #define FAINTEST 1e-12f
 
+// Where a link lies in the file, and in the sound.
+typedef struct LinkPlace {
+    int64_t offset, size;
+    int64_t own_rate, own_frames;
+    int64_t first, frames; // at the rate of the whole sound
+} LinkPlace;
+
 struct Decoder {
-    ByteSource bytes;
-    Mp3Header header;
-    int64_t size;
-    int64_t offset; // a seek reads nothing, since in a compressed archive it is slow
-    SNDFILE *file;
-    SF_INFO info;
-    int64_t next; // the frame that the file gives next; negative when unknown
-    float chunk[CHUNK_FRAMES * SOUND_MAX_CHANNELS];
+    ByteSource file;
+    SoundFormat format; // the highest rate and the most channels of any link
+    ARRAY(LinkPlace) places;
+
+    Link link;
+    size_t link_index;
+    // The frames of the link that it gave last. The end is negative when its position is unknown.
+    Samples piece;
+    int64_t piece_start, piece_end;
+
+    // For a link of a lower rate: its frames around the last that were resampled.
+    Filters filters;
+    Samples recent, planes;
+    int64_t recent_start;
 };
 
-static sf_count_t file_size(void *decoder) {
-    return ((Decoder *)decoder)->size;
+static void close_link(Decoder *decoder) {
+    link_close(&decoder->link);
+    decoder->piece_start = decoder->piece_end = 0;
+    decoder->recent.count = 0;
 }
 
-static sf_count_t file_tell(void *decoder) {
-    return ((Decoder *)decoder)->offset;
+// The loop points are the first link's, and count its frames.
+static void add_link(Decoder *decoder, int64_t offset, int64_t end) {
+    const Link *link = &decoder->link;
+    SoundFormat *format = &decoder->format;
+    if (decoder->places.count == 0) {
+        format->loop = link->loop;
+        if (link->loop_length)
+            format->loop.end = link->loop.start + link->loop_length;
+    }
+    format->rate = MAX(format->rate, (int)link->rate);
+    format->channels = CLAMP((int)link->channels, format->channels, 2);
+    decoder->link_index = decoder->places.count;
+    *array_push(&decoder->places) =
+        (LinkPlace){offset, end - offset, link->rate, .own_frames = link->frames};
 }
 
-static sf_count_t file_seek(sf_count_t offset, int whence, void *context) {
-    Decoder *decoder = context;
-    int64_t from = whence == SEEK_SET ? 0 : whence == SEEK_CUR ? decoder->offset : decoder->size;
-    if (offset < -from || offset > INT64_MAX - from)
-        return -1;
-    return decoder->offset = from + offset;
+// Leaves the last one open. One with damaged headers does not cost the others.
+static bool find_links(Decoder *decoder, Error *error) {
+    Link *link = &decoder->link;
+    int64_t size = decoder->file.size;
+    bool failed = false;
+    for (int64_t offset = 0, end; offset < size; offset = end) {
+        close_link(decoder);
+        bool opened = link_open(link, decoder->file, offset, size - offset, error);
+        end = link->reader.start + link->end;
+        if (!opened && !link->is_damaged)
+            return false;
+        failed |= !opened;
+        if (opened && link->frames > 0)
+            add_link(decoder, offset, end);
+        else
+            close_link(decoder);
+    }
+    return decoder->places.count ||
+           (!failed && error_set(error, size ? "it holds no samples" : "the file is empty"));
 }
 
-static sf_count_t file_read(void *bytes, sf_count_t size, void *context) {
-    Decoder *decoder = context;
-    const Mp3Header *header = &decoder->header;
-    size = MIN(size, decoder->size - decoder->offset);
-    int64_t done = CLAMP(header->size - decoder->offset, 0, MAX(size, 0));
-    if (done)
-        memcpy(bytes, header->bytes + decoder->offset, done);
-    if (done < size)
-        done += (int64_t)decoder->bytes.read(
-            decoder->bytes.context, decoder->offset + done - header->size + header->skipped,
-            (char *)bytes + done, size - done);
-    decoder->offset += done;
-    return done;
+static double rescale(const Decoder *decoder, const LinkPlace *place, int64_t frames) {
+    return round((double)frames * decoder->format.rate / (double)place->own_rate);
 }
 
-static bool open_file(Decoder *decoder, Error *error) {
-    static SF_VIRTUAL_IO access = {file_size, file_seek, file_read, NULL, file_tell};
-    if (decoder->bytes.size == 0)
-        return error_set(error, "the file is empty");
-    mp3_supply_header(decoder->bytes, &decoder->header);
-    decoder->size = decoder->header.size + decoder->bytes.size - decoder->header.skipped;
-    decoder->file = sf_open_virtual(&access, SFM_READ, &decoder->info, decoder);
-    if (decoder->file)
-        return true;
-    if (sf_error(NULL) == SF_ERR_UNRECOGNISED_FORMAT)
-        return error_set(error, "not a WAV, Ogg, FLAC or MP3 file");
-    return error_set(error, "cannot decode it: %s", sf_strerror(NULL));
-}
-
-static bool check_limits(const SF_INFO *info, Error *error) {
-    if (info->samplerate < SOUND_MIN_RATE || info->samplerate > SOUND_MAX_RATE)
-        return error_set(error, "the sample rate is %d Hz, expected %d to %d", info->samplerate,
-                         SOUND_MIN_RATE, SOUND_MAX_RATE);
-    if (info->channels > SOUND_MAX_CHANNELS)
-        return error_set(error, "it has %d channels, and the limit is %d", info->channels,
-                         SOUND_MAX_CHANNELS);
-    if (info->frames == SF_COUNT_MAX)
-        return error_set(error, "its length is unknown: it is cut short, or was never finished");
-    if (info->frames > (int64_t)info->samplerate * SOUND_MAX_HOURS * 3600)
-        return error_set(error, "longer than the limit of %d hours", SOUND_MAX_HOURS);
-    return info->frames > 0 || error_set(error, "it holds no samples");
+static bool lay_out_links(Decoder *decoder, Error *error) {
+    SoundFormat *format = &decoder->format;
+    for (size_t i = 0; i < decoder->places.count; i++) {
+        LinkPlace *place = &decoder->places.items[i];
+        double frames = rescale(decoder, place, place->own_frames);
+        if ((double)format->frames + frames > format->rate * 3600.0 * SOUND_MAX_HOURS)
+            return error_set(error, "longer than the limit of %d hours", SOUND_MAX_HOURS);
+        place->first = format->frames;
+        format->frames += place->frames = (int64_t)frames;
+    }
+    double start = rescale(decoder, decoder->places.items, format->loop.start);
+    double end = rescale(decoder, decoder->places.items, format->loop.end);
+    if (end == 0 || end > (double)format->frames)
+        end = (double)format->frames;
+    format->loop =
+        start < end ? (LoopPoints){(int64_t)start, (int64_t)end} : (LoopPoints){0, format->frames};
+    return true;
 }
 
 Decoder *decoder_open(ByteSource bytes, SoundFormat *format, Error *error) {
     Decoder *decoder = memory_zeroed(1, sizeof *decoder);
-    decoder->bytes = bytes;
-    const SF_INFO *info = &decoder->info;
-    if (!open_file(decoder, error) || !check_limits(info, error)) {
+    decoder->file = bytes;
+    if (!find_links(decoder, error) || !lay_out_links(decoder, error)) {
         decoder_close(decoder);
         return NULL;
     }
-    *format = (SoundFormat){info->samplerate, MIN(info->channels, 2), info->frames,
-                            (info->format & SF_FORMAT_TYPEMASK) == SF_FORMAT_MPEG};
+    *format = decoder->format;
     return decoder;
 }
 
 void decoder_close(Decoder *decoder) {
-    if (decoder->file)
-        sf_close(decoder->file);
+    close_link(decoder);
+    filters_free(&decoder->filters);
+    array_free(&decoder->places);
+    array_free(&decoder->piece);
+    array_free(&decoder->recent);
+    array_free(&decoder->planes);
     free(decoder);
 }
 
@@ -107,56 +126,138 @@ static float tame(float sample) {
 }
 
 // A letter for each channel: front Left and Right, Centre, another left or right, or bass (-).
-static const char *speakers_of(const SF_INFO *info) {
+static const char *speakers_of(const Link *link) {
     static const char *const ORDERS[2][SOUND_MAX_CHANNELS - 2] = {
         {"LRC", "LRlr", "LRClr", "LRC-lr", "LRC-Clr", "LRC-lrlr"},
         {"LCR", "LRlr", "LCRlr", "LCRlr-", "LCRlrC-", "LCRlrlr-"}, // in Ogg
     };
-    return ORDERS[(info->format & SF_FORMAT_TYPEMASK) == SF_FORMAT_OGG][info->channels - 3];
+    return ORDERS[link->vorbis_order][link->channels - 3];
 }
 
 static float share_of(char speaker, const char *side) {
     return speaker == side[0] ? 1 : speaker == side[1] || speaker == 'C' ? sqrtf(0.5f) : 0;
 }
 
-static void convert_chunk(const Decoder *decoder, int64_t frames, float *samples) {
-    int channels = decoder->info.channels;
-    if (channels <= 2) {
+static void convert(const Link *link, const float *from, int64_t frames, int channels, float *to) {
+    if (link->channels == channels) {
         for (int64_t i = 0; i < frames * channels; i++)
-            samples[i] = tame(decoder->chunk[i]);
-        return;
-    }
-    const char *speakers = speakers_of(&decoder->info);
-    for (int64_t i = 0; i < frames * 2; i++) {
-        samples[i] = 0;
-        for (int c = 0; c < channels; c++)
-            samples[i] += tame(decoder->chunk[i / 2 * channels + c]) *
-                          share_of(speakers[c], i % 2 ? "Rr" : "Ll");
+            to[i] = tame(from[i]);
+    } else if (link->channels == 1) {
+        for (int64_t i = 0; i < frames * 2; i++)
+            to[i] = tame(from[i / 2]);
+    } else {
+        const char *speakers = speakers_of(link);
+        for (int64_t i = 0; i < frames; i++, from += link->channels, to += 2) {
+            to[0] = to[1] = 0;
+            for (int c = 0; c < link->channels; c++) {
+                to[0] += tame(from[c]) * share_of(speakers[c], "Ll");
+                to[1] += tame(from[c]) * share_of(speakers[c], "Rr");
+            }
+        }
     }
 }
 
-static int64_t read_chunk(Decoder *decoder, int64_t wanted) {
-    int64_t frames = sf_readf_float(decoder->file, decoder->chunk, MIN(wanted, CHUNK_FRAMES));
-    decoder->next = frames > 0 ? decoder->next + frames : -1;
-    return frames;
+static bool decode_piece_at(Decoder *decoder, int64_t frame) {
+    Link *link = &decoder->link;
+    if (decoder->piece_end < 0 || frame < decoder->piece_start ||
+        frame - decoder->piece_end > link->rate) {
+        int64_t landed = link->codec->seek(link, frame);
+        decoder->piece_start = decoder->piece_end = landed <= frame ? landed : -1;
+    }
+    while (decoder->piece_end >= 0 && decoder->piece_end <= frame) {
+        int64_t frames = link->codec->decode(link, &decoder->piece);
+        decoder->piece_start = decoder->piece_end;
+        decoder->piece_end = frames > 0 ? decoder->piece_end + frames : -1;
+    }
+    return decoder->piece_end >= 0;
 }
 
-static bool go_to(Decoder *decoder, int64_t frame) {
-    if (decoder->next < 0 || frame < decoder->next ||
-        frame - decoder->next > decoder->info.samplerate)
-        decoder->next = sf_seek(decoder->file, frame, SEEK_SET);
-    while (decoder->next >= 0 && decoder->next < frame)
-        read_chunk(decoder, frame - decoder->next);
-    return decoder->next == frame;
+// At the link's own rate.
+static int64_t read_link(Decoder *decoder, int64_t first, int64_t count, float *samples) {
+    const Link *link = &decoder->link;
+    int channels = decoder->format.channels;
+    int64_t done = 0;
+    for (int64_t run; done < count && decode_piece_at(decoder, first + done); done += run) {
+        run = MIN(count - done, decoder->piece_end - first - done);
+        convert(link, decoder->piece.items + (first + done - decoder->piece_start) * link->channels,
+                run, channels, samples + done * channels);
+    }
+    return done;
+}
+
+// Makes `recent` begin with these frames of the link, which has silence on both sides.
+static bool fill_recent(Decoder *decoder, int64_t first, int64_t count) {
+    int channels = decoder->format.channels;
+    Samples *recent = &decoder->recent;
+    int64_t dropped = (first - decoder->recent_start) * channels;
+    if (dropped < 0 || dropped > (int64_t)recent->count)
+        dropped = (int64_t)recent->count;
+    array_drop_front(recent, (size_t)dropped);
+    decoder->recent_start = first;
+    int64_t held = MIN((int64_t)recent->count / channels, count);
+    array_resize(recent, (size_t)(count * channels));
+    memset(recent->items + held * channels, 0, (count - held) * channels * sizeof(float));
+    int64_t from = MAX(first + held, 0), to = MIN(first + count, decoder->link.frames);
+    if (from >= to ||
+        read_link(decoder, from, to - from, recent->items + (from - first) * channels) == to - from)
+        return true;
+    recent->count = 0;
+    return false;
+}
+
+static int64_t read_resampled(Decoder *decoder, int64_t first, int64_t count, float *samples) {
+    int channels = decoder->format.channels, rate = decoder->format.rate;
+    double step = (double)decoder->link.rate / rate;
+    const Filter *filter = filters_find(&decoder->filters, step);
+    count = MIN(count, RESAMPLED_FRAMES);
+    int64_t scaled = first * decoder->link.rate;
+    double fraction = (double)(scaled % rate) / rate;
+    int64_t span = (int64_t)(fraction + (double)(count - 1) * step) + 2 * (int64_t)filter->reach;
+    if (!fill_recent(decoder, scaled / rate - filter->reach + 1, span))
+        return 0;
+    array_resize(&decoder->planes, (size_t)(2 * span));
+    float *source[] = {decoder->planes.items, decoder->planes.items + span};
+    for (int64_t i = 0; i < span * channels; i++)
+        source[i % channels][i / channels] = decoder->recent.items[i];
+    float sides[2][RESAMPLED_FRAMES];
+    resample(filter, channels, source, fraction, step, (int)count, (float *[]){sides[0], sides[1]});
+    for (int64_t i = 0; i < count * channels; i++)
+        samples[i] = tame(sides[i % channels][i / channels]);
+    return count;
+}
+
+// Opens the link that has the frame. NULL if the file is no longer what it was.
+static const LinkPlace *enter_link(Decoder *decoder, int64_t frame) {
+    const LinkPlace *place = &decoder->places.items[decoder->link_index];
+    Link *link = &decoder->link;
+    if (link->codec && frame >= place->first && frame < place->first + place->frames)
+        return place;
+    while (frame < place->first)
+        place--;
+    while (frame >= place->first + place->frames)
+        place++;
+    decoder->link_index = (size_t)(place - decoder->places.items);
+    close_link(decoder);
+    Error error;
+    if (link_open(link, decoder->file, place->offset, place->size, &error) &&
+        link->rate == place->own_rate && MIN(link->channels, 2) <= decoder->format.channels)
+        return place;
+    close_link(decoder);
+    return NULL;
 }
 
 int64_t decoder_read(Decoder *decoder, int64_t first, int64_t count, float *samples) {
-    if (!go_to(decoder, first))
-        return 0;
+    const SoundFormat *format = &decoder->format;
+    count = MIN(count, format->frames - first);
     int64_t done = 0;
-    for (int64_t frames; done < count && (frames = read_chunk(decoder, count - done)) > 0;) {
-        convert_chunk(decoder, frames, samples + done * MIN(decoder->info.channels, 2));
-        done += frames;
+    for (const LinkPlace *place; done < count && (place = enter_link(decoder, first + done));) {
+        int64_t frame = first + done - place->first;
+        int64_t run = (place->own_rate == format->rate ? read_link : read_resampled)(
+            decoder, frame, MIN(count - done, place->frames - frame),
+            samples + done * format->channels);
+        if (run == 0)
+            break;
+        done += run;
     }
     return done;
 }

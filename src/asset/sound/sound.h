@@ -1,4 +1,4 @@
-// Sound files (WAV, Ogg, FLAC, MP3) to samples, a piece at a time.
+// Sound files to samples, a piece at a time.
 #pragma once
 
 #include <stddef.h>
@@ -14,12 +14,17 @@ enum {
     SOUND_MAX_HOURS = 24
 };
 
-// A frame is one sample of each channel.
+// A frame is one sample of each channel. Those from `start` up to `end` repeat; with an `end` of 0,
+// none do.
+typedef struct LoopPoints {
+    int64_t start, end;
+} LoopPoints;
+
 typedef struct SoundFormat {
     int rate;
     int channels; // 1 or 2: surround sound is mixed down
     int64_t frames;
-    bool estimated; // the file may hold fewer frames
+    LoopPoints loop; // as the file marks it, or else the whole
 } SoundFormat;
 
 // For one thread at a time.

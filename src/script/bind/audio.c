@@ -9,7 +9,7 @@ static int release_clip(lua_State *L) {
     return 0;
 }
 
-// (path) gives handle, seconds.
+// (path) gives handle, seconds, loop start, loop end.
 static int load_sound(lua_State *L) {
     const char *path = luaL_checkstring(L, 1);
     Clip **handle = lua_newuserdata(L, sizeof(Clip *));
@@ -22,7 +22,9 @@ static int load_sound(lua_State *L) {
     size_t bytes = clip->decoded_frames * clip->format.channels * sizeof(float) + clip->file.count;
     lua_gc(L, LUA_GCSTEP, (int)(bytes / 1024) + 1);
     vm_push_number(L, (double)clip->format.frames / clip->format.rate);
-    return 2;
+    vm_push_number(L, (double)clip->format.loop.start / clip->format.rate);
+    vm_push_number(L, (double)clip->format.loop.end / clip->format.rate);
+    return 4;
 }
 
 // (voice, handle, bus, loop start, loop end, fade in)

@@ -1,4 +1,4 @@
-#include "audio/resample.h"
+#include "asset/sound/resample.h"
 
 #include "base/geometry.h"
 #include "base/memory.h"

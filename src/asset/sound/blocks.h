@@ -1,0 +1,44 @@
+// The formats in which a header describes samples that lie in blocks of one size: WAV, AIFF and
+// many older ones. A block of uncompressed sound is one frame.
+#pragma once
+
+#include "asset/sound/link.h"
+
+typedef enum Encoding {
+    ENCODING_UNKNOWN,
+    ENCODING_SIGNED,
+    ENCODING_UNSIGNED,
+    ENCODING_FLOAT,
+    ENCODING_MU_LAW,
+    ENCODING_A_LAW,
+    ENCODING_IMA_ADPCM,
+    ENCODING_APPLE_ADPCM,
+    ENCODING_MS_ADPCM,
+    ENCODING_MP3,
+    // In these, each block depends on all before it.
+    ENCODING_GSM,
+    ENCODING_MS_GSM,
+    ENCODING_G726,
+    ENCODING_WAV_G726,
+} Encoding;
+
+// As the header has it, unchecked. The byte order is the reader's.
+typedef struct BlockFormat {
+    double rate;
+    int64_t channels;
+    Encoding encoding;
+    int64_t bits;         // of a sample; the first three encodings round it up to whole bytes
+    int64_t block_bytes;  // only for IMA and MS ADPCM
+    int64_t offset, size; // of the samples; the size starts as that of the file
+    int64_t frames;       // 0 for all that the blocks hold
+    LoopPoints loop;
+} BlockFormat;
+
+// Leaves the offset at 0 if a part of the header is missing.
+typedef void HeaderParser(Reader *reader, BlockFormat *format);
+
+// These give NULL for a file that is of none of their formats.
+HeaderParser *chunks_recognise(Reader *reader);
+HeaderParser *headers_recognise(Reader *reader);
+
+bool blocks_open(Link *link, HeaderParser *parse, Error *error);

@@ -1,0 +1,192 @@
+// The older formats, each of which is one header and then the samples.
+#include "asset/sound/blocks.h"
+#include "base/geometry.h"
+
+enum { TEXT_BYTES = 1024 };
+
+// A format's number for an encoding. A list of them ends with zeros.
+typedef struct Code {
+    int64_t number;
+    Encoding encoding;
+    int bits;
+} Code;
+
+static void set_encoding(BlockFormat *format, const Code *codes, int64_t number) {
+    while (codes->encoding && codes->number != number)
+        codes++;
+    format->encoding = codes->encoding;
+    format->bits = codes->bits;
+}
+
+static void read_text(Reader *reader, char text[TEXT_BYTES + 1]) {
+    text[reader_read(reader, 0, text, TEXT_BYTES)] = '\0';
+}
+
+// Sun and NeXT.
+static void parse_au(Reader *reader, BlockFormat *format) {
+    static const Code CODES[] = {
+        {1, ENCODING_MU_LAW, 8},  {2, ENCODING_SIGNED, 8},  {3, ENCODING_SIGNED, 16},
+        {4, ENCODING_SIGNED, 24}, {5, ENCODING_SIGNED, 32}, {6, ENCODING_FLOAT, 32},
+        {7, ENCODING_FLOAT, 64},  {23, ENCODING_G726, 4},   {25, ENCODING_G726, 3},
+        {26, ENCODING_G726, 5},   {27, ENCODING_A_LAW, 8},  {0},
+    };
+    reader->big_endian = reader_has(reader, 0, ".snd");
+    format->offset = reader_number(reader, 4, 4);
+    if (reader_number(reader, 8, 4)) // a pipe leaves 0, or the highest number
+        format->size = reader_number(reader, 8, 4);
+    set_encoding(format, CODES, reader_number(reader, 12, 4));
+    format->rate = (double)reader_number(reader, 16, 4);
+    format->channels = reader_number(reader, 20, 4);
+}
+
+// Creative Voice, with one block of sound.
+static void parse_voc(Reader *reader, BlockFormat *format) {
+    enum { SOUND = 1, MORE_SOUND = 2, EXTENSION = 8, NEW_SOUND = 9 };
+    static const Code CODES[] = {{0, ENCODING_UNSIGNED, 8},
+                                 {4, ENCODING_SIGNED, 16},
+                                 {6, ENCODING_A_LAW, 8},
+                                 {7, ENCODING_MU_LAW, 8},
+                                 {0}};
+    int64_t at = reader_number(reader, 20, 2), type;
+    for (; (type = reader_number(reader, at, 1)) && type != SOUND && type != NEW_SOUND;
+         at += 4 + reader_number(reader, at + 1, 3))
+        if (type == EXTENSION) {
+            format->channels = reader_number(reader, at + 7, 1) + 1;
+            format->rate = floor(
+                256e6 / (double)(format->channels * (65536 - reader_number(reader, at + 4, 2))));
+        }
+    if (type == NEW_SOUND) {
+        format->rate = (double)reader_number(reader, at + 4, 4);
+        format->channels = reader_number(reader, at + 9, 1);
+    } else if (!format->channels) {
+        format->rate = floor(1e6 / (double)(256 - reader_number(reader, at + 4, 1)));
+        format->channels = 1;
+    }
+    // Programs disagree about the block's size, so all up to the closing byte is taken.
+    format->offset = at + (type == NEW_SOUND ? 16 : 6);
+    format->size = reader->size - 1 - format->offset;
+    int64_t next = at + 4 + reader_number(reader, at + 1, 3);
+    if (next + 16 > reader->size || reader_number(reader, next, 1) != MORE_SOUND)
+        set_encoding(format, CODES, reader_number(reader, at + (type == NEW_SOUND ? 10 : 5), 1));
+}
+
+// What follows the name and the type of a field.
+static const char *sphere_field(const char *text, const char *name) {
+    const char *field = strstr(text, name);
+    const char *value = field ? strchr(field + strlen(name), ' ') : NULL;
+    return value ? value + 1 : "";
+}
+
+// NIST SPHERE.
+static void parse_sphere(Reader *reader, BlockFormat *format) {
+    char text[TEXT_BYTES + 1];
+    read_text(reader, text);
+    format->offset = CLAMP(atoll(text + strlen("NIST_1A\n")), 0, reader->size);
+    format->rate = atof(sphere_field(text, "sample_rate "));
+    format->channels = atoll(sphere_field(text, "channel_count "));
+    format->bits = 8 * CLAMP(atoll(sphere_field(text, "sample_n_bytes ")), 0, 9);
+    reader->big_endian = *sphere_field(text, "sample_byte_format ") != '0';
+    const char *coding = sphere_field(text, "sample_coding ");
+    format->encoding = strstr(coding, "embedded")         ? ENCODING_UNKNOWN
+                       : *coding == 'a'                   ? ENCODING_A_LAW
+                       : *coding == 'u' || *coding == 'm' ? ENCODING_MU_LAW
+                                                          : ENCODING_SIGNED;
+}
+
+// Portable Voice Format.
+static void parse_pvf(Reader *reader, BlockFormat *format) {
+    char text[TEXT_BYTES + 1], *end;
+    read_text(reader, text);
+    format->channels = strtoll(text + strlen("PVF1\n"), &end, 10);
+    format->rate = strtod(end, &end);
+    format->bits = strtoll(end, &end, 10);
+    format->offset = end + 1 - text;
+    format->encoding = ENCODING_SIGNED;
+    reader->big_endian = true;
+}
+
+// The magic number does not tell the byte order reliably, but the number of channels does.
+static void parse_ircam(Reader *reader, BlockFormat *format) {
+    static const Code CODES[] = {
+        {1, ENCODING_SIGNED, 8},
+        {2, ENCODING_SIGNED, 16},
+        {4, ENCODING_FLOAT, 32},
+        {0x10001, ENCODING_A_LAW, 8},
+        {0x20001, ENCODING_MU_LAW, 8},
+        {0x40004, ENCODING_SIGNED, 32},
+        {0},
+    };
+    reader->big_endian = reader_number(reader, 8, 1) == 0;
+    format->rate = reader_float(reader, 4, 4);
+    format->channels = reader_number(reader, 8, 4);
+    set_encoding(format, CODES, reader_number(reader, 12, 4));
+    format->offset = 1024;
+}
+
+// Audio Visual Research, on the Atari.
+static void parse_avr(Reader *reader, BlockFormat *format) {
+    reader->big_endian = true;
+    format->channels = reader_number(reader, 12, 2) ? 2 : 1;
+    format->bits = reader_number(reader, 14, 2);
+    format->encoding = reader_number(reader, 16, 2) ? ENCODING_SIGNED : ENCODING_UNSIGNED;
+    format->rate = (double)reader_number(reader, 23, 3);
+    format->offset = 128;
+}
+
+// Ensoniq PARIS.
+static void parse_paf(Reader *reader, BlockFormat *format) {
+    static const Code CODES[] = {{0, ENCODING_SIGNED, 16}, {2, ENCODING_SIGNED, 8}, {0}};
+    reader->big_endian = reader_has(reader, 0, " paf");
+    format->rate = (double)reader_number(reader, 12, 4);
+    set_encoding(format, CODES, reader_number(reader, 16, 4));
+    format->channels = reader_number(reader, 20, 4);
+    format->offset = 2048;
+}
+
+// Psion Series 3.
+static void parse_wve(Reader *reader, BlockFormat *format) {
+    *format = (BlockFormat){8000, 1, ENCODING_A_LAW, .offset = 32, reader->size};
+}
+
+// Akai MPC 2000.
+static void parse_mpc(Reader *reader, BlockFormat *format) {
+    *format = (BlockFormat){(double)reader_number(reader, 40, 2),
+                            reader_number(reader, 21, 1) ? 2 : 1,
+                            ENCODING_SIGNED,
+                            16,
+                            .offset = 42,
+                            reader->size};
+}
+
+// The HMM Toolkit, which has no magic number.
+static bool is_htk(Reader *reader) {
+    const uint8_t *header = reader_peek(reader, 0, 12);
+    return bytes_number(header + 8, 4, true) == 0x20000 &&
+           2 * (int64_t)bytes_number(header, 4, true) + 12 == reader->size;
+}
+
+static void parse_htk(Reader *reader, BlockFormat *format) {
+    reader->big_endian = true;
+    *format = (BlockFormat){floor(1e7 / (double)reader_number(reader, 4, 4)),
+                            1,
+                            ENCODING_SIGNED,
+                            16,
+                            .offset = 12,
+                            reader->size};
+}
+
+HeaderParser *headers_recognise(Reader *reader) {
+    static const struct {
+        const char *magic;
+        HeaderParser *parse;
+    } FORMATS[] = {
+        {".snd", parse_au},           {"dns.", parse_au},    {"Creative Voice File", parse_voc},
+        {"NIST_1A\n", parse_sphere},  {"PVF1\n", parse_pvf}, {"\x64\xa3", parse_ircam},
+        {"2BIT", parse_avr},          {" paf", parse_paf},   {"fap ", parse_paf},
+        {"ALawSoundFile", parse_wve}, {"\1\4", parse_mpc},
+    };
+    for (size_t i = 0; i < COUNT_OF(FORMATS); i++)
+        if (reader_has(reader, 0, FORMATS[i].magic))
+            return FORMATS[i].parse;
+    return is_htk(reader) ? parse_htk : NULL;
+}

@@ -1,0 +1,50 @@
+// A link is a stretch of sound with one encoding, rate and number of channels. Most files have one;
+// Ogg and MP3 files that were joined end to end have several. Each format opens links of its own.
+#pragma once
+
+#include "asset/sound/reader.h"
+#include "asset/sound/sound.h"
+#include "base/memory.h"
+
+typedef ARRAY(float) Samples;
+typedef struct Link Link;
+
+typedef struct Codec {
+    // Gives the next few frames, interleaved. Returns how many: 0 at the end, or at damage.
+    int64_t (*decode)(Link *link, Samples *samples);
+    // Returns the frame that comes next, which is at or before `frame`, or -1.
+    int64_t (*seek)(Link *link, int64_t frame);
+    // Releases what the state holds, but not the state itself.
+    void (*close)(Link *link);
+} Codec;
+
+struct Link {
+    Reader reader; // from the link's first byte to the end of the file, at first
+    int64_t end;   // where another link may begin
+    const Codec *codec;
+    void *state; // released with free()
+
+    int64_t rate, channels, frames;
+    bool vorbis_order; // of surround channels; otherwise WAV's
+    LoopPoints loop;   // unchecked; an end of 0 is the end of the file
+    int64_t loop_length;
+    bool is_damaged; // why it did not open, as opposed to being of a kind that Moth cannot play
+};
+
+// Opens the first link in a range of the file, whatever its format. Close it even if this fails.
+bool link_open(Link *link, ByteSource file, int64_t start, int64_t size, Error *error);
+void link_close(Link *link);
+
+// Fails for a value outside the limits.
+bool link_set_format(Link *link, double rate, int64_t channels, Error *error);
+// Takes the loop points from a Vorbis comment, once the rate is known.
+void link_read_comment(Link *link, const char *comment, size_t size);
+// Leaves the bytes before `offset` out of the link.
+void link_skip(Link *link, int64_t offset);
+
+bool ogg_open(Link *link, Error *error);
+bool flac_open(Link *link, Error *error);
+// The first frame must begin within `slack` bytes.
+bool mp3_open(Link *link, int64_t slack, Error *error);
+// Past any ID3v2 tags at `offset`.
+int64_t id3_skip(Reader *reader, int64_t offset);

@@ -1,0 +1,56 @@
+// A range of a file's bytes, for the parsers of sound. Offsets count from the start of the range,
+// and what lies past its end reads as zeros.
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/source.h"
+
+enum { READER_MAX_PEEK = 4096 };
+
+typedef struct Reader {
+    ByteSource file;
+    int64_t start, size;
+    int64_t gap_start, gap_size;
+    bool big_endian;
+    int64_t cursor; // for libraries that read as from a FILE
+    int64_t window_start, window_end;
+    uint8_t window[2 * READER_MAX_PEEK];
+} Reader;
+
+// Reads on as if these bytes were not in the file. For one gap only.
+void reader_hide(Reader *reader, int64_t start, int64_t end);
+
+// Returns how many bytes there were.
+size_t reader_read(const Reader *reader, int64_t offset, void *bytes, size_t size);
+// Valid until the next call. Rising offsets never go back in the file, which is slow in an archive.
+const uint8_t *reader_peek(Reader *reader, int64_t offset, size_t size);
+bool reader_has(Reader *reader, int64_t offset, const char *magic);
+
+// Unsigned, of 1 to 8 bytes. It stops at 2^60, so that sums of sizes do not overflow.
+int64_t reader_number(Reader *reader, int64_t offset, int size);
+// Of 4 or 8 bytes.
+double reader_float(Reader *reader, int64_t offset, int size);
+
+// As fread and fseek.
+size_t reader_next(Reader *reader, void *bytes, size_t size);
+bool reader_seek(Reader *reader, int64_t offset, int whence);
+
+static inline uint64_t bytes_number(const uint8_t *bytes, int size, bool big_endian) {
+    uint64_t number = 0;
+    for (int i = 0; i < size; i++)
+        number = number << 8 | bytes[big_endian ? i : size - 1 - i];
+    return number;
+}
+
+static inline double bits_float(uint64_t bits, int size) {
+    union {
+        uint32_t bits;
+        float value;
+    } narrow = {(uint32_t)bits};
+    union {
+        uint64_t bits;
+        double value;
+    } wide = {bits};
+    return size == 4 ? narrow.value : wide.value;
+}
