@@ -285,7 +285,7 @@ static bool place_all(Sheet *sheet, SheetStart start, Error *error) {
                   "the sprites of a sheet, times its tags and keys of slices, may be "
                   "at most %d",
                   MAX_PAIRS);
-    if (ok) {
+    if (ok && export.timelines.count) {
         count_from_zero(&export);
         size_t *owners = find_owners(&export);
         if (!tags_count_the_sheet(&export, owners)) {

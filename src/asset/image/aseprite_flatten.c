@@ -166,8 +166,8 @@ static bool draw_layers(Flattener *flattener, size_t first, int depth, const Pix
 // On the background, the transparent index is a colour like any other.
 static bool draw_frame(Flattener *flattener, const Pixels *canvas) {
     const Aseprite *sprite = flattener->sprite;
-    const AsepriteLayer *bottom = sprite->layers.count ? sprite->layers.items : NULL;
-    if (sprite->pixel_bytes == 1 && bottom && bottom->is_background && bottom->shown)
+    const AsepriteLayer *bottom = sprite->layers.items;
+    if (sprite->pixel_bytes == 1 && sprite->layers.count && bottom->is_background && bottom->shown)
         for (int y = 0; y < canvas->height; y++)
             for (int x = 0; x < canvas->width; x++)
                 pixels_row(canvas, y)[x] = flattener->palette[sprite->transparent_index];
@@ -198,8 +198,8 @@ Size aseprite_grid(Size frame, size_t count) {
     int most_rows = MAX(SHEET_MAX_SIDE_PX / frame.height, 1);
     if (side <= MIN(most_columns, most_rows))
         return (Size){side, side};
-    int columns = side > most_columns ? most_columns : ((int)count + most_rows - 1) / most_rows;
-    return (Size){columns, ((int)count + columns - 1) / columns};
+    int columns = side > most_columns ? most_columns : (int)ceil((double)count / most_rows);
+    return (Size){columns, (int)ceil((double)count / columns)};
 }
 
 bool aseprite_flatten(const Aseprite *sprite, size_t count, const Pixels *pixels, Error *error) {
