@@ -274,6 +274,8 @@ EXPORTS = {
     "titles in tags": (names(HERO, 0, 1) + names(BAT, 0, 1), [("bat_fly", 0, 1, [2, 3])]),
     "sprites of one frame": (["key_2.aseprite", "coin.aseprite"] + names(BAT, 0, 1),
                              [("fly", 0, 1, [2, 3])]),
+    "tags out of order": (names(HERO, 0, 1, 2) + ["coin.aseprite"],
+                          [("b", 1, 2, [1, 2]), ("a", 0, 1, [0, 1])]),
     "another format": (names("hero_{}", 0, 1) + names("bat_{}", 0, 1),
                        [("run", 0, 1, [0, 1]), ("fly", 0, 1, [2, 3])]),
     "an empty last frame": (names(HERO, 0, 1, 2), [("boom", 0, 3, [0, 1, 2])]),

@@ -17,7 +17,8 @@ typedef struct Timeline {
     const char *stem;
     size_t stem_size, title_size;
     size_t first, count;
-    int length; // of its sprite, as far as the numbers show
+    int length;    // of its sprite, as far as the numbers show
+    bool is_still; // its sprite has one frame, and so its name has no number
 } Timeline;
 
 typedef struct Export {
@@ -74,8 +75,10 @@ static int last_tagged(const Export *export) {
 static void add_frame(Export *export, size_t index) {
     const char *stem = export->frames[index].name, *layer = strstr(stem, " (");
     FrameName name = parse_name(stem);
-    if (name.number < 0 || (export->default_names && name.stem_size && stem[name.stem_size] != ' '))
-        name = (FrameName){strcspn(stem, "."), 0, true}; // a sprite of one frame
+    bool is_still =
+        name.number < 0 || (export->default_names && name.stem_size && stem[name.stem_size] != ' ');
+    if (is_still)
+        name = (FrameName){strcspn(stem, "."), 0, true};
     export->numbers[index] = name.number;
     bool is_layer = layer && name.stem_size && stem[name.stem_size - 1] == ')';
     size_t title_size = is_layer ? MIN((size_t)(layer - stem), name.stem_size) : name.stem_size;
@@ -87,7 +90,7 @@ static void add_frame(Export *export, size_t index) {
         last->count++;
     else if (!later_layer)
         *(last = array_push(&export->timelines)) =
-            (Timeline){stem, name.stem_size, title_size, index, 1, 0};
+            (Timeline){stem, name.stem_size, title_size, index, 1, 0, is_still};
     last->length = MAX(last->length, name.number + 1);
 }
 
@@ -143,6 +146,8 @@ static bool is_in_order(const SheetTag *before, const SheetTag *tag) {
 // How unlikely it is that the tag belongs there. `before` is NULL for the timeline's first tag.
 static int cost_of(const Export *export, const SheetTag *before, const SheetTag *tag,
                    const Timeline *timeline) {
+    if (timeline->is_still && last_of(tag) > 0)
+        return 64;
     size_t found = placed(export, *tag, timeline).count;
     int cost = found == 0 ? 4 : last_of(tag) >= timeline->length ? 2 : 0;
     cost -= last_of(tag) == timeline->length - 1;
@@ -262,7 +267,9 @@ static void place_keys(const Export *export, SheetKey *keys, size_t count) {
             owner = slice_owner(export, MAX(owner, next), &keys[i]);
             map_set(&next_owners, hash, (uint32_t)owner + 1);
         }
-        keys[i].frame = (int)frame_from(export, &export->timelines.items[owner], keys[i].frame);
+        const Timeline *timeline = &export->timelines.items[owner];
+        int beyond = MAX(keys[i].frame - timeline->length, 0);
+        keys[i].frame = (int)frame_from(export, timeline, keys[i].frame) + beyond;
     }
     map_free(&next_owners);
 }
