@@ -321,7 +321,15 @@ class Exports(Case):
                     [(name, int(at)) for case, name, at in lines if int(case) == n],
                     [(name, at) for name, *_, meant in entries for at in meant])
 
-    def test_so_do_slices(self):
+    def test_a_name_that_two_sprites_use_reaches_both(self):
+        self.make("""local sheet = moth.sheet "s.json"
+            local tags = sheet.animations
+            print(tags.idle.frames[1].name, tags.bat_idle.frames[1].name)""",
+                  {"s.png": solid(RED), "s.json": export(names(HERO, 0, 1) + names(BAT, 0, 1),
+                                                         [("idle", 0, 1, None)] * 2)})
+        self.assertEqual(self.headless().stdout, "hero 0.aseprite\tbat 0.aseprite\n")
+
+    def test_slices_count_the_frames_of_their_own_sprite(self):
         slices = [{"name": "box", "keys": [{"frame": frame, "bounds": dict(x=x, y=0, w=1, h=1)}
                                            for frame, x in keys]}
                   for keys in ([(0, 1), (1, 2), (2, 3)], [(0, 4), (1, 5)])]

@@ -225,10 +225,34 @@ static const Timeline *split_timeline(const Export *export, const SheetTag *tag)
     return NULL;
 }
 
-static void place_tags(const Export *export, const size_t *owners) {
+// Several sprites may each have an "idle". That of a later one becomes "bat_idle".
+static void rename_repeats(const Export *export, const size_t *owners, Strings *names) {
+    Map first_owners = {0};
+    Text name = {0};
+    for (size_t i = 0; i < export->tag_count; i++) {
+        SheetTag *tag = &export->tags[i];
+        uint64_t hash = bytes_hash(tag->name, strlen(tag->name));
+        size_t first = map_get(&first_owners, hash);
+        if (!first) {
+            map_set(&first_owners, hash, (uint32_t)owners[i] + 1);
+        } else if (first != owners[i] + 1) {
+            const Timeline *timeline = &export->timelines.items[owners[i]];
+            text_clear(&name);
+            text_format(&name, "%.*s_%s", (int)timeline->title_size, timeline->stem, tag->name);
+            strings_add(names, text_string(&name));
+            tag->name = *array_last(names);
+        }
+    }
+    array_free(&name);
+    map_free(&first_owners);
+}
+
+static void place_tags(const Export *export, const size_t *owners, Strings *names) {
     bool is_split = false;
     for (size_t i = 0; i < export->tag_count; i++)
         is_split = is_split || split_timeline(export, &export->tags[i]);
+    if (!is_split)
+        rename_repeats(export, owners, names);
     for (size_t i = 0; i < export->tag_count; i++) {
         SheetTag *tag = &export->tags[i];
         const Timeline *own = is_split ? split_timeline(export, tag) : NULL;
@@ -296,7 +320,7 @@ static bool place_all(Sheet *sheet, SheetStart start, Error *error) {
         count_from_zero(&export);
         size_t *owners = find_owners(&export);
         if (!tags_count_the_sheet(&export, owners)) {
-            place_tags(&export, owners);
+            place_tags(&export, owners, &sheet->names);
             if (key_count)
                 place_keys(&export, sheet->keys.items + start.key, key_count);
         }
