@@ -14,6 +14,7 @@ BUILD_NEEDS=(
   libexpat1-dev=pc:expat zlib1g-dev=pc:zlib libzstd-dev=pc:libzstd
   libfreetype-dev=pc:freetype2 libharfbuzz-dev=pc:harfbuzz
   libutf8proc-dev=pc:libutf8proc libicu-dev=pc:icu-uc
+  libpcre2-dev=pc:libpcre2-8
 )
 # Libraries that Debian 12 lacks, by the names of Debian 13's source packages. Each is built with
 # the files in subprojects/packagefiles/NAME.

@@ -99,7 +99,8 @@ static bool add_folder(Contents *contents, const char *folder, Error *error) {
     for (size_t i = 0; ok && i < names.count; i++) {
         text_clear(&path);
         text_format(&path, "%s%s%s", folder, *folder ? "/" : "", names.items[i]);
-        if (names.items[i][0] != '.' && strcmp(path.items, "tests") != 0)
+        bool is_hidden = names.items[i][0] == '.' && strcmp(names.items[i], ".tiled-project") != 0;
+        if (!is_hidden && strcmp(path.items, "tests") != 0)
             ok = add_entry(contents, path.items, error);
     }
     strings_free(&names);

@@ -19,6 +19,7 @@ static void push_properties(lua_State *L, const Property *first, bool as_list);
 static void push_value(lua_State *L, const Property *property) {
     switch (property->type) {
     case PROPERTY_BOOLEAN: lua_pushboolean(L, property->number != 0); break;
+    case PROPERTY_UNSET: lua_pushboolean(L, false); break;
     case PROPERTY_NUMBER: vm_push_number(L, property->number); break;
     case PROPERTY_STRING: lua_pushstring(L, property->string); break;
     case PROPERTY_COLOR: push_color(L, (uint32_t)property->number); break;
@@ -26,16 +27,30 @@ static void push_value(lua_State *L, const Property *property) {
     }
 }
 
-// Into the table on top of the stack, where it has no such name yet.
-static void add_properties(lua_State *L, const Property *property) {
-    for (; property; property = property->next) {
+// Into the table on top of the stack. The first of a name counts, so an unset one holds its name
+// with a marker until the end.
+static void add_properties(lua_State *L, const Property *first) {
+    for (const Property *property = first; property; property = property->next) {
         lua_getfield(L, -1, property->name);
         bool taken = !lua_isnil(L, -1);
         lua_pop(L, 1);
-        if (!taken) {
+        if (taken)
+            continue;
+        if (property->type == PROPERTY_UNSET)
+            lua_pushlightuserdata(L, NULL);
+        else
             push_value(L, property);
-            lua_setfield(L, -2, property->name);
+        lua_setfield(L, -2, property->name);
+    }
+    for (const Property *property = first; property; property = property->next) {
+        if (property->type != PROPERTY_UNSET)
+            continue;
+        lua_getfield(L, -1, property->name);
+        if (lua_islightuserdata(L, -1)) {
+            lua_pushnil(L);
+            lua_setfield(L, -3, property->name);
         }
+        lua_pop(L, 1);
     }
 }
 
@@ -102,9 +117,6 @@ static void push_object(lua_State *L, const TileMap *map, const MapObject *objec
         vm_set_number(L, "tile", tile->id);
         vm_set_boolean(L, "flip_x", object->cell & CELL_FLIP_X);
         vm_set_boolean(L, "flip_y", object->cell & CELL_FLIP_Y);
-        lua_getfield(L, -1, "properties");
-        add_properties(L, tile->properties);
-        lua_pop(L, 1);
     }
 }
 
@@ -119,7 +131,7 @@ static void set_objects(lua_State *L, const char *key, const TileMap *map, const
 }
 
 static void set_grid(lua_State *L, const TileGrid *grid, Rect area) {
-    set_point(L, "tile_width", "tile_height", (Point){grid->cell.width, grid->cell.height});
+    set_point(L, "tile_width", "tile_height", tile_grid_tile_size(grid));
     set_point(L, "first_column", "first_row", (Point){area.x, area.y});
     set_point(L, "columns", "rows", (Point){area.width, area.height});
 }
@@ -198,6 +210,8 @@ void push_map_table(lua_State *L, const TileMap *map) {
     }
     if (map->levels.count)
         vm_set_number(L, "level", (double)map->level + 1);
+    push_properties(L, map->world_properties, false);
+    lua_setfield(L, -2, "world_properties");
     set_list(L, "layers", map, map->layers.count, push_layer);
     set_list(L, "tilesets", map, map->tilesets.count, push_tileset);
     set_list(L, "levels", map, map->levels.count, push_level);

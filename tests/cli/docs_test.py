@@ -45,6 +45,7 @@ def tile_map(picture):
 # Each is given the name of a picture that lies beside it.
 ASSETS = {
     "png": lambda _: PICTURE, "json": sheet, "tmx": tile_map,
+    "world": lambda _: {"maps": [{"fileName": "cave.tmx"}]},
     "tsx": lambda picture: TILESET.format("", picture),
     "wav": lambda _: SOUND, "ogg": lambda _: SOUND, "ttf": lambda _: FONT, "otf": lambda _: FONT,
     "replay": lambda _: "moth replay 1\nseed 0\nend\n",
@@ -58,6 +59,8 @@ def assets_named_in(source):
     for path, ending in re.findall(rf"""["']([\w/. -]+\.({"|".join(ASSETS)}))["']""", source):
         files[path] = ASSETS[ending]("stand-in.png")
         files[re.sub(r"[^/]*$", "stand-in.png", path, count=1)] = PICTURE
+        if ending == "world":
+            files["cave.tmx"] = tile_map("stand-in.png")
     return files
 
 

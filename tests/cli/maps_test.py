@@ -9,6 +9,7 @@ from PIL import Image
 
 import tiled_files as tiled
 from support import BACKENDS, BLACK, BLUE, GREEN, RED, Case, solid
+from tiled_files import instance, typed
 
 WHITE = 255, 255, 255
 SHEET = Image.new("RGB", (16, 16), WHITE)
@@ -120,6 +121,52 @@ class Tiled(MapCase):
             self.assertEqual(self.ask('"maps/a.map"', "map.properties", form),
                              {kind: value for kind, _, value in cases})
 
+    def test_lists_colours_and_files_inside_a_class_need_no_project(self):
+        items = [typed("int", 7), typed("color", ""), typed("list", [typed("file", "b.png")]),
+                 instance(None, "Gem", typed("color", "#ff00ff00", "glow"))]
+        loot = instance("loot", "Loot", typed("list", items, "items"),
+                        typed("color", "#ffff0000", "tint"), typed("string", "#ff0000", "tag"),
+                        typed("file", "sheet.png", "icon"), typed("string", "v1.2", "text"))
+        properties = [loot, typed("list", items, "items"), typed("color", "", "unset")]
+        listed = [7, False, ["maps/b.png"], {"glow": [0, 1, 0, 1]}]
+        for form in self.forms(tiled.plain_map(1, 1, [], [], properties=properties)):
+            self.assertEqual(self.ask('"maps/a.map"', "map.properties", form), {
+                "items": listed, "loot": {"items": listed, "tint": [1, 0, 0, 1], "tag": "#ff0000",
+                                          "icon": "maps/sheet.png", "text": "v1.2"}})
+
+    def test_old_json_has_the_types_of_its_properties_apart(self):
+        values, types = {"a": "#ff0000ff", "b": "x.png", "c": 2}, {"a": "color", "b": "file"}
+        tileset = {**TILESET, "tileproperties": {"0": values}, "tilepropertytypes": {"0": types}}
+        files = {"maps/sheet.png": SHEET, "maps/a.json": tiled.plain_map(
+            1, 1, [], [tileset], properties=values, propertytypes=types)}
+        self.assertEqual(
+            self.ask('"maps/a.json"', "{ map.properties, map:tile(1).properties }", files),
+            [{"a": [0, 0, 1, 1], "b": "maps/x.png", "c": 2}] * 2)
+
+    def test_a_group_keeps_its_blend_mode_to_itself(self):
+        layers = [tiled.tile_layer("", 2, 1, [1, 1]), {"type": "group", "mode": "add", "layers": [
+            tiled.tile_layer("", 2, 1, [2, 0]), tiled.tile_layer("", 2, 1, [0, 2], mode="add")]}]
+        self.assert_draws(layers, [(GREEN, 0, 0, 8, 8), ((255, 255, 0), 8, 0, 8, 8)])
+
+    def test_the_parallax_origin_is_added_to_the_middle_of_the_view(self):
+        # Tiled's offset is (1 - factor) * (middle + origin), and the view is 64 by 48.
+        layer = tiled.tile_layer("", 2, 1, [1, 0], parallaxx=0.5, parallaxy=0.75)
+        self.assert_draws([layer], [(RED, 21, 4, 8, 8)], parallaxoriginx=10, parallaxoriginy=-8)
+
+    def test_hexagons_of_odd_sizes_lie_where_tiled_has_them(self):
+        question = ("{ map.width, map.height, map.tile_width, map.tile_height, "
+                    "{ map:to_pixel(0, 40) }, { map:to_pixel(40, 0) } }")
+        # By the RenderParams of Tiled's HexagonalRenderer, which round the slanted part down.
+        for length, side, pitch, box in (33, 17, 25, 33), (32, 17, 24, 31), (33, 16, 24, 32):
+            for axis, turn in ("y", 1), ("x", -1):
+                description = tiled.plain_map(
+                    41, 41, [], [], (29, length)[::turn], orientation="hexagonal",
+                    hexsidelength=side, staggeraxis=axis)
+                along, across = [14, 40 * pitch + box / 2][::turn], [40 * 28 + 14, box / 2][::turn]
+                self.assertEqual(self.ask('"a"', question, {"a": description}), [
+                    *[41 * 28 + 14, 40 * pitch + box][::turn], *[29, length][::turn],
+                    *[along, across][::turn]])
+
     def test_isometric_objects_come_in_the_maps_pixels(self):
         line = {"id": 1, "x": 8, "y": 0, "rotation": 90, "polyline": [{"x": 0, "y": 8}]}
         description = tiled.plain_map(2, 3, [{"type": "objectgroup", "objects": [line]}], [],
@@ -186,6 +233,131 @@ class Tiled(MapCase):
         text = json.dumps(tiled.plain_map(2, 1, layers, []), indent=1)
         self.make('moth.map "a.tmj"', {"a.tmj": "\ufeff" + text})
         self.assert_fails(f"a.tmj:{text[:text.index('-1')].count(chr(10)) + 1}: ", "column 1")
+
+
+def tiled_class(name, uses, *members):
+    return {"type": "class", "name": name, "useAs": uses.split(), "members": list(members)}
+
+
+def tiled_project(*classes, folders=(".",), **more):
+    return {"folders": list(folders), "propertyTypes": [{"type": "enum"}, *classes], **more}
+
+
+class TiledProjects(MapCase):
+    def test_class_properties_have_their_defaults_and_types(self):
+        project = tiled_project(
+            tiled_class("Loot", "property", typed("int", 5, "gold"), typed("string", "", "code"),
+                        typed("color", "#ff0000ff", "tint"), typed("file", "art/k.png", "icon"),
+                        typed("class", {"size": 3}, "gem", propertyType="Gem"),
+                        typed("list", [typed("class", {}, propertyType="Gem")], "bag")),
+            tiled_class("Gem", "property", typed("int", 1, "size"), typed("file", "", "art")))
+        changed = instance("b", "Loot", typed("color", "", "tint"),
+                           typed("string", "#ff00ff00", "code"),
+                           instance("gem", "Gem", typed("file", "gone.png", "art")))
+        description = tiled.plain_map(1, 1, [], [], properties=[instance("a", "Loot"), changed])
+        same = {"gold": 5, "icon": "art/k.png", "bag": [{"size": 1, "art": ""}]}
+        for form in tiled.as_xml, tiled.as_json:
+            files = {"maps/a": form(description), "game.tiled-project": project}
+            self.assertEqual(self.ask('"maps/a"', "map.properties", files), {
+                "a": {**same, "code": "", "tint": [0, 0, 1, 1], "gem": {"size": 3, "art": ""}},
+                "b": {**same, "code": "#ff00ff00", "gem": {"size": 1, "art": "maps/gone.png"}}})
+
+    def test_everything_with_a_class_inherits_in_tileds_order(self):
+        def marks(source, names):
+            return [typed("string", source, name) for name in names]
+
+        project = tiled_project(tiled_class("C", "object", *marks("class", "abcd")),
+                                tiled_class("C", "map layer tileset tile", *marks("other", "cde")))
+        tileset = {**TILESET, "type": "tileset", "class": "C",
+                   "tiles": [{"id": 0, "type": "C", "properties": marks("tile", "abc")}]}
+        template = {"type": "template", "tileset": {"firstgid": 1, "source": "set"},
+                    "object": {"gid": 1, "properties": marks("template", "ab")}}
+        layer = {"type": "objectgroup", "class": "C",
+                 "objects": [{"template": "t", "properties": marks("own", "a")}]}
+        description = tiled.plain_map(1, 1, [layer], [], **{"class": "C"})
+        question = ("{ map.objects[1].properties, map:tile(1).properties, map.properties, "
+                    "map.layers[1].properties, map.tilesets[1].properties }")
+        for form in tiled.as_xml, tiled.as_json:
+            files = {"a": form(description), "set": form(tileset), "t": form(template),
+                     "sheet.png": SHEET, "p.tiled-project": project}
+            self.assertEqual(self.ask('"a"', question, files), [
+                {"a": "own", "b": "template", "c": "tile", "d": "class"},
+                {**dict.fromkeys("abc", "tile"), "d": "other", "e": "other"},
+                *[dict.fromkeys("cde", "other")] * 3])
+
+    def test_the_project_is_found_near_the_map_and_in_a_pack(self):
+        def project(name, *folders):
+            return tiled_project(tiled_class("C", "map", typed("string", name, "of")),
+                                 folders=folders)
+
+        def level(name):
+            return {f"{name}/in/a": tiled.plain_map(1, 1, [], [], **{"class": "C"})}
+
+        self.make('for name in ("abcd"):gmatch "." do '
+                  'print(moth.map(name .. "/in/a").properties.of) end',
+                  {**level("a"), **level("b"), **level("c"), **level("d"),
+                   "a/x.tiled-project": project("wrong", "out"),
+                   "a/y.tiled-project": project("a", "in"),
+                   "editor/b.tiled-project": project("b", "../b"),
+                   "c/.tiled-project": project("c", "."), "top.tiled-project": project("top")})
+        self.assertEqual(self.headless().stdout.split(), ["a", "b", "c", "top"])
+        self.assertEqual(self.run_packed().stdout.split(), ["a", "b", "c", "top"])
+
+    def test_the_object_types_of_an_older_project_count(self):
+        types = ('<objecttypes><objecttype name="C"><property name="hp" type="int" default="3"/>'
+                 "</objecttype></objecttypes>")
+        layer = {"type": "objectgroup", "objects": [{"type": "C"}]}
+        files = {"a": tiled.plain_map(1, 1, [layer], []), "types.xml": types,
+                 "p.tiled-project": tiled_project(objectTypesFile="types.xml")}
+        self.assertEqual(self.ask('"a"', "map.objects[1].properties", files), {"hp": 3})
+
+    def test_classes_that_hold_themselves_or_multiply_come_to_an_end(self):
+        def holding(name, inner, keys):
+            return tiled_class(name, "map property",
+                               *(typed("class", {}, key, propertyType=inner) for key in keys))
+
+        files = {"a": tiled.plain_map(1, 1, [], [], **{"class": "0"}),
+                 "p.tiled-project": tiled_project(holding("0", "0", "a"))}
+        self.assertTrue(self.ask('"a"', "next(map.properties.a) == nil", files))
+        files["p.tiled-project"] = tiled_project(*(holding(str(i), str(i + 1), "ab")
+                                                   for i in range(30)))
+        self.make('moth.map "a"', files)
+        self.assert_fails("p.tiled-project:1: ", "has over 4096 values")
+
+    def test_a_world_has_listed_maps_and_those_that_match_its_patterns(self):
+        world = {"type": "world", "properties": [typed("int", 3, "act")], "maps": [
+            {"fileName": "../town.tmx", "x": -5, "y": 6},
+            {"fileName": "p00-n1.tmj", "x": 1, "y": 2, "width": 3, "height": 4}],
+            "patterns": [{"regexp": r"p0*(\d+)-n(-?\d+)\.(?:tmj|tmx)", "multiplierX": 100,
+                          "multiplierY": -50, "offsetX": 7, "mapWidth": 90}]}
+        files = {"w/all.world": world, "town.tmx": tiled.as_xml(tiled.plain_map(2, 3, [], [])),
+                 **{f"w/{name}": tiled.plain_map(9, 1, [], [])
+                    for name in ("p00-n1.tmj", "p012-n-2.tmj", "p012-n-2.tmj~", "other.tmj")}}
+        keys = "name", "id", "x", "y", "width", "height"
+        levels = [{**dict(zip(keys, values)), "world": "all", "depth": 0} for values in (
+            ("town", "town.tmx", -5, 6, 16, 24), ("p00-n1", "w/p00-n1.tmj", 1, 2, 3, 4),
+            ("p012-n-2", "w/p012-n-2.tmj", 1207, 100, 90, 50))]
+        self.assertEqual(
+            self.ask('"w/all.world"', "{ map.levels, map.columns, map.world_properties }", files),
+            [levels, 2, {"act": 3}])
+        self.make("""for _, level in ipairs { 3, "p012-n-2", "p012-n-2.tmj", "w/p012-n-2.tmj" } do
+                       local map = moth.map("w/all.world", { level = level })
+                       print(map.level.x + map.columns)
+                     end""", files)
+        self.assertEqual(self.run_packed().stdout.split(), ["1216"] * 4)
+        self.make('moth.map("w/all.world", { level = "cave" })', files)
+        self.assert_fails('no level "cave"; the world has 3: town, ')
+
+    def test_a_broken_pattern_is_named(self):
+        for regexp, cause in (("(a", "missing closing parenthesis"), ("(a)", "1 captures"),
+                              ("(a*)*(a*)*[bc]", "match limit")):
+            self.make('moth.map "a.world"',
+                      {"a.world": {"patterns": [{"regexp": regexp}]}, "a" * 60: ""})
+            self.assert_fails("a.world:1: regexp", cause)
+
+    def run_packed(self):
+        self.moth("pack", self.game, "-o", self.folder / "game.moth")
+        return self.moth(self.folder / "game.moth", "--headless", "--frames", "1")
 
 
 def ldtk_layer(kind, **more):

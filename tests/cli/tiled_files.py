@@ -117,19 +117,39 @@ def add_data(parent, layer, encoding):
         add_cells(SubElement(data, "chunk", place), chunk["data"], encoding)
 
 
+def add_value(parent, tag, entry):
+    """A class's `members` are its `value` with the types that JSON leaves out."""
+    element = SubElement(parent, tag, {key: entry[key] for key in ("name", "type", "propertytype")
+                                       if key in entry})
+    value = entry["value"]
+    if entry["type"] == "class":
+        types = {bool: "bool", int: "int", str: "string", dict: "class"}
+        add_properties(element, entry.get("members") or [
+            {"name": name, "type": types[type(member)], "value": member}
+            for name, member in value.items()])
+    elif entry["type"] == "list":
+        for item in value:
+            add_value(element, "item", item)
+    elif "\n" in str(value):
+        element.text = value
+    else:
+        element.set("value", str(value).lower() if isinstance(value, bool) else str(value))
+
+
 def add_properties(parent, properties):
     holder = SubElement(parent, "properties")
     for entry in properties:
-        element = SubElement(holder, "property", name=entry["name"], type=entry["type"])
-        value = entry["value"]
-        if entry["type"] == "class":
-            types = {bool: "bool", int: "int", str: "string", dict: "class"}
-            add_properties(element, [{"name": name, "type": types[type(member)], "value": member}
-                                     for name, member in value.items()])
-        elif "\n" in str(value):
-            element.text = value
-        else:
-            element.set("value", str(value).lower() if isinstance(value, bool) else str(value))
+        add_value(holder, "property", entry)
+
+
+def typed(kind, value, name=None, **more):
+    """A property, or without a name an item of a list."""
+    return {"type": kind, "value": value, **({"name": name} if name else {}), **more}
+
+
+def instance(name, class_name, *members):
+    return typed("class", {member["name"]: member["value"] for member in members}, name,
+                 propertytype=class_name, members=list(members))
 
 
 def to_element(tag, fields, encoding):

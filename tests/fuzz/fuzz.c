@@ -31,6 +31,17 @@ bool fuzz_exists(const char *path) {
     return string_ends_with(path, ".png") || find(path, &(size_t){0});
 }
 
+void fuzz_list(const char *folder, Strings *names) {
+    Text name = {0};
+    for (size_t at = 0; !*folder && (at = end_of(at) + strlen(SEPARATOR)) < input.count;) {
+        text_clear(&name);
+        text_append(&name, input.items + at, strcspn(input.items + at, "\n"));
+        strings_add(names, text_string(&name));
+    }
+    array_free(&name);
+    strings_sort(names);
+}
+
 static const Text *blank_picture(void) {
     // A grey TGA costs next to nothing to decode.
     static Text picture;

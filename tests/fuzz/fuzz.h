@@ -20,6 +20,8 @@ void fuzz(const Text *file);
 // path that ends in ".png" is a blank picture.
 bool fuzz_read(const char *path, Text *contents, Error *error);
 bool fuzz_exists(const char *path);
+// All the files count as lying in the top folder.
+void fuzz_list(const char *folder, Strings *names);
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);

@@ -1,4 +1,4 @@
-#include "asset/map/tilemap.h"
+#include "asset/map/map_file.h"
 #include "fuzz.h"
 
 static bool load_picture(void *context, const PictureRequest *request, MapPicture *picture,
@@ -49,12 +49,13 @@ void fuzz(const Text *file) {
     TileMap map;
     Text level = {0};
     Error error = {""};
-    MapSource source = {FUZZ_FIRST, .read = fuzz_read, .load_picture = load_picture};
+    MapSource source = {FUZZ_FIRST, .read = fuzz_read, .exists = fuzz_exists, .list = fuzz_list,
+                        .load_picture = load_picture};
     if (fuzz_read("level", &level, &(Error){""}))
         source.level_name = level.items;
     if (fuzz_exists("described"))
         source.description = file->items;
-    bool loaded = tilemap_read(&map, &source, &error);
+    bool loaded = map_file_read(&map, &source, &error);
     array_free(&level);
     if (!loaded) {
         REQUIRE(error.message[0]);

@@ -61,10 +61,10 @@ local maps = {}
 ---@field shapes moth.MapObject[] for collision, from the top-left corner of the image
 ---@field frames { tile: integer, duration: number }[] of its animation, with seconds for each
 
----A level of an LDtk project.
+---A level of an LDtk project, or a map of a Tiled world.
 ---@class moth.Level
----@field name string its identifier
----@field id string its iid
+---@field name string its identifier, or the name of its file without the extension
+---@field id string its iid, or the path of its file
 ---@field world string the name of its world
 ---@field x number its place in that world, in pixels
 ---@field y number grows downward
@@ -92,8 +92,9 @@ local maps = {}
 ---@field layers moth.MapLayer[] back to front, each group before the layers that it holds
 ---@field objects moth.MapObject[] those of all layers
 ---@field tilesets moth.Tileset[] in the order of their ids
----@field levels moth.Level[] all those of an LDtk project
+---@field levels moth.Level[] all those of an LDtk project or a Tiled world
 ---@field level? moth.Level the one that this map is
+---@field world_properties table<string, any> those of its Tiled world, by name
 local Map = { to_cell = layers.Layer.to_cell, to_pixel = layers.Layer.to_pixel }
 maps.Map = Map
 
@@ -163,11 +164,12 @@ local OPTIONS = { level = true, parallax = true, filter = true }
 
 ---How a map is loaded.
 ---@class moth.MapOptions
----@field level? string|integer of an LDtk project: a name, `"world/name"`, an iid, or a number (default: 1)
+---@field level? string|integer of a project or world: a name, `"world/name"`, an id, or a number (default: 1)
 ---@field parallax? boolean `false` moves every layer with the map (default: `true`)
 ---@field filter? "nearest"|"linear" as for `moth.image`
 
----Loads a Tiled map or a level of an LDtk project, or makes an empty map. Each call gives a new one.
+---Loads a Tiled map, or a level of a Tiled world or an LDtk project, or makes an empty map. Each
+---call gives a new one.
 ---@param source string|moth.MapDescription
 ---@param options? moth.MapOptions
 ---@return moth.Map

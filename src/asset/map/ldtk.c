@@ -1,7 +1,10 @@
-// One level of an LDtk project.
+#include "asset/map/ldtk.h"
+
 #include <string.h>
 
-#include "asset/map/map_reader.h"
+#include "asset/map/cell_data.h"
+#include "asset/map/ldtk_fields.h"
+#include "asset/map/properties.h"
 
 // A tileset of the project. Its picture is loaded when the level first needs it.
 typedef struct Sheet {
@@ -404,16 +407,6 @@ static void read_level(Project *project, Element level) {
     array_free(&instances);
 }
 
-static bool is_wanted(const MapSource *source, const MapLevel *level, size_t number) {
-    const char *name = source->level_name;
-    if (!name)
-        return number == (size_t)MAX(source->level_number, 1);
-    size_t length = strlen(level->world);
-    if (length && strncmp(name, level->world, length) == 0 && name[length] == '/')
-        name += length + 1;
-    return strcmp(name, level->name) == 0 || strcmp(name, level->iid) == 0;
-}
-
 // In the two linear layouts the file gives no places, so the levels are laid end to end.
 static void list_levels(MapReader *reader, Element world, const char *name, Element *wanted) {
     TileMap *map = reader->map;
@@ -430,27 +423,12 @@ static void list_levels(MapReader *reader, Element world, const char *name, Elem
         level.position = across || down ? (Point){across * along, down * along}
                                         : reader_point(element, "worldX", "worldY", (Point){0, 0});
         along += across ? level.size.x : level.size.y;
-        *array_push(&map->levels) = level;
-        if (!wanted->node && is_wanted(reader->source, &level, map->levels.count)) {
+        if (!wanted->node && reader_wants_level(reader, &level)) {
             *wanted = element;
-            map->level = map->levels.count - 1;
+            map->level = map->levels.count;
         }
+        *array_push(&map->levels) = level;
     }
-}
-
-static void fail_to_find_level(const MapReader *reader, Element nowhere) {
-    enum { MOST_NAMED = 12 };
-    const TileMap *map = reader->map;
-    Text message = {0};
-    if (reader->source->level_name)
-        text_format(&message, "there is no level \"%.100s\"", reader->source->level_name);
-    else
-        text_format(&message, "there is no level %d", MAX(reader->source->level_number, 1));
-    text_format(&message, "; the project has %zu", map->levels.count);
-    for (size_t i = 0; i < MIN(map->levels.count, MOST_NAMED); i++)
-        text_format(&message, "%s%s", i ? ", " : ": ", map->levels.items[i].name);
-    element_fail(nowhere, "%s%s", message.items, map->levels.count > MOST_NAMED ? ", ..." : "");
-    array_free(&message);
 }
 
 void ldtk_read(MapReader *reader, Element root) {
@@ -459,7 +437,7 @@ void ldtk_read(MapReader *reader, Element root) {
     EACH_ITEM (world, root, "worlds")
         list_levels(reader, world, reader_string(reader, world, "identifier", ""), &level);
     if (!level.node)
-        fail_to_find_level(reader, level);
+        reader_fail_to_find_level(reader, root, "project");
 
     Project project = {.reader = reader, .root = root};
     read_definitions(&project);

@@ -6,6 +6,14 @@
 
 enum { MOST_WARNINGS = 16 };
 
+void reader_free(MapReader *reader) {
+    document_free(&reader->project.document);
+    document_free(&reader->project.object_types);
+    array_free(&reader->project.classes);
+    array_free(&reader->templates);
+    map_free(&reader->template_of_hash);
+}
+
 void *reader_allocate(MapReader *reader, size_t count, size_t size) {
     return *array_push(&reader->map->owned) = memory_zeroed(count, size);
 }
@@ -42,7 +50,7 @@ bool reader_locate(Element element, const char *written, Path *path) {
                                         element_fail(element, "%s", cause.message));
 }
 
-static Element parse(Document *document) {
+Element reader_parse(Document *document) {
     const char *text = text_string(&document->text);
     return document_parse(document, strstr(text, "\"intGridCsv\"") ? "intGridCsv" : "data");
 }
@@ -52,7 +60,7 @@ Element reader_open(MapReader *reader, Element from, const Path *path, Document 
     Error cause;
     if (!reader->source->read(path->string, &document->text, &cause))
         element_fail(from, "%s", cause.message);
-    return parse(document);
+    return reader_parse(document);
 }
 
 MapPicture reader_picture(MapReader *reader, Element from, const char *written,
@@ -143,38 +151,29 @@ MapObject *reader_add_object(MapReader *reader, Element from, MapLayer *layer) {
     return array_push(&reader->map->objects);
 }
 
-static void read_root(MapReader *reader, Element root) {
-    bool is_json = !element_is_xml(root);
-    if (is_json && element_has(root, "jsonVersion"))
-        ldtk_read(reader, root);
-    else if (is_json && element_has(root, "layerInstances"))
-        element_fail(root, "this is one level of an LDtk project; load the project's .ldtk file");
-    else if (is_json && !element_has(root, "layers") &&
-             (element_has(root, "maps") || element_has(root, "patterns")))
-        element_fail(root, "Tiled's world files are not supported; load each of the maps");
-    else if (reader->source->level_name || reader->source->level_number)
-        element_fail(root, "a level was asked for, and only LDtk projects have levels");
-    else
-        tiled_read(reader, root);
+bool reader_wants_level(const MapReader *reader, const MapLevel *level) {
+    const MapSource *source = reader->source;
+    const char *name = source->level_name;
+    if (!name)
+        return reader->map->levels.count + 1 == (size_t)MAX(source->level_number, 1);
+    size_t length = strlen(level->world);
+    if (length && strncmp(name, level->world, length) == 0 && name[length] == '/')
+        name += length + 1;
+    return strcmp(name, level->name) == 0 || strcmp(name, level->iid) == 0;
 }
 
-bool tilemap_read(TileMap *map, const MapSource *source, Error *error) {
-    *map = (TileMap){.class_name = ""};
-    MapReader reader = {.map = map, .source = source, .fault = {error, false}};
-    Document document = {.fault = &reader.fault};
-    if (!path_clean(source->path, &document.path, error))
-        return false;
-    if (source->description)
-        text_append(&document.text, source->description, strlen(source->description));
+void reader_fail_to_find_level(const MapReader *reader, Element root, const char *file) {
+    enum { MOST_NAMED = 12 };
+    const TileMap *map = reader->map;
+    Text message = {0};
+    if (reader->source->level_name)
+        text_format(&message, "there is no level \"%.100s\"", reader->source->level_name);
     else
-        reader.fault.found = !source->read(document.path.string, &document.text, error);
-    Element root = source->description ? document_parse(&document, NULL) : parse(&document);
-    if (root.node)
-        read_root(&reader, root);
-    document_free(&document);
-    array_free(&reader.templates);
-    map_free(&reader.template_of_hash);
-    if (reader.fault.found)
-        tilemap_free(map);
-    return !reader.fault.found;
+        text_format(&message, "there is no level %d", MAX(reader->source->level_number, 1));
+    text_format(&message, "; the %s has %zu", file, map->levels.count);
+    for (size_t i = 0; i < MIN(map->levels.count, MOST_NAMED); i++)
+        text_format(&message, "%s%s", i ? ", " : ": ", map->levels.items[i].name);
+    element_fail((Element){root.document, NULL}, "%s%s", message.items,
+                 map->levels.count > MOST_NAMED ? ", ..." : "");
+    array_free(&message);
 }

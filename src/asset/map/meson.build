@@ -1,13 +1,20 @@
 asset_sources += files(
+  'cell_data.c',
   'cells.c',
   'ldtk.c',
-  'map_cells.c',
-  'map_properties.c',
+  'ldtk_fields.c',
+  'map_file.c',
   'map_reader.c',
+  'properties.c',
   'tile_grid.c',
   'tiled.c',
+  'tiled_common.c',
+  'tiled_object_layers.c',
   'tiled_objects.c',
+  'tiled_project.c',
+  'tiled_properties.c',
   'tiled_tilesets.c',
+  'tiled_world.c',
   'tilemap.c',
 )
-asset_needs += [zlib, zstd]
+asset_needs += [zlib, zstd, pcre2]

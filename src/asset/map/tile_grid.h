@@ -9,15 +9,21 @@ extern const char *const ORIENTATION_NAMES[];
 
 typedef struct TileGrid {
     Orientation orientation;
-    Size cell;           // of the box around a cell; even when staggered or hexagonal
-    int top_x;           // isometric: the x of the top corner of cell 0, 0
-    int side;            // hexagonal: the length of the two edges that run along the staggered axis
+    Size cell;    // of the box around a cell
+    Size trimmed; // a pixel that the file's tile size has more, where the cell would be lopsided
+    int top_x;    // isometric: the x of the top corner of cell 0, 0
+    int side;     // hexagonal: the length of the two edges that run along the staggered axis
     bool shifts_columns; // every other column is shifted down, not every other row to the right
     bool shifts_even;
 } TileGrid;
 
 static inline bool tile_grid_staggers(const TileGrid *grid) {
     return grid->orientation >= STAGGERED;
+}
+
+static inline Point tile_grid_tile_size(const TileGrid *grid) {
+    return (Point){grid->cell.width + grid->trimmed.width,
+                   grid->cell.height + grid->trimmed.height};
 }
 
 // Whether the staggered row or column of this number is a shifted one.

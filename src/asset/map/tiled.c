@@ -1,34 +1,12 @@
-// Tiled's maps and their layers.
+#include "asset/map/tiled.h"
+
 #include <string.h>
 
-#include "asset/map/map_reader.h"
-
-void tiled_expect(Element root, const char *type) {
-    const char *found =
-        element_is_xml(root) ? element_name(root) : element_string(root, "type", type);
-    if (strcmp(found, type) != 0)
-        element_fail(root, "the file holds a \"%.60s\", expected a Tiled %s", found, type);
-}
-
-// Tiled 1.9 wrote "class" where the versions before and after it write "type".
-const char *tiled_class(MapReader *reader, Element element, const char *otherwise) {
-    const char *name = element_string(element, "class", "");
-    name = *name ? name : element_string(element, "type", "");
-    return *name ? reader_keep(reader, name) : otherwise;
-}
-
-MapPicture tiled_read_image(MapReader *reader, Element owner, bool repeats) {
-    bool xml = element_is_xml(owner);
-    Element image = xml ? element_child(owner, "image") : owner;
-    const char *path = element_string(image, xml ? "source" : "image", "");
-    if (strncmp(path, "data:", 5) == 0 || (xml && element_child(image, "data").node))
-        element_fail(image, "embedded images are not supported; save the image as a file");
-    if (!*path)
-        return (MapPicture){0};
-    uint32_t key = element_color(image, xml ? "trans" : "transparentcolor", 0);
-    PictureRequest request = {.keyed = key != 0, .key = key & 0xffffff, .repeats = repeats};
-    return reader_picture(reader, image, path, request);
-}
+#include "asset/map/cell_data.h"
+#include "asset/map/tiled_common.h"
+#include "asset/map/tiled_object_layers.h"
+#include "asset/map/tiled_properties.h"
+#include "asset/map/tiled_tilesets.h"
 
 static Rect read_area(Element element, Size otherwise) {
     Rect area;
@@ -94,7 +72,7 @@ static void read_style(MapReader *reader, Element element, MapLayer *layer) {
         style->blend = MAP_BLEND_ADD;
     else if (strcmp(mode, "multiply") == 0)
         style->blend = MAP_BLEND_MULTIPLY;
-    else if (strcmp(mode, "normal") != 0)
+    else if (strcmp(mode, "normal") != 0 && layer->type != MAP_GROUP)
         reader_warn(reader,
                     "layer \"%s\": the blend mode \"%s\" is not supported, and is drawn "
                     "as normal",
@@ -123,7 +101,9 @@ static void read_layers(MapReader *reader, Element holder, Size cells, int paren
             continue;
         layer->name = reader_string(reader, element, "name", "");
         layer->class_name = reader_string(reader, element, "class", "");
-        layer->properties = tiled_read_properties(reader, element, NULL);
+        layer->properties = tiled_read_properties(
+            reader, element,
+            tiled_class_defaults(reader, element, layer->class_name, USE_AS_LAYER));
         read_style(reader, element, layer);
         if (type == MAP_TILES)
             read_tile_layer(reader, element, layer, cells);
@@ -147,16 +127,29 @@ static TileGrid read_grid(Element root, int rows) {
         return grid;
     grid.shifts_columns = element_choice(root, "staggeraxis", AXES, 0);
     grid.shifts_even = element_choice(root, "staggerindex", INDICES, 0);
-    grid.cell = (Size){grid.cell.width & ~1, grid.cell.height & ~1};
     if (grid.orientation == HEXAGONAL)
         grid.side = (int)element_whole(root, "hexsidelength", 0, 0, MAP_MAX_TILE_SIDE);
+    // Tiled gives the slanted parts on either side of the straight one the same whole length.
+    grid.trimmed.width = (grid.cell.width - (grid.shifts_columns ? grid.side : 0)) % 2;
+    grid.trimmed.height = (grid.cell.height - (grid.shifts_columns ? 0 : grid.side)) % 2;
+    grid.cell.width -= grid.trimmed.width;
+    grid.cell.height -= grid.trimmed.height;
     return grid;
+}
+
+Point tiled_read_size(Element root) {
+    tiled_expect(root, "map");
+    Rect area = read_area(root, (Size){0, 0});
+    TileGrid grid = read_grid(root, area.height);
+    Bounds bounds = tile_grid_bounds(&grid, area);
+    return (Point){bounds.right - bounds.left, bounds.bottom - bounds.top};
 }
 
 void tiled_read(MapReader *reader, Element root) {
     static const char *const ORDERS[] = {"right-down", "left-down", "right-up", "left-up", NULL};
     TileMap *map = reader->map;
     tiled_expect(root, "map");
+    reader->project.map_path = reader_keep(reader, root.document->path.string);
     map->infinite = element_flag(root, "infinite", false);
     Size cells;
     cells.width = (int)element_whole(root, "width", REQUIRED, !map->infinite, CELLS_REACH);
@@ -168,7 +161,8 @@ void tiled_read(MapReader *reader, Element root) {
     map->draws_upward = map->grid.orientation == ORTHOGONAL && order & 2;
     map->background = element_color(root, "backgroundcolor", 0);
     map->class_name = reader_string(reader, root, "class", "");
-    map->properties = tiled_read_properties(reader, root, NULL);
+    map->properties = tiled_read_properties(
+        reader, root, tiled_class_defaults(reader, root, map->class_name, USE_AS_MAP));
 
     double first_id = reader->source->description ? 0 : REQUIRED;
     EACH_ELEMENT (tileset, root, "tileset", "tilesets")
@@ -176,9 +170,10 @@ void tiled_read(MapReader *reader, Element root) {
                            element_whole(tileset, "firstgid", first_id, 1, MAP_MAX_TILE_ID));
     read_layers(reader, root, cells, -1, 0);
 
+    // Tiled adds it to the middle of the view, so layers are at rest when that is at its opposite.
     Point origin = reader_point(root, "parallaxoriginx", "parallaxoriginy", (Point){0, 0});
     for (size_t i = 0; i < map->layers.count; i++)
-        map->layers.items[i].parallax_origin = origin;
+        map->layers.items[i].parallax_origin = (Point){-origin.x, -origin.y};
     if (rect_is_empty(map->area))
         map->area = (Rect){0, 0, cells.width, cells.height};
     map->bounds = tile_grid_bounds(&map->grid, map->area);

@@ -1,7 +1,11 @@
-// Tiled's tilesets, inside a map or in files of their own.
+#include "asset/map/tiled_tilesets.h"
+
 #include <string.h>
 
-#include "asset/map/map_reader.h"
+#include "asset/map/properties.h"
+#include "asset/map/tiled_common.h"
+#include "asset/map/tiled_objects.h"
+#include "asset/map/tiled_properties.h"
 
 // Before Tiled 1.2, JSON had the number as the tile's key.
 static uint32_t tile_number(Element tile) {
@@ -66,6 +70,12 @@ static void read_animation(MapReader *reader, Element element, Tile *tile) {
     }
 }
 
+static void give_properties(MapReader *reader, Element from, Tile *tile, const Property *own) {
+    tile->own_properties = own;
+    tile->properties = properties_join(
+        reader, own, tiled_class_defaults(reader, from, tile->class_name, USE_AS_TILE));
+}
+
 // Tiled keeps the details of tiles that a shrunken picture has lost, so those are passed over.
 static void read_details(MapReader *reader, Element element, uint32_t tileset) {
     EACH_ELEMENT (details, element, "tile", "tiles") {
@@ -73,17 +83,21 @@ static void read_details(MapReader *reader, Element element, uint32_t tileset) {
         if (!tile)
             continue;
         tile->class_name = tiled_class(reader, details, "");
-        tile->properties = tiled_read_properties(reader, details, NULL);
+        give_properties(reader, details, tile, tiled_read_properties(reader, details, NULL));
         read_animation(reader, details, tile);
         tiled_read_shapes(reader, element_child(details, "objectgroup"),
                           (uint32_t)(tile - reader->map->tiles.items));
     }
     if (element_is_xml(element))
         return;
-    EACH_ITEM (properties, element, "tileproperties") { // before Tiled 1.2
+    Element types = element_child(element, "tilepropertytypes"); // before Tiled 1.2
+    EACH_ITEM (properties, element, "tileproperties") {
         Tile *tile = find_tile(reader->map, tileset, tile_number(properties));
         if (tile)
-            tile->properties = reader_plain_properties(reader, properties);
+            give_properties(
+                reader, properties, tile,
+                tiled_read_old_properties(reader, properties,
+                                          element_child(types, element_name(properties))));
     }
 }
 
@@ -109,7 +123,9 @@ static void read_contents(MapReader *reader, Element element, uint32_t first_id,
     tileset->path = reader_keep(reader, path);
     tileset->name = reader_string(reader, element, "name", "");
     tileset->class_name = reader_string(reader, element, "class", "");
-    tileset->properties = tiled_read_properties(reader, element, NULL);
+    tileset->properties = tiled_read_properties(
+        reader, element,
+        tiled_class_defaults(reader, element, tileset->class_name, USE_AS_TILESET));
     tileset->offset = reader_point(element_child(element, "tileoffset"), "x", "y", (Point){0, 0});
     tileset->object_origin = read_object_origin(element, reader->map->grid.orientation);
     tileset->fits_cell = element_choice(element, "tilerendersize", SIZES, 0);
@@ -123,29 +139,31 @@ static void read_contents(MapReader *reader, Element element, uint32_t first_id,
     read_details(reader, element, (uint32_t)(tileset - reader->map->tilesets.items));
 }
 
+static void read_file(MapReader *reader, Element from, const Path *path, uint32_t first_id) {
+    Document document;
+    Element root = reader_open(reader, from, path, &document);
+    tiled_expect(root, "tileset");
+    read_contents(reader, root, first_id, path->string);
+    document_free(&document);
+}
+
 void tiled_read_tileset(MapReader *reader, Element reference, uint32_t first_id) {
     const char *source = element_string(reference, "source", "");
     Path path;
-    if (!*source) {
+    if (!*source)
         read_contents(reader, reference, first_id, "");
-    } else if (reader_locate(reference, source, &path)) {
-        Document document;
-        Element root = reader_open(reader, reference, &path, &document);
-        tiled_expect(root, "tileset");
-        read_contents(reader, root, first_id, path.string);
-        document_free(&document);
-    }
+    else if (reader_locate(reference, source, &path))
+        read_file(reader, reference, &path, first_id);
 }
 
-uint32_t tiled_find_tileset(MapReader *reader, Element reference) {
+uint32_t tiled_find_tileset(MapReader *reader, Element from, const char *path) {
     TileMap *map = reader->map;
-    Path path;
-    if (!reader_locate(reference, element_string(reference, "source", NULL), &path))
-        return 0;
     for (size_t i = 0; i < map->tilesets.count; i++)
-        if (strcmp(map->tilesets.items[i].path, path.string) == 0)
+        if (strcmp(map->tilesets.items[i].path, path) == 0)
             return map->tilesets.items[i].first_id;
     size_t index = map->tilesets.count;
-    tiled_read_tileset(reader, reference, 0);
-    return element_failed(reference) ? 0 : map->tilesets.items[index].first_id;
+    Path file;
+    memcpy(file.string, path, strlen(path) + 1);
+    read_file(reader, from, &file, 0);
+    return element_failed(from) ? 0 : map->tilesets.items[index].first_id;
 }

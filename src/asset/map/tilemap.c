@@ -75,7 +75,6 @@ LayerStyle tilemap_style(const TileMap *map, const MapLayer *layer) {
         style.parallax.y *= group->parallax.y;
         style.alpha *= group->alpha;
         style.color = color_multiply(style.color, group->color);
-        style.blend = style.blend ? style.blend : group->blend;
         style.visible &= group->visible;
     }
     return style;

@@ -15,7 +15,9 @@ enum {
     MAP_MAX_LAYERS = 4096,
     MAP_MAX_OBJECTS = 1 << 20,
     MAP_MAX_POINTS = 1 << 24, // in all objects together
-    MAP_MAX_NESTING = 32,     // of groups, and of properties
+    MAP_MAX_CLASSES = 4096,
+    MAP_MAX_DEFAULTS = 4096, // values in one class, with those nested in them
+    MAP_MAX_NESTING = 32,    // of groups, and of properties
 };
 
 // A cell is a tile's id, or 0, with these bits. The diagonal flip comes first and swaps x and y.
@@ -35,6 +37,7 @@ typedef enum PropertyType {
     PROPERTY_COLOR, // `number` is 0xAARRGGBB
     PROPERTY_TABLE,
     PROPERTY_LIST,
+    PROPERTY_UNSET, // it hides an inherited value, and keeps its place in a list
 } PropertyType;
 
 // Lists share their tails with those that they inherit from, so the first of a name counts.
@@ -86,14 +89,8 @@ typedef struct MapObject {
     const Point *points;
     size_t point_count;
     const MapText *text;
-    const Property *properties; // without those of its tile
+    const Property *properties; // with all that it inherits
 } MapObject;
-
-// An image file that the caller of tilemap_read has loaded.
-typedef struct MapPicture {
-    uint32_t handle; // 0 for none
-    Size size;
-} MapPicture;
 
 typedef struct Tileset {
     const char *name, *class_name;
@@ -112,12 +109,12 @@ typedef struct TileFrame {
 
 typedef struct Tile {
     uint32_t id, tileset;
-    uint32_t picture;      // a MapPicture's handle, or 0 for a flat colour
+    uint32_t picture;      // the handle that the map's loader gave, or 0 for a flat colour
     Rect source;           // within the picture, not empty
     uint32_t color;        // 0xRRGGBB, multiplies the picture
     uint32_t measured_for; // the last layer whose `reach` took it in, + 1
     const char *class_name;
-    const Property *properties;
+    const Property *properties, *own_properties; // with and without the defaults of its class
     const MapObject *shapes;
     const TileFrame *frames;
     uint32_t shape_count, frame_count;
@@ -137,7 +134,7 @@ typedef struct PlacedTile {
 typedef enum MapLayerType { MAP_TILES, MAP_OBJECTS, MAP_IMAGE, MAP_GROUP } MapLayerType;
 typedef enum MapBlend { MAP_BLEND_NORMAL, MAP_BLEND_ADD, MAP_BLEND_MULTIPLY } MapBlend;
 
-// What a group passes on to its layers.
+// A group passes all but its blend on to its layers.
 typedef struct LayerStyle {
     Point offset;
     Point parallax; // 1 moves with the map, and 0 stays on the screen
@@ -176,7 +173,7 @@ typedef struct MapLayer {
     Point pattern_origin;
 } MapLayer;
 
-// One of the levels of an LDtk project.
+// A level of an LDtk project, or a map of a Tiled world, whose `iid` is its path.
 typedef struct MapLevel {
     const char *name, *iid, *world;
     Point position, size;
@@ -200,34 +197,13 @@ typedef struct TileMap {
     ARRAY(MapObject) objects;   // layer by layer
     ARRAY(MapLevel) levels;
     size_t level; // the one that this map is
+    const Property *world_properties;
 
     size_t block_count; // of cells
     Strings warnings;   // about what the file has and Moth does not draw
     ARRAY(void *) owned;
 } TileMap;
 
-typedef struct PictureRequest {
-    const char *path;
-    bool keyed, repeats;
-    uint32_t key;     // 0xRRGGBB, made transparent
-    bool every_frame; // as in ImageDecoding
-} PictureRequest;
-
-typedef struct MapSource {
-    const char *path;
-    // Tiled's JSON, to take in place of the file. It may leave out first ids and cells.
-    const char *description;
-    // Of an LDtk project: a name, an iid or "world/name"; else a number from 1; else the first.
-    const char *level_name;
-    int level_number;
-    FileReader *read;
-    bool (*load_picture)(void *context, const PictureRequest *request, MapPicture *picture,
-                         Error *error);
-    void *context;
-} MapSource;
-
-// Tiled's XML or JSON, or an LDtk project. After a failure there is nothing to free.
-bool tilemap_read(TileMap *map, const MapSource *source, Error *error);
 void tilemap_free(TileMap *map);
 
 // NULL for an empty cell, and for an id that no tile has.
@@ -255,7 +231,7 @@ LayerStyle tilemap_style(const TileMap *map, const MapLayer *layer);
 // The size at which a layer draws a tile.
 static inline Point tilemap_box(const TileMap *map, const MapLayer *layer, const Tile *tile) {
     if (map->tilesets.items[tile->tileset].fits_cell)
-        return (Point){layer->grid.cell.width, layer->grid.cell.height};
+        return tile_grid_tile_size(&layer->grid);
     return (Point){tile->source.width, tile->source.height};
 }
 

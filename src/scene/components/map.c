@@ -71,7 +71,7 @@ SceneMap *scene_map_load(Images *images, MapSource source, MapOptions options, E
     source.context = &loader;
     TileMap model;
     SceneMap *map = NULL;
-    if (tilemap_read(&model, &source, error)) {
+    if (map_file_read(&model, &source, error)) {
         map = memory_zeroed(1, sizeof *map);
         *map = (SceneMap){
             .model = model, .images = images, .parallax = options.parallax, .holders = 1};

@@ -1,7 +1,7 @@
 // A tile map with its images, and the part that shows one on an object.
 #pragma once
 
-#include "asset/map/tilemap.h"
+#include "asset/map/map_file.h"
 #include "base/sort.h"
 #include "scene/component.h"
 #include "scene/grid.h"

@@ -55,7 +55,9 @@ static int load_map(lua_State *L) {
                         .description = lua_tostring(L, 2),
                         .level_name = named ? lua_tostring(L, 3) : NULL,
                         .level_number = named ? 0 : (int)lua_tonumber(L, 3),
-                        .read = files_read};
+                        .read = files_read,
+                        .exists = files_exists,
+                        .list = files_list};
     MapOptions options = {lua_toboolean(L, 4), lua_toboolean(L, 5)};
     int *handle = lua_newuserdata(L, sizeof *handle);
     *handle = -1;

@@ -80,7 +80,7 @@ test("an object shows one layer or group, even a hidden one", function(t)
   end
 end)
 
-test("parallax multiplies through groups and rests at its origin", function(t)
+test("parallax multiplies through groups and rests opposite its origin", function(t)
   local object = moth.spawn { map = moth.map "room.tmx", map_layer = "hills" }
   t:equal(place_of(t, GREEN), { 18, 20, 8, 8 })
   moth.camera.x, moth.camera.y = 64 + 8, 48 + 8

@@ -124,7 +124,7 @@ test("mistakes are named", function(t)
   local floor = map:layer "floor"
   fails(t, "the path is 3", moth.map, 3)
   fails(t, 'did you mean "parallax"', moth.map, "room.tmx", { paralax = false })
-  fails(t, "only LDtk projects have levels", moth.map, "room.tmx", { level = 1 })
+  fails(t, "only LDtk projects and Tiled worlds have levels", moth.map, "room.tmx", { level = 1 })
   fails(t, "moth.map: rows is nil", moth.map, { columns = 1, tile_width = 8 })
   fails(t, "gone.png", moth.map, { tile_width = 8, tilesets = { "gone.png" } })
   fails(t, "the path of its file", moth.map, { tile_width = 8, tilesets = { moth.image("tiles.png") } })

@@ -1,11 +1,11 @@
-// The cells of a layer, in every encoding. They are unpacked piece by piece straight into the
-// layer, so data that unpacks to too much is refused as soon as it does.
+// Cells are unpacked piece by piece straight into the layer, so data that unpacks to too much is
+// refused as soon as it does.
+#include "asset/map/cell_data.h"
+
 #include <string.h>
 #define ZLIB_CONST
 #include <zlib.h>
 #include <zstd.h>
-
-#include "asset/map/map_reader.h"
 
 enum { PIECE_BYTES = 1 << 15 };
 

@@ -1,0 +1,17 @@
+// The cells of a layer, in every encoding.
+#pragma once
+
+#include "asset/map/map_reader.h"
+
+// In the order of the names that Tiled gives them.
+typedef enum Packing { PACKING_PLAIN, PACKING_ZLIB, PACKING_GZIP, PACKING_ZSTD } Packing;
+
+typedef struct CellFormat {
+    bool base64;
+    Packing packing;
+    bool values; // they are IntGrid values, not tiles
+} CellFormat;
+
+// Fills `area`, row by row, from the text, the numbers or the <tile> elements in `data`.
+void reader_read_cells(MapReader *reader, Element data, CellFormat format, MapLayer *layer,
+                       Rect area);

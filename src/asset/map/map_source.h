@@ -1,0 +1,33 @@
+// Where a map comes from, and how its reader gets at the game's files.
+#pragma once
+
+#include "base/geometry.h"
+#include "base/text.h"
+
+// An image file that the caller of map_file_read has loaded.
+typedef struct MapPicture {
+    uint32_t handle; // 0 for none
+    Size size;
+} MapPicture;
+
+typedef struct PictureRequest {
+    const char *path;
+    bool keyed, repeats;
+    uint32_t key;     // 0xRRGGBB, made transparent
+    bool every_frame; // as in ImageDecoding
+} PictureRequest;
+
+typedef struct MapSource {
+    const char *path;
+    // Tiled's JSON, to take in place of the file. It may leave out first ids and cells.
+    const char *description;
+    // Of a project or world: a name, an iid or "world/name"; else a number from 1; else the first.
+    const char *level_name;
+    int level_number;
+    FileReader *read;
+    bool (*exists)(const char *path);
+    void (*list)(const char *folder, Strings *names); // adds them, sorted
+    bool (*load_picture)(void *context, const PictureRequest *request, MapPicture *picture,
+                         Error *error);
+    void *context;
+} MapSource;

@@ -1,0 +1,212 @@
+#include "asset/map/tiled_properties.h"
+
+#include <float.h>
+#include <string.h>
+
+#include "asset/map/properties.h"
+
+typedef enum ValueType {
+    TYPE_STRING,
+    TYPE_INT,
+    TYPE_FLOAT,
+    TYPE_OBJECT,
+    TYPE_BOOL,
+    TYPE_COLOR,
+    TYPE_FILE,
+    TYPE_CLASS,
+    TYPE_LIST,
+} ValueType;
+
+static const char *const TYPE_NAMES[] = {"string", "int",  "float", "object", "bool",
+                                         "color",  "file", "class", "list",   NULL};
+
+static PropertyList read_entries(MapReader *reader, Element first, int depth);
+
+// Takes from `*room` the values that a game would get, as classes that share members multiply them.
+static bool fits(const Property *list, int depth, int *room) {
+    for (; list; list = list->next)
+        if (--*room < 0 || depth > MAP_MAX_NESTING || !fits(list->first, depth + 1, room))
+            return false;
+    return true;
+}
+
+// A class that holds itself has no defaults there, which ends the circle.
+static const Property *defaults_of(MapReader *reader, TiledClass *class_type, int depth) {
+    if (class_type && !class_type->is_read) {
+        class_type->is_read = true;
+        const Property *defaults = read_entries(reader, class_type->first_member, depth).first;
+        if (fits(defaults, 0, &(int){MAP_MAX_DEFAULTS}))
+            class_type->defaults = defaults;
+        else
+            element_fail(class_type->first_member,
+                         "class \"%.60s\" has over %d values, or nests over %d deep",
+                         class_type->name, MAP_MAX_DEFAULTS, MAP_MAX_NESTING);
+    }
+    return class_type ? class_type->defaults : NULL;
+}
+
+static const Property *inherit(PropertyList own, const Property *inherited) {
+    if (own.last)
+        own.last->next = inherited;
+    return own.last ? own.first : inherited;
+}
+
+// Maps and projects spell the key differently.
+static TiledClass *class_of(MapReader *reader, Element entry) {
+    const char *name =
+        element_string(entry, "propertytype", element_string(entry, "propertyType", ""));
+    return tiled_find_class(reader, entry, name, USE_AS_PROPERTY);
+}
+
+static bool is_color(const char *string, size_t digits) {
+    return *string == '#' && strspn(string + 1, "0123456789abcdefABCDEF") == digits &&
+           !string[digits + 1];
+}
+
+// A string of a type, which is `key` in `holder`.
+static Property *typed_string(MapReader *reader, const char *name, ValueType type, Element holder,
+                              const char *key) {
+    const char *content = element_is_xml(holder) ? element_content(holder) : "";
+    const char *string = element_string(holder, key, content);
+    if (type == TYPE_FILE)
+        return file_property(reader, name, holder, string);
+    if (type != TYPE_COLOR)
+        return string_property(reader, name, string);
+    return *string ? number_property(reader, name, PROPERTY_COLOR, element_color(holder, key, 0))
+                   : reader_add_property(reader, name, PROPERTY_UNSET, NULL);
+}
+
+// JSON leaves the types of a class's members to the project. Without one, a string is a colour or
+// a file if it is just what Tiled writes for them.
+static ValueType guess_type(const MapReader *reader, Element value) {
+    const char *string = element_content(value), *extension = strrchr(string, '.');
+    Path path;
+    if (is_color(string, 8))
+        return TYPE_COLOR;
+    bool is_file = extension && extension[1] && !strpbrk(extension, "/\\") &&
+                   element_locate(value, string, &path, &(Error){""}) &&
+                   (strncmp(string, "../", 3) == 0 || reader->source->exists(path.string));
+    return is_file ? TYPE_FILE : TYPE_STRING;
+}
+
+static Element find_member(const TiledClass *class_type, const char *name) {
+    Element member = class_type->first_member;
+    while (member.node && strcmp(element_string(member, "name", ""), name) != 0)
+        member = element_next(member);
+    return member;
+}
+
+static Property *read_list(MapReader *reader, const char *name, Element first, int depth) {
+    Property *list = reader_add_property(reader, name, PROPERTY_LIST, NULL);
+    list->first = read_entries(reader, first, depth + 1).first;
+    return list;
+}
+
+static Property *read_class_value(MapReader *reader, const char *name, TiledClass *class_type,
+                                  Element value, int depth);
+
+// A member keeps its value if the project has since given it another type.
+static Property *read_json_member(MapReader *reader, const TiledClass *class_type, Element holder,
+                                  Element value, int depth) {
+    JsonItem item = json_item(value.node);
+    const char *name = element_name(value);
+    Element definition =
+        class_type ? find_member(class_type, name) : (Element){value.document, NULL};
+    if (item.type == JSON_OBJECT)
+        return read_class_value(reader, name, class_of(reader, definition), value, depth);
+    if (item.type == JSON_ARRAY)
+        return read_list(reader, name, (Element){value.document, item.first}, depth);
+    if (item.type != JSON_STRING)
+        return json_property(reader, name, value, depth);
+    ValueType type = definition.node
+                         ? (ValueType)element_choice(definition, "type", TYPE_NAMES, TYPE_STRING)
+                         : guess_type(reader, value);
+    if (type == TYPE_COLOR && *item.string && !is_color(item.string, 6) &&
+        !is_color(item.string, 8))
+        type = TYPE_STRING;
+    return typed_string(reader, name, type, holder, name);
+}
+
+// `value` is a JSON object or XML's <properties>, and has only the members that were changed.
+static Property *read_class_value(MapReader *reader, const char *name, TiledClass *class_type,
+                                  Element value, int depth) {
+    PropertyList members = {0};
+    if (element_is_xml(value)) {
+        members = read_entries(reader, element_child(value, "property"), depth + 1);
+    } else if (value.node && json_item(value.node).type == JSON_OBJECT) {
+        Element member = {value.document, json_item(value.node).first};
+        for (; member.node && !property_is_too_deep(member, depth + 1);
+             member = element_after(member))
+            property_append(&members,
+                            read_json_member(reader, class_type, value, member, depth + 1));
+    }
+    Property *table = reader_add_property(reader, name, PROPERTY_TABLE, NULL);
+    table->first = inherit(members, defaults_of(reader, class_type, depth + 1));
+    return table;
+}
+
+// A property, an item of a list, or a member of a class in the project.
+static Property *read_entry(MapReader *reader, Element entry, int depth) {
+    bool xml = element_is_xml(entry);
+    if (!xml && json_item(entry.node).type != JSON_OBJECT)
+        return json_property(reader, "", entry, depth);
+    const char *name = element_string(entry, "name", "");
+    if (!xml && !element_has(entry, "type"))
+        return json_property(reader, name, element_child(entry, "value"), depth);
+
+    const char *key = xml && element_has(entry, "default") ? "default" : "value"; // object types
+    ValueType type = element_choice(entry, "type", TYPE_NAMES, TYPE_STRING);
+    switch (type) {
+    case TYPE_CLASS:
+        return read_class_value(reader, name, class_of(reader, entry),
+                                element_child(entry, xml ? "properties" : key), depth);
+    case TYPE_LIST: return read_list(reader, name, element_first(entry, "item", key), depth);
+    case TYPE_BOOL:
+        return number_property(reader, name, PROPERTY_BOOLEAN, element_flag(entry, key, false));
+    case TYPE_INT:
+    case TYPE_FLOAT:
+    case TYPE_OBJECT:
+        return number_property(reader, name, PROPERTY_NUMBER,
+                               element_number(entry, key, 0, -DBL_MAX, DBL_MAX));
+    default: return typed_string(reader, name, type, entry, key);
+    }
+}
+
+static PropertyList read_entries(MapReader *reader, Element first, int depth) {
+    PropertyList list = {0};
+    for (Element entry = first; entry.node && !property_is_too_deep(entry, depth);
+         entry = element_next(entry))
+        property_append(&list, read_entry(reader, entry, depth));
+    return list;
+}
+
+const Property *tiled_read_old_properties(MapReader *reader, Element values, Element types) {
+    PropertyList list = {0};
+    Element value = {values.document, json_item(values.node).first};
+    for (; value.node; value = element_after(value)) {
+        const char *name = element_name(value);
+        ValueType type = element_choice(types, name, TYPE_NAMES, TYPE_STRING);
+        property_append(&list, element_content(value)
+                                   ? typed_string(reader, name, type, values, name)
+                                   : json_property(reader, name, value, 0));
+    }
+    return list.first;
+}
+
+const Property *tiled_read_properties(MapReader *reader, Element owner, const Property *inherited) {
+    bool xml = element_is_xml(owner);
+    Element holder = element_child(owner, "properties");
+    if (!xml && holder.node && json_item(holder.node).type == JSON_OBJECT)
+        return properties_join(
+            reader,
+            tiled_read_old_properties(reader, holder, element_child(owner, "propertytypes")),
+            inherited);
+    return inherit(
+        read_entries(reader, element_first(xml ? holder : owner, "property", "properties"), 0),
+        inherited);
+}
+
+const Property *tiled_class_defaults(MapReader *reader, Element from, const char *class_name,
+                                     ClassUse use) {
+    return defaults_of(reader, tiled_find_class(reader, from, class_name, use), 0);
+}
