@@ -1,8 +1,71 @@
 -- Files of the game, JSON and saves.
 local check = require "check"
+local handles = require "handles"
 local host = require "host"
+local order = require "order"
+local world = require "world"
 
 local data = {}
+
+---What a value is, if it is more than its own keys and values, and so cannot be written.
+---@param value any
+---@return string?
+local function refused(value)
+  local kind = type(value)
+  if kind ~= "table" then
+    return kind ~= "boolean" and kind ~= "number" and kind ~= "string" and "a " .. kind or nil
+  end
+  local metatable = next(value) == nil and not world.slots[value] and debug.getmetatable(value)
+  local is_proxy = metatable and rawget(metatable, "__index") and rawget(metatable, "__newindex")
+  return handles.name(value) or is_proxy and "a proxy for another table" or nil
+end
+
+---@alias Step { holder: table, key: any }
+
+---@param steps table<table, Step|false>
+---@param step Step|false
+---@return string
+local function path_to(steps, step)
+  local parts = {}
+  while step do
+    local key = step.key
+    local name = type(key) == "string" and string.match(key, "^[%a_][%w_]*$")
+    local index = type(key) == "string" and string.format("%q", key) or check.describe(key)
+    table.insert(parts, 1, name and "." .. name or "[" .. index .. "]")
+    if #parts > 20 then
+      parts[2] = "..."
+      table.remove(parts, 3)
+    end
+    step = steps[step.holder]
+  end
+  return "value" .. table.concat(parts)
+end
+
+---Raises the error for a value that the host has refused, with the shortest path to the cause.
+---@param value any
+---@param owner string
+---@param format string
+local function explain_refusal(value, owner, format)
+  local queue, steps = { value }, { [value] = false }
+  ---@param found any
+  ---@param step Step|false
+  ---@param role string
+  local function visit(found, step, role)
+    if refused(found) then
+      check.fail("%s: %s%s is %s, which %s cannot hold", owner, role, path_to(steps, step), refused(found), format)
+    elseif type(found) == "table" and steps[found] == nil then
+      queue[#queue + 1], steps[found] = found, step
+    end
+  end
+  visit(value, false, "")
+  for _, holder in ipairs(queue) do
+    for key, inner in order.next, holder do
+      visit(key, steps[holder], "a key of ")
+      visit(inner, { holder = holder, key = key }, "")
+    end
+  end
+  check.fail("%s: the value changed while it was written", owner)
+end
 
 ---A file of the game, as a string.
 ---@param path string
@@ -25,11 +88,11 @@ function data.json.decode(text, name)
   return check.result(host.decode_json(text, name or "JSON text"))
 end
 
----JSON text. Keys come out sorted, numbers read back exactly, and an empty table becomes `[]`.
+---JSON text. Keys come out sorted, numbers read back exactly, an empty table becomes `[]`, and a gap in a list `null`.
 ---@param value any
 ---@return string
 function data.json.encode(value)
-  return host.encode_json(value)
+  return host.encode_json(value, refused) or explain_refusal(value, "moth.json.encode", "JSON")
 end
 
 ---Values that outlast the run. The game needs an `id` in its game.json.
@@ -39,9 +102,15 @@ data.save = {}
 ---Stores booleans, numbers, strings and tables of them. `nil` removes the save.
 ---@param name string
 ---@param value any
----@return true? ok, string? reason when the disk fails; the old save or the new one is then there whole
+---@return true? ok, string? reason when the disk fails or the quota is full; the old save or the new one is then there whole
 function data.save.write(name, value)
-  return host.write_save(check.type(name, "string", "moth.save.write: the name"), value)
+  local ok, reason = host.write_save(check.type(name, "string", "moth.save.write: the name"), value, refused)
+  if ok == false then
+    explain_refusal(value, "moth.save.write", "a save")
+  elseif ok then
+    return true
+  end
+  return nil, reason
 end
 
 ---The value that was last written under a name.

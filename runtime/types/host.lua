@@ -58,9 +58,9 @@
 ---@field cut_image fun(id: integer, x: number, y: number, w: number, h: number): userdata, integer, integer, integer
 ---@field image_size fun(id: integer): integer, integer
 ---@field decode_json fun(text: string, name: string): any, string?
----@field encode_json fun(value: any): string
+---@field encode_json fun(value: any, refuses: fun(t: table): any): string?
 ---@field read_save fun(name: string): any, string?
----@field write_save fun(name: string, value: any): true?, string?
+---@field write_save fun(name: string, value: any, refuses: fun(t: table): any): boolean?, string?
 ---Input
 ---@field input_state fun(self: userdata, id: integer, question: integer): number
 ---@field pointer fun(self: userdata, which: integer): number

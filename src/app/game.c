@@ -234,6 +234,7 @@ static void profile_numbered(Game *game, const char *name, int64_t start_ns, int
 bool game_tick(Game *game, Error *error) {
     int64_t start_ns = profile_now_ns(game->profile);
     game->stats.ticks++;
+    game->frame = NULL; // its images may move
     take_input(game);
     bool ok = run_step(game, script_update, "update", PHASE_SCRIPT, error) &&
               run_step(game, script_read, "read", PHASE_QUEUE, error) && check_tick(game, error);
@@ -249,7 +250,6 @@ bool game_is_over(const Game *game, int *status) {
 const Frame *game_build_frame(Game *game, Size size, double between, Error *error) {
     int64_t start_ns = profile_now_ns(game->profile);
     double start = clock_seconds(), in_callbacks = 0;
-    atlas_tidy(game->atlas);
     queue_begin(game->queue, size, game->config.background, game->config.pixel_art);
     bool ok = script_draw(game->script, game->queue, size, between,
                           game->timing_draws || game->slate ? &in_callbacks : NULL, error);

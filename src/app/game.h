@@ -39,7 +39,7 @@ typedef struct Game {
     bool timing_draws; // which costs a little for each draw callback
     bool rebuilt_vulkan;
     bool interrupted;   // by a failure that is not the game's own, so its state is worth saving
-    const Frame *frame; // the last one built
+    const Frame *frame; // the last one built, until the next tick
     Stats stats;
     double seconds[PHASE_COUNT]; // of this frame
     int64_t frame_start_ns;      // in the profile

@@ -108,7 +108,7 @@ static bool end_frame(Loop *loop, bool counts, double seconds, Error *error) {
 // overlay.
 static bool drop_overlay(Loop *loop, bool ok, Error *error) {
     Game *game = loop->game;
-    bool was_drawn = game->slate;
+    bool was_drawn = game->slate && game->frame;
     overlay_step_aside(loop->overlay);
     return ok && (!was_drawn ||
                   recovery_render(game, game->frame, &loop->letterbox.viewport, NULL, error));

@@ -14,7 +14,7 @@ static int with_game(const Options *options, const char *program) {
     if (!packed_open_game(options->game, program, &error)) {
         // A player who has started it from a file manager sees no stderr.
         if (options->command == COMMAND_RUN && !options->watch &&
-            (options->game == EXECUTABLE_PATH || packed_exists(options->game)))
+            (options->game == executable_path() || packed_exists(options->game)))
             return run_command(options, &error);
         report("%s", error.message);
         return disk_exists(options->game) ? EXIT_FAILED : EXIT_USAGE;
@@ -33,7 +33,7 @@ int main(int count, char **words) {
 
     Options options;
     Error error;
-    const char *own_game = executable_has_game() ? EXECUTABLE_PATH : NULL;
+    const char *own_game = executable_has_game() ? executable_path() : NULL;
     if (!options_parse(&options, count, words, own_game, &error)) {
         report("%s", error.message);
         if (count > 1)

@@ -8,25 +8,17 @@
 #include "app/packed.h"
 #include "asset/pack/pack.h"
 #include "base/path.h"
-#include "platform/bulk.h"
+#include "platform/atomic_writer.h"
 #include "platform/disk.h"
 #include "platform/executable.h"
 #include "platform/files.h"
+#include "platform/process.h"
 
 typedef struct Contents {
     Text runtime; // empty without --exe
     Strings paths;
     int64_t most_bytes;
 } Contents;
-
-// As mktemp leaves one.
-static bool is_empty_file(const char *path) {
-    ByteSource file;
-    if (!bulk_open(path, &file))
-        return false;
-    bulk_close(file);
-    return file.size == 0;
-}
 
 static bool check_output(const char *path, Error *error) {
     if (string_ends_with(path, "/"))
@@ -39,7 +31,7 @@ static bool check_output(const char *path, Error *error) {
         return true;
     if (disk_lies_in(path, files_root()))
         return error_set(error, "%s: it is part of the game, so it is left alone", path);
-    return is_empty_file(path) ||
+    return disk_file_size(path) == 0 || // as mktemp leaves one
            error_set(error, "%s: it is not a packed game, so it is left alone", path);
 }
 
@@ -147,8 +139,10 @@ static bool check_game(const Strings *paths, bool trusted, Error *error) {
                                     faults == 1 ? " has" : "s have");
 }
 
-static bool write_draft(void *draft, int64_t offset, const void *bytes, size_t size, Error *error) {
-    return draft_write(draft, offset, bytes, size, error);
+static bool write_output(void *output, int64_t offset, const void *bytes, size_t size,
+                         Error *error) {
+    return process_is_ending() ? error_set(error, "interrupted, so nothing was packed")
+                               : atomic_writer_write(output, offset, bytes, size, error);
 }
 
 static bool write_file(PackWriter *writer, const char *path, Error *error) {
@@ -161,22 +155,26 @@ static bool write_file(PackWriter *writer, const char *path, Error *error) {
 }
 
 static bool write_pack(const Contents *contents, const Options *options, Error *error) {
-    Draft *draft = draft_create(options->output, options->exe, error);
-    if (!draft)
+    process_catch_endings();
+    AtomicWriter *output =
+        disk_make_parents(options->output, error)
+            ? atomic_writer_create(options->output, options->exe ? ATOMIC_EXECUTABLE : 0, error)
+            : NULL;
+    if (!output)
         return false;
-    PackWriter *writer = pack_writer_create(write_draft, draft);
+    PackWriter *writer = pack_writer_create(write_output, output);
     bool ok = pack_add_prefix(writer, &contents->runtime, error);
     for (size_t i = 0; ok && i < contents->paths.count; i++)
         ok = write_file(writer, contents->paths.items[i], error);
     int64_t size = 0;
     ok = ok && pack_finish(writer, &size, error) &&
          (size <= PACK_MAX_BYTES || error_set(error, "the game grew past the limit of 4 GiB")) &&
-         draft_publish(draft, size, error);
+         atomic_writer_commit(output, size, error);
     if (ok)
         report("wrote %s: %zu file%s, %" PRId64 " bytes", options->output, contents->paths.count,
                contents->paths.count == 1 ? "" : "s", size);
     pack_writer_destroy(writer);
-    draft_destroy(draft);
+    atomic_writer_destroy(output);
     return ok;
 }
 
@@ -193,5 +191,6 @@ int pack_command(const Options *options) {
         report("%s", error.message);
     array_free(&contents.runtime);
     strings_free(&contents.paths);
+    process_end_as_asked();
     return ok ? 0 : EXIT_FAILED;
 }

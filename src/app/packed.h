@@ -5,6 +5,6 @@
 
 // Whether `moth pack` wrote it.
 bool packed_exists(const char *path);
-// Opens a game's files, and refuses a pack that is damaged or too new. Messages call the game in
-// this executable `program`.
+// Opens a game's files, and refuses a pack that is damaged or too new. The files of other zip
+// archives are checked as they are read. Messages call the game in this executable `program`.
 bool packed_open_game(const char *game, const char *program, Error *error);

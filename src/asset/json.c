@@ -59,7 +59,7 @@ static const char *find_escaped_nul(const char *text) {
 }
 
 bool json_parse(Json *json, const char *name, const char *text, size_t size, Error *error) {
-    *json = (Json){name, string_skip_bom(text), NULL};
+    *json = (Json){.name = name, .text = string_skip_bom(text)};
     if (strlen(text) != size)
         return error_set(error, "%s:%d: it holds a zero byte; save it as UTF-8", name,
                          line_at(text, text + strlen(text)));
@@ -78,7 +78,39 @@ bool json_parse(Json *json, const char *name, const char *text, size_t size, Err
                      length ? ", at: " : "", length < 60 ? length : 60, start);
 }
 
+// For cJSON, a zero byte is written as ESCAPE and '0', and ESCAPE itself as ESCAPE and '1'.
+enum { ESCAPE = 1 };
+
+bool json_parse_bytes(Json *json, const char *name, const char *text, size_t size, Error *error) {
+    if (!find_escaped_nul(text))
+        return json_parse(json, name, text, size, error);
+    Text escaped = {0};
+    for (size_t at = 0, length; at < size; at += length) {
+        bool spelt = strncmp(text + at, "\\u0000", 6) == 0 || strncmp(text + at, "\\u0001", 6) == 0;
+        length = spelt ? 6 : text[at] == '\\' && at + 1 < size ? 2 : 1;
+        if (spelt || text[at] == ESCAPE)
+            text_format(&escaped, "%c%c", ESCAPE, spelt ? text[at + 5] : '1');
+        else
+            text_append(&escaped, text + at, length);
+    }
+    bool ok = json_parse(json, name, text_string(&escaped), escaped.count, error);
+    json->escaped = escaped;
+    if (!ok)
+        json_free(json);
+    return ok;
+}
+
+size_t json_bytes(const Json *json, const char *string) {
+    if (!json->escaped.count)
+        return strlen(string);
+    char *to = (char *)string;
+    for (const char *from = string; *from; from++)
+        *to++ = (char)(*from == ESCAPE ? *++from - '0' : *from);
+    return (size_t)(to - string);
+}
+
 void json_free(Json *json) {
+    array_free(&json->escaped);
     cJSON_Delete(json->root);
     json->root = NULL;
 }

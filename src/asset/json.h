@@ -9,10 +9,15 @@ typedef struct cJSON JsonValue;
 typedef struct Json {
     const char *name, *text; // the caller's
     JsonValue *root;
+    Text escaped; // what is parsed in place of a text that has \u0000
 } Json;
 
 // `text` ends with a NUL after `size` bytes, and may start with a byte order mark.
 bool json_parse(Json *json, const char *name, const char *text, size_t size, Error *error);
+// The same, but its strings and keys may hold \u0000. Read each of them once, with json_bytes.
+bool json_parse_bytes(Json *json, const char *name, const char *text, size_t size, Error *error);
+// Restores a string in its place, and gives its length.
+size_t json_bytes(const Json *json, const char *string);
 void json_free(Json *json);
 
 // Writes "name:line: ..." for the line on which `value` stands, and returns false.

@@ -4,6 +4,7 @@ subdir('font')
 subdir('image')
 subdir('map')
 subdir('pack')
+subdir('save')
 subdir('sound')
 
 asset_library = static_library('asset', asset_sources, dependencies: asset_needs)

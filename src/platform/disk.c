@@ -3,13 +3,14 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <ftw.h>
 #include <libgen.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "platform/atomic_writer.h"
 
 static bool fail(const char *path, const char *doing, Error *error) {
     return error_set(error, "%s: cannot %s: %s", path, doing, strerror(errno));
@@ -27,6 +28,11 @@ bool disk_is_folder(const char *path) {
 bool disk_is_link(const char *path) {
     struct stat about;
     return lstat(path, &about) == 0 && S_ISLNK(about.st_mode);
+}
+
+int64_t disk_file_size(const char *path) {
+    struct stat about;
+    return stat(path, &about) == 0 && S_ISREG(about.st_mode) ? about.st_size : -1;
 }
 
 bool disk_lies_in(const char *path, const char *other) {
@@ -71,16 +77,9 @@ bool disk_make_parents(const char *path, Error *error) {
     return make_parents(path, NULL, error);
 }
 
-static bool write_and_close(FILE *file, const void *bytes, size_t size, bool sync) {
-    bool written = fwrite(bytes, 1, size, file) == size && fflush(file) == 0 &&
-                   (!sync || fsync(fileno(file)) == 0);
+static bool write_and_close(FILE *file, const void *bytes, size_t size) {
+    bool written = fwrite(bytes, 1, size, file) == size;
     return fclose(file) == 0 && written;
-}
-
-static bool write_whole(const char *path, const void *bytes, size_t size, bool sync) {
-    // /dev/stdout may be a file that already holds what the game has printed.
-    FILE *file = fopen(path, strncmp(path, "/dev/", 5) == 0 ? "ab" : "wb");
-    return file && write_and_close(file, bytes, size, sync);
 }
 
 bool disk_create(const char *path, const Text *contents, Strings *made, Error *error) {
@@ -90,7 +89,7 @@ bool disk_create(const char *path, const Text *contents, Strings *made, Error *e
     if (!file)
         return fail(path, "make it", error);
     strings_add(made, path);
-    return write_and_close(file, text_string(contents), contents->count, false) ||
+    return write_and_close(file, text_string(contents), contents->count) ||
            fail(path, "write it", error);
 }
 
@@ -101,41 +100,29 @@ char *disk_real_name(const char *path) {
     return name;
 }
 
-// A rename lasts only once the folder that holds the name is on the disk.
-static bool sync_folder_of(const char *path) {
-    char *copy = memory_copy_string(path);
-    int folder = open(dirname(copy), O_RDONLY);
-    free(copy);
-    if (folder < 0)
+static bool replace(const char *path, const void *bytes, size_t size, int flags, Error *error) {
+    AtomicWriter *writer =
+        disk_make_parents(path, error) ? atomic_writer_create(path, flags, error) : NULL;
+    if (!writer)
         return false;
-    bool synced = fsync(folder) == 0 || errno == EINVAL; // not every file system can
-    return close(folder) == 0 && synced;
-}
-
-static bool replace(const char *path, const void *bytes, size_t size, bool sync, Error *error) {
-    Text draft = {0};
-    text_format(&draft, "%s.%ld.part", path, (long)getpid());
-    unlink(draft.items); // a link of this name would be written through
-    bool ok = write_whole(draft.items, bytes, size, sync) && rename(draft.items, path) == 0 &&
-              (!sync || sync_folder_of(path));
-    if (!ok) {
-        fail(path, "write it", error);
-        remove(draft.items);
-    }
-    array_free(&draft);
+    bool ok = atomic_writer_write(writer, 0, bytes, size, error) &&
+              atomic_writer_commit(writer, (int64_t)size, error);
+    atomic_writer_destroy(writer);
     return ok;
 }
 
 bool disk_write(const char *path, const void *bytes, size_t size, Error *error) {
-    // A pipe, a device or a link such as /dev/stdout is written through, never replaced.
     struct stat about;
-    if (lstat(path, &about) == 0 && !S_ISREG(about.st_mode))
-        return write_whole(path, bytes, size, false) || fail(path, "write it", error);
-    return disk_make_parents(path, error) && replace(path, bytes, size, false, error);
+    if (lstat(path, &about) != 0 || S_ISREG(about.st_mode))
+        return replace(path, bytes, size, 0, error);
+    // A pipe, a device or a link is written through, never replaced. /dev/stdout may be a file that
+    // already holds what the game has printed.
+    FILE *file = fopen(path, strncmp(path, "/dev/", 5) == 0 ? "ab" : "wb");
+    return (file && write_and_close(file, bytes, size)) || fail(path, "write it", error);
 }
 
 bool disk_write_durably(const char *path, const void *bytes, size_t size, Error *error) {
-    return disk_make_parents(path, error) && replace(path, bytes, size, true, error);
+    return replace(path, bytes, size, ATOMIC_DURABLE, error);
 }
 
 bool disk_set_aside(const char *path, Text *aside, Error *error) {

@@ -7,6 +7,8 @@
 bool disk_exists(const char *path);
 bool disk_is_folder(const char *path);
 bool disk_is_link(const char *path);
+// -1 unless it is an ordinary file.
+int64_t disk_file_size(const char *path);
 // Whether `path` is `other` or lies in it, once links are followed. False unless both exist.
 bool disk_lies_in(const char *path, const char *other);
 // Replaces `contents`.

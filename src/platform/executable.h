@@ -3,9 +3,8 @@
 
 #include "base/text.h"
 
-// Leads to the running file, even once that is moved or replaced.
-extern const char EXECUTABLE_PATH[];
-
+// Always the same pointer.
+const char *executable_path(void);
 // Also true where the game has since been cut off.
 bool executable_has_game(void);
 // Replaces `runtime` with this program without any game, marked as one that a game follows.

@@ -1,3 +1,4 @@
+#define _POSIX_C_SOURCE 200809L // NOLINT(bugprone-reserved-identifier)
 #include "platform/files.h"
 
 #include <physfs.h>
@@ -9,6 +10,7 @@
 #include "platform/disk.h"
 
 static Text root; // PhysicsFS is one per process too
+static FileChecker checker;
 
 static const char *last_cause(void) {
     return PHYSFS_getErrorByCode(PHYSFS_getLastErrorCode());
@@ -41,8 +43,22 @@ static bool mount(const char *game, Error *error) {
     return true;
 }
 
+// PhysicsFS fails unless it finds the program's folder and a home folder, though Moth uses neither.
+static bool start_physfs(void) {
+    const char *given = getenv("HOME");
+    char *home = given ? memory_copy_string(given) : NULL;
+    setenv("HOME", "/", true);
+    bool started = PHYSFS_init("/moth");
+    if (home)
+        setenv("HOME", home, true);
+    else
+        unsetenv("HOME");
+    free(home);
+    return started;
+}
+
 bool files_open(const char *game, Error *error) {
-    if (!PHYSFS_init("moth"))
+    if (!start_physfs())
         return error_set(error, "cannot start PhysicsFS: %s", last_cause());
     keep_only_zip();
     if (mount(game, error))
@@ -54,6 +70,13 @@ bool files_open(const char *game, Error *error) {
 void files_close(void) {
     PHYSFS_deinit();
     array_free(&root);
+    if (checker.context)
+        checker.destroy(checker.context);
+    checker = (FileChecker){0};
+}
+
+void files_set_checker(FileChecker new_checker) {
+    checker = new_checker;
 }
 
 const char *files_root(void) {
@@ -212,14 +235,27 @@ static bool find_regular(const char *path, Path *clean, Error *error) {
                      about.filetype == PHYSFS_FILETYPE_DIRECTORY ? "a folder" : "a device");
 }
 
-GameFile *game_file_open(const char *path, Error *error) {
+static GameFile *open_file(const char *path, int64_t most_bytes, Error *error) {
     Path clean;
     if (!find_regular(path, &clean, error))
         return NULL;
-    PHYSFS_File *file = PHYSFS_openRead(clean.string);
-    if (!file)
+    GameFile *file = (GameFile *)PHYSFS_openRead(clean.string);
+    if (!file) {
         explain_absence(&clean, error);
-    return (GameFile *)file;
+        return NULL;
+    }
+    ByteSource contents = game_file_source(file);
+    if (contents.size > most_bytes)
+        error_set(error, "larger than the limit of %d MiB", (int)(most_bytes >> 20));
+    else if (!checker.context || checker.check(checker.context, clean.string, contents, error))
+        return file;
+    error_prefix(error, "%s", path);
+    game_file_close(file);
+    return NULL;
+}
+
+GameFile *game_file_open(const char *path, Error *error) {
+    return open_file(path, INT64_MAX, error);
 }
 
 void game_file_close(GameFile *file) {
@@ -242,22 +278,16 @@ ByteSource game_file_source(GameFile *file) {
     return (ByteSource){file, game_file_size(file), game_file_read};
 }
 
-static bool read_whole(GameFile *file, Text *contents, Error *error) {
-    size_t size = (size_t)game_file_size(file);
-    if (size > FILE_MAX_BYTES)
-        return error_set(error, "larger than the limit of %d MiB", FILE_MAX_BYTES >> 20);
-    array_reserve(contents, size + 1);
-    bool whole = game_file_read(file, 0, contents->items, size) == size;
-    contents->count = whole ? size : 0;
-    contents->items[contents->count] = '\0';
-    return whole || error_set(error, "cannot read it: %s", last_cause());
-}
-
 bool files_read(const char *path, Text *contents, Error *error) {
-    GameFile *file = game_file_open(path, error);
+    GameFile *file = open_file(path, FILE_MAX_BYTES, error);
     if (!file)
         return false;
-    bool ok = read_whole(file, contents, error) || error_prefix(error, "%s", path);
+    size_t size = (size_t)game_file_size(file);
+    array_reserve(contents, size + 1);
+    bool whole = game_file_read(file, 0, contents->items, size) == size ||
+                 error_set(error, "%s: cannot read it: %s", path, last_cause());
+    contents->count = whole ? size : 0;
+    contents->items[contents->count] = '\0';
     game_file_close(file);
-    return ok;
+    return whole;
 }

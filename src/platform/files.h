@@ -10,6 +10,16 @@ enum { FILE_MAX_BYTES = 1 << 30 };
 // `game` is a folder, its main.lua, or an archive.
 bool files_open(const char *game, Error *error);
 void files_close(void);
+
+// Is shown each file as it is opened, and may refuse it.
+typedef struct FileChecker {
+    void *context; // NULL for no checker
+    bool (*check)(void *context, const char *path, ByteSource contents, Error *error);
+    void (*destroy)(void *context); // when the game is closed
+} FileChecker;
+
+void files_set_checker(FileChecker checker);
+
 // The folder or archive, as the user wrote it.
 const char *files_root(void);
 

@@ -1,7 +1,7 @@
 platform_library = static_library(
   'platform',
   files(
-    'bulk.c',
+    'atomic_writer.c',
     'changes.c',
     'clock.c',
     'disk.c',
@@ -14,6 +14,7 @@ platform_library = static_library(
     'saves.c',
     'screen.c',
     'speaker.c',
+    'streamed_file.c',
     'surface.c',
     'thread.c',
     'watchdog.c',

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -14,6 +15,33 @@
 
 // So that a test that prints for ever does not fill the disk.
 #define MOST_OUTPUT_BYTES ((rlim_t)256 << 20)
+
+static atomic_int ending_signal;
+
+static void note_ending(int number) {
+    atomic_compare_exchange_strong(&ending_signal, &(int){0}, number);
+}
+
+void process_catch_endings(void) {
+    static const int ENDINGS[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGXCPU};
+    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++) {
+        struct sigaction old, noting = {.sa_handler = note_ending, .sa_flags = SA_RESTART};
+        if (sigaction(ENDINGS[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN) // as under nohup
+            sigaction(ENDINGS[i], &noting, NULL);
+    }
+    signal(SIGXFSZ, SIG_IGN); // the write then fails, and says why
+}
+
+bool process_is_ending(void) {
+    return ending_signal;
+}
+
+void process_end_as_asked(void) {
+    if (!ending_signal)
+        return;
+    signal(ending_signal, SIG_DFL);
+    raise(ending_signal);
+}
 
 static sigset_t awaited_signals(void) {
     sigset_t signals;
@@ -28,7 +56,7 @@ void process_become(char *const *arguments) {
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
-    execv(EXECUTABLE_PATH, arguments);
+    execv(executable_path(), arguments);
     report("cannot start a copy of this program: %s", strerror(errno));
 }
 

@@ -1,7 +1,14 @@
-// Other copies of this program.
+// How this process is asked to end, and other copies of this program.
 #pragma once
 
 #include "base/text.h"
+
+// From here on, the system's requests to end only set a flag: Ctrl+C, `kill`, a terminal that
+// closes, a pipe that has lost its reader.
+void process_catch_endings(void);
+bool process_is_ending(void);
+// Ends the process as that request would have, so that its parent can tell. Returns if none came.
+void process_end_as_asked(void);
 
 typedef struct Process {
     long id;

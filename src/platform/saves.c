@@ -2,9 +2,12 @@
 
 #include <string.h>
 
+#include "base/geometry.h"
+#include "platform/atomic_writer.h"
 #include "platform/disk.h"
 
 #define ENDING ".save"
+enum { LEAST_COUNTED_BYTES = 16 << 10 }; // so that the number of files has a limit too
 
 typedef struct Kept {
     char *name;
@@ -16,6 +19,7 @@ struct Saves {
     Text folder; // empty when the saves are in memory
     Text path;
     ARRAY(Kept) kept;
+    int64_t room; // at least this much of the quota is left
 };
 
 Saves *saves_create_in_memory(const char *id) {
@@ -32,6 +36,8 @@ Saves *saves_open(const char *id) {
         text_format(&saves->folder, "%s/moth/%s", data, id);
     else if (id)
         text_format(&saves->folder, "%s/.local/share/moth/%s", home ? home : ".", id);
+    if (id)
+        atomic_writer_clear_leftovers(saves->folder.items);
     return saves;
 }
 
@@ -96,7 +102,40 @@ SaveResult saves_read(Saves *saves, const char *name, Text *contents, Error *err
     return SAVE_ABSENT;
 }
 
+// What a save takes of the quota. It may be absent.
+static int64_t counted_bytes(Saves *saves, const char *name) {
+    const Kept *kept = find_kept(saves, name);
+    int64_t size = kept                  ? (int64_t)kept->contents.count
+                   : saves->folder.count ? disk_file_size(path_of(saves, name))
+                                         : -1;
+    return size < 0 ? 0 : MAX(size, LEAST_COUNTED_BYTES);
+}
+
+// The saves are counted only when they seem to be full, as they do at first.
+static bool take_room(Saves *saves, const char *name, int64_t size, Error *error) {
+    int64_t growth = MAX(size, LEAST_COUNTED_BYTES) - counted_bytes(saves, name);
+    if (growth <= 0)
+        return true;
+    if (growth > saves->room) {
+        Strings names = {0};
+        saves_list(saves, &names);
+        saves->room = (int64_t)SAVES_QUOTA_MIB << 20;
+        for (size_t i = 0; i < names.count; i++)
+            saves->room -= counted_bytes(saves, names.items[i]);
+        strings_free(&names);
+    }
+    if (growth > saves->room)
+        return error_set(error,
+                         "the save \"%s\" would take this game's saves past their quota of %d MiB; "
+                         "remove some",
+                         name, SAVES_QUOTA_MIB);
+    saves->room -= growth;
+    return true;
+}
+
 bool saves_write(Saves *saves, const char *name, const Text *contents, Error *error) {
+    if (!take_room(saves, name, (int64_t)contents->count, error))
+        return false;
     if (saves->folder.count)
         return disk_write_durably(path_of(saves, name), contents->items, contents->count, error);
     if (!find_kept(saves, name))

@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 
-enum { SAVE_NAME_MAX_BYTES = 100, SAVE_MAX_BYTES = 64 << 20 };
+enum { SAVE_NAME_MAX_BYTES = 100, SAVES_QUOTA_MIB = 1024 };
 
 typedef struct Saves Saves;
 
@@ -23,6 +23,7 @@ typedef enum SaveResult { SAVE_FOUND, SAVE_ABSENT, SAVE_UNREADABLE } SaveResult;
 // Writes the reason unless the save is found.
 SaveResult saves_read(Saves *saves, const char *name, Text *contents, Error *error);
 // Whatever fails, and when the power does, the old save or the new one is there whole.
+// Fails if it would take the game's saves past their quota.
 bool saves_write(Saves *saves, const char *name, const Text *contents, Error *error);
 // Copies a damaged save to a name that is not taken and that no game reads, and says so on stderr.
 bool saves_keep_damaged(Saves *saves, const char *name, const Text *contents, Error *error);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 enum { MOST_FRAMES = 16, DEEPEST_LEVEL = 200, MOST_MESSAGE_BYTES = 3000 };
+enum { ENOUGH_CALLS_BYTES = 500 };
 
 // Moves `level` out to the next function that was loaded from one of the game's files.
 static bool find_game_frame(lua_State *L, int *level, lua_Debug *frame) {
@@ -121,7 +122,9 @@ static void add_hint(lua_State *L, lua_State *thread) {
 int blame_error(lua_State *L) {
     lua_State *thread = lua_isthread(L, 2) ? lua_tothread(L, 2) : L;
     const char *message = describe(L);
-    if (thread == L && strstr(message, CALL_PREFIX)) { // an inner handler saw more of the calls
+    // An inner handler saw more of the calls, or inner coroutines have listed enough of them.
+    const char *calls = strstr(message, CALL_PREFIX);
+    if (calls && (thread == L || strlen(calls) > ENOUGH_CALLS_BYTES)) {
         lua_pushstring(L, message);
         return 1;
     }

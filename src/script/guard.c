@@ -7,10 +7,10 @@
 #include "base/memory.h"
 #include "platform/watchdog.h"
 #include "script/blame.h"
+#include "script/nesting.h"
 #include "script/traces.h"
 
 enum { USUAL_SECONDS = 10, LOADING_FACTOR = 3, SCRIPT_MIB = 1024, PROCESS_MIB = 8192 };
-enum { MOST_THREADS = 200 };
 
 // Hooks and signal handlers take no context.
 static struct {
@@ -55,43 +55,10 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
     return block;
 }
 
-static lua_State *pop_thread(lua_State *L) {
-    lua_State *thread = lua_tothread(L, -1);
-    lua_pop(L, 1);
-    return thread;
-}
-
-// The coroutine that `L` waits for: the argument of coroutine.resume, or the upvalue of a function
-// from coroutine.wrap. Keeping track of it would slow every switch down.
-static lua_State *resumed_by(lua_State *L) {
-    lua_Debug frame;
-    if (!lua_getstack(L, 0, &frame) || !lua_getinfo(L, "S", &frame) || frame.what[0] != 'C')
-        return NULL;
-    lua_getinfo(L, "f", &frame);
-    lua_State *thread = lua_getupvalue(L, -1, 1) ? pop_thread(L) : NULL;
-    lua_pop(L, 1);
-    if (!thread && lua_getlocal(L, &frame, 1))
-        thread = pop_thread(L);
-    return thread && lua_status(thread) == 0 && lua_getstack(thread, 0, &frame) ? thread : NULL;
-}
-
-// From the main thread to the one that is running.
-static int active_threads(lua_State **threads) {
-    int count = 0;
-    for (lua_State *L = guard.L; L && count < MOST_THREADS; L = resumed_by(L)) {
-        for (int i = 0; i < count; i++)
-            if (threads[i] == L)
-                return count;
-        threads[count++] = L;
-    }
-    return count;
-}
-
 static void list_calls(void *context) {
     Error *calls = context;
-    lua_State *threads[MOST_THREADS];
-    for (int i = active_threads(threads); i-- > 0;)
-        blame_list_calls(threads[i], calls->message, sizeof calls->message);
+    for (const RunningThread *thread = nesting_innermost(); thread; thread = thread->resumer)
+        blame_list_calls(thread->L, calls->message, sizeof calls->message);
 }
 
 static void locate(void *unused, Error *error) {
@@ -115,12 +82,9 @@ static void on_instruction(lua_State *L, lua_Debug *frame) {
     watchdog_halt();
 }
 
-// LuaJIT has one hook for all threads.
 static void set_hooks(void *unused) {
     (void)unused;
-    lua_State *threads[MOST_THREADS] = {guard.L};
-    for (int i = VM_IS_LUAJIT ? 1 : active_threads(threads); i-- > 0;)
-        lua_sethook(threads[i], on_instruction, LUA_MASKCOUNT, 1);
+    lua_sethook(nesting_innermost()->L, on_instruction, LUA_MASKCOUNT, 1);
 }
 
 static void on_alarm(void) {
@@ -140,6 +104,7 @@ void guard_start(lua_State *L, bool has_window) {
     guard.bytes = (size_t)lua_gc(L, LUA_GCCOUNT, 0) * 1024 + lua_gc(L, LUA_GCCOUNTB, 0);
     guard.allocate = lua_getallocf(L, &context);
     lua_setallocf(L, allocate, context);
+    nesting_open(L);
     traces_follow(L);
     halt_set_locator(locate, NULL);
     watchdog_start((WatchdogCalls){on_alarm, on_sample},

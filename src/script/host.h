@@ -37,6 +37,7 @@ struct Script {
     ARRAY(struct SceneMap *) maps; // those that Lua holds, and NULLs
     uint64_t last_serial;          // see serial.h
     int calls;                     // how many calls into the game are under way
+    int ticks_since_ageing;        // of the caches
     double *callback_seconds;      // of the frame being drawn
     Text scratch;                  // for bindings, which may not hold memory when they raise
     Strings scratch_names;

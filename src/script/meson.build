@@ -8,6 +8,7 @@ script_library = static_library(
     'inspect.c',
     'keys.c',
     'map_tables.c',
+    'nesting.c',
     'profile.c',
     'script.c',
     'serial.c',

@@ -13,6 +13,9 @@
 #include "script/host.h"
 #include "script/serial.h"
 
+// Caches age with each frame, and with this many ticks where no frame is drawn.
+enum { MOST_TICKS_UNAGED = 16 };
+
 static void open_libraries(lua_State *L, bool repeatable) {
     luaL_openlibs(L);
 #if VM_IS_LUAJIT
@@ -211,7 +214,15 @@ bool script_start(Script *script, const Opening *opening, Error *error) {
            call_back(script, "load", ALLOW_LOADING, error) && script_read(script, error);
 }
 
+static void age_caches(Script *script) {
+    script->ticks_since_ageing = 0;
+    fonts_begin_frame(script->fonts);
+    images_age(script->images);
+}
+
 bool script_update(Script *script, Error *error) {
+    if (++script->ticks_since_ageing > MOST_TICKS_UNAGED)
+        age_caches(script);
     newest_host(script)->ticks++;
     collision_begin_tick(newest_host(script)->bodies->collision);
     scene_begin_tick(newest_host(script)->scene);
@@ -235,7 +246,7 @@ bool script_draw(Script *script, Queue *queue, Size frame, double between, doubl
     lua_pushinteger(L, frame.width);
     lua_pushinteger(L, frame.height);
     lua_pushnumber(L, between);
-    fonts_begin_frame(script->fonts);
+    age_caches(script);
     images_begin_frame(script->images);
     bool ok = script_call(script, 4, ALLOW_CALLBACK, error);
     images_end_frame(script->images);

@@ -25,6 +25,16 @@ static inline void vm_push_number(lua_State *L, double number) {
         lua_pushnumber(L, number);
 }
 
+// Calls the function at `predicate` with the value at `index`. Both count from the bottom.
+static inline bool vm_satisfies(lua_State *L, int index, int predicate) {
+    lua_pushvalue(L, predicate);
+    lua_pushvalue(L, index);
+    lua_call(L, 1, 1);
+    bool satisfies = lua_toboolean(L, -1);
+    lua_pop(L, 1);
+    return satisfies;
+}
+
 // These three set a field of the table on top of the stack.
 static inline void vm_set_number(lua_State *L, const char *key, double number) {
     vm_push_number(L, number + 0.0); // never -0

@@ -67,6 +67,15 @@ class Scripts(Case):
         self.make("local function f() return 1 + f(function() end) end\nf()")
         self.assert_fails("main.lua:1", "stack overflow")
 
+    def test_endless_recursion_through_c(self):
+        for call in ("moth.start(again)", "coroutine.wrap(again)()", "('a'):gsub('a', again)",
+                     "assert(coroutine.resume(coroutine.create(again)))",
+                     "table.sort({ 1, 2 }, again)", "assert(load(again))",
+                     "('%s'):format(setmetatable({}, { __tostring = again }))"):
+            with self.subTest(call):
+                self.make(f"local function again()\n  local _ = {call}\nend\nagain()")
+                self.assertRegex(self.assert_fails("stack overflow"), "^moth: main.lua:[12]: ")
+
     def test_endless_recursion_in_compiled_code(self):
         # LuaJIT sometimes raises this without calling the handler that would find the line.
         self.make("local function f() return 1 + f() end\nf()")

@@ -67,6 +67,14 @@ class Limits(Case):
         self.assert_refused("main.lua:2: images and canvases take more than the limit of 2048 MiB",
                             mebibytes=3000)
 
+    def test_dropped_canvases_are_freed_without_a_frame(self):
+        # Each part makes 2,400 MiB of them.
+        self.make("""local function make() Kept = moth.canvas(2048, 2048) end
+                     function moth.load() for _ = 1, 150 do make() end end
+                     moth.update = make""",
+                  {"tests/a_test.lua": "test('a', function(t) t:step(150) end)"})
+        self.moth("test", "game")
+
     def test_sprites_in_a_frame(self):
         self.environment["MOTH_SCRIPT_SECONDS"] = "60"
         self.make("function moth.draw()\n local text = ('x'):rep(8)\n"

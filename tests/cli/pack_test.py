@@ -8,8 +8,9 @@ import signal
 import subprocess
 import zipfile
 import zlib
+from unittest import mock
 
-from support import BLUE, FIXTURES, MOTH, RED, ROOT, Case, is_luajit, solid, wait_for
+from support import BLUE, FIXTURES, MOTH, RED, ROOT, Case, is_luajit, solid, wait_for, zipped
 
 
 class PackCase(Case):
@@ -195,6 +196,21 @@ class Format(PackCase):
             self.assert_fails("game.moth: the packed game is damaged", game="game.moth")
         self.pack()
 
+    def test_the_files_of_a_plain_zip_are_checked(self):
+        files = {"main.lua": "print 'sound' moth.sound 'a.wav'", "a.wav": bytes(99)}
+        stored = zipped(files, zipfile.ZIP_STORED)
+        with mock.patch("zipfile.ZIP_FILECOUNT_LIMIT", 0):
+            zip64 = zipped(files, zipfile.ZIP_STORED)
+        for archive, *parts in [
+                (stored.replace(b"'sound'", b"'wrong'"), "main.lua: ", "checksum"),
+                (zip64.replace(b"'sound'", b"'wrong'"), "main.lua: ", "checksum"),
+                (b"in front" + stored.replace(b"'sound'", b"'wrong'"), "main.lua: ", "checksum"),
+                (stored.replace(bytes(99), b"1" * 99), "a.wav: ", "checksum"),
+                (zipped(files, zipfile.ZIP_BZIP2), "main.lua: ", "bzip2"),
+                (zipped(files, zipfile.ZIP_LZMA), "main.lua: ", "LZMA")]:
+            (self.folder / "game.zip").write_bytes(archive)
+            self.assert_fails(*parts, game="game.zip")
+
     def test_archives_of_other_programs(self):
         self.pack(to="game/z.moth")
         with zipfile.ZipFile(self.packed, "w") as archive:
@@ -218,6 +234,14 @@ class Executable(PackCase):
                          program="my game")
         self.assertEqual(done.stdout, "ran\ntest\té\n")
         self.assertIn("go after --", self.moth("level2", program="my game", status=2).stderr)
+
+    def test_it_starts_through_the_dynamic_linker(self):
+        linker = re.search(rb"/lib[\w/]*/ld-[\w.-]+", MOTH.read_bytes())[0].decode()
+        self.moth(MOTH, "pack", "game", "-o", "exe", "--exe", program=linker)
+        said = self.moth("./exe", "--headless", "--frames", 1, program=linker).stdout
+        self.assertRegex(said, "^ran")
+        self.write({"tests/a_test.lua": "test('a', function(t) t:step() end)"})
+        self.moth(MOTH, "test", "game", program=linker)
 
     def test_it_is_an_archive_too(self):
         self.assertEqual(self.names(self.joined), ["game.json", "main.lua"])

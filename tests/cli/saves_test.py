@@ -1,6 +1,8 @@
 """moth.save, from one process to the next."""
+import fcntl
+import os
 
-from support import FIXTURES, Case, fill_disk
+from support import FIXTURES, Case, fill_disk, wait_for
 
 VALUE = r"""
 local shared = { 1 }
@@ -78,13 +80,43 @@ class Saves(Case):
         self.assertRegex(output, "^nil\t.*cannot write it: File too large\nold\n$")
         self.assertEqual(list(self.slot.parent.iterdir()), [self.slot])
 
+    def test_what_a_killed_write_leaves_is_cleared(self):
+        self.make("local big = ('x'):rep(4e6) function moth.update() moth.save.write('slot', big) "
+                  "end", id="my.game")
+
+        def killed_while_writing():
+            running = self.start("game", "--headless", "--backend", "software")
+            wait_for(lambda: self.slot.exists() and len(os.listdir(self.slot.parent)) > 1, "it")
+            running.stop()
+            return len(os.listdir(self.slot.parent)) > 1
+        wait_for(killed_while_writing, "a leftover")
+        folder = os.open(self.slot.parent, os.O_RDONLY)
+        fcntl.flock(folder, fcntl.LOCK_SH)  # as another copy of the game does while it writes
+        self.play("")
+        self.assertEqual(len(os.listdir(self.slot.parent)), 2)
+        os.close(folder)
+        self.assertEqual(self.play("print(#moth.save.read 'slot')"), "4000000\n")
+        self.assertEqual(list(self.slot.parent.iterdir()), [self.slot])
+
+    def test_the_quota(self):
+        self.play("moth.save.write('slot', 'old')")
+        with open(self.slot.with_name("other.save"), "wb") as other:
+            other.truncate((1 << 30) - (32 << 10))  # room for two of the smallest
+        output = self.play("""
+            print(moth.save.write('second', 1), moth.save.write('third', 1))
+            print(moth.save.write('slot', ('x'):rep(20000)), moth.save.read('slot'))
+            print(moth.save.write('slot', 'new'), moth.save.write('second', nil),
+                  moth.save.write('third', 1))""")
+        self.assertRegex(output, '^true\tnil\tthe save "third" .* quota of 1024 MiB.*\n'
+                                 "nil\told\ntrue\ttrue\ttrue\n$")
+
     def test_a_folder_that_cannot_be_made(self):
         (self.folder / "data").write_text("")
         self.assertRegex(self.play("print(moth.save.write('slot', 1))"), "^nil\t.*cannot")
 
     def test_mistakes_of_the_game_are_errors(self):
         for arguments, cause in {"'../up', 1": "cannot name a save", "'', 1": "cannot name a save",
-                                 "'slot', { print }": "cannot hold a function"}.items():
+                                 "'slot', { print }": "value[1] is a function"}.items():
             self.make(f"\nmoth.save.write({arguments})", id="my.game")
             self.assert_fails("main.lua:2", cause)
         self.assertFalse((self.folder / "data").exists())

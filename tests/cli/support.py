@@ -8,6 +8,7 @@ import subprocess
 import tempfile
 import time
 import unittest
+import zipfile
 from pathlib import Path
 
 from PIL import Image, ImageChops
@@ -57,6 +58,14 @@ def file_bytes(contents):
     if isinstance(contents, dict):
         contents = json.dumps(contents)
     return contents.encode() if isinstance(contents, str) else contents
+
+
+def zipped(files, method):
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w", method) as writer:
+        for name, contents in files.items():
+            writer.writestr(name, file_bytes(contents))
+    return archive.getvalue()
 
 
 def wait_for(condition, what):

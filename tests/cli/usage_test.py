@@ -1,4 +1,5 @@
 """Commands, options and exit statuses."""
+import os
 import re
 import shutil
 
@@ -111,6 +112,17 @@ class Usage(Case):
         self.make("")
         for option in "--screenshot", "--stats", "--record":
             self.assert_fails("game/main.lua/x: cannot", words=[option, "game/main.lua/x"])
+
+    def test_a_user_with_no_home(self):
+        if os.geteuid() != 0:
+            self.skipTest("only root can become a user who has no account")
+        self.make("print 'ran'")
+        self.folder.chmod(0o755)
+        program = shutil.copy(MOTH, self.folder)
+        del self.environment["HOME"]
+        self.assertEqual(self.headless(program=program, user=54321).stdout, "ran\n")
+        self.environment["HOME"] = "/nowhere"
+        self.assertEqual(self.headless(program=program, user=54321).stdout, "ran\n")
 
     def test_the_executable_needs_no_file_beside_it(self):
         self.make("", {"tests/a_test.lua": "test('a', function(t) t:step() end)"})

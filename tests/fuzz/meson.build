@@ -8,6 +8,7 @@ harnesses = {
   'save': [script, platform, lua],
   'sheet': [],
   'sound': [],
+  'zip': [],
 }
 libfuzzer = get_option('libfuzzer')
 fuzz_library = static_library(

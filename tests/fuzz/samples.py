@@ -109,6 +109,8 @@ SAMPLES = {
         b"t2\ni1\ni-9007199254740993\nb0\nt1\ns1 a\nr2\n")],
     "sheet": sheet_samples,
     "sound": sound_samples,
+    "zip": lambda: [support.zipped({"main.lua": "print(1)", "a/b": ""}, method)
+                    for method in (0, 8, 12)],
 }
 
 

@@ -8,9 +8,8 @@
 static const char ROUND_TRIP[] = "local host = ...\n"
                                  "local value, reason = host.read_save 'a'\n"
                                  "if value == nil then return assert(reason) end\n"
-                                 "if pcall(host.write_save, 'b', value) then\n"
-                                 "  assert(type(host.read_save 'b') == type(value))\n"
-                                 "end";
+                                 "assert(host.write_save('b', value))\n"
+                                 "assert(type(host.read_save 'b') == type(value))";
 
 void fuzz(const Text *file) {
     Script script = {0};

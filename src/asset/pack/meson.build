@@ -1,4 +1,5 @@
 asset_sources += files(
   'pack.c',
+  'zip.c',
 )
 asset_needs += [zlib]

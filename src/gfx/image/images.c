@@ -162,10 +162,20 @@ void images_prepare(Images *images, const Image *image, Rect clip, Quad *quad, R
         mipmaps_apply(images, file, clip, quad, level);
 }
 
-void images_begin_frame(Images *images) {
-    images->frame++;
+void images_reclaim(Images *images) {
+    if (images->pass_count)
+        return;
     images->version++;
+    atlas_tidy(images->atlas);
+}
+
+void images_age(Images *images) {
+    images->frame++;
     mipmaps_sweep(images);
+    images_reclaim(images);
+}
+
+void images_begin_frame(Images *images) {
     Pass *pass = &images->passes[images->pass_count++];
     *pass = (Pass){.serial = ++images->last_pass, .queue = pass->queue};
 }

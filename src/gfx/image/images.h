@@ -54,6 +54,11 @@ void images_prepare(Images *images, const Image *image, Rect clip, Quad *quad, R
 // yet to be made.
 bool images_prepare_shared(const Images *images, const Image *image, Rect clip, Quad *quad,
                            Region *level);
+// Gives back the room of released images, unless a frame or a canvas is being drawn. The last
+// frame can then no longer be rendered.
+void images_reclaim(Images *images);
+// The same, after counting a frame's age for all that is cached. Nothing is being drawn.
+void images_age(Images *images);
 // Around the drawing of a frame, when no canvas is being drawn into.
 void images_begin_frame(Images *images);
 void images_end_frame(Images *images);

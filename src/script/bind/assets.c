@@ -80,6 +80,7 @@ static int return_heavy_image(lua_State *L, ImageId id, bool mipmaps) {
         lua_gc(L, LUA_GCCOLLECT, 0); // so that garbage does not bring a game to the limit
     else if (kilobytes)
         lua_gc(L, LUA_GCSTEP, kilobytes);
+    images_reclaim(images);
     return return_image(L, id);
 }
 

@@ -168,7 +168,7 @@ test("JSON goes there and back", function(t)
   end
   t:equal(moth.json.decode(moth.read "game.json").width, 160)
   t:fails(function() moth.json.decode('{\n"a": 1,\n}', "x.json") end, "x.json:2: not valid JSON: a comma")
-  t:fails(function() moth.json.encode { 1, nil, 3 } end, "without gaps")
+  t:equal(moth.json.encode { 1, nil, 3 }, "[1,null,3]")
   value.list[4][1] = value
   t:fails(function() moth.json.encode(value) end, "holds itself")
 end)

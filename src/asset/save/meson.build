@@ -1,0 +1,3 @@
+asset_sources += files(
+  'save.c',
+)
