@@ -49,8 +49,8 @@ subdir('shaders')
 subdir('src')
 
 moth = executable(
-  'moth', 'src/app/main.c', 'src/platform/power.c',
-  dependencies: [app, dependency('dl')],
+  'moth', 'src/tools/main.c', 'src/platform/power.c',
+  dependencies: [tools, dependency('dl')],
   install: true,
 )
 

@@ -21,6 +21,10 @@ function trust.widen(globals)
     add_missing(globals[name], _G[name])
   end
   globals.io.write = io.write
+  ---@param status? integer|boolean
+  function globals.os.exit(status)
+    os.exit(status) -- and never closes the state, in which moth.quitting is still to run
+  end
   globals.package.cpath = host.trusted_folder .. "/?.so"
   add_missing(globals.package.loaded, package.loaded)
   add_missing(globals.package.preload, package.preload)

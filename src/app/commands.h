@@ -3,8 +3,7 @@
 
 #include "app/options.h"
 
-// These three need the game's files to be open, unless `unopened` says why they are not.
-int run_command(const Options *options, const Error *unopened);
+// These two need the game's files to be open.
 int test_command(const Options *options);
 int pack_command(const Options *options);
 int new_command(const char *folder);

@@ -6,7 +6,6 @@
 #include "input/controls.h"
 #include "platform/clock.h"
 #include "platform/files.h"
-#include "platform/watchdog.h"
 #include "render/software/software.h"
 #include "script/inspect.h"
 
@@ -122,9 +121,7 @@ static const char *clipboard_for_script(void *context) {
     game->clipboard_read = true;
     if (game->window && !game->replay) {
         free(game->clipboard);
-        watchdog_borrow_window();
         game->clipboard = window_clipboard(game->window);
-        watchdog_return_window();
     }
     const char *text = game->replay ? replay_clipboard(game->replay) : game->clipboard;
     if (text && game->recorder)
@@ -203,6 +200,7 @@ static Script *create_script(Game *game) {
 bool game_start(Game *game, Error *error) {
     if (!game->script)
         game->script = create_script(game);
+    game_fit_viewport(game);
     input_reset(game->input);
     if (!game_bind_actions(game, error))
         return false;
@@ -247,12 +245,26 @@ bool game_is_over(const Game *game, int *status) {
            (game->replay && game->stats.ticks >= replay_last_tick(game->replay));
 }
 
-const Frame *game_build_frame(Game *game, Size size, double between, Error *error) {
+bool game_finish(Game *game, Error *error) {
+    game->clipboard_read = true;
+    return script_finish(game->script, error);
+}
+
+void game_fit_viewport(Game *game) {
+    const Config *config = &game->config;
+    game->viewport =
+        game->window ? viewport_fit(config->size, config->pixel_art, window_size_px(game->window),
+                                    window_size_points(game->window))
+                     : viewport_offscreen(config->size);
+}
+
+const Frame *game_build_frame(Game *game, double between, Error *error) {
+    Size size = game->viewport.frame;
     int64_t start_ns = profile_now_ns(game->profile);
     double start = clock_seconds(), in_callbacks = 0;
     queue_begin(game->queue, size, game->config.background, game->config.pixel_art);
     bool ok = script_draw(game->script, game->queue, size, between,
-                          game->timing_draws || game->slate ? &in_callbacks : NULL, error);
+                          game->timing_draws || game->debug ? &in_callbacks : NULL, error);
     profile_step(game->profile, "draw", start_ns);
     if (!ok)
         return NULL;
@@ -266,25 +278,27 @@ const Frame *game_build_frame(Game *game, Size size, double between, Error *erro
     return frame;
 }
 
-static bool present(Game *game, const Frame *frame, Rect viewport, Error *error) {
-    if (game->slate) {
-        frame = slate_cover(game->slate, frame, viewport, (Rasteriser){rasterise_canvas, game});
+static bool present(Game *game, const Frame *frame, Error *error) {
+    Rect viewport = game->viewport.shown;
+    if (game->debug) {
+        frame =
+            debug_draw_cover(game->debug, frame, viewport, (Rasteriser){rasterise_canvas, game});
         viewport = (Rect){0, 0, frame->size.width, frame->size.height};
     }
     return atlas_flush(game->atlas, game->backend, error) &&
            game->backend->present(game->backend, frame, viewport, error);
 }
 
-bool game_render(Game *game, const Frame *frame, const Rect *viewport, Error *error) {
+bool game_render(Game *game, const Frame *frame, bool to_window, Error *error) {
     Backend *backend = game->backend;
     int64_t start_ns = profile_now_ns(game->profile);
     double start = clock_seconds();
     Frame shown = backend->shares_cpu
                       ? software_without_hidden(software_backend(game), frame, game->atlas)
                       : *frame;
-    bool ok = viewport ? present(game, &shown, *viewport, error)
-                       : atlas_flush(game->atlas, backend, error) &&
-                             backend->render(backend, &shown, error);
+    bool ok = to_window ? present(game, &shown, error)
+                        : atlas_flush(game->atlas, backend, error) &&
+                              backend->render(backend, &shown, error);
     game->stats.draw_calls = (int64_t)(shown.batch_count + backend->extra_draw_calls);
     game->seconds[PHASE_RENDER] += clock_seconds() - start;
     profile_step(game->profile, "render", start_ns);

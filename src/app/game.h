@@ -1,8 +1,9 @@
 // A game that is being run or tested: its ticks and frames, with no say in when they happen.
 #pragma once
 
-#include "app/slate.h"
+#include "app/debug_draw.h"
 #include "app/timings.h"
+#include "app/viewport.h"
 #include "script/script.h"
 
 // What a seeded run's clocks start at, unless it is recorded: 1 January 2000.
@@ -27,8 +28,7 @@ typedef struct Game {
     // Set by the caller too, who keeps what they point to. Each pointer may be NULL.
     struct Watch *watch;
     Profile *profile;
-    Slate *slate;              // while set, it covers each frame that goes to the window
-    const Error *config_fault; // why game.json is not what `config` holds
+    DebugDraw *debug; // while set, it covers each frame that goes to the window
     bool repeatable, trusted;
     bool unchecked;     // the replay may diverge
     bool may_fall_back; // from Vulkan to software
@@ -40,6 +40,7 @@ typedef struct Game {
     bool rebuilt_vulkan;
     bool interrupted;   // by a failure that is not the game's own, so its state is worth saving
     const Frame *frame; // the last one built, until the next tick
+    Viewport viewport;
     Stats stats;
     double seconds[PHASE_COUNT]; // of this frame
     int64_t frame_start_ns;      // in the profile
@@ -66,10 +67,14 @@ bool game_tick(Game *game, Error *error);
 // Whether the game has called moth.quit, or its replay has run out.
 bool game_is_over(const Game *game, int *status);
 
-// The frame lasts until the next call.
-const Frame *game_build_frame(Game *game, Size size, double between, Error *error);
-// To the window, or off-screen when `viewport` is NULL.
-bool game_render(Game *game, const Frame *frame, const Rect *viewport, Error *error);
+// Calls moth.quitting, also where the display is gone.
+bool game_finish(Game *game, Error *error);
+
+// To the window's present size.
+void game_fit_viewport(Game *game);
+// At the viewport's size. The frame lasts until the next call.
+const Frame *game_build_frame(Game *game, double between, Error *error);
+bool game_render(Game *game, const Frame *frame, bool to_window, Error *error);
 // Fails if the profile cannot be written.
 bool game_end_frame(Game *game, double frame_seconds, Error *error);
 // Instead of that, for a frame of a paused game, which counts for nothing.

@@ -7,6 +7,9 @@
 
 enum { EXIT_FAILED = 1, EXIT_USAGE = 2 }; // the second also for having nothing to run on
 
+// A process that halts starts another with this and its message before the words that it was given.
+#define HALTED_WORD "--halted"
+
 typedef enum Command {
     COMMAND_RUN,
     COMMAND_TEST,
@@ -23,6 +26,7 @@ typedef struct Options {
     Command command;
     char **words; // all of argv
     const char *game, *backend;
+    const char *halted; // see HALTED_WORD
     bool trust;
 
     bool headless, seeded, watch;

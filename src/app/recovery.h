@@ -4,7 +4,6 @@
 
 #include "app/game.h"
 
-// As game_render, and then copies an off-screen frame into `picture` unless that is NULL. A failure
+// Renders into `picture`, or if that is NULL to the game's window where it has one. A failure
 // interrupts the game, and may leave it without a backend.
-bool recovery_render(Game *game, const Frame *frame, const Rect *viewport, const Pixels *picture,
-                     Error *error);
+bool recovery_render(Game *game, const Frame *frame, const Pixels *picture, Error *error);

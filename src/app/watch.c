@@ -18,6 +18,29 @@ void watch_destroy(Watch *watch) {
     free(watch);
 }
 
+static void follow_folder(const char *folder) {
+    Strings names = {0};
+    Text path = {0};
+    files_list(folder, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        text_clear(&path);
+        text_format(&path, "%s%s%s", folder, *folder ? "/" : "", names.items[i]);
+        FileFacts facts;
+        if (names.items[i][0] == '.' || !files_describe(path.items, &facts, &(Error){""}))
+            continue;
+        if (facts.kind == FILE_FOLDER)
+            follow_folder(path.items);
+        else
+            changes_follow(path.items);
+    }
+    strings_free(&names);
+    array_free(&path);
+}
+
+void watch_follow_all(void) {
+    follow_folder("");
+}
+
 bool watch_poll(Watch *watch) {
     return changes_poll(&watch->pending);
 }
@@ -63,6 +86,7 @@ static bool take_in(Game *game, Error *error) {
         return false;
     if (watch->restart)
         return true;
+    game->frame = NULL; // its images may move
     if (!script_reload(game->script, &watch->pending, error))
         return false;
     report_reloaded(&watch->pending);
@@ -108,7 +132,6 @@ bool watch_reset(Game *game, Error *error) {
                              config.pixel_art != game->config.pixel_art);
         saves_destroy(game->opening.saves);
         exchange_config(game, &config);
-        game->config_fault = NULL;
         game->opening.saves = saves_open(game->config.id);
         report("starting the game afresh");
     }

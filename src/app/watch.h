@@ -13,6 +13,8 @@ Watch *watch_create(void);
 // Accepts NULL.
 void watch_destroy(Watch *watch);
 
+// For a process that cannot know which files the game has read.
+void watch_follow_all(void);
 // Whether a file has changed since the last call.
 bool watch_poll(Watch *watch);
 // Reloads what is pending after an error. What cannot be reloaded stays pending.
@@ -20,7 +22,7 @@ bool watch_resume(Game *game, Error *error);
 // Reads game.json again, and leaves the game ready for game_start.
 bool watch_reset(Game *game, Error *error);
 
-// For the loops. Both do nothing in a game that is not watched.
+// Both do nothing in a game that is not watched.
 bool watch_step(Game *game, Error *error);
 // Whether the event is the key that restarts the game, which the game does not see.
 bool watch_take_event(Game *game, const Event *event);

@@ -8,7 +8,6 @@ platform_library = static_library(
     'events.c',
     'executable.c',
     'files.c',
-    'journal.c',
     'keyboard.c',
     'process.c',
     'saves.c',

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -15,8 +16,10 @@
 
 // So that a test that prints for ever does not fill the disk.
 #define MOST_OUTPUT_BYTES ((rlim_t)256 << 20)
+enum { MOST_ARGUMENTS = 1024 };
 
 static atomic_int ending_signal;
+static atomic_bool dropped_output;
 
 static void note_ending(int number) {
     atomic_compare_exchange_strong(&ending_signal, &(int){0}, number);
@@ -36,6 +39,24 @@ bool process_is_ending(void) {
     return ending_signal;
 }
 
+bool process_drop_blocked_output(void) {
+    bool any = false;
+    for (int file = STDOUT_FILENO; file <= STDERR_FILENO; file++) {
+        bool blocked = poll(&(struct pollfd){file, .events = POLLOUT}, 1, 0) == 0;
+        int nowhere = blocked ? open("/dev/null", O_WRONLY | O_CLOEXEC) : -1;
+        if (nowhere >= 0) {
+            dropped_output = any = true;
+            dup2(nowhere, file);
+            close(nowhere);
+        }
+    }
+    return any;
+}
+
+bool process_has_lost_output(void) {
+    return dropped_output || ending_signal == SIGPIPE;
+}
+
 void process_end_as_asked(void) {
     if (!ending_signal)
         return;
@@ -52,7 +73,7 @@ static sigset_t awaited_signals(void) {
     return signals;
 }
 
-void process_become(char *const *arguments) {
+static void become_copy(char *const *arguments) {
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
@@ -60,12 +81,23 @@ void process_become(char *const *arguments) {
     report("cannot start a copy of this program: %s", strerror(errno));
 }
 
+void process_restart(char *const *arguments, char *const *first) {
+    char *joined[MOST_ARGUMENTS] = {arguments[0]};
+    size_t count = 1;
+    while (*first)
+        joined[count++] = *first++;
+    while (*++arguments && count + 1 < COUNT_OF(joined))
+        joined[count++] = *arguments;
+    if (!*arguments)
+        become_copy(joined);
+}
+
 static void become(const char *const *arguments, int output) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){MOST_OUTPUT_BYTES, MOST_OUTPUT_BYTES});
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
-    process_become((char *const *)arguments);
+    become_copy((char *const *)arguments);
     _exit(2);
 }
 

@@ -7,6 +7,10 @@
 // closes, a pipe that has lost its reader.
 void process_catch_endings(void);
 bool process_is_ending(void);
+// Sends stdout and stderr nowhere if their reader has stopped reading. Returns whether it did.
+bool process_drop_blocked_output(void);
+// That way, or since the reader has gone.
+bool process_has_lost_output(void);
 // Ends the process as that request would have, so that its parent can tell. Returns if none came.
 void process_end_as_asked(void);
 
@@ -23,8 +27,9 @@ typedef struct ProcessEnd {
 // outlive this process.
 bool process_start(Process *process, const char *const *arguments, const char *output,
                    Error *error);
-// Starts this program again, in the place of this process. Returns only after reporting a failure.
-void process_become(char *const *arguments);
+// Starts this program again in the place of this process, with the words of `first` put in after
+// its name. Any thread may call it, and it allocates nothing. It returns only on failure.
+void process_restart(char *const *arguments, char *const *first);
 // False while it still runs. After true, `process` names nothing.
 bool process_has_ended(Process process, ProcessEnd *end);
 void process_kill(Process process);

@@ -1,12 +1,13 @@
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier)
 #include "platform/watchdog.h"
 
-#include <SDL.h>
+#include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <pthread.h>
-#include <setjmp.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <sys/mman.h>
 #include <unistd.h>
 #include <unwind.h>
 
@@ -15,76 +16,106 @@
 #include "platform/clock.h"
 #include "platform/process.h"
 
-#define PROBE_SIGNAL SIGUSR2
+#ifdef __aarch64__
+#define PROGRAM_COUNTER(context) ((ucontext_t *)(context))->uc_mcontext.pc
+#elif defined(__x86_64__)
+#define PROGRAM_COUNTER(context) ((ucontext_t *)(context))->uc_mcontext.gregs[REG_RIP]
+#else
+#define PROGRAM_COUNTER(context) ((context) != NULL) // only the trap then finds compiled code
+#endif
+
+#define SUSPEND_SIGNAL SIGUSR2
 #define ROUND_SECONDS 0.05
 #define LONGEST_ROUND_SECONDS 0.25 // a longer one means that the whole process stood still
-#define CLOSING_SECONDS 2.0        // how long a call may keep the user from closing the window
-#define ENDING_SECONDS 5.0         // from SIGINT or SIGTERM to the end, whatever is going on
-enum { SAMPLES = 200, STACK_BYTES = 1 << 20 };
+#define CLOSING_SECONDS 2.0        // how long a call may keep a request to end waiting
+#define ENDING_SECONDS 5.0         // and how long anything else may
+enum { STACK_BYTES = 1 << 20, SUSPEND_PATIENCE_MS = 2000 };
 
-typedef enum Stage { STAGE_ALARM, STAGE_SAMPLE, STAGE_HALT } Stage;
+typedef enum Hold { HOLD_NONE, HOLD_ASKED, HOLD_SUSPENDED, HOLD_RELEASED, HOLD_TRAPPED } Hold;
 
-// Signal handlers take no context.
+// Signal handlers take no context. They only set these fields, wait, or end the process.
 static struct {
-    WatchdogCalls calls;
+    void (*locate)(Error *cause);
     double most_bytes;
-    bool has_window;
     pthread_t watched;
     clockid_t watched_clock;
 
-    pthread_mutex_t lock; // for these two, and for the window while `limit` is above 0
-    double limit, busy;
-
-    Error cause;
-    _Atomic Stage stage;
-    atomic_int ending_signal;
-    atomic_bool overdue, halting, stood_down;
-    void (*sdl_handler)(int);
-    sigjmp_buf recovery;
-} dog = {.lock = PTHREAD_MUTEX_INITIALIZER};
+    _Atomic double limit;
+    atomic_uint limits_set;
+    atomic_bool overdue, heeded, trapping;
+    _Atomic Hold hold;
+    atomic_uintptr_t address;
+    Error last_words;
+} dog;
 
 double watchdog_allow(double seconds) {
-    pthread_mutex_lock(&dog.lock);
-    double before = dog.limit;
-    dog.limit = seconds;
-    dog.busy = 0;
-    pthread_mutex_unlock(&dog.lock);
-    return before;
+    dog.limits_set++;
+    return atomic_exchange(&dog.limit, seconds);
 }
 
-void watchdog_borrow_window(void) {
-    pthread_mutex_lock(&dog.lock);
+void watchdog_heed_ending(void) {
+    dog.heeded = true;
 }
 
-void watchdog_return_window(void) {
-    pthread_mutex_unlock(&dog.lock);
+static void handle(int number, void (*handler)(int, siginfo_t *, void *)) {
+    struct sigaction action = {.sa_sigaction = handler, .sa_flags = SA_RESTART | SA_SIGINFO};
+    sigaction(number, &action, NULL);
 }
 
-static void handle(int number, void (*handler)(int)) {
-    sigaction(number, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART}, NULL);
+static bool change_hold(Hold from, Hold to) {
+    return atomic_compare_exchange_strong(&dog.hold, &from, to);
 }
 
-void watchdog_halt(void) {
-    dog.halting = true;
-    halt("%s", dog.cause.message);
+static void wait_while(Hold hold, int most_ms) {
+    for (int ms = 0; dog.hold == hold && ms < most_ms; ms++)
+        poll(NULL, 0, 1);
 }
 
-void watchdog_stand_down(void) {
-    dog.stood_down = true;
+static void on_suspend(int number, siginfo_t *about, void *context) {
+    (void)number, (void)about;
+    int saved = errno;
+    if (dog.hold == HOLD_ASKED)
+        dog.address = (uintptr_t)PROGRAM_COUNTER(context);
+    if (change_hold(HOLD_ASKED, HOLD_SUSPENDED)) {
+        wait_while(HOLD_SUSPENDED, INT32_MAX);
+        dog.hold = HOLD_NONE;
+    }
+    errno = saved;
 }
 
-static void recover(int number) {
-    (void)number;
-    siglongjmp(dog.recovery, 1);
+uintptr_t watchdog_suspend(void) {
+    if (change_hold(HOLD_NONE, HOLD_ASKED))
+        pthread_kill(dog.watched, SUSPEND_SIGNAL);
+    wait_while(HOLD_ASKED, SUSPEND_PATIENCE_MS);
+    return change_hold(HOLD_ASKED, HOLD_NONE) || dog.hold == HOLD_RELEASED ? 0 : dog.address;
 }
 
-void watchdog_attempt(void (*action)(void *context), void *context) {
-    handle(SIGSEGV, recover);
-    handle(SIGBUS, recover);
-    if (sigsetjmp(dog.recovery, true) == 0)
-        action(context);
-    handle(SIGSEGV, SIG_DFL);
-    handle(SIGBUS, SIG_DFL);
+void watchdog_resume(void) {
+    change_hold(HOLD_SUSPENDED, HOLD_RELEASED);
+    wait_while(HOLD_RELEASED, SUSPEND_PATIENCE_MS);
+}
+
+void watchdog_trap(uintptr_t start, uintptr_t end) {
+    dog.trapping = true;
+    start -= start % (uintptr_t)sysconf(_SC_PAGESIZE);
+    mprotect((void *)start, end - start, PROT_READ); // NOLINT(performance-no-int-to-ptr)
+}
+
+static void on_fault(int number, siginfo_t *about, void *context) {
+    (void)number, (void)context;
+    if (dog.trapping && pthread_equal(pthread_self(), dog.watched)) {
+        dog.address = (uintptr_t)about->si_addr;
+        dog.hold = HOLD_TRAPPED;
+        wait_while(HOLD_TRAPPED, INT32_MAX);
+    }
+    (void)!write(STDERR_FILENO, dog.last_words.message, strlen(dog.last_words.message));
+    _exit(1);
+}
+
+void watchdog_set_last_words(const Error *cause) {
+    error_set(&dog.last_words, "moth: %s\n", cause->message);
+    handle(SIGSEGV, on_fault);
+    handle(SIGBUS, on_fault);
 }
 
 static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *frame, void *context) {
@@ -92,61 +123,13 @@ static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *frame, void *cont
     return (*visit)(_Unwind_GetIP(frame)) ? _URC_END_OF_STACK : _URC_NO_REASON;
 }
 
-static void unwind(void *visit) {
-    _Unwind_Backtrace(visit_frame, visit);
-}
-
 void watchdog_visit_callers(bool (*visit)(uintptr_t address)) {
-    watchdog_attempt(unwind, &visit);
+    _Unwind_Backtrace(visit_frame, &visit);
 }
 
-static void on_probe(int number) {
-    (void)number;
-    if (dog.halting)
-        return;
-    switch (atomic_load(&dog.stage)) {
-    case STAGE_ALARM: dog.calls.alarm(); break;
-    case STAGE_SAMPLE: dog.calls.sample(); break;
-    case STAGE_HALT: watchdog_halt();
-    }
-}
-
-static void on_overdue(int number) {
-    (void)number;
+static void on_overdue(int number, siginfo_t *about, void *context) {
+    (void)number, (void)about, (void)context;
     dog.overdue = true;
-}
-
-static void on_ending(int number) {
-    dog.ending_signal = number;
-    dog.sdl_handler(number);
-}
-
-// SDL turns these signals into an event, which a stuck thread never reads.
-static void overhear(int number) {
-    struct sigaction old;
-    sigaction(number, NULL, &old);
-    if (old.sa_handler != SIG_DFL && old.sa_handler != SIG_IGN) {
-        dog.sdl_handler = old.sa_handler;
-        handle(number, on_ending);
-    }
-}
-
-static void probe(Stage stage, double wait_seconds) {
-    dog.stage = stage;
-    pthread_kill(dog.watched, PROBE_SIGNAL);
-    clock_sleep(wait_seconds);
-}
-
-static void bite(void) {
-    probe(STAGE_ALARM, ROUND_SECONDS);
-    for (int i = 0; i < SAMPLES; i++)
-        probe(STAGE_SAMPLE, 0.001);
-    probe(STAGE_HALT, 2);
-    if (dog.stood_down)
-        return;
-    // The thread was interrupted while it held a lock that the report needs.
-    dprintf(STDERR_FILENO, "moth: %s\n", dog.cause.message);
-    _exit(1);
 }
 
 static double resident_bytes(void) {
@@ -159,36 +142,6 @@ static double resident_bytes(void) {
     return second ? (double)strtoll(second, NULL, 10) * (double)sysconf(_SC_PAGESIZE) : 0;
 }
 
-// The events stay in the queue, for the game to read if it gets that far.
-static bool is_being_closed(void) {
-    SDL_PumpEvents();
-    return SDL_HasEvent(SDL_QUIT);
-}
-
-static bool check_call(double seconds, Error *error) {
-    if (dog.limit == 0)
-        return true;
-    dog.busy += seconds;
-    if (dog.busy > dog.limit)
-        return error_set(error, "still running after %g seconds; is this an endless loop?",
-                         dog.limit);
-    if (dog.has_window && dog.busy > CLOSING_SECONDS && is_being_closed())
-        return error_set(error, "still running when the game was closed; is this an endless loop?");
-    return true;
-}
-
-static bool check(double busy_seconds, Error *error) {
-    if (dog.overdue)
-        return error_set(error, "this was running when the time ran out");
-    if (resident_bytes() > dog.most_bytes)
-        return error_set(error, "the game takes more than the limit of %.0f MiB of memory in all",
-                         dog.most_bytes / (1 << 20));
-    pthread_mutex_lock(&dog.lock);
-    bool ok = check_call(busy_seconds, error);
-    pthread_mutex_unlock(&dog.lock);
-    return ok;
-}
-
 // Not through SDL, which sdl2-compat unloads at exit while this thread still runs.
 static double seconds_of(clockid_t clock) {
     struct timespec time = {0};
@@ -196,37 +149,53 @@ static double seconds_of(clockid_t clock) {
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
+static bool check(double busy_seconds, double limit, Error *error) {
+    if (dog.overdue)
+        return error_set(error, "this was running when the time ran out");
+    if (resident_bytes() > dog.most_bytes)
+        return error_set(error, "the game takes more than the limit of %.0f MiB of memory in all",
+                         dog.most_bytes / (1 << 20));
+    if (limit && busy_seconds > limit)
+        return error_set(error, "still running after %g seconds; is this an endless loop?", limit);
+    if (limit && busy_seconds > CLOSING_SECONDS && process_is_ending() && !dog.heeded)
+        return error_set(error, "still running when the game was closed; is this an endless loop?");
+    return true;
+}
+
 static _Noreturn void *watch(void *unused) {
     (void)unused;
-    for (double ending = 0;;) {
+    Error cause;
+    for (double busy = 0, ending = 0;;) {
         double start = seconds_of(CLOCK_MONOTONIC), used = seconds_of(dog.watched_clock);
+        unsigned limits_set = dog.limits_set;
         clock_sleep(ROUND_SECONDS);
         double seconds = MIN(seconds_of(CLOCK_MONOTONIC) - start, LONGEST_ROUND_SECONDS);
-        if (!dog.stood_down &&
-            !check(seconds_of(dog.watched_clock) > used ? seconds : 0, &dog.cause))
-            bite();
-        ending += dog.ending_signal ? seconds : 0;
-        if (ending > ENDING_SECONDS) {
-            handle(dog.ending_signal, SIG_DFL);
-            kill(getpid(), dog.ending_signal);
+        double limit = dog.limit;
+        bool ran = seconds_of(dog.watched_clock) > used;
+        busy = limits_set != dog.limits_set ? 0 : ran ? busy + seconds : busy;
+        if (!check(busy, limit, &cause)) {
+            dog.locate(&cause);
+            halt("%s", cause.message);
         }
+        ending += process_is_ending() && !(ran && limit && dog.heeded) ? seconds : 0;
+        if (ending > CLOSING_SECONDS && process_drop_blocked_output()) {
+            watchdog_suspend(); // which makes it begin its write again
+            watchdog_resume();
+        }
+        if (ending > ENDING_SECONDS)
+            process_end_as_asked();
     }
 }
 
-void watchdog_start(WatchdogCalls calls, double most_bytes, bool has_window) {
-    if (dog.calls.alarm)
+void watchdog_start(void (*locate)(Error *cause), double most_bytes) {
+    if (dog.locate)
         return;
-    dog.calls = calls;
+    dog.locate = locate;
     dog.most_bytes = most_bytes;
-    dog.has_window = has_window;
     dog.watched = pthread_self();
     pthread_getcpuclockid(dog.watched, &dog.watched_clock);
-    handle(PROBE_SIGNAL, on_probe);
+    handle(SUSPEND_SIGNAL, on_suspend);
     handle(process_overdue_signal(), on_overdue);
-    if (has_window) {
-        overhear(SIGINT);
-        overhear(SIGTERM);
-    }
 
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);

@@ -1,4 +1,4 @@
-// A thread that ends the process when the thread that started it is stuck, has taken too much
+// A thread that halts the process when the thread that started it is stuck, has taken too much
 // memory, or does not heed a request to end. There is one in a process.
 #pragma once
 
@@ -6,29 +6,24 @@
 
 #include "base/error.h"
 
-// Both run on the watched thread, in a signal handler, wherever that thread was.
-typedef struct WatchdogCalls {
-    void (*alarm)(void);  // once; it may arrange for `watchdog_halt` at a better moment
-    void (*sample)(void); // then many times, until the watchdog halts the thread where it is
-} WatchdogCalls;
-
-// Later calls do nothing. Call it once the window is open, if there is to be one.
-void watchdog_start(WatchdogCalls calls, double most_bytes, bool has_window);
-
+// Later calls do nothing. `locate` runs on the watchdog's thread before it halts, and adds to the
+// cause where the watched thread is.
+void watchdog_start(void (*locate)(Error *cause), double most_bytes);
 // Starts the count afresh, with a limit of `seconds`, or with none for 0. Returns the limit that it
-// replaces. Only time in which the thread is running counts. Under a limit the watchdog may read
-// the window's events.
+// replaces. Only time in which the thread is running counts.
 double watchdog_allow(double seconds);
-// Keeps the watchdog off the window in between, while the count goes on.
-void watchdog_borrow_window(void);
-void watchdog_return_window(void);
+// The watched thread is acting on a request to end, and gets its usual time for that.
+void watchdog_heed_ending(void);
 
-// After the alarm: halts with its cause.
-_Noreturn void watchdog_halt(void);
-// For a halt that has got as far as waiting for the user: from here on only signals end the
-// process.
-void watchdog_stand_down(void);
-// For a thread that is about to halt and may be in any state: survives a crash of `action`.
-void watchdog_attempt(void (*action)(void *context), void *context);
-// Visits the addresses of this thread's code, from the innermost call out, until one gives true.
+// For `locate`. Holds the watched thread wherever it is, perhaps with any lock, and gives the
+// address of its code. Gives 0 if it cannot be held.
+uintptr_t watchdog_suspend(void);
+void watchdog_resume(void);
+// The watched thread is held for good when it next runs code in these pages.
+void watchdog_trap(uintptr_t start, uintptr_t end);
+
+// For any thread that is about to halt, and reads what may be half changed: a crash from here on
+// ends the process with this message.
+void watchdog_set_last_words(const Error *cause);
+// Visits the addresses of the calling thread's code, innermost first, until one gives true.
 void watchdog_visit_callers(bool (*visit)(uintptr_t address));

@@ -53,10 +53,27 @@ void blame_list_calls(lua_State *L, char *calls, size_t size) {
     }
 }
 
+static bool starts_with_place(const char *message) {
+    const char *colon = message + strcspn(message, ":\n");
+    size_t digits = *colon == ':' ? strspn(colon + 1, "0123456789") : 0;
+    return digits > 0 && colon[digits + 1] == ':';
+}
+
+// Each of many nested calls may have put its own place before a message. Skips all but the last.
+static const char *last_place(const char *message) {
+    for (const char *next; starts_with_place(message) && (next = strstr(message, ": ")) &&
+                           starts_with_place(next + 2);)
+        message = next + 2;
+    return message;
+}
+
 // Pushes a message that neither ends at a zero byte nor crowds the stack out of an Error.
 static const char *tame(lua_State *L, int index) {
     size_t size;
     const char *bytes = lua_tolstring(L, index, &size);
+    const char *end = bytes + size;
+    bytes = size > MOST_MESSAGE_BYTES ? last_place(bytes) : bytes;
+    size = (size_t)(end - bytes);
     size_t kept = strstr(bytes, CALL_PREFIX) ? size : MIN(size, MOST_MESSAGE_BYTES);
     luaL_Buffer buffer;
     luaL_buffinit(L, &buffer);
@@ -73,12 +90,6 @@ static const char *describe(lua_State *L) {
     if (luaL_callmeta(L, 1, "__tostring") && lua_isstring(L, -1))
         return tame(L, -1);
     return lua_pushfstring(L, "error raised with a %s value", luaL_typename(L, 1));
-}
-
-static bool starts_with_place(const char *message) {
-    const char *colon = message + strcspn(message, ":\n");
-    size_t digits = *colon == ':' ? strspn(colon + 1, "0123456789") : 0;
-    return digits > 0 && colon[digits + 1] == ':';
 }
 
 // A function is named by the code that calls it, and Moth's own variables mean nothing to a game.

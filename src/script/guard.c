@@ -1,24 +1,28 @@
 #include "script/guard.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/halt.h"
 #include "base/memory.h"
+#include "platform/clock.h"
 #include "platform/watchdog.h"
 #include "script/blame.h"
 #include "script/nesting.h"
 #include "script/traces.h"
 
 enum { USUAL_SECONDS = 10, LOADING_FACTOR = 3, SCRIPT_MIB = 1024, PROCESS_MIB = 8192 };
+enum { SAMPLES = 100 };
+#define SAMPLE_SECONDS 0.001
 
-// Hooks and signal handlers take no context.
+// Hooks take no context.
 static struct {
-    lua_State *L;
+    lua_State *_Atomic L;
     lua_Alloc allocate;
     size_t bytes, most_bytes;
     double seconds;
-    bool in_hook;
+    atomic_bool in_hook;
 } guard;
 
 static double setting(const char *name, double usual) {
@@ -55,20 +59,14 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
     return block;
 }
 
-static void list_calls(void *context) {
-    Error *calls = context;
-    for (const RunningThread *thread = nesting_innermost(); thread; thread = thread->resumer)
-        blame_list_calls(thread->L, calls->message, sizeof calls->message);
-}
-
-static void locate(void *unused, Error *error) {
-    (void)unused;
+// `compiled` has the calls where the Lua stack is out of date, and is otherwise NULL.
+static void add_place(const char *compiled, Error *error) {
     Error calls = {""};
-    const char *compiled = guard.in_hook ? NULL : traces_sample();
     if (compiled)
         error_set(&calls, "%s", compiled);
-    else
-        watchdog_attempt(list_calls, &calls);
+    else if (guard.L)
+        for (const RunningThread *thread = nesting_innermost(); thread; thread = thread->resumer)
+            blame_list_calls(thread->L, calls.message, sizeof calls.message);
     if (!calls.message[0])
         return;
     Error cause = *error;
@@ -76,29 +74,53 @@ static void locate(void *unused, Error *error) {
     error_set(error, "%.*s: %s%s", (int)strcspn(place, "\n"), place, cause.message, calls.message);
 }
 
+// For a halt on the scripts' own thread.
+static void locate_caller(void *unused, Error *error) {
+    (void)unused;
+    watchdog_allow(0);
+    watchdog_set_last_words(error);
+    watchdog_visit_callers(traces_note);
+    add_place(traces_found(), error);
+}
+
+// The Lua stack is up to date here, so the thread stays for the watchdog to read it.
 static void on_instruction(lua_State *L, lua_Debug *frame) {
     (void)L, (void)frame;
-    guard.in_hook = true;
-    watchdog_halt();
+    for (guard.in_hook = true;;)
+        clock_sleep(1);
 }
 
-static void set_hooks(void *unused) {
-    (void)unused;
-    lua_sethook(nesting_innermost()->L, on_instruction, LUA_MASKCOUNT, 1);
+static void sample(int count) {
+    for (int i = 0; i < count && !guard.in_hook; i++) {
+        clock_sleep(SAMPLE_SECONDS);
+        traces_note(watchdog_suspend());
+        watchdog_resume();
+    }
 }
 
-static void on_alarm(void) {
-    if (guard.L)
-        watchdog_attempt(set_hooks, NULL);
+// On the watchdog's thread. The interpreter runs into a hook. Compiled code does not, and is known
+// by its address: as sampled, or as trapped on the way back from the long calls that it makes.
+// What is left is one call of a C function, in which the Lua stack is up to date too.
+static void locate_stuck(Error *error) {
+    watchdog_set_last_words(error);
+    if (watchdog_suspend() && guard.L)
+        for (const RunningThread *thread = nesting_innermost(); thread; thread = thread->resumer)
+            lua_sethook(thread->L, on_instruction, LUA_MASKCOUNT, 1);
+    watchdog_resume();
+    sample(SAMPLES);
+    if (!guard.in_hook && !traces_found()) {
+        if (watchdog_suspend())
+            traces_visit(watchdog_trap);
+        watchdog_resume();
+        sample(SAMPLES);
+    }
+    if (watchdog_suspend())
+        add_place(guard.in_hook ? NULL : traces_found(), error);
+    watchdog_resume();
 }
 
-static void on_sample(void) {
-    traces_sample();
-}
-
-void guard_start(lua_State *L, bool has_window) {
+void guard_start(lua_State *L) {
     void *context;
-    guard.L = L;
     guard.seconds = setting("MOTH_SCRIPT_SECONDS", USUAL_SECONDS);
     guard.most_bytes = (size_t)(setting("MOTH_SCRIPT_MEMORY", SCRIPT_MIB) * (1 << 20));
     guard.bytes = (size_t)lua_gc(L, LUA_GCCOUNT, 0) * 1024 + lua_gc(L, LUA_GCCOUNTB, 0);
@@ -106,9 +128,9 @@ void guard_start(lua_State *L, bool has_window) {
     lua_setallocf(L, allocate, context);
     nesting_open(L);
     traces_follow(L);
-    halt_set_locator(locate, NULL);
-    watchdog_start((WatchdogCalls){on_alarm, on_sample},
-                   setting("MOTH_MEMORY", PROCESS_MIB) * (1 << 20), has_window);
+    guard.L = L;
+    halt_set_locator(locate_caller, NULL);
+    watchdog_start(locate_stuck, setting("MOTH_MEMORY", PROCESS_MIB) * (1 << 20));
 }
 
 // LuaJIT frees its heap only if it finds its own allocator.

@@ -2,14 +2,12 @@
 // cannot catch that: the process halts. One Lua state is guarded at a time.
 #pragma once
 
-#include <stdbool.h>
-
 #include "script/vm.h"
 
 typedef enum Allowance { ALLOW_CALLBACK, ALLOW_LOADING, ALLOW_ANY_TIME } Allowance;
 
 // `L` has its libraries open.
-void guard_start(lua_State *L, bool has_window);
+void guard_start(lua_State *L);
 // Call it before closing the state.
 void guard_stop(void);
 // For watchdog_allow.

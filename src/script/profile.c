@@ -1,15 +1,22 @@
 #include "script/profile.h"
 
+#include <errno.h>
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "asset/json.h"
 #include "platform/clock.h"
-#include "platform/journal.h"
+#include "platform/disk.h"
 
 enum { MOST_UNWRITTEN_BYTES = 1 << 16 };
+// Some releases of Perfetto refuse even a line break after the bracket.
+#define CLOSING "\n]"
 
 struct Profile {
-    Journal *journal;
+    FILE *file;
+    const char *path;
+    bool seeks; // it is no pipe
+    int fault;  // the errno of the first failure
     double start_seconds;
     Text unwritten, name;
     bool failure_reported;
@@ -17,6 +24,20 @@ struct Profile {
 
 static void append(Profile *profile, const char *string) {
     text_append(&profile->unwritten, string, strlen(string));
+}
+
+// Where it can, it closes the list, and leaves the next write to go over the bracket.
+static bool write_events(Profile *profile, bool closes, Error *error) {
+    if (closes || profile->seeks)
+        append(profile, CLOSING);
+    Text *text = &profile->unwritten;
+    if (!profile->fault &&
+        (fwrite(text->items, 1, text->count, profile->file) != text->count ||
+         (profile->seeks && fseek(profile->file, -(long)strlen(CLOSING), SEEK_CUR) != 0)))
+        profile->fault = errno;
+    text->count = 0;
+    return !profile->fault ||
+           error_set(error, "%s: cannot write it: %s", profile->path, strerror(profile->fault));
 }
 
 // A file's name need not be UTF-8, and JSON has to be.
@@ -42,7 +63,7 @@ static void end_event(Profile *profile, const char *key, int64_t value) {
         text_format(&profile->unwritten, ",\"args\":{\"%s\":%" PRId64 "}", key, value);
     append(profile, "}");
     if (profile->unwritten.count > MOST_UNWRITTEN_BYTES)
-        journal_add(profile->journal, &profile->unwritten, &(Error){""}); // a failure lasts
+        write_events(profile, false, &(Error){""}); // a failure lasts
 }
 
 static void add_label(Profile *profile, Lane lane, const char *what, const char *label) {
@@ -53,34 +74,43 @@ static void add_label(Profile *profile, Lane lane, const char *what, const char 
 }
 
 static void profile_free(Profile *profile) {
+    if (profile->file)
+        fclose(profile->file);
     array_free(&profile->unwritten);
     array_free(&profile->name);
     free(profile);
 }
 
 Profile *profile_create(const char *path, const char *title, Error *error) {
+    Text aside = {0};
+    if (!disk_make_parents(path, error) || !disk_set_aside(path, &aside, error))
+        return NULL;
     Profile *profile = memory_zeroed(1, sizeof *profile);
+    *profile = (Profile){fopen(path, "wb"), path, .start_seconds = clock_seconds()};
+    profile->fault = profile->file ? 0 : errno;
+    if (profile->file) {
+        setbuf(profile->file, NULL);
+        profile->seeks = ftell(profile->file) >= 0;
+    }
     add_label(profile, LANE_GAME, "process_name", title);
     profile->unwritten.items[0] = '['; // in place of the first comma
     add_label(profile, LANE_GAME, "thread_name", "game");
     add_label(profile, LANE_DRAW_SUMS, "thread_name", "draw callbacks, summed by kind");
-    // Some releases of Perfetto refuse even a line break after the bracket.
-    profile->journal = journal_create(path, &profile->unwritten, "\n]", error);
-    profile->start_seconds = clock_seconds();
-    if (profile->journal)
+    bool ok = write_events(profile, false, error);
+    disk_settle_aside(path, &aside, !ok);
+    if (ok)
         return profile;
     profile_free(profile);
     return NULL;
 }
 
 bool profile_flush(Profile *profile, Error *error) {
-    profile->failure_reported = !journal_add(profile->journal, &profile->unwritten, error);
+    profile->failure_reported = !write_events(profile, false, error);
     return !profile->failure_reported;
 }
 
 bool profile_close(Profile *profile, Error *error) {
-    journal_add(profile->journal, &profile->unwritten, error);
-    bool ok = journal_close(profile->journal, error) || profile->failure_reported;
+    bool ok = write_events(profile, true, error) || profile->failure_reported;
     profile_free(profile);
     return ok;
 }

@@ -19,6 +19,7 @@ typedef struct TimeSpan {
     int64_t value;
 } TimeSpan;
 
+// `path` outlives it.
 Profile *profile_create(const char *path, const char *title, Error *error);
 // Fails if anything so far could not be written.
 bool profile_flush(Profile *profile, Error *error);

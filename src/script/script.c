@@ -47,7 +47,7 @@ Script *script_create(const ScriptSetup *setup) {
     if (setup->repeatable)
         clock_use_utc();
     open_libraries(script->L, setup->repeatable);
-    guard_start(script->L, setup->window);
+    guard_start(script->L);
     return script;
 }
 
@@ -261,6 +261,7 @@ bool script_reload(Script *script, const Strings *paths, Error *error) {
 }
 
 bool script_finish(Script *script, Error *error) {
+    script->setup.window = NULL;
     return call_back(script, "finish", ALLOW_CALLBACK, error);
 }
 

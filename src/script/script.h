@@ -60,7 +60,7 @@ bool script_draw(Script *script, Queue *queue, Size frame, double between, doubl
 bool script_reload(Script *script, const Strings *paths, Error *error);
 // Ends the game's sound for good. It does not touch the Lua state.
 void script_silence(Script *script);
-// Calls moth.quitting.
+// Calls moth.quitting, which is kept from the window, since the display may be gone.
 bool script_finish(Script *script, Error *error);
 
 // Whether the game has called moth.quit, and with which status.

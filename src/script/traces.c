@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "platform/watchdog.h"
 #include "script/blame.h"
 
 enum { MOST_TRACES = 20000, CALLS_BYTES = 240 };
@@ -48,7 +47,7 @@ void traces_follow(lua_State *L) {
     lua_call(L, 2, 0);
 }
 
-static bool note_address(uintptr_t address) {
+bool traces_note(uintptr_t address) {
     for (const Trace *trace = traces; trace < traces + trace_count; trace++) {
         if (address >= trace->start && address < trace->end) {
             if (!newest_seen || trace > newest_seen)
@@ -59,8 +58,11 @@ static bool note_address(uintptr_t address) {
     return false;
 }
 
-const char *traces_sample(void) {
-    if (trace_count)
-        watchdog_visit_callers(note_address);
+const char *traces_found(void) {
     return newest_seen ? newest_seen->calls : NULL;
+}
+
+void traces_visit(void (*visit)(uintptr_t start, uintptr_t end)) {
+    for (int i = 0; i < trace_count; i++)
+        visit(traces[i].start, traces[i].end);
 }

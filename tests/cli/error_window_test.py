@@ -79,8 +79,11 @@ class ErrorWindow(DesktopCase):
             with self.subTest(part):
                 self.environment["MOTH_SCRIPT_SECONDS"] = "0.2" if part == "endless loop" else "60"
                 self.make(main, width=width, height=360)
-                running = self.open()
+                running = self.start("game", "--backend", "software")
+                self.window = "root"  # after a halt the error has a new window
                 self.wait_for_page()
+                wait_for(lambda: self.xdotool("getwindowfocus", "getwindowpid", check=False)
+                         == str(running.pid), "the keyboard")
                 self.xdotool(*ESCAPE)
                 self.assertEqual(running.finish(1).count(part), 1)
 

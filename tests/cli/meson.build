@@ -3,7 +3,7 @@ cli_tests = [
   'backends', 'calls', 'confinement', 'corpus_maps', 'disk_faults', 'docs', 'error_window',
   'errors', 'extremes', 'goldens', 'gpu_faults', 'growth', 'input', 'install',
   'layering', 'limits', 'maps',
-  'new', 'overlay', 'pack', 'pictures', 'profile', 'repeatable', 'replay', 'runner', 'saves',
+  'new', 'overlay', 'pack', 'pictures', 'profile', 'quitting', 'repeatable', 'replay', 'runner', 'saves',
   'sheets', 'soak', 'sound', 'spelling', 'steady', 'text', 'types', 'usage', 'variants', 'verdicts', 'watch',
   'watch_assets', 'watchdog', 'wayland', 'window',
   'decoders',

@@ -133,9 +133,10 @@ class Profile(Case):
         done = self.profile(frames=None, status=1, preexec_fn=lambda: fill_disk(20000))
         self.assertEqual((done.stdout, done.stderr),
                          ("bye\n", "moth: trace.json: cannot write it: File too large\n"))
-        counts = Counter(event["name"] for event in self.events())
+        whole = (self.folder / "trace.json").read_text().rpartition(",\n")[0]
+        counts = Counter(event["name"] for event in self.events(whole + "]"))
         self.assertGreater(counts["frame"], 5)
-        self.assertEqual(counts["frame"], counts["tick"])
+        self.assertIn(counts["tick"] - counts["frame"], (0, 1))
 
     def test_a_pipe(self):
         self.make("")

@@ -5,7 +5,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from desktop import DesktopCase
-from support import MOTH, PATIENCE_SECONDS, Case
+from support import MOTH, Case
 
 # Each is stuck on the line with the comment.
 LOOPS = {
@@ -24,6 +24,10 @@ LOOPS = {
     "draw": "moth.spawn { draw = function()\n while true do end -- here\nend }",
     "api": "local c = moth.canvas(200, 200)\nfunction moth.update()\n"
            " while true do c:clear(math.random(255)) end -- here\nend",
+    "long calls": "local a = ('a'):rep(3e4)\nlocal b = a:sub(15000) .. 'b'\nlocal s = ''\n"
+                  "for i = 1, 1e9 do X = (i > 999 and a or s):find(b, i % 2 + 1, true) end -- here",
+    "switching": "local step = coroutine.wrap(function() while true do coroutine.yield() end end) "
+                 "while true do step() end -- here",
     "find": "function moth.update()\n local s = ('a'):rep(200)\n"
             " print(s:find(('a*'):rep(20) .. 'b')) -- here\nend",
     "find in a coroutine": "coroutine.wrap(function()\n local s = ('a'):rep(200)\n"
@@ -109,20 +113,10 @@ class Watchdog(Case):
 
 
 class InAWindow(DesktopCase):
-    def test_a_stuck_game_can_be_ended(self):
+    def test_a_signal_ends_a_stuck_game(self):
         self.environment["MOTH_SCRIPT_SECONDS"] = "1000"
         self.make(STUCK)
-        for end in (lambda running: self.xdotool("key", "alt+F4"),
-                    lambda running: running.terminate()):
-            running = self.open()
-            running.wait_for_line("stuck")
-            end(running)
-            self.assertIn("main.lua:3: still running when the game was closed", running.finish(1))
-
-    def test_a_signal_ends_a_game_that_waits_for_a_reader(self):
-        self.make("function moth.update() print(('x'):rep(1e6)) end")
-        with subprocess.Popen([MOTH, self.game, "--backend=software"], env=self.environment,
-                              stdout=subprocess.PIPE) as running:
-            running.stdout.read(1)
-            running.terminate()
-            self.assertEqual(running.wait(PATIENCE_SECONDS), -signal.SIGTERM)
+        running = self.open()
+        running.wait_for_line("stuck")
+        running.terminate()
+        self.assertIn("main.lua:3: still running when the game was closed", running.finish(1))

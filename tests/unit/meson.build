@@ -12,9 +12,9 @@ unit_tests = {
   'grid': [scene],
   'images': [scene],
   'input': [input],
-  'letterbox': [app],
   'pacer': [app],
   'quad': [],
+  'viewport': [app],
 }
 link_arguments = {
   'disk': ['-Wl,--wrap=fwrite,--wrap=fflush,--wrap=fsync,--wrap=fclose,--wrap=rename'],

@@ -43,14 +43,12 @@ static bool step(void *context, Error *error) {
 
 // The test may have changed objects since the last tick.
 static const Frame *build_frame(Game *game, double between, Error *error) {
-    return script_read(game->script, error)
-               ? game_build_frame(game, game->config.size, between, error)
-               : NULL;
+    return script_read(game->script, error) ? game_build_frame(game, between, error) : NULL;
 }
 
 static bool draw(void *context, Error *error) {
     Game *game = ((Worker *)context)->game;
-    return game_build_frame(game, game->config.size, 1, error);
+    return game_build_frame(game, 1, error);
 }
 
 static bool count(void *context, Error *error) {
@@ -72,7 +70,7 @@ static const Pixels *picture(void *context, double between, Error *error) {
     if (!game->backend && !(game->backend = backends_open(worker->backend, NULL, NULL, error)))
         return NULL;
     pixels_destroy(&worker->picture);
-    if (!game_render(game, frame, NULL, error))
+    if (!game_render(game, frame, false, error))
         return NULL;
     worker->picture = pixels_create(frame->size.width, frame->size.height);
     worker->atlas_version = atlas_version(game->atlas);

@@ -3,7 +3,6 @@
 #include "base/embedded.h"
 #include "base/sort.h"
 #include "base/spelling.h"
-#include "platform/watchdog.h"
 #include "script/host.h"
 
 static Random *stream_of(Host *host) {
@@ -55,7 +54,6 @@ static int set_window(lua_State *L) {
     Window *window = host_of(L)->script->setup.window;
     int field = window ? luaL_checkoption(L, 1, NULL, NAMES) : -1;
     const char *text = field >= 3 ? luaL_checkstring(L, 2) : NULL;
-    watchdog_borrow_window();
     switch (field) {
     case 0: window_set_fullscreen(window, lua_toboolean(L, 2)); break;
     case 1: window_set_vsync(window, lua_toboolean(L, 2)); break;
@@ -64,7 +62,6 @@ static int set_window(lua_State *L) {
     case 4: window_set_clipboard(window, text); break;
     default: break;
     }
-    watchdog_return_window();
     return 0;
 }
 

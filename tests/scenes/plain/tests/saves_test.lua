@@ -56,10 +56,10 @@ test("what cannot be held is refused with its path, and the old save stays", fun
   moth.save.write("slot", "old")
   for _, value in ipairs(values) do
     local state = { rooms = { {}, { ["the door"] = value } } }
-    t:fails(function() moth.save.write("slot", state) end, 'moth.save.write: value.rooms[2]["the door"] is a')
-    t:fails(function() moth.json.encode(state) end, 'moth.json.encode: value.rooms[2]["the door"] is a')
-    t:fails(function() moth.save.write("slot", value) end, "moth.save.write: value is a")
-    t:fails(function() moth.save.write("slot", { seen = { [value] = 1 } }) end, "a key of value.seen is a")
+    t:fails(function() moth.save.write("slot", state) end, 'moth.save.write: value.rooms[2]["the door"] is ')
+    t:fails(function() moth.json.encode(state) end, 'moth.json.encode: value.rooms[2]["the door"] is ')
+    t:fails(function() moth.save.write("slot", value) end, "moth.save.write: value is ")
+    t:fails(function() moth.save.write("slot", { seen = { [value] = 1 } }) end, "a key of value.seen is ")
   end
   t:fails(function() moth.save.write("slot", { art = moth.image "red.png" }) end, "value.art is an image")
   t:equal(moth.save.read "slot", "old")

@@ -1,5 +1,5 @@
 // The overlay's frame: tabs, keys, and the outlines that it lays over the game.
-#include "app/overlay/panel.h"
+#include "tools/overlay/panel.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -34,10 +34,11 @@ static int write_text(Panel *panel, int x, bool ends_there, uint32_t ink, const 
     char line[LINE_BYTES];
     vsnprintf(line, sizeof line, format, arguments);
     if (ends_there)
-        x -= slate_text_width(panel->slate, line, SIZE_MAX) / panel->scale - 1;
+        x -= debug_draw_text_width(panel->debug, line, SIZE_MAX) / panel->scale - 1;
     Rect room = panel_box(panel, x, 0, PANEL_WIDTH + 1 - x, 0);
-    size_t size = slate_text_fit(panel->slate, line, SIZE_MAX, room.width);
-    return slate_text(panel->slate, room.x, room.y, ink, line, size) / panel->scale - TEXT_EDGE;
+    size_t size = debug_draw_text_fit(panel->debug, line, SIZE_MAX, room.width);
+    return debug_draw_text(panel->debug, room.x, room.y, ink, line, size) / panel->scale -
+           TEXT_EDGE;
 }
 
 int panel_text(Panel *panel, int x, uint32_t ink, const char *format, ...) {
@@ -64,14 +65,6 @@ void panel_pair(Panel *panel, int x, const char *name, const char *format, ...) 
     va_end(arguments);
 }
 
-// From the game's logical pixels to the window's.
-static Point to_window(const Panel *panel, Point logical) {
-    Rect viewport = panel->viewport;
-    Size size = panel->game->config.size;
-    return (Point){viewport.x + logical.x * viewport.width / size.width,
-                   viewport.y + logical.y * viewport.height / size.height};
-}
-
 typedef struct Outliner {
     Panel *panel;
     int count;
@@ -86,15 +79,15 @@ static bool draw_figure(void *context, const Figure *figure) {
         return false;
     }
     outliner->count += figure->kind != FIGURE_RECTANGLE; // an object counts by its origin
-    Point from = to_window(panel, figure->corners[figure->corner_count - 1]);
-    Point first = to_window(panel, figure->corners[0]);
+    Point from = viewport_logical_to_px(panel->viewport, figure->corners[figure->corner_count - 1]);
+    Point first = viewport_logical_to_px(panel->viewport, figure->corners[0]);
     bool is_tiny_circle = figure->corner_count == FIGURE_MAX_CORNERS &&
                           fabs(first.x - from.x) + fabs(first.y - from.y) < 2;
     for (int stride = is_tiny_circle ? 3 : 1, i = stride - 1; i < figure->corner_count;
          i += stride) {
-        Point to = to_window(panel, figure->corners[i]);
-        slate_line(panel->slate, from, to, FIGURES[figure->kind].width * panel->scale,
-                   FIGURES[figure->kind].ink);
+        Point to = viewport_logical_to_px(panel->viewport, figure->corners[i]);
+        debug_draw_line(panel->debug, from, to, FIGURES[figure->kind].width * panel->scale,
+                        FIGURES[figure->kind].ink);
         from = to;
     }
     return true;
@@ -104,7 +97,8 @@ static bool draw_figure(void *context, const Figure *figure) {
 static bool draw_outlines(Panel *panel) {
     Outliner objects = {.panel = panel}, bodies = objects;
     if (panel->view->bounds || panel->view->shapes)
-        slate_fill(panel->slate, panel->viewport, 0x60000000); // for the lines to stand out
+        debug_draw_fill(panel->debug, panel->viewport->shown,
+                        0x60000000); // for the lines to stand out
     if (panel->view->bounds)
         script_outline_objects(panel->game->script, panel->between, draw_figure, &objects);
     if (panel->view->shapes)
@@ -113,7 +107,7 @@ static bool draw_outlines(Panel *panel) {
 }
 
 static void draw_rule(Panel *panel, int y) {
-    slate_fill(panel->slate, panel_box(panel, 0, y, PANEL_WIDTH, 1), 0x30ffffff);
+    debug_draw_fill(panel->debug, panel_box(panel, 0, y, PANEL_WIDTH, 1), 0x30ffffff);
 }
 
 static void draw_header(Panel *panel) {
@@ -122,10 +116,11 @@ static void draw_header(Panel *panel) {
         bool open = page == (int)panel->view->page;
         int end = panel_text(panel, x, open ? INK_BRIGHT : INK_DIM, "%s", PAGES[page].title);
         if (open)
-            slate_fill(panel->slate, panel_box(panel, x, ROW_HEIGHT, end - x - 1, 2), INK_ACCENT);
+            debug_draw_fill(panel->debug, panel_box(panel, x, ROW_HEIGHT, end - x - 1, 2),
+                            INK_ACCENT);
         x = end + 12;
     }
-    bool paused = panel->view->paused;
+    bool paused = panel->paused;
     panel_figure(panel, PANEL_WIDTH, paused ? INK_ACCENT : INK_DIM, "%stick %lld",
                  paused ? "PAUSED at " : "", (long long)panel->game->stats.ticks);
     panel->y += HEADER_HEIGHT;
@@ -136,7 +131,7 @@ static void draw_legend(Panel *panel) {
     for (int kind = 0, x = 0; kind < FIGURE_KINDS; kind++) {
         if (!(kind <= FIGURE_ORIGIN ? view->bounds : view->shapes))
             continue;
-        slate_fill(panel->slate, panel_box(panel, x, 4, 5, 5), FIGURES[kind].ink);
+        debug_draw_fill(panel->debug, panel_box(panel, x, 4, 5, 5), FIGURES[kind].ink);
         x = panel_text(panel, x + 8, INK_DIM, "%s", FIGURES[kind].name) + 10;
     }
     panel->y += ROW_HEIGHT;
@@ -153,7 +148,7 @@ static void draw_keys(Panel *panel) {
         {OVERLAY_BOUNDS, view->bounds, "bounds"},
         {OVERLAY_SHAPES, view->shapes, "collision"},
         {OVERLAY_HIDE, false, "hide"},
-        {OVERLAY_PAUSE, view->paused, view->paused ? "resume" : "pause"},
+        {OVERLAY_PAUSE, panel->paused, panel->paused ? "resume" : "pause"},
         {OVERLAY_STEP, false, "step"},
         {OVERLAY_NEXT, false, PAGES[view->page].next},
     };
@@ -169,19 +164,20 @@ static void draw_keys(Panel *panel) {
 void panel_draw(Panel *panel) {
     const View *view = panel->view;
     const PanelPage *page = &PAGES[view->page];
-    slate_clip(panel->slate, panel->viewport);
+    debug_draw_clip(panel->debug, panel->viewport->shown);
     bool all_outlined = draw_outlines(panel), has_legend = view->bounds || view->shapes;
-    slate_clip(panel->slate, (Rect){0, 0, panel->window.width, panel->window.height});
+    debug_draw_clip(panel->debug, (Rect){0, 0, panel->viewport->window_px.width,
+                                         panel->viewport->window_px.height});
     panel->y = TEXT_EDGE - 2;
     if (page->draw_behind)
         page->draw_behind(panel);
 
     int rows = KEY_ROWS - !page->next + has_legend + !all_outlined;
     int height = HEADER_HEIGHT + page->height + PANEL_MARGIN + rows * ROW_HEIGHT;
-    slate_fill(panel->slate,
-               panel_box(panel, -PANEL_MARGIN, 2 - PANEL_MARGIN, PANEL_WIDTH + 2 * PANEL_MARGIN,
-                         height + 2 * PANEL_MARGIN - 4),
-               INK_PANEL);
+    debug_draw_fill(panel->debug,
+                    panel_box(panel, -PANEL_MARGIN, 2 - PANEL_MARGIN,
+                              PANEL_WIDTH + 2 * PANEL_MARGIN, height + 2 * PANEL_MARGIN - 4),
+                    INK_PANEL);
     draw_header(panel);
     int top = panel->y;
     page->draw(panel);

@@ -32,7 +32,7 @@ typedef struct KeyHint {
 
 typedef struct View {
     PageId page;
-    bool bounds, shapes, paused;
+    bool bounds, shapes;
     size_t chosen; // counts OVERLAY_NEXT on this page
     KeyHint keys[OVERLAY_KEYS];
     float history_ms[HISTORY_FRAMES][PHASE_COUNT]; // a ring
@@ -42,9 +42,9 @@ typedef struct View {
 typedef struct Panel {
     const Game *game;
     const View *view;
-    Slate *slate;
-    Size window;
-    Rect viewport;
+    DebugDraw *debug;
+    const Viewport *viewport;
+    bool paused;
     double between;
     int scale;
     int y; // of the next row
@@ -59,7 +59,7 @@ void panel_figure(Panel *panel, int right, uint32_t ink, const char *format, ...
 // A name at `x`, and a value at the end of that half of the row.
 void panel_pair(Panel *panel, int x, const char *name, const char *format, ...) PRINTF_LIKE(4);
 
-// Draws the whole overlay on a slate that has been begun.
+// Draws the whole overlay, once `debug` has been begun.
 void panel_draw(Panel *panel);
 
 // pages.c

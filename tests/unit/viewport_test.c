@@ -1,12 +1,13 @@
 // Where the picture lies in a window, and what a click on it means.
-#include "app/letterbox.h"
+#include "app/viewport.h"
 #include "base/memory.h"
 #include "support/check.h"
 
 static const Size LOGICAL = {320, 180};
 
-static void assert_fit(bool pixel_art, Size window_px, Size frame, Rect viewport) {
-    Letterbox expected = {frame, viewport}, actual = letterbox_fit(LOGICAL, pixel_art, window_px);
+static void assert_fit(bool pixel_art, Size window_px, Size frame, Rect shown) {
+    Viewport expected = {LOGICAL, frame, shown, window_px, window_px};
+    Viewport actual = viewport_fit(LOGICAL, pixel_art, window_px, window_px);
     assert_memory_equal(&actual, &expected, sizeof actual);
 }
 
@@ -27,10 +28,10 @@ TEST(a_click_on_a_marker_gives_its_position_at_every_pixel_ratio) {
     const Point markers[] = {{0, 0}, {40, 100}, {318, 178}, {160, -20}};
     for (size_t i = 0; i < COUNT_OF(ratios); i++) {
         Size points = {800, 600}, px = {(int)(800 * ratios[i]), (int)(600 * ratios[i])};
-        Rect viewport = letterbox_fit(LOGICAL, false, px).viewport;
+        Viewport viewport = viewport_fit(LOGICAL, false, px, points);
         for (size_t j = 0; j < COUNT_OF(markers); j++) {
             Point mouse = {markers[j].x * 2.5, 75 + markers[j].y * 2.5};
-            Point found = letterbox_to_logical(LOGICAL, viewport, px, points, mouse);
+            Point found = viewport_mouse_to_logical(&viewport, mouse);
             double one_px = 1 / (2.5 * ratios[i]); // the viewport lies on whole pixels
             assert_true(fabs(found.x - markers[j].x) < one_px);
             assert_true(fabs(found.y - markers[j].y) < one_px);

@@ -1,8 +1,8 @@
 // The overlay's pages: frame times, batches and the atlas.
 #include <stdio.h>
 
-#include "app/overlay/panel.h"
 #include "script/inspect.h"
+#include "tools/overlay/panel.h"
 
 enum {
     GRAPH_HEIGHT = 64,
@@ -47,8 +47,9 @@ static Spread spread_of(const View *view, int phase) {
 static void draw_bar(Panel *panel, Rect column, double from, double to, uint32_t ink) {
     int bottom = (int)(MIN(from, 1) * column.height + 0.5);
     int top = (int)(MIN(to, 1) * column.height + 0.5);
-    slate_fill(panel->slate,
-               (Rect){column.x, column.y + column.height - top, column.width, top - bottom}, ink);
+    debug_draw_fill(panel->debug,
+                    (Rect){column.x, column.y + column.height - top, column.width, top - bottom},
+                    ink);
 }
 
 // The scale follows the mean, so that one long frame does not flatten the rest.
@@ -60,7 +61,7 @@ static void draw_graph(Panel *panel) {
     while (line_ms > 2 && line_ms * 0.55 > mean_ms && mean_ms > 0)
         line_ms /= 2;
     double top_ms = line_ms * 1.6;
-    slate_fill(panel->slate, panel_box(panel, 0, 0, PANEL_WIDTH, GRAPH_HEIGHT), INK_WELL);
+    debug_draw_fill(panel->debug, panel_box(panel, 0, 0, PANEL_WIDTH, GRAPH_HEIGHT), INK_WELL);
     for (size_t age = 0; age < frames_kept(view); age++) {
         const float *ms = frame_ago(view, age);
         Rect column = panel_box(panel, PANEL_WIDTH - 2 - 2 * (int)age, 0, 2, GRAPH_HEIGHT);
@@ -72,9 +73,9 @@ static void draw_graph(Panel *panel) {
         }
     }
     int line_y = GRAPH_HEIGHT - (int)(GRAPH_HEIGHT * line_ms / top_ms);
-    slate_fill(panel->slate, panel_box(panel, 0, line_y, PANEL_WIDTH, 1), 0x80ffffff);
+    debug_draw_fill(panel->debug, panel_box(panel, 0, line_y, PANEL_WIDTH, 1), 0x80ffffff);
     panel->y += line_y - ROW_HEIGHT;
-    slate_fill(panel->slate, panel_box(panel, 0, 1, 46, ROW_HEIGHT - 1), INK_PANEL);
+    debug_draw_fill(panel->debug, panel_box(panel, 0, 1, 46, ROW_HEIGHT - 1), INK_PANEL);
     panel_text(panel, 3, INK_BRIGHT, "%.1f ms", line_ms);
     panel->y += GRAPH_HEIGHT - line_y + ROW_HEIGHT + 4;
 }
@@ -90,7 +91,7 @@ static void draw_times(Panel *panel) {
         panel->y += ROW_HEIGHT;
         Spread spread = spread_of(panel->view, phase);
         const double values[] = {spread.last, spread.mean, spread.most};
-        slate_fill(panel->slate, panel_box(panel, 0, 3, 7, 7), PHASES[phase].ink);
+        debug_draw_fill(panel->debug, panel_box(panel, 0, 3, 7, 7), PHASES[phase].ink);
         panel_text(panel, 12, INK_DIM, "%s", PHASES[phase].name);
         for (int i = 0; i < 3; i++)
             panel_figure(panel, FIRST_COLUMN + i * COLUMN, INK_BRIGHT, "%.2f", values[i]);
@@ -175,8 +176,8 @@ static void draw_batch(Panel *panel, size_t index) {
     const Game *game = panel->game;
     const Batch *batch = &game->frame->batches[index];
     if (chosen_batch(panel) == index + 1)
-        slate_fill(panel->slate, panel_box(panel, -3, 0, PANEL_WIDTH + 6, 2 * ROW_HEIGHT),
-                   0x38ffc857);
+        debug_draw_fill(panel->debug, panel_box(panel, -3, 0, PANEL_WIDTH + 6, 2 * ROW_HEIGHT),
+                        0x38ffc857);
     panel_figure(panel, NUMBER_END, INK_ACCENT, "%zu", index + 1);
     panel_text(panel, TEXT_START, INK_BRIGHT, "%u sprite%s of %s%s", batch->count,
                batch->count == 1 ? "" : "s", label_texture(game, batch->texture).text,
@@ -202,10 +203,10 @@ static void draw_batches(Panel *panel) {
 
 static void draw_frame_around(Panel *panel, Rect box, uint32_t ink) {
     int width = panel->scale, right = box.x + box.width - width;
-    slate_fill(panel->slate, (Rect){box.x, box.y, box.width, width}, ink);
-    slate_fill(panel->slate, (Rect){box.x, box.y + box.height - width, box.width, width}, ink);
-    slate_fill(panel->slate, (Rect){box.x, box.y, width, box.height}, ink);
-    slate_fill(panel->slate, (Rect){right, box.y, width, box.height}, ink);
+    debug_draw_fill(panel->debug, (Rect){box.x, box.y, box.width, width}, ink);
+    debug_draw_fill(panel->debug, (Rect){box.x, box.y + box.height - width, box.width, width}, ink);
+    debug_draw_fill(panel->debug, (Rect){box.x, box.y, width, box.height}, ink);
+    debug_draw_fill(panel->debug, (Rect){right, box.y, width, box.height}, ink);
 }
 
 // Where `part` of a picture of `size` lies, when all of it is shown in `whole`.
@@ -223,7 +224,7 @@ static void mark_chosen_batch(Panel *panel) {
         const Sprite *sprite = &frame->sprites[batch->first + i];
         Rect box = {sprite->left, sprite->top, sprite->right - sprite->left,
                     sprite->bottom - sprite->top};
-        draw_frame_around(panel, scaled_into(panel->viewport, frame->size, box), INK_ACCENT);
+        draw_frame_around(panel, scaled_into(panel->viewport->shown, frame->size, box), INK_ACCENT);
     }
 }
 
@@ -258,11 +259,12 @@ static void draw_atlas(Panel *panel) {
 
 static void draw_checkers(Panel *panel, Rect box) {
     int side = CHECKER * panel->scale;
-    slate_fill(panel->slate, box, 0xff2b2a38);
+    debug_draw_fill(panel->debug, box, 0xff2b2a38);
     for (int y = 0; y < box.height; y += side)
         for (int x = y / side % 2 * side; x < box.width; x += 2 * side)
-            slate_fill(panel->slate, rect_intersect(box, (Rect){box.x + x, box.y + y, side, side}),
-                       0xff353445);
+            debug_draw_fill(panel->debug,
+                            rect_intersect(box, (Rect){box.x + x, box.y + y, side, side}),
+                            0xff353445);
 }
 
 // Beside the panel or below it, whichever shows it larger. Texels are enlarged by whole numbers.
@@ -274,8 +276,9 @@ static Rect fit_page(const Panel *panel, Size size) {
     const Point corners[] = {{past.x, margin}, {margin, past.y}};
     Rect best = {0};
     for (size_t i = 0; i < COUNT_OF(corners); i++) {
-        double zoom = MIN((panel->window.width - margin - corners[i].x) / size.width,
-                          (panel->window.height - margin - corners[i].y) / size.height);
+        double zoom =
+            MIN((panel->viewport->window_px.width - margin - corners[i].x) / size.width,
+                (panel->viewport->window_px.height - margin - corners[i].y) / size.height);
         zoom = zoom > 1 ? floor(MIN(zoom, 4 * panel->scale)) : zoom;
         if (size.width * zoom > best.width + 1)
             best = (Rect){(int)corners[i].x, (int)corners[i].y, (int)(size.width * zoom),
@@ -292,7 +295,10 @@ static void draw_atlas_page(Panel *panel) {
         return;
     Size size = {page.used.width, page.used.height};
     Rect whole = fit_page(panel, size);
-    slate_fill(panel->slate, (Rect){0, 0, panel->window.width, panel->window.height}, 0xb0000000);
+    debug_draw_fill(
+        panel->debug,
+        (Rect){0, 0, panel->viewport->window_px.width, panel->viewport->window_px.height},
+        0xb0000000);
     draw_checkers(panel, whole);
     for (size_t i = 0; i < page.image_count; i++) {
         const AtlasImage *image = atlas_page_image(&page, i);
@@ -300,7 +306,7 @@ static void draw_atlas_page(Panel *panel) {
             continue;
         Rect part = image->rect;
         part.x -= page.used.x, part.y -= page.used.y;
-        slate_picture(panel->slate, image, scaled_into(whole, size, part));
+        debug_draw_picture(panel->debug, image, scaled_into(whole, size, part));
     }
 }
 

@@ -1,13 +1,27 @@
-#include <stdio.h>
 // Reads the command line, opens the game if the command needs one, and hands over.
+#include <stdio.h>
 #include <string.h>
 
+#include "app/app.h"
 #include "app/commands.h"
 #include "app/packed.h"
 #include "app/test/case.h"
+#include "platform/clock.h"
 #include "platform/disk.h"
 #include "platform/executable.h"
 #include "platform/files.h"
+#include "tools/overlay/overlay.h"
+
+static int run_command(const Options *options, const Error *fault) {
+    if (options->watch && !disk_is_folder(files_root())) {
+        report("--watch needs a game's folder, and this game is packed");
+        return EXIT_USAGE;
+    }
+    App *app = app_create(options, fault, overlay_create);
+    for (double due; app_step(app, &due);)
+        clock_sleep(due - clock_seconds());
+    return app_destroy(app);
+}
 
 static int with_game(const Options *options, const char *program) {
     Error error;
@@ -31,6 +45,12 @@ int main(int count, char **words) {
     if (count == WORKER_WORDS && strcmp(words[1], WORKER_COMMAND) == 0)
         return test_worker(words);
 
+    const char *halted = count > 2 && strcmp(words[1], HALTED_WORD) == 0 ? words[2] : NULL;
+    if (halted) {
+        words[2] = words[0];
+        words += 2, count -= 2;
+    }
+
     Options options;
     Error error;
     const char *own_game = executable_has_game() ? executable_path() : NULL;
@@ -42,6 +62,7 @@ int main(int count, char **words) {
             options_print_help(stderr);
         return EXIT_USAGE;
     }
+    options.halted = halted;
     switch (options.command) {
     case COMMAND_HELP: options_print_help(stdout); return 0;
     case COMMAND_VERSION: puts("moth " MOTH_VERSION); return 0;

@@ -1,4 +1,4 @@
-#include "app/slate.h"
+#include "app/debug_draw.h"
 
 #include "asset/font/bitmap_font.h"
 #include "base/utf8.h"
@@ -19,7 +19,7 @@ typedef struct Drawing {
     ARRAY(Batch) batches;
 } Drawing;
 
-struct Slate {
+struct DebugDraw {
     Atlas *atlas;
     BitmapFont *font;
     Letter *letters;
@@ -32,67 +32,63 @@ struct Slate {
     Frame frame;
 };
 
-static void make_strip(Slate *slate) {
-    const BitmapFont *font = slate->font;
-    Size size = {1, SLATE_LINE_HEIGHT};
+static void make_strip(DebugDraw *debug) {
+    const BitmapFont *font = debug->font;
+    Size size = {1, DEBUG_LINE_HEIGHT};
     GlyphArt *arts = memory_zeroed(font->glyphs.count, sizeof *arts);
     for (size_t i = 0; i < font->glyphs.count; i++) {
         GlyphArt art = arts[i] = bitmap_font_art(font, (uint32_t)i);
-        slate->letters[i] = (Letter){{size.width, 0, art.pixels.width, art.pixels.height},
+        debug->letters[i] = (Letter){{size.width, 0, art.pixels.width, art.pixels.height},
                                      {art.corner.x, art.corner.y + font->ascent}};
         size = (Size){size.width + art.pixels.width, MAX(size.height, art.pixels.height)};
     }
-    slate->strip = atlas_reserve_apart(slate->atlas, size);
-    Pixels strip = atlas_texels(slate->atlas, slate->strip);
+    debug->strip = atlas_reserve_apart(debug->atlas, size);
+    Pixels strip = atlas_texels(debug->atlas, debug->strip);
     for (int y = 0; y < size.height; y++)
         memset(pixels_row(&strip, y), 255, size.width * sizeof(uint32_t));
     for (size_t i = 0; i < font->glyphs.count; i++) {
-        Pixels place = pixels_view(&strip, slate->letters[i].rect);
+        Pixels place = pixels_view(&strip, debug->letters[i].rect);
         if (arts[i].pixels.data)
             pixels_copy(&place, &arts[i].pixels);
         pixels_destroy(&arts[i].pixels);
     }
     free(arts);
-    atlas_changed(slate->atlas, slate->strip, (Rect){0, 0, size.width, size.height});
+    atlas_changed(debug->atlas, debug->strip, (Rect){0, 0, size.width, size.height});
 }
 
-Slate *slate_create(Atlas *atlas) {
-    Slate *slate = memory_zeroed(1, sizeof *slate);
-    slate->atlas = atlas;
-    slate->font = bitmap_font_builtin();
-    slate->letters = memory_zeroed(slate->font->glyphs.count, sizeof *slate->letters);
-    make_strip(slate);
-    slate_begin(slate, (Size){1, 1}, 1);
-    return slate;
+DebugDraw *debug_draw_create(Atlas *atlas) {
+    DebugDraw *debug = memory_zeroed(1, sizeof *debug);
+    debug->atlas = atlas;
+    debug->font = bitmap_font_builtin();
+    debug->letters = memory_zeroed(debug->font->glyphs.count, sizeof *debug->letters);
+    make_strip(debug);
+    debug_draw_begin(debug, (Size){1, 1}, 1);
+    return debug;
 }
 
-void slate_destroy(Slate *slate) {
-    atlas_remove(slate->atlas, slate->strip);
-    if (slate->unscaled)
-        atlas_remove(slate->atlas, slate->unscaled);
-    bitmap_font_destroy(slate->font);
-    free(slate->letters);
-    array_free(&slate->drawn.sprites);
-    array_free(&slate->drawn.batches);
-    array_free(&slate->whole.sprites);
-    array_free(&slate->whole.batches);
-    free(slate);
+void debug_draw_destroy(DebugDraw *debug) {
+    atlas_remove(debug->atlas, debug->strip);
+    if (debug->unscaled)
+        atlas_remove(debug->atlas, debug->unscaled);
+    bitmap_font_destroy(debug->font);
+    free(debug->letters);
+    array_free(&debug->drawn.sprites);
+    array_free(&debug->drawn.batches);
+    array_free(&debug->whole.sprites);
+    array_free(&debug->whole.batches);
+    free(debug);
 }
 
-int slate_scale_to_fit(Size window_px, Size wanted) {
-    return MAX(1, MIN(window_px.width / wanted.width, window_px.height / wanted.height));
-}
-
-void slate_begin(Slate *slate, Size window_px, int scale) {
-    slate->size = (Size){CLAMP(window_px.width, 1, FRAME_MAX_SIZE),
+void debug_draw_begin(DebugDraw *debug, Size window_px, int scale) {
+    debug->size = (Size){CLAMP(window_px.width, 1, FRAME_MAX_SIZE),
                          CLAMP(window_px.height, 1, FRAME_MAX_SIZE)};
-    slate->scale = scale;
-    slate->target.clip = (Rect){0, 0, slate->size.width, slate->size.height};
-    slate->drawn.sprites.count = slate->drawn.batches.count = 0;
+    debug->scale = scale;
+    debug->target.clip = (Rect){0, 0, debug->size.width, debug->size.height};
+    debug->drawn.sprites.count = debug->drawn.batches.count = 0;
 }
 
-void slate_clip(Slate *slate, Rect clip) {
-    slate->target.clip = rect_intersect(clip, (Rect){0, 0, slate->size.width, slate->size.height});
+void debug_draw_clip(DebugDraw *debug, Rect clip) {
+    debug->target.clip = rect_intersect(clip, (Rect){0, 0, debug->size.width, debug->size.height});
 }
 
 static void add_sprite(Drawing *drawing, const Sprite *sprite) {
@@ -119,10 +115,10 @@ static void add_quad(Drawing *drawing, const Target *target, const Region *regio
         add_sprite(drawing, &sprite);
 }
 
-static void add_fill(const Slate *slate, Drawing *drawing, Rect box, uint32_t color) {
+static void add_fill(const DebugDraw *debug, Drawing *drawing, Rect box, uint32_t color) {
     Paint paint = paint_of(color);
     Sprite sprite;
-    if (!rect_is_empty(box) && fill_to_sprite(slate->strip, box, &paint, &sprite))
+    if (!rect_is_empty(box) && fill_to_sprite(debug->strip, box, &paint, &sprite))
         add_sprite(drawing, &sprite);
 }
 
@@ -135,12 +131,12 @@ static void add_picture(Drawing *drawing, const Target *target, const AtlasImage
              UINT32_MAX);
 }
 
-void slate_fill(Slate *slate, Rect box, uint32_t color) {
-    add_fill(slate, &slate->drawn, rect_intersect(box, slate->target.clip), color);
+void debug_draw_fill(DebugDraw *debug, Rect box, uint32_t color) {
+    add_fill(debug, &debug->drawn, rect_intersect(box, debug->target.clip), color);
 }
 
 // Its ends are square and stick out by half the width, so that the lines of a shape meet.
-void slate_line(Slate *slate, Point from, Point to, double width, uint32_t color) {
+void debug_draw_line(DebugDraw *debug, Point from, Point to, double width, uint32_t color) {
     Point along = {to.x - from.x, to.y - from.y};
     double length = sqrt(along.x * along.x + along.y * along.y);
     Point end = length > 0 ? (Point){along.x / length * width, along.y / length * width}
@@ -148,12 +144,12 @@ void slate_line(Slate *slate, Point from, Point to, double width, uint32_t color
     Affine to_window = {{along.x + end.x, along.y + end.y},
                         {-end.y, end.x},
                         {from.x - (end.x - end.y) / 2, from.y - (end.y + end.x) / 2}};
-    add_quad(&slate->drawn, &slate->target, &(Region){slate->strip, {0, 0, 1, 1}, 0, 0}, to_window,
+    add_quad(&debug->drawn, &debug->target, &(Region){debug->strip, {0, 0, 1, 1}, 0, 0}, to_window,
              color);
 }
 
-void slate_picture(Slate *slate, const AtlasImage *image, Rect box) {
-    add_picture(&slate->drawn, &slate->target, image, box,
+void debug_draw_picture(DebugDraw *debug, const AtlasImage *image, Rect box) {
+    add_picture(&debug->drawn, &debug->target, image, box,
                 box.width < image->rect.width ? SPRITE_LINEAR : 0);
 }
 
@@ -162,23 +158,23 @@ typedef struct Step {
     int bytes, advance;
 } Step;
 
-static Step read_character(const Slate *slate, const char *text, size_t size) {
+static Step read_character(const DebugDraw *debug, const char *text, size_t size) {
     uint32_t character;
     int bytes = utf8_decode(text, size, &character);
     bool tab = *text == '\t';
-    uint32_t glyph = bytes ? bitmap_font_find(slate->font, tab ? ' ' : character) : MISSING_GLYPH;
-    int advance = (int)slate->font->glyphs.items[glyph].advance * (tab ? TAB_SPACES : 1);
-    return (Step){glyph, MAX(bytes, 1), advance * slate->scale};
+    uint32_t glyph = bytes ? bitmap_font_find(debug->font, tab ? ' ' : character) : MISSING_GLYPH;
+    int advance = (int)debug->font->glyphs.items[glyph].advance * (tab ? TAB_SPACES : 1);
+    return (Step){glyph, MAX(bytes, 1), advance * debug->scale};
 }
 
-int slate_text(Slate *slate, int x, int y, uint32_t color, const char *text, size_t size) {
-    int scale = slate->scale;
+int debug_draw_text(DebugDraw *debug, int x, int y, uint32_t color, const char *text, size_t size) {
+    int scale = debug->scale;
     for (size_t at = 0; at < size && text[at];) {
-        Step step = read_character(slate, text + at, size - at);
-        const Letter *letter = &slate->letters[step.glyph];
+        Step step = read_character(debug, text + at, size - at);
+        const Letter *letter = &debug->letters[step.glyph];
         Point corner = {x + letter->corner.x * scale, y + letter->corner.y * scale};
         if (!rect_is_empty(letter->rect))
-            add_quad(&slate->drawn, &slate->target, &(Region){slate->strip, letter->rect, 0, 0},
+            add_quad(&debug->drawn, &debug->target, &(Region){debug->strip, letter->rect, 0, 0},
                      affine_make(corner, 0, scale, scale), color);
         x += step.advance;
         at += step.bytes;
@@ -186,10 +182,10 @@ int slate_text(Slate *slate, int x, int y, uint32_t color, const char *text, siz
     return x;
 }
 
-static size_t measure(const Slate *slate, const char *text, size_t size, int most, int *width) {
+static size_t measure(const DebugDraw *debug, const char *text, size_t size, int most, int *width) {
     size_t at = 0;
     for (*width = 0; at < size && text[at];) {
-        Step step = read_character(slate, text + at, size - at);
+        Step step = read_character(debug, text + at, size - at);
         if (step.advance > most - *width)
             break;
         *width += step.advance;
@@ -198,14 +194,14 @@ static size_t measure(const Slate *slate, const char *text, size_t size, int mos
     return at;
 }
 
-int slate_text_width(const Slate *slate, const char *text, size_t size) {
+int debug_draw_text_width(const DebugDraw *debug, const char *text, size_t size) {
     int width;
-    measure(slate, text, size, INT32_MAX, &width);
+    measure(debug, text, size, INT32_MAX, &width);
     return width;
 }
 
-size_t slate_text_fit(const Slate *slate, const char *text, size_t size, int width) {
-    return measure(slate, text, size, width, &(int){0});
+size_t debug_draw_text_fit(const DebugDraw *debug, const char *text, size_t size, int width) {
+    return measure(debug, text, size, width, &(int){0});
 }
 
 // Sprites are whole pixels, so moving them changes nothing in the picture.
@@ -224,38 +220,39 @@ static void add_frame(Drawing *drawing, const Frame *frame, int x, int y) {
     }
 }
 
-static const AtlasImage *rasterise(Slate *slate, const Frame *frame, Rasteriser rasteriser) {
+static const AtlasImage *rasterise(DebugDraw *debug, const Frame *frame, Rasteriser rasteriser) {
     Rect all = {0, 0, frame->size.width, frame->size.height};
-    const AtlasImage *old = slate->unscaled;
+    const AtlasImage *old = debug->unscaled;
     if (!old || old->rect.width != all.width || old->rect.height != all.height) {
         if (old)
-            atlas_remove(slate->atlas, old);
-        slate->unscaled = atlas_reserve_apart(slate->atlas, frame->size);
+            atlas_remove(debug->atlas, old);
+        debug->unscaled = atlas_reserve_apart(debug->atlas, frame->size);
     }
-    Pixels texels = atlas_texels(slate->atlas, slate->unscaled);
-    rasteriser.draw(rasteriser.context, frame, slate->atlas, &texels, NULL);
-    atlas_changed(slate->atlas, slate->unscaled, all);
-    return slate->unscaled;
+    Pixels texels = atlas_texels(debug->atlas, debug->unscaled);
+    rasteriser.draw(rasteriser.context, frame, debug->atlas, &texels, NULL);
+    atlas_changed(debug->atlas, debug->unscaled, all);
+    return debug->unscaled;
 }
 
-static void add_bars(Slate *slate, Rect around) {
+static void add_bars(DebugDraw *debug, Rect around) {
     Rect bars[4];
-    rects_around(around, slate->size, bars);
+    rects_around(around, debug->size, bars);
     for (size_t i = 0; i < COUNT_OF(bars); i++)
-        add_fill(slate, &slate->whole, bars[i], BLACK);
+        add_fill(debug, &debug->whole, bars[i], BLACK);
 }
 
-const Frame *slate_cover(Slate *slate, const Frame *frame, Rect viewport, Rasteriser rasteriser) {
-    Drawing *whole = &slate->whole, *drawn = &slate->drawn;
-    Target window = {{0, 0, slate->size.width, slate->size.height}, false};
+const Frame *debug_draw_cover(DebugDraw *debug, const Frame *frame, Rect viewport,
+                              Rasteriser rasteriser) {
+    Drawing *whole = &debug->whole, *drawn = &debug->drawn;
+    Target window = {{0, 0, debug->size.width, debug->size.height}, false};
     Rect seen = rect_intersect(viewport, window.clip);
     whole->sprites.count = whole->batches.count = 0;
     if (!rect_is_empty(seen)) {
-        add_bars(slate, seen);
+        add_bars(debug, seen);
         if (seen.width == frame->size.width && seen.height == frame->size.height)
             add_frame(whole, frame, seen.x, seen.y);
         else if (frame->sprite_count)
-            add_picture(whole, &window, rasterise(slate, frame, rasteriser), viewport, 0);
+            add_picture(whole, &window, rasterise(debug, frame, rasteriser), viewport, 0);
     }
     add_frame(whole,
               &(Frame){.sprites = drawn->sprites.items,
@@ -263,11 +260,11 @@ const Frame *slate_cover(Slate *slate, const Frame *frame, Rect viewport, Raster
                        .batches = drawn->batches.items,
                        .batch_count = drawn->batches.count},
               0, 0);
-    slate->frame = (Frame){.size = slate->size,
+    debug->frame = (Frame){.size = debug->size,
                            .background = frame->background,
                            .sprites = whole->sprites.items,
                            .sprite_count = whole->sprites.count,
                            .batches = whole->batches.items,
                            .batch_count = whole->batches.count};
-    return &slate->frame;
+    return &debug->frame;
 }

@@ -1,0 +1,420 @@
+#include "app/app.h"
+
+#include <inttypes.h>
+
+#include "app/backends.h"
+#include "app/error_screen.h"
+#include "app/icon.h"
+#include "app/outputs.h"
+#include "app/pacer.h"
+#include "app/recovery.h"
+#include "app/watch.h"
+#include "base/halt.h"
+#include "platform/clock.h"
+#include "platform/disk.h"
+#include "platform/files.h"
+#include "platform/process.h"
+#include "platform/watchdog.h"
+
+// Without vsync, frames still leave the processor some rest.
+#define MOST_FRAMES_A_SECOND 1000.0
+// A backend that waits for the display sets the pace itself. This only guards against a driver
+// that does not really wait, and must stay out of the way of one that does.
+#define VSYNC_HEADROOM 1.05
+#define ERROR_STEP_SECONDS 0.01
+
+typedef enum State { STATE_LOADING, STATE_PLAYING, STATE_ERROR, STATE_QUITTING, STATE_ENDED } State;
+
+struct App {
+    const Options *options;
+    State state;
+    Game *game;
+    Events *events;      // with a window
+    Overlay *overlay;    // or NULL
+    ErrorScreen *screen; // with a window, in STATE_ERROR
+
+    Pacer pacer;
+    double frame_start, due;
+    enum { FRAME_NONE, FRAME_PLAYED, FRAME_PAUSED } open_frame; // it lasts until the next step
+    bool closed;
+    bool may_save; // moth.quitting is still to run
+
+    int status;
+    Error error; // what is still to be reported
+};
+
+static _Thread_local App *running; // for on_exit_call
+
+// Whether a failure is shown and waited on. A run that nobody attends must end instead.
+static bool is_attended(const Options *options) {
+    return options->watch || !(options->headless || options->frames >= 0 || options->replay);
+}
+
+static void show_error(App *app) {
+    Game *game = app->game;
+    game_stop_recording(game, false, &(Error){""});
+    if (game->script && !game->watch)
+        script_silence(game->script);
+    if (game->window)
+        app->screen = error_screen_create(game, app->error.message);
+    app->error = (Error){""};
+    if (game->watch)
+        report("waiting for a change");
+    app->state = STATE_ERROR;
+}
+
+// After a failure, which `app->error` holds.
+static void fail(App *app) {
+    app->status = EXIT_FAILED;
+    app->may_save = app->may_save && app->game->interrupted;
+    if (app->game->interrupted || !is_attended(app->options)) {
+        app->state = STATE_QUITTING;
+        return;
+    }
+    report("%s", app->error.message);
+    show_error(app);
+}
+
+// Nothing of a process that halts can be trusted, so a new one shows the error.
+static void on_halt(void *context, Error *error) {
+    const Options *options = context;
+    report("%s", error->message);
+    if (options->headless)
+        process_end_as_asked();
+    if (is_attended(options) && !process_is_ending())
+        process_restart(options->words, (char *[]){HALTED_WORD, error->message, NULL});
+}
+
+// Xlib calls exit() when it loses the display, and a trusted game may.
+static void on_exit_call(void) {
+    if (!running || !running->may_save)
+        return;
+    running->may_save = false;
+    if (!game_finish(running->game, &running->error))
+        report("%s", running->error.message);
+}
+
+static void begin_playing(App *app) {
+    app->frame_start = app->due = clock_seconds();
+    app->pacer = pacer_start(app->game->config.tick_rate, app->frame_start);
+    app->open_frame = FRAME_NONE;
+    app->may_save = true;
+    app->status = 0;
+    app->state = STATE_PLAYING;
+}
+
+static void load(App *app) {
+    Game *game = app->game;
+    app->may_save = false;
+    halt_set_outlet(on_halt, (void *)app->options);
+    process_catch_endings();
+    if ((!game->watch || !game->watch->restart || watch_reset(game, &app->error)) &&
+        icon_show(&game->config, game->window, &app->error) && game_start(game, &app->error))
+        begin_playing(app);
+    else
+        fail(app);
+}
+
+static void on_event(void *context, const Event *event) {
+    App *app = context;
+    Game *game = app->game;
+    Event logical = *event;
+    if (event->type == EVENT_MOUSE) {
+        game_fit_viewport(game); // the window may have been resized since the last frame
+        logical.point = viewport_mouse_to_logical(&game->viewport, event->point);
+    }
+    if (event->type == EVENT_QUIT)
+        app->closed = true;
+    else if (watch_take_event(game, event))
+        return;
+    else if (app->screen)
+        app->closed |= !error_screen_take_event(app->screen, event);
+    else if (!(app->overlay && app->overlay->take_event(app->overlay, event)) && !game->replay)
+        input_push(game->input, &logical);
+}
+
+static void poll_events(App *app) {
+    const Game *game = app->game;
+    app->closed |= process_is_ending();
+    if (!app->events)
+        return;
+    events_set_text_input(app->events,
+                          !app->screen && !game->replay && input_reads_text(game->input));
+    events_poll(app->events, on_event, app);
+}
+
+static double frame_rate(const Game *game, const Options *options) {
+    if (options->fps)
+        return options->fps;
+    if (!window_vsync(game->window) && !window_is_hidden(game->window))
+        return MOST_FRAMES_A_SECOND;
+    return window_refresh_hz(game->window) *
+           (game->backend->waits_for_display ? VSYNC_HEADROOM : 1);
+}
+
+static bool show_frame(App *app, double between) {
+    Game *game = app->game;
+    if (game->window && window_is_hidden(game->window))
+        return true;
+    game_fit_viewport(game);
+    const Frame *frame = game_build_frame(game, between, &app->error);
+    if (frame && app->overlay)
+        app->overlay->draw(app->overlay, between);
+    return frame && recovery_render(game, frame, NULL, &app->error);
+}
+
+// Without a window it is one tick. A paused one shows the newest tick.
+static bool run_frame(App *app) {
+    Game *game = app->game;
+    bool paused = app->overlay && app->overlay->paused, ticks = !paused || app->overlay->steps;
+    app->open_frame = ticks ? FRAME_PLAYED : FRAME_PAUSED;
+    if (paused) {
+        app->overlay->steps -= ticks;
+        input_condense(game->input);
+    }
+    if (paused || !game->window)
+        return (!ticks || game_tick(game, &app->error)) && show_frame(app, 1);
+    pacer_begin_frame(&app->pacer, app->frame_start);
+    while (!game_is_over(game, &(int){0}) && pacer_take_tick(&app->pacer, clock_seconds()))
+        if (!game_tick(game, &app->error))
+            return false;
+    return show_frame(app, pacer_between(&app->pacer));
+}
+
+// A frame's time includes the wait after it.
+static bool end_frame(App *app) {
+    double now = clock_seconds(), seconds = now - app->frame_start;
+    app->frame_start = now;
+    if (app->overlay && app->overlay->paused)
+        app->pacer = pacer_start(app->game->config.tick_rate, now);
+    if (app->open_frame == FRAME_PAUSED)
+        game_skip_frame(app->game);
+    if (app->open_frame != FRAME_PLAYED)
+        return true;
+    if (app->overlay)
+        app->overlay->note_frame(app->overlay, seconds);
+    return game_end_frame(app->game, seconds, &app->error);
+}
+
+// What a backend counts may depend on all that it draws, so the last frame goes without the
+// overlay.
+static void stop_playing(App *app, bool ok, State next) {
+    Game *game = app->game;
+    bool was_covered = game->debug && game->frame;
+    game->debug = NULL;
+    if (app->overlay)
+        app->overlay->suspend(app->overlay);
+    app->state = next;
+    if (!ok || (was_covered && !recovery_render(game, game->frame, NULL, &app->error)))
+        fail(app);
+}
+
+static void play(App *app) {
+    Game *game = app->game;
+    const Options *options = app->options;
+    bool ok = end_frame(app) && watch_step(game, &app->error);
+    if (ok && game->watch && game->watch->restart) {
+        stop_playing(app, true, STATE_LOADING);
+        return;
+    }
+    if (ok)
+        poll_events(app);
+    if (!ok || app->closed || game->stats.frames == options->frames ||
+        game_is_over(game, &(int){0}) || !(ok = run_frame(app))) {
+        stop_playing(app, ok, STATE_QUITTING);
+        return;
+    }
+    bool is_last = game->stats.frames + 1 == options->frames && app->open_frame == FRAME_PLAYED;
+    if (game->window && !is_last)
+        app->due = MAX(app->due + 1 / frame_rate(game, options), clock_seconds());
+}
+
+static void wait_for_fix(App *app) {
+    Game *game = app->game;
+    app->due = clock_seconds() + ERROR_STEP_SECONDS;
+    poll_events(app);
+    if (app->closed || (app->screen && !error_screen_draw(app->screen, &app->error))) {
+        app->state = STATE_ENDED;
+        return;
+    }
+    if (!game->watch || !(watch_poll(game->watch) || game->watch->restart))
+        return;
+    if (app->screen)
+        error_screen_destroy(app->screen);
+    app->screen = NULL;
+    // Until a tick has gone well, the fix is as likely to be in moth.load, and nothing is lost.
+    if (!game->script || game->stats.ticks <= 1 || game->watch->restart) {
+        game->watch->restart = true;
+        app->state = STATE_LOADING;
+    } else if (watch_resume(game, &app->error)) {
+        begin_playing(app);
+    } else {
+        fail(app);
+    }
+}
+
+// A replay that stops early has shown nothing about the rest, and must not replace its file.
+static bool check_replay_end(const Game *game, const Options *options, Error *error) {
+    int64_t last = replay_last_checked_tick(game->replay), ticks = game->stats.ticks;
+    if (ticks > last)
+        report("%s has no end, so it was played as far as it goes", options->replay);
+    return ticks >= last || game->stats.frames == options->frames ||
+           (game->recorder && game_is_over(game, &(int){0})) ||
+           error_set(error,
+                     "%s: the run ended at tick %" PRId64 ", and the recording goes on to %" PRId64,
+                     options->replay, ticks, last);
+}
+
+// moth.quitting runs whether or not the files can be written, since a game saves there. The first
+// failure stays the last word.
+static void quit(App *app) {
+    Game *game = app->game;
+    const Options *options = app->options;
+    app->state = STATE_ENDED;
+    halt_set_outlet(NULL, NULL);
+    if (!app->may_save)
+        return;
+    watchdog_heed_ending();
+    Error *error = &app->error, later;
+    bool ok =
+        app->status == 0 && (!options->stats || outputs_write_stats(game, options->stats, error)) &&
+        (!options->screenshot || outputs_write_screenshot(game, options->screenshot, error)) &&
+        (!game->replay || check_replay_end(game, options, error));
+    ok = game_stop_recording(game, ok || !game->replay, ok ? error : &later) && ok;
+    app->may_save = false;
+    bool finished = game_finish(game, &later);
+    if (!finished)
+        report("%s", later.message);
+    app->status = EXIT_FAILED;
+    if (ok)
+        *error = (Error){""};
+    if (ok && finished)
+        game_is_over(game, &app->status);
+}
+
+bool app_step(App *app, double *due_seconds) {
+    switch (app->state) {
+    case STATE_LOADING: load(app); break;
+    case STATE_PLAYING: play(app); break;
+    case STATE_ERROR: wait_for_fix(app); break;
+    case STATE_QUITTING: quit(app); break;
+    case STATE_ENDED: break;
+    }
+    *due_seconds = app->due;
+    return app->state != STATE_ENDED;
+}
+
+static bool set_opening(Game *game, const Options *options, Error *error) {
+    game->repeatable = options->seeded || options->record || options->replay;
+    game->trusted = options->trust;
+    game->timing_draws = options->stats;
+    if (options->replay) {
+        Text file = {0};
+        bool ok = disk_read(options->replay, &file, error) &&
+                  game_load_replay(game, options->replay, &file, error);
+        array_free(&file);
+        return ok;
+    }
+    Opening *opening = &game->opening;
+    opening->seed = options->seeded ? options->seed : clock_seed();
+    opening->calendar = options->seeded ? FIXED_CALENDAR : clock_calendar();
+    opening->saves = saves_open(game->config.id);
+    for (char **argument = options->arguments; *argument; argument++)
+        strings_add(&opening->arguments, *argument);
+    return true;
+}
+
+static bool open_output(Game *game, const Options *options, Error *error) {
+    if (!options->headless && !display_open(error)) {
+        Error cause = *error;
+        return error_set(error, "%s; to run without one, add --headless", cause.message);
+    }
+    WindowOptions window = {game->config.title, game->config.size, game->config.pixel_art, false};
+    game->may_fall_back = strcmp(options->backend, "auto") == 0;
+    game->backend =
+        backends_open(options->backend, options->headless ? NULL : &window, &game->window, error);
+    return game->backend;
+}
+
+static bool open_logs(Game *game, const Options *options, Error *error) {
+    if (options->record)
+        game->recorder = recorder_create(options->record, &game->opening, options->replay, error);
+    if (options->record && !game->recorder)
+        return false;
+    if (options->profile)
+        game->profile = profile_create(options->profile, game->config.title, error);
+    return !options->profile || game->profile;
+}
+
+// Gives the exit status where there is no way on, and else 0. A game that is `broken` gets as far
+// as a window for its error.
+static int set_up(App *app, bool broken) {
+    const Options *options = app->options;
+    Game *game = app->game;
+    Error unheard, *error = broken ? &unheard : &app->error;
+    if ((broken && !is_attended(options)) || !set_opening(game, options, error))
+        return EXIT_FAILED;
+    if (!open_output(game, options, error))
+        return broken ? EXIT_FAILED : EXIT_USAGE;
+    // A game that will never start leaves an earlier recording or profile as it is.
+    bool never_starts = broken && !options->watch;
+    return never_starts || open_logs(game, options, &app->error) ? 0 : EXIT_FAILED;
+}
+
+App *app_create(const Options *options, const Error *fault, Overlay *(*create_overlay)(Game *)) {
+    App *app = running = memory_zeroed(1, sizeof *app);
+    *app = (App){.options = options, .error = fault ? *fault : (Error){""}};
+    Watch *watch = options->watch ? watch_create() : NULL;
+    Game *game = fault ? NULL : game_create(&app->error);
+    bool broken = !game || options->halted;
+    app->game = game = game ? game : game_create_plain();
+    game->watch = watch;
+    if ((app->status = set_up(app, broken))) {
+        app->state = STATE_ENDED;
+        return app;
+    }
+    app->events = game->window ? events_create() : NULL;
+    app->overlay = game->window ? create_overlay(game) : NULL;
+    atexit(on_exit_call);
+    if (options->halted) {
+        if (watch)
+            watch_follow_all();
+        error_set(&app->error, "%s", options->halted);
+        app->status = EXIT_FAILED;
+        show_error(app);
+    } else if (broken) {
+        fail(app);
+    }
+    return app;
+}
+
+int app_destroy(App *app) {
+    Game *game = app->game;
+    const Options *options = app->options;
+    int status = app->status;
+    halt_set_outlet(NULL, NULL);
+    if (app->error.message[0])
+        report("%s", app->error.message);
+    if (app->screen)
+        error_screen_destroy(app->screen);
+    if (app->overlay)
+        app->overlay->destroy(app->overlay);
+    if (app->events)
+        events_destroy(app->events);
+    Profile *profile = game->profile;
+    Watch *watch = game->watch;
+    game_destroy(game); // whose finalizers may still add to the profile
+    if (profile && !profile_close(profile, &app->error)) {
+        report("%s", app->error.message);
+        status = EXIT_FAILED;
+    }
+    watch_destroy(watch);
+    running = NULL;
+    free(app);
+    if (!options->headless)
+        display_close();
+    // A player may end a game at any time, but a script must not take a cut run for a whole one.
+    if (options->headless || process_has_lost_output())
+        process_end_as_asked();
+    return status;
+}

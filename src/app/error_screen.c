@@ -1,0 +1,266 @@
+#include "app/error_screen.h"
+
+#include <ctype.h>
+
+#include "app/recovery.h"
+#include "base/path.h"
+#include "base/utf8.h"
+#include "platform/clock.h"
+#include "platform/files.h"
+
+#define PAPER 0xff1e1b26u
+#define MARKER 0xff5a2430u
+#define STRIP 0xff34303fu
+#define ALARM 0xffffb4a8u
+#define BRIGHT 0xffffffffu
+#define QUIET 0xffb0abc0u
+
+// A bad field is found when no line of the game is running, and names this place instead.
+#define SPAWN_PREFIX " spawned at "
+
+enum { CONTEXT_LINES = 2, MOST_SOURCE_BYTES = 400, MARGIN = 6 };
+enum { WHEEL_ROWS = 3, PAGE_ROWS = 10 };
+// Even when nothing has changed, since a covered window may have lost its picture.
+#define REDRAW_SECONDS 0.25
+static const Size COMFORTABLE = {480, 270}; // at a scale of 1
+
+typedef struct Line {
+    char *text;
+    uint32_t color;
+    bool marked; // the line of the error
+} Line;
+
+struct ErrorScreen {
+    Game *game;
+    DebugDraw *debug;
+    ARRAY(Line) lines;
+    int scroll; // in rows; drawing brings it within range
+    bool copied;
+    double next_draw;
+    Size drawn_px;
+    Size small_window; // as it was, if it had to grow
+};
+
+static void add_line(ErrorScreen *screen, const char *text, size_t size, uint32_t color) {
+    Text line = {0};
+    text_append(&line, text, size - (size && text[size - 1] == '\r'));
+    *array_push(&screen->lines) = (Line){.text = line.items, color};
+}
+
+static void add_lines(ErrorScreen *screen, const char *text, const char *end, uint32_t color) {
+    while (text < end) {
+        size_t size = MIN(strcspn(text, "\n"), (size_t)(end - text));
+        add_line(screen, text, size, color);
+        text += size + 1;
+    }
+}
+
+// Reads the "file:line" that `text` starts with.
+static bool read_place(const char *text, Text *source, long *number) {
+    size_t length = 0;
+    while (text[length] && text[length] != '\n' &&
+           !(text[length] == ':' && isdigit((unsigned char)text[length + 1])))
+        length++;
+    Path path = {""};
+    if (text[length] != ':' || length >= sizeof path.string)
+        return false;
+    memcpy(path.string, text, length);
+    *number = strtol(text + length + 1, NULL, 10);
+    return files_read(path.string, source, &(Error){""});
+}
+
+static void add_source(ErrorScreen *screen, const Text *source, long wanted) {
+    const char *text = string_skip_bom(text_string(source));
+    Text line = {0};
+    for (long number = 1; *text && number - CONTEXT_LINES <= wanted; number++) {
+        size_t size = strcspn(text, "\r\n");
+        if (number + CONTEXT_LINES >= wanted) {
+            if (!line.count)
+                add_line(screen, "", 0, QUIET);
+            text_clear(&line);
+            text_format(&line, "%5ld | %.*s%s", number, (int)MIN(size, MOST_SOURCE_BYTES), text,
+                        size > MOST_SOURCE_BYTES ? "..." : "");
+            add_line(screen, line.items, line.count, number == wanted ? BRIGHT : QUIET);
+            array_last(&screen->lines)->marked = number == wanted;
+        }
+        text += size;
+        text += text[0] == '\r' && text[1] == '\n' ? 2 : text[0] != '\0';
+    }
+    array_free(&line);
+}
+
+static void add_message(ErrorScreen *screen, const char *message) {
+    const char *end = message + strlen(message), *calls = strstr(message, CALL_PREFIX);
+    add_lines(screen, message, calls ? calls : end, ALARM);
+    Text source = {0};
+    long number;
+    const char *spawn = strstr(message, SPAWN_PREFIX);
+    if (read_place(message, &source, &number) ||
+        (calls && read_place(calls + strlen(CALL_PREFIX), &source, &number)) ||
+        (spawn && read_place(spawn + strlen(SPAWN_PREFIX), &source, &number)))
+        add_source(screen, &source, number);
+    array_free(&source);
+    if (calls)
+        add_lines(screen, calls, end, BRIGHT);
+}
+
+ErrorScreen *error_screen_create(Game *game, const char *message) {
+    ErrorScreen *screen = memory_zeroed(1, sizeof *screen);
+    *screen = (ErrorScreen){game, .debug = debug_draw_create(game->atlas)};
+    add_message(screen, message);
+    Size size = window_size_points(game->window);
+    if (size.width < COMFORTABLE.width || size.height < COMFORTABLE.height) {
+        screen->small_window = size;
+        window_resize(game->window, (Size){MAX(size.width, COMFORTABLE.width),
+                                           MAX(size.height, COMFORTABLE.height)});
+    }
+    return screen;
+}
+
+void error_screen_destroy(ErrorScreen *screen) {
+    if (screen->small_window.width)
+        window_resize(screen->game->window, screen->small_window);
+    screen->game->debug = NULL;
+    debug_draw_destroy(screen->debug);
+    for (size_t i = 0; i < screen->lines.count; i++)
+        free(screen->lines.items[i].text);
+    array_free(&screen->lines);
+    free(screen);
+}
+
+// After a space if one is near, and at least one character.
+static size_t row_size(const DebugDraw *debug, const char *text, int width) {
+    size_t size = strlen(text), fits = debug_draw_text_fit(debug, text, size, width);
+    for (size_t at = fits; fits < size && at > fits / 2; at--)
+        if (text[at - 1] == ' ')
+            return at;
+    if (fits == 0 && size > 0)
+        fits = MAX(utf8_decode(text, size, &(uint32_t){0}), 1);
+    return fits;
+}
+
+typedef struct Column {
+    DebugDraw *debug;
+    int left, width, row_height;
+    int top; // of the next row
+    bool draws;
+} Column;
+
+static void flow(Column *column, Line line) {
+    const char *text = line.text;
+    do {
+        size_t size = row_size(column->debug, text, column->width);
+        if (column->draws && line.marked)
+            debug_draw_fill(
+                column->debug,
+                (Rect){0, column->top, column->width + 2 * column->left, column->row_height},
+                MARKER);
+        if (column->draws)
+            debug_draw_text(column->debug, column->left, column->top, line.color, text, size);
+        column->top += column->row_height;
+        text += size;
+    } while (*text);
+}
+
+static int height_of(Column column, const Line *lines, size_t count) {
+    column.top = 0;
+    column.draws = false;
+    for (size_t i = 0; i < count; i++)
+        flow(&column, lines[i]);
+    return column.top;
+}
+
+// Long lines wrap.
+static void lay_out(ErrorScreen *screen, const Viewport *viewport, const char *footer) {
+    DebugDraw *debug = screen->debug;
+    Size window_px = viewport->window_px;
+    int scale = viewport_text_scale(viewport, COMFORTABLE), margin = MARGIN * scale;
+    debug_draw_begin(debug, window_px, scale);
+    debug_draw_fill(debug, (Rect){0, 0, window_px.width, window_px.height}, PAPER);
+    Column column = {debug, margin, window_px.width - 2 * margin, (DEBUG_LINE_HEIGHT + 1) * scale,
+                     .draws = true};
+
+    Line keys = {.text = (char *)footer, QUIET};
+    int strip = height_of(column, &keys, 1) + margin;
+    if (strip > window_px.height / 3) // the error comes first
+        strip = 0;
+    int room = window_px.height - strip;
+    int hidden = height_of(column, screen->lines.items, screen->lines.count) + margin - room;
+    screen->scroll =
+        MAX(MIN(screen->scroll, (hidden + column.row_height - 1) / column.row_height), 0);
+    column.top = margin - screen->scroll * column.row_height;
+    for (size_t i = 0; i < screen->lines.count; i++)
+        flow(&column, screen->lines.items[i]);
+
+    if (hidden > 0) {
+        int whole = room + hidden, thumb = MAX(room * room / whole, margin);
+        int top = (room - thumb) * MIN(screen->scroll * column.row_height, hidden) / hidden;
+        debug_draw_fill(debug, (Rect){window_px.width - margin / 2, top, margin / 2, thumb}, QUIET);
+    }
+    if (strip) {
+        debug_draw_fill(debug, (Rect){0, room, window_px.width, strip}, STRIP);
+        column.top = room + margin / 2;
+        flow(&column, keys);
+    }
+}
+
+bool error_screen_draw(ErrorScreen *screen, Error *error) {
+    Game *game = screen->game;
+    game_fit_viewport(game);
+    Size size = game->viewport.window_px;
+    if (window_is_hidden(game->window) ||
+        (same_size(size, screen->drawn_px) && clock_seconds() < screen->next_draw))
+        return true;
+    screen->drawn_px = size;
+    screen->next_draw = clock_seconds() + REDRAW_SECONDS;
+    Error footer, failure;
+    error_set(&footer, "%s%s   Esc quits",
+              game->watch ? "Save a fix to go on   F5 restarts   " : "",
+              screen->copied ? "Copied" : "Ctrl+C copies");
+    lay_out(screen, &game->viewport, footer.message);
+    game->debug = screen->debug;
+    Frame empty = {.size = {game->viewport.shown.width, game->viewport.shown.height}};
+    return recovery_render(game, &empty, NULL, &failure) || error_set(error, "%s", failure.message);
+}
+
+static void copy_to_clipboard(ErrorScreen *screen) {
+    Text text = {0};
+    for (size_t i = 0; i < screen->lines.count; i++) {
+        const char *line = screen->lines.items[i].text;
+        if (screen->lines.items[i].marked) {
+            text_append(&text, ">", 1);
+            line += *line == ' ';
+        }
+        text_append_utf8(&text, line, UTF8_REPLACEMENT);
+        text_append(&text, "\n", 1);
+    }
+    window_set_clipboard(screen->game->window, text_string(&text));
+    array_free(&text);
+    screen->copied = true;
+}
+
+static bool take_key(ErrorScreen *screen, const Event *event) {
+    switch (event->control) {
+    case KEY_ESCAPE: return event->type == EVENT_REPEAT;
+    case KEY_PAGE_UP: screen->scroll -= PAGE_ROWS; break;
+    case KEY_PAGE_DOWN: screen->scroll += PAGE_ROWS; break;
+    case KEY_UP: screen->scroll--; break;
+    case KEY_DOWN: screen->scroll++; break;
+    default: break;
+    }
+    if (event->copies)
+        copy_to_clipboard(screen);
+    return true;
+}
+
+bool error_screen_take_event(ErrorScreen *screen, const Event *event) {
+    if (event->type != EVENT_MOUSE)
+        screen->next_draw = 0;
+    if (event->type == EVENT_WHEEL)
+        screen->scroll -= (int)lround(event->point.y * WHEEL_ROWS);
+    else if (event->type == EVENT_REPEAT || (event->type == EVENT_CONTROL && event->value))
+        return take_key(screen, event);
+    else if (event->type == EVENT_CONTROL || event->type == EVENT_FOCUS)
+        input_push(screen->game->input, event); // so that no key is stuck when the game goes on
+    return true;
+}
