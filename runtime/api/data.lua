@@ -102,7 +102,7 @@ data.save = {}
 ---Stores booleans, numbers, strings and tables of them. `nil` removes the save.
 ---@param name string
 ---@param value any
----@return true? ok, string? reason when the disk fails or the quota is full; the old save or the new one is then there whole
+---@return true? ok, string? reason if the disk fails or the quota is full; the old or the new save is then whole
 function data.save.write(name, value)
   local ok, reason = host.write_save(check.type(name, "string", "moth.save.write: the name"), value, refused)
   if ok == false then
