@@ -1,8 +1,10 @@
 """Input methods, on-screen keyboards, remapped keys, and repeats in replays."""
+import os
 import subprocess
+import unittest.mock
 
 from desktop import DesktopCase
-from support import Case, wait_for
+from support import RED, Case, is_sanitized, solid, wait_for
 
 # Return opens a text box, and Return or a click closes it.
 CHAT = """
@@ -38,7 +40,7 @@ class Typing(DesktopCase):
             wait_for(lambda: self.title() == "drawn", "the first frame")
             self.xdotool("key", key)
             running.wait_for_line(text)
-            self.close(running)
+            running.stop()
 
     def test_a_steam_deck_shows_its_keyboard_while_the_game_reads_text(self):
         # SDL asks Steam for the keyboard by opening a link.
@@ -123,6 +125,27 @@ class Remapping(DesktopCase):
         self.assert_names("fr", "caps:backspace", {
             self.CAPS_LOCK: "backspace", self.ESCAPE: "escape", self.W: "w", self.KEYPAD_1: "kp1",
             self.RIGHT_ALT: "ralt", 34: "["})
+
+
+@unittest.skipUnless(os.environ.get("SDL2_COMPAT") and not is_sanitized(),
+                     "needs the library's path in SDL2_COMPAT, and no sanitizer")
+class Sdl2Compat(DesktopCase):
+    def start(self, *words):
+        with unittest.mock.patch.dict(self.environment, LD_PRELOAD=os.environ["SDL2_COMPAT"]):
+            return super().start(*words)
+
+    def test_it_draws_and_takes_each_click_once_and_the_first_character(self):
+        self.make("""function moth.update()
+                       if moth.input.pressed "mouse_left" then print "click" end
+                       if moth.input.pressed "h" then print(moth.input.text()) end
+                     end""", background="#ff0000")
+        running = self.open()
+        self.wait_for_picture(solid(RED, 64, 48))
+        self.click(9, 9)
+        running.wait_for_line("click")
+        self.xdotool("key", "H")
+        running.wait_for_line("H")
+        self.assertEqual(running.output().split(), ["click", "H"])
 
 
 class Repeats(Case):
