@@ -85,13 +85,32 @@ static void on_halt(void *context, Error *error) {
         process_restart(options->words, (char *[]){HALTED_WORD, error->message, NULL});
 }
 
+// A replay that stops early has shown nothing about the rest, and must not replace its file.
+static bool check_replay_end(const Game *game, const Options *options, Error *error) {
+    int64_t last = replay_last_checked_tick(game->replay),
+            ticks = game->stats.ticks - game->in_tick;
+    if (ticks > last)
+        report("%s has no end, so it was played as far as it goes", options->replay);
+    return ticks >= last || game->stats.frames == options->frames ||
+           (game->recorder && game_is_over(game, &(int){0})) ||
+           error_set(error,
+                     "%s: the run ended at tick %" PRId64 ", and the recording goes on to %" PRId64,
+                     options->replay, ticks, last);
+}
+
 // Xlib calls exit() when it loses the display, and a trusted game may.
 static void on_exit_call(void) {
-    if (!running || !running->may_save)
+    if (!running)
         return;
+    Game *game = running->game;
+    bool saves = running->may_save;
     running->may_save = false;
-    if (!game_finish(running->game, &running->error))
+    if (saves && !game_finish(game, &running->error))
         report("%s", running->error.message);
+    if (game->replay && !check_replay_end(game, running->options, &running->error)) {
+        report("%s", running->error.message);
+        _Exit(EXIT_FAILED);
+    }
 }
 
 static void begin_playing(App *app) {
@@ -253,18 +272,6 @@ static void wait_for_fix(App *app) {
     }
 }
 
-// A replay that stops early has shown nothing about the rest, and must not replace its file.
-static bool check_replay_end(const Game *game, const Options *options, Error *error) {
-    int64_t last = replay_last_checked_tick(game->replay), ticks = game->stats.ticks;
-    if (ticks > last)
-        report("%s has no end, so it was played as far as it goes", options->replay);
-    return ticks >= last || game->stats.frames == options->frames ||
-           (game->recorder && game_is_over(game, &(int){0})) ||
-           error_set(error,
-                     "%s: the run ended at tick %" PRId64 ", and the recording goes on to %" PRId64,
-                     options->replay, ticks, last);
-}
-
 // moth.quitting runs whether or not the files can be written, since a game saves there. The first
 // failure stays the last word.
 static void quit(App *app) {
@@ -337,9 +344,7 @@ static bool open_output(Game *game, const Options *options, Error *error) {
 }
 
 static bool open_logs(Game *game, const Options *options, Error *error) {
-    if (options->record)
-        game->recorder = recorder_create(options->record, &game->opening, options->replay, error);
-    if (options->record && !game->recorder)
+    if (options->record && !game_start_recording(game, options->record, options->replay, error))
         return false;
     if (options->profile)
         game->profile = profile_create(options->profile, game->config.title, error);

@@ -1,5 +1,6 @@
 #include "app/game.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "app/backends.h"
@@ -47,6 +48,7 @@ static void drop_opening(Game *game) {
         replay_destroy(game->replay);
     game->replay = NULL;
     strings_free(&game->opening.arguments);
+    game->opening.backend[0] = '\0';
 }
 
 void game_destroy(Game *game) {
@@ -81,6 +83,16 @@ bool game_load_replay(Game *game, const char *name, const Text *file, Error *err
     return game->replay;
 }
 
+bool game_start_recording(Game *game, const char *path, bool draft, Error *error) {
+    Opening *opening = &game->opening;
+    // A test has set names that are the same on every machine.
+    Stats stats = game->stats.device ? game->stats : game_stats(game, 0.5);
+    snprintf(opening->backend, sizeof opening->backend, "%s", stats.backend);
+    snprintf(opening->device, sizeof opening->device, "%s", stats.device);
+    game->recorder = recorder_create(path, opening, draft, error);
+    return game->recorder;
+}
+
 bool game_stop_recording(Game *game, bool finished, Error *error) {
     Recorder *recorder = game->recorder;
     game->recorder = NULL;
@@ -109,6 +121,12 @@ static Stats stats_for_script(void *context, bool drawing) {
     if (game->repeatable && !drawing) {
         stats.frames = stats.ticks;
         stats.script_ms = stats.queue_ms = stats.render_ms = stats.frame_ms = 0;
+    }
+    // A game may put these into an object's text, which a recording checks.
+    if (game->in_tick && (game->recorder || game->replay) && game->opening.backend[0]) {
+        stats.sprites = stats.draw_calls = 0;
+        stats.backend = game->opening.backend;
+        stats.device = game->opening.device;
     }
     return stats;
 }
@@ -148,6 +166,7 @@ static void run_on_workers(void *game, WorkerTask *task, void *context, int coun
 }
 
 static void take_input(Game *game) {
+    game->in_tick = true;
     game->clipboard_read = false;
     if (game->replay)
         replay_feed(game->replay, game->stats.ticks, game->input);
@@ -159,6 +178,7 @@ static void take_input(Game *game) {
 }
 
 static bool check_tick(Game *game, Error *error) {
+    game->in_tick = false;
     if (game->recorder) {
         game->interrupted =
             !recorder_end_tick(game->recorder, script_hash(game->script, REPLAY_VERSION), error);

@@ -36,6 +36,7 @@ typedef struct Game {
     Backend *canvas_backend; // for canvases and hiding, where `backend` is not the software one
     char *clipboard;         // as read in this tick
     bool clipboard_read;
+    bool in_tick;      // from the taking of its input to its check
     bool timing_draws; // which costs a little for each draw callback
     bool rebuilt_vulkan;
     bool interrupted;   // by a failure that is not the game's own, so its state is worth saving
@@ -59,6 +60,8 @@ bool game_bind_actions(Game *game, Error *error);
 
 // Replaces the opening and the replay with those of a recording.
 bool game_load_replay(Game *game, const char *name, const Text *file, Error *error);
+// Comes before game_start. See recorder_create for `draft`.
+bool game_start_recording(Game *game, const char *path, bool draft, Error *error);
 // Does nothing unless the game is being recorded.
 bool game_stop_recording(Game *game, bool finished, Error *error);
 // May be called again, to start afresh.

@@ -83,6 +83,8 @@ Recorder *recorder_create(const char *path, const Opening *opening, bool draft, 
         (Recorder){.file = file, .path = memory_copy_string(path), .aside = aside, .draft = draft};
     fprintf(file, REPLAY_HEADING " %d\nseed %" PRIu64 "\ncalendar %" PRId64 "\n", REPLAY_VERSION,
             opening->seed, opening->calendar);
+    fprintf(file, "backend %s", opening->backend);
+    write_string_line(recorder, "", opening->device);
     for (size_t i = 0; i < opening->arguments.count; i++)
         write_string_line(recorder, "argument", opening->arguments.items[i]);
     if (write_saves(recorder, opening->saves, error) && flush(recorder, error))

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "input/controls.h"
@@ -129,6 +130,12 @@ static bool read_save(Parser *parser) {
            saves_write(parser->opening->saves, name.items, &contents, parser->error);
 }
 
+static void read_backend(Parser *parser) {
+    Opening *opening = parser->opening;
+    snprintf(opening->backend, sizeof opening->backend, "%s", next_bytes(parser).items);
+    snprintf(opening->device, sizeof opening->device, "%s", next_bytes(parser).items);
+}
+
 static bool read_entry(Parser *parser, const char *word) {
     double number = 0;
     bool ok = true;
@@ -156,6 +163,8 @@ static bool read_entry(Parser *parser, const char *word) {
         parser->opening->calendar = ok ? (int64_t)number : 0;
     } else if (strcmp(word, "argument") == 0) {
         strings_add(&parser->opening->arguments, next_bytes(parser).items);
+    } else if (strcmp(word, "backend") == 0) {
+        read_backend(parser);
     } else if (strcmp(word, "save") == 0) {
         ok = read_save(parser);
     } else if (strcmp(word, "end") == 0) {

@@ -14,6 +14,7 @@ typedef struct Opening {
     int64_t calendar; // seconds since 1970, for the clocks of a repeatable run
     Strings arguments;
     Saves *saves;
+    char backend[16], device[256]; // for moth.stats; empty unless a recording holds them
 } Opening;
 
 // A recording keeps the highest bits of each tick's hash, as so many base64 digits.
@@ -23,7 +24,7 @@ static inline int replay_check_digits(int version) {
 
 typedef struct Replay Replay;
 
-// Fills in the seed, calendar and arguments of `opening`, and writes into its saves.
+// Fills in `opening`, and writes into its saves.
 Replay *replay_parse(const char *name, const Text *file, Opening *opening, Error *error);
 void replay_destroy(Replay *replay);
 

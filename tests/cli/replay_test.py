@@ -109,6 +109,12 @@ class Replays(Case):
                       function moth.draw() moth.check(math.random()) end""")
         self.assertIn("moth.check does nothing in a draw", self.replay(backend="vulkan").stderr)
 
+    def test_a_text_of_figures_replays_on_another_backend(self):
+        self.wanderer("""local s = moth.stats()
+          hero.text = table.concat({ s.backend, s.device, s.sprites, s.draw_calls }, " ")""")
+        self.record(frames=3, backend="vulkan")
+        self.replay()
+
     def test_quitting_at_another_time_or_with_another_status_is_a_divergence(self):
         self.wanderer("if tick == 30 then moth.quit() end")
         self.record("--seed", 1)
@@ -127,6 +133,8 @@ class Replays(Case):
         self.wanderer("if tick == 10 then function moth.draw() moth.quit() end end")
         self.assertIn("run.replay: the run ended at tick 10, and the recording goes on to 100",
                       self.replay(status=1).stderr)
+        self.wanderer("if tick == 100 then os.exit(0) end")
+        self.headless("--replay", "run.replay", "--trust", frames=None, status=1)
 
     def test_a_replay_can_be_recorded_again_after_the_game_has_changed(self):
         self.wanderer()

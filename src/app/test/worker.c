@@ -161,9 +161,8 @@ static bool record(void *context, const char *path, Error *error) {
     game_stop_recording(game, false, error);
     write_record(worker, (const char *[RECORD_FIELDS]){RECORD_RECORDED, path});
     Text place = {0};
-    bool ok = !worker->updates ||
-              (files_place(path, &place, error) &&
-               (game->recorder = recorder_create(place.items, &game->opening, true, error)));
+    bool ok = !worker->updates || (files_place(path, &place, error) &&
+                                   game_start_recording(game, place.items, true, error));
     array_free(&place);
     return ok && game_start(game, error);
 }
