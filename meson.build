@@ -21,7 +21,6 @@ sdl = dependency('sdl2', version: '>=2.26', include_type: 'system')
 physfs = dependency('physfs', include_type: 'system')
 stb = dependency('stb', include_type: 'system')
 cjson = dependency('libcjson', include_type: 'system')
-freetype = dependency('freetype2', include_type: 'system')
 harfbuzz = dependency('harfbuzz', include_type: 'system')
 # The names of these two shared libraries change from one system to the next, which would tie a
 # packed executable to one.

@@ -12,7 +12,7 @@ BUILD_NEEDS=(
   libcjson-dev=pc:libcjson libstb-dev=pc:stb libphysfs-dev=pc:physfs libvulkan-dev=pc:vulkan
   libvorbis-dev=pc:vorbisfile libopusfile-dev=pc:opusfile libflac-dev=pc:flac libgsm1-dev=
   libexpat1-dev=pc:expat zlib1g-dev=pc:zlib libzstd-dev=pc:libzstd
-  libfreetype-dev=pc:freetype2 libharfbuzz-dev=pc:harfbuzz
+  libharfbuzz-dev=pc:harfbuzz
   libutf8proc-dev=pc:libutf8proc libicu-dev=pc:icu-uc
   libpcre2-dev=pc:libpcre2-8
 )
@@ -27,7 +27,8 @@ TEST_NEEDS=(
   libcmocka-dev=pc:cmocka libpixman-1-dev=pc:pixman-1 libx11-dev=pc:x11 xvfb=xvfb-run xauth=xauth
   xdotool=xdotool openbox=openbox imagemagick=import python3-pil= mesa-vulkan-drivers=
   vulkan-validationlayers= sox=sox libsox-fmt-mp3= fonts-dejavu-core= libtsan2= util-linux=setarch
-  unzip=unzip binutils=readelf x11-utils=xprop locales= unicode-data= fonts-noto-color-emoji=
+  unzip=unzip binutils=readelf x11-utils=xprop locales=
+  unicode-data= bzip2=bzcat fonts-noto-color-emoji=
   weston=weston libegl-mesa0= libegl1= libgl1= libgl1-mesa-dri= x11-xkb-utils=setxkbmap
   dbus-daemon=dbus-daemon ibus=ibus-daemon ibus-hangul=
   vorbis-tools=oggenc opus-tools=opusenc lame=lame

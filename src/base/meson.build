@@ -2,6 +2,7 @@ base_library = static_library(
   'base',
   files(
     'easing.c',
+    'bidi.c',
     'error.c',
     'halt.c',
     'map.c',
@@ -13,10 +14,11 @@ base_library = static_library(
     'sort.c',
     'spelling.c',
     'text.c',
+    'unicode.c',
     'utf8.c',
   ),
   include_directories: source_root,
-  dependencies: utf8proc,
+  dependencies: [icu, unibreak, utf8proc],
 )
 base = declare_dependency(
   link_with: base_library, include_directories: source_root, dependencies: maths,

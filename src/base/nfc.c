@@ -17,6 +17,20 @@ bool nfc_combines(uint32_t character) {
            about->boundclass == UTF8PROC_BOUNDCLASS_V || about->boundclass == UTF8PROC_BOUNDCLASS_T;
 }
 
+bool nfc_composes(uint32_t character) {
+    const utf8proc_property_t *about = utf8proc_get_property((int32_t)character);
+#if UTF8PROC_VERSION_MAJOR == 2 && UTF8PROC_VERSION_MINOR < 10
+    bool second = about->comb_index >= 0x8000 && about->comb_index != UINT16_MAX;
+#else
+    bool second = about->comb_issecond;
+#endif
+    return second || (about->category == UTF8PROC_CATEGORY_LO && nfc_combines(character));
+}
+
+uint8_t nfc_combining_class(uint32_t character) {
+    return (uint8_t)utf8proc_get_property((int32_t)character)->combining_class;
+}
+
 size_t nfc_decompose(uint32_t character, uint32_t parts[NFC_MAX_DECOMPOSITION]) {
     return (size_t)utf8proc_decompose_char((int32_t)character, (int32_t *)parts,
                                            NFC_MAX_DECOMPOSITION, UTF8PROC_DECOMPOSE, NULL);

@@ -15,6 +15,10 @@ typedef struct NfcSequence {
 
 // Whether normalising can join a character to the one before it, or swap the two.
 bool nfc_combines(uint32_t character);
+// Whether it is the second of two that become one.
+bool nfc_composes(uint32_t character);
+// Normalising sorts adjacent marks by this, and leaves a character of class 0 in its place.
+uint8_t nfc_combining_class(uint32_t character);
 // Whether normalising changes a character that stands alone, as it turns U+2126 OHM SIGN to omega.
 bool nfc_excludes(uint32_t character);
 // Normalises the first character and those that combine with it. Returns how many bytes they take,

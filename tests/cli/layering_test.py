@@ -26,7 +26,7 @@ STANDARD = ("assert ctype errno float inttypes limits math stdalign stdarg stdat
             "stddef stdint stdio stdlib string").split()
 # Every other header is the system's or SDL's, and so belongs to `platform`.
 OWNERS = {
-    r"stb_image|cJSON|expat|zlib|zstd|pcre2|ft2build|freetype/|hb[-.]": "asset",
+    r"stb_image|cJSON|expat|zlib|zstd|pcre2|hb[-.]": "asset",
     r"utf8proc|unicode/|linebreak": "base",
     r"vorbis/|opusfile|FLAC/|gsm|miniaudio": "asset",
     r"stb_rect_pack": "render",

@@ -5,14 +5,18 @@ import random
 import re
 import shutil
 import struct
+import unicodedata
 import unittest
+from pathlib import Path
 from xml.etree import ElementTree
 
 from PIL import Image, ImageChops, ImageDraw, ImageFont, ImageStat
 
-from support import BACKENDS, BLACK, CORPUS, DEJAVU, Case, file_bytes, needs_corpus, solid
+from support import (BACKENDS, BLACK, CORPUS, DEJAVU, ROOT, Case, file_bytes, needs_corpus,
+                     solid)
 
 SAMPLES = CORPUS / "bmfont"
+EMOJI = Path("/usr/share/fonts/truetype/noto/NotoColorEmoji.ttf")
 BOX = ("x", "y", "width", "height")
 CHAR = ("id", *BOX, "xoffset", "yoffset", "xadvance", "page", "chnl")
 
@@ -104,6 +108,27 @@ def disc_atlas(origin="bottom"):
         "kerning": [{"unicode1": 111, "unicode2": 111, "advance": -0.25}]}}
 
 
+def read_tables(font):
+    records = struct.iter_unpack(">4s3I", font[12:12 + 16 * int.from_bytes(font[4:6], "big")])
+    return {tag: font[at:at + size] for tag, _, at, size in records}
+
+
+def write_tables(tables, start=0):
+    """A TrueType font, for the offset `start` of its file."""
+    directory, contents = struct.pack(">I4H", 0x10000, len(tables), 0, 0, 0), b""
+    for tag, table in sorted(tables.items()):
+        at = start + 12 + 16 * len(tables) + len(contents)
+        directory += struct.pack(">4s3I", tag, 0, at, len(table))
+        contents += table + bytes(-len(table) % 4)
+    return directory + contents
+
+
+def collection(first, second):
+    first = write_tables(read_tables(first), 20)
+    return (struct.pack(">4s4I", b"ttcf", 0x10000, 2, 20, 20 + len(first)) + first +
+            write_tables(read_tables(second), 20 + len(first)))
+
+
 class BitmapFonts(Case):
     def sample(self, seed, packed):
         dice = random.Random(seed)
@@ -137,6 +162,17 @@ class BitmapFonts(Case):
                               {"fonts/f.fnt": font, **files}, width=256, height=24)
                     backend = BACKENDS[form == "binary"]
                     self.assert_same_picture(self.screenshot(backend=backend), expected, 2)
+
+    def test_a_character_is_found_in_whichever_spelling_the_font_has(self):
+        grey = Image.frombytes("L", (64, 16), random.Random(0).randbytes(64 * 16))
+        own = "e\u0301ñ\u2126\u0915\u0958"
+        chars = {ord(c): dict(zip(CHAR, (ord(c), 9 * i, 0, 8, 8, 0, 0, 9, 0, 15)))
+                 for i, c in enumerate(own)}
+        files = {"f.fnt": spell("text", chars, {}, ["a.png"], 0), "a.png": grey}
+        for text in own, unicodedata.normalize("NFC", own), unicodedata.normalize("NFD", own):
+            self.make(label(text, '"f.fnt"', "x = 4, y = 4"), files, width=80, height=16)
+            self.assert_same_picture(self.screenshot(),
+                                     compose(own, chars, {}, lambda _: grey, (80, 16)), 2)
 
     def test_broken_files(self):
         greys, chars, kernings, _ = self.sample(0, 0)
@@ -275,9 +311,109 @@ class Typefaces(Case):
         self.assertEqual(self.stats()["draw_calls"], 1)
         self.assert_same_picture(after_many, self.screenshot("--", 299))
 
+    def test_equivalent_spellings_look_alike(self):
+        text = "Việt café Ångström Ω й שָׁלוֹם"
+        for font in '"d.ttf", 30', 'nil, 24, { fallbacks = { "d.ttf" } }':
+            self.assert_same_picture(*(self.draw(label(unicodedata.normalize(form, text), font))
+                                       for form in ("NFC", "NFD")))
+
+    def test_direction_and_language_are_those_of_pillow(self):
+        font = ImageFont.truetype(str(DEJAVU), 60 * 4)
+        for text, name, value in ("Moth محرك!", "direction", "rtl"), ("ббб", "language", "sr"):
+            expected = solid(BLACK, 640 * 4, 120 * 4)
+            ImageDraw.Draw(expected).text((0, 56 * 4), text, "white", font, "ls", **{name: value})
+            option = f'{name} = "{value}"'
+            self.assertGreater(gap(self.draw(label(text, '"d.ttf", 60')), expected.reduce(4)), 0.2)
+            drawn = self.draw(label(text, f'"d.ttf", 60, {{ {option} }}'))
+            self.assertLess(gap(drawn, expected.reduce(4)), 0.13)
+            self.assert_same_picture(self.draw(label(text, '"d.ttf", 60', option)), drawn)
+
+    def test_any_font_of_a_collection(self):
+        mono = DEJAVU.with_name("DejaVuSansMono.ttf").read_bytes()
+        files = {"c.ttc": collection(DEJAVU.read_bytes(), mono), "0.ttf": DEJAVU.read_bytes(),
+                 "1.ttf": mono}
+        pictures = []
+        for first, second in ('"c.ttc"', '"c.ttc", 16, { index = 1 }'), ('"0.ttf"', '"1.ttf"'):
+            self.make(label("Жil", first) + label("Жil", second, "x = 40") +
+                      label("Ж", f"nil, 24, {{ fallbacks = {{ moth.font({second}) }} }}", "x = 80"),
+                      files, width=120, height=30)
+            pictures.append(self.screenshot())
+        self.assert_same_picture(*pictures)
+        self.make('moth.font("c.ttc", 16, { index = 2 })', files)
+        self.assert_fails("c.ttc: index is 2, but the file has 2 fonts, counted from 0")
+        self.make('moth.font("c.ttc", 16, { index = 1 })', {"c.ttc": files["c.ttc"][:-9]})
+        self.assert_fails("c.ttc: the font is cut short")
+
+    def test_colour_layers_are_stacked(self):
+        h, i, o = (ord(letter) - 29 for letter in "HIO")  # their glyphs in DejaVu
+        layers = struct.pack(">6H", h, 0, o, 1, i, 0xffff)
+        tables = read_tables(DEJAVU.read_bytes()) | {
+            b"COLR": struct.pack(">2H2I4H", 0, 1, 14, 20, 3, h, 0, 3) + layers,
+            b"CPAL": struct.pack(">4HIH", 0, 2, 1, 2, 14, 0) + bytes.fromhex("0000ffff ff000080")}
+        expected = self.draw(label("H", '"d.ttf", 80', "color = 0xff0000") +
+                             label("O", '"d.ttf", 80', "color = { 0, 0, 1, 128 / 255 }") +
+                             label("I", '"d.ttf", 80'))
+        self.make(label("H", '"c.ttf", 80'), {"c.ttf": write_tables(tables)}, width=640, height=120)
+        self.assert_same_picture(self.screenshot(), expected, 2)
+
+    @unittest.skipUnless(EMOJI.exists(), f"{EMOJI} is absent")
+    def test_colour_emoji_are_those_of_pillow(self):
+        # DejaVu has the heart and the digit too, and must not break up these sequences.
+        text, expected = "🦋❤\ufe0f👩\u200d❤\ufe0f\u200d👩🇫🇷1\ufe0f\u20e3", solid(BLACK, 700, 140)
+        ImageDraw.Draw(expected).text((0, 101), text, font=ImageFont.truetype(str(EMOJI), 109),
+                                      anchor="ls", embedded_color=True)
+        for font, backend in zip(('"e.ttf", 109', '"d.ttf", 109, { fallbacks = { "e.ttf" } }'),
+                                 BACKENDS):
+            self.make(label(text, font), {"d.ttf": DEJAVU.read_bytes(),
+                                          "e.ttf": EMOJI.read_bytes()}, width=700, height=140)
+            for drawn, channel in zip(self.screenshot(backend=backend).split(), expected.split()):
+                self.assertLess(gap(drawn, channel), 0.05)
+
+    def test_an_outline_is_as_wide_all_round(self):
+        """Against the glyphs stamped all over a disc."""
+        plain = self.draw(label("g@W8", '"d.ttf", 70', "x = 20, y = 10")).convert("L")
+        for radius in 2, 9:
+            expected = plain
+            for step in range(64):
+                turn, reach = step * math.pi / 16, radius / (1 + step // 32)
+                expected = ImageChops.lighter(expected, plain.rotate(
+                    0, Image.BILINEAR, translate=(reach * math.cos(turn), reach * math.sin(turn))))
+            font = f'"d.ttf", 70, {{ outline = {radius}, outline_color = 0xffffff }}'
+            self.assertLess(gap(self.draw(label("g@W8", font, "x = 20, y = 10")), expected), 0.03)
+
+    def test_small_letters_end_on_whole_pixels(self):
+        self.stage("".join(label("zzzz", f'"d.ttf", {size}', f"x = {(size - 14) * 60}")
+                           for size in range(14, 24)))
+        picture = self.screenshot().convert("L")
+        for left in range(0, 600, 60):
+            word = picture.crop((left, 0, left + 60, 40))
+            word = word.crop(word.getbbox())
+            for y in 0, word.height - 1:
+                self.assertGreater(word.crop((0, y, word.width, y + 1)).getextrema()[1], 240)
+
+    def test_damaged_files_never_crash(self):
+        dice, files = random.Random(3), {}
+        for i in range(60):
+            damaged = bytearray((ROOT / "examples/gallery/moth-sans.ttf").read_bytes())
+            for _ in range(12):
+                damaged[dice.randrange(4, dice.choice((600, len(damaged))))] = dice.randrange(256)
+            files[f"{i}.ttf"] = bytes(damaged)
+        self.make("""for i = 0, 59 do
+              local ok, font = pcall(moth.font, i .. ".ttf", nil, { outline = i % 2 })
+              if ok then moth.spawn { text = "Hamburgefonstiv 0189", font = font } end
+              assert(ok or font:find(i .. ".ttf", 1, true), font)
+            end""", files)
+        self.screenshot()
+
     def test_a_cut_file_is_refused(self):
         self.make('moth.font("d.ttf")', {"d.ttf": DEJAVU.read_bytes()[:300000]})
         self.assert_fails("d.ttf: the font is cut short")
+
+
+def is_shown_alone(character):
+    """Not a control, a separator, a mark, or another spelling of some character."""
+    return (unicodedata.category(character) not in ("Cc", "Cf", "Zl", "Zp", "Mn") and
+            unicodedata.is_normalized("NFC", character))
 
 
 def read_bmfont(path):
@@ -311,7 +447,8 @@ class Corpus(Case):
                 chars, kernings, file = read_bmfont(SAMPLES / name)
                 with Image.open((SAMPLES / name).parent / file) as page:
                     grey = page.getchannel("A") if page.mode == "RGBA" else page.convert("L")
-                text = "LTAVYJ" + "".join(chr(code) for code in chars if code >= 32)
+                text = "LTAVYJ" + "".join(
+                    chr(code) for code in chars if is_shown_alone(chr(code)))
                 self.make(label(text, f'"{name}"', "x = 4, y = 4"), width=8192, height=80)
                 expected = compose(text, chars, kernings, lambda _: grey, (8192, 80))
                 self.assert_same_picture(self.screenshot(), expected, 2)

@@ -15,6 +15,7 @@ unit_tests = {
   'pacer': [app],
   'quad': [],
   'viewport': [app],
+  'unicode': [app, scene],
 }
 link_arguments = {
   'disk': ['-Wl,--wrap=fwrite,--wrap=fflush,--wrap=fsync,--wrap=fclose,--wrap=rename'],

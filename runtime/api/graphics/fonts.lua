@@ -11,6 +11,9 @@ local fonts = {}
 ---A string, a number, or coloured spans: `{ color, string, color, string }`.
 ---@alias moth.Text string|number|(moth.Color|string)[]
 
+---The side that a paragraph reads from. `"auto"` goes by its first letter.
+---@alias moth.Direction "auto"|"ltr"|"rtl"
+
 ---A typeface at one size, with its outline and shadow.
 ---@class moth.Font
 ---@field size number in pixels
@@ -25,6 +28,9 @@ fonts.Font = Font
 ---@field size? number in pixels; for a TTF or OTF, the height of the em
 ---Where to look in turn for a character that the font lacks.
 ---@field fallbacks? (string|moth.Font)[] Only their files count: they take this font's size and options.
+---@field index? integer which font of a collection (`.ttc`), counted from 0 (default: 0)
+---@field direction? moth.Direction of each paragraph (default: `"auto"`)
+---@field language? string a tag such as `"ja"` or `"zh-Hant"`, for the forms of letters and for line breaks
 ---@field line_spacing? number multiplies the distance between lines (default: 1)
 ---@field sdf? boolean draws a TTF or OTF from distance fields, for text that zooms or turns
 ---@field outline? number its width in pixels (default: 0)
@@ -37,7 +43,7 @@ fonts.Font = Font
 local handles = setmetatable({}, { __mode = "k" })
 fonts.handles = handles
 
----Every option, checked, and `paths`: the font's own file and then its fallbacks.
+---Every option, checked, and `paths` and `indices`: the font's own file and then its fallbacks.
 ---@type table<moth.Font, table>
 local recipes = setmetatable({}, { __mode = "k" })
 
@@ -46,8 +52,13 @@ local recipes = setmetatable({}, { __mode = "k" })
 local loaded = setmetatable({}, { __mode = "v" })
 
 local BUILT_IN, MOST_FILES, MOST_PIXELS, MOST_BYTES = "", 16, 4096, 2 ^ 22
-local OPTIONS = check.set_of "size fallbacks line_spacing sdf outline outline_color shadow shadow_color"
+local OPTIONS =
+  check.set_of "size fallbacks index direction language line_spacing sdf outline outline_color shadow shadow_color"
+local DIRECTIONS = { auto = 0, ltr = 1, rtl = 2 }
 local PLAIN = {
+  indices = { 0 },
+  direction = DIRECTIONS.auto,
+  language = "",
   size = 0,
   line_spacing = 1,
   sdf = false,
@@ -74,18 +85,30 @@ end
 ---@param own string
 ---@param fallbacks any
 ---@param what string
----@return string[]
+---@return string[] paths, integer[] indices
 local function list_paths(own, fallbacks, what)
   if type(fallbacks) ~= "table" or handles[fallbacks] then
     check.wrong(fallbacks, what, "a list of paths or fonts")
   end
   check.whole(#fallbacks, 0, MOST_FILES - 1, what .. ": their number")
-  local paths = { own }
+  local paths, indices = { own }, { 0 }
   for i = 1, #fallbacks do
     local recipe = recipes[fallbacks[i]]
     paths[i + 1] = recipe and recipe.paths[1] or clean_path(fallbacks[i], what .. "[" .. i .. "]")
+    indices[i + 1] = recipe and recipe.indices[1] or 0
   end
-  return paths
+  return paths, indices
+end
+
+---A BCP 47 tag in lower case, or nil for any other value.
+---@param value any
+---@return string?
+local function language_tag(value)
+  if type(value) ~= "string" or #value > 35 then
+    return nil
+  end
+  local tag = string.gsub(string.lower(value), "_", "-")
+  return string.find((string.gsub(tag, "%-%w+", "")), "^%l%l%l?$") and tag or nil
 end
 
 ---@param shadow any
@@ -111,7 +134,21 @@ local function amend(base, paths, options, owner)
     recipe[name] = base[name]
   end
   if options.fallbacks ~= nil then
-    recipe.paths = list_paths(paths[1], options.fallbacks, owner .. ": fallbacks")
+    recipe.paths, recipe.indices = list_paths(paths[1], options.fallbacks, owner .. ": fallbacks")
+  end
+  local indices = { options.index == nil and base.indices[1] or check.whole(options.index, 0, 65535, owner .. ": index") }
+  for i = 2, #recipe.paths do
+    indices[i] = recipe.indices[i]
+  end
+  recipe.indices = indices
+  if options.direction ~= nil then
+    recipe.direction = DIRECTIONS[options.direction]
+      or check.wrong(options.direction, owner .. ": direction", check.choices(DIRECTIONS))
+  end
+  if options.language ~= nil then
+    recipe.language = options.language == "" and ""
+      or language_tag(options.language)
+      or check.wrong(options.language, owner .. ": language", 'a tag such as "ja" or "zh-Hant"')
   end
   if options.size ~= nil then
     recipe.size = check.within(options.size, 1, MOST_PIXELS, owner .. ": size")
@@ -138,21 +175,27 @@ local function amend(base, paths, options, owner)
 end
 
 ---@param paths string[]
+---@param indices integer[]
+---@param language string
 ---@param sdf boolean
 ---@param ... number
 ---@return string
-local function key_of(paths, sdf, ...)
-  return table.concat(paths, "\0") .. string.format(string.rep(" %.17g", 10), sdf and 1 or 0, ...)
+local function key_of(paths, indices, language, sdf, ...)
+  local files = table.concat(paths, "\0") .. " " .. table.concat(indices, " ")
+  return files .. string.format(" %s" .. string.rep(" %.17g", 11), language, sdf and 1 or 0, ...)
 end
 
 ---@generic A, B, C, D
 ---@param recipe table
----@param action fun(paths: string[], sdf: boolean, ...: number): A, B, C, D
+---@param action fun(paths: string[], ...: any): A, B, C, D
 ---@return A, B, C, D
 local function spell_out(recipe, action)
   return action(
     recipe.paths,
+    recipe.indices,
+    recipe.language,
     recipe.sdf,
+    recipe.direction,
     recipe.size,
     recipe.line_spacing,
     recipe.outline,
@@ -226,6 +269,34 @@ end
 function Font:with(options)
   handle_of(self, "with")
   return realise(amend(recipes[self], recipes[self].paths, options, "font:with"))
+end
+
+---By a font's handle, then by direction and by language: the handle to use for text with those fields.
+---@type table<userdata, table<string, table<string, userdata>>>
+local variants = setmetatable({}, { __mode = "k" })
+
+---The handle of a font, with the `direction` and `language` of one text. Objects may use those two
+---names for their own ends, so a value that Moth has no use for is passed over.
+---@param font? moth.Font (default: the built-in one)
+---@param direction any
+---@param language any
+---@return userdata
+function fonts.handle_for(font, direction, language)
+  local handle = font and handles[font] or fonts.built_in_handle()
+  direction = DIRECTIONS[direction] and direction or ""
+  language = type(language) == "string" and language or ""
+  if direction == "" and language == "" then
+    return handle
+  end
+  local by_direction = variants[handle] or {}
+  local by_language = by_direction[direction] or {}
+  if not by_language[language] then
+    local base = recipes[font or built_in]
+    local options = { direction = direction ~= "" and direction or nil, language = language_tag(language) }
+    by_language[language] = check.result(spell_out(amend(base, base.paths, options, "text"), host.create_font))
+    variants[handle], by_direction[direction] = by_direction, by_language
+  end
+  return by_language[language]
 end
 
 ---For the host: a colour, an alpha and a piece of text for each span, and then false.

@@ -6,10 +6,10 @@ local host = require "host"
 local draw_options = require "draw_options"
 local world = require "world"
 
-local type, number, handles, prepare = type, check.number, fonts.handles, fonts.prepare
+local type, number, handles, handle_for, prepare = type, check.number, fonts.handles, fonts.handle_for, fonts.prepare
 local self, place, drawing = host.self, host.place, host.drawing
 local set_text, draw_text = host.set_text, host.draw_text
-local check_look = draw_options.checker("moth.gfx.text", "font align")
+local check_look = draw_options.checker("moth.gfx.text", "font align direction language")
 
 local text = {}
 
@@ -20,12 +20,16 @@ local ALIGNS = { left = 1, center = 2, right = 3, justify = 4 }
 ---@return userdata font, integer align
 local function read_style(source)
   local font, align = source.font, source.align
-  return font and (handles[font] or fields.reject(source, "font", "a font from moth.font")) or fonts.built_in_handle(),
+  if font and not handles[font] then
+    fields.reject(source, "font", "a font from moth.font")
+  end
+  return handle_for(font, source.direction, source.language),
     align and (ALIGNS[align] or fields.reject(source, "align", check.choices(ALIGNS))) or START
 end
 
 ---By slot: the fields as the host last saw them.
 local texts, text_fonts, aligns = world.attachment(), world.attachment(), world.attachment()
+local directions, languages = world.attachment(), world.attachment()
 
 ---@param object table
 ---@param slot integer
@@ -38,6 +42,7 @@ local function update(object, slot)
   local font, align = read_style(object)
   set_text(prepared, font, align, slot)
   texts[slot], text_fonts[slot], aligns[slot] = value, object.font, object.align
+  directions[slot], languages[slot] = object.direction, object.language
 end
 
 ---Spans can change in place, so they are handed over each time, and the host compares them.
@@ -46,12 +51,16 @@ end
 function text.read(object, slot)
   local value = object.text
   if value then
-    local same = value == texts[slot] and object.font == text_fonts[slot] and object.align == aligns[slot]
+    local same = value == texts[slot]
+      and object.font == text_fonts[slot]
+      and object.align == aligns[slot]
+      and object.direction == directions[slot]
+      and object.language == languages[slot]
     if not same or type(value) == "table" then
       update(object, slot)
     end
   elseif texts[slot] then
-    texts[slot], text_fonts[slot], aligns[slot] = nil, nil, nil
+    texts[slot], text_fonts[slot], aligns[slot], directions[slot], languages[slot] = nil, nil, nil, nil, nil
     host.clear_component(self, slot, fields.COMPONENTS.text)
   end
 end
@@ -60,6 +69,8 @@ end
 ---@class moth.TextFields: moth.SpriteFields
 ---@field font? moth.Font from `moth.font` (default: the built-in one)
 ---@field align? moth.Align within `width` (default: the side that each paragraph reads from)
+---@field direction? moth.Direction|any of each paragraph; any other value is ignored (default: the font's)
+---@field language? string|any a tag such as `"ja"`; any other value is ignored (default: the font's)
 
 ---Draws text with its top left corner at `x`, `y`.
 ---@param value moth.Text

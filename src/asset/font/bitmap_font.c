@@ -2,9 +2,10 @@
 
 #include <string.h>
 
-#include "asset/font/unicode.h"
 #include "asset/image/image.h"
+#include "base/bidi.h"
 #include "base/path.h"
+#include "base/unicode.h"
 
 enum { PAGE_MAX_SIZE = 16384 };
 
@@ -31,6 +32,8 @@ void bitmap_font_add(BitmapFont *font, BitmapGlyph glyph) {
         font->glyphs.items[MISSING_GLYPH] = glyph;
         return;
     }
+    if (unicode_is_invisible(glyph.character))
+        return;
     if (glyph.character < 256)
         font->glyph_of_latin[glyph.character] = (uint32_t)font->glyphs.count;
     else
@@ -107,14 +110,36 @@ static void add_box(BitmapFont *font) {
     *array_push(&font->pages) = (FontPage){.pixels = box};
 }
 
+static void add_space(BitmapFont *font, uint32_t character, double advance) {
+    if (!bitmap_font_find(font, character))
+        bitmap_font_add(font, (BitmapGlyph){character, .advance = (float)ceil(advance)});
+}
+
+static void add_lookalike(BitmapFont *font, uint32_t character, uint32_t model) {
+    if (bitmap_font_find(font, character) || !bitmap_font_find(font, model))
+        return;
+    BitmapGlyph glyph = font->glyphs.items[bitmap_font_find(font, model)];
+    glyph.character = character;
+    bitmap_font_add(font, glyph);
+}
+
+// Few fonts have the spaces and hyphens that typographers use. HarfBuzz makes up for them too.
+static void add_spaces_and_hyphens(BitmapFont *font) {
+    static const struct {
+        uint32_t character;
+        int in_em;
+    } SPACES[] = {{' ', 4},    {0x2002, 2}, {0x2003, 1},           {0x2004, 3}, {0x2005, 4},
+                  {0x2006, 6}, {0x2007, 2}, {0x2008, 4},           {0x2009, 6}, {0x200a, 16},
+                  {0x202f, 6}, {0x205f, 4}, {IDEOGRAPHIC_SPACE, 1}};
+    for (size_t i = 0; i < COUNT_OF(SPACES); i++)
+        add_space(font, SPACES[i].character, font->size / SPACES[i].in_em);
+    add_lookalike(font, 0xa0, ' ');
+    add_lookalike(font, 0x2010, '-');
+    add_lookalike(font, 0x2011, '-');
+}
+
 void bitmap_font_complete(BitmapFont *font) {
-    if (!bitmap_font_find(font, ' '))
-        bitmap_font_add(font, (BitmapGlyph){' ', .advance = (float)ceil(font->size / 4)});
-    if (!bitmap_font_find(font, 0xa0)) {
-        BitmapGlyph space = font->glyphs.items[bitmap_font_find(font, ' ')];
-        space.character = 0xa0;
-        bitmap_font_add(font, space);
-    }
+    add_spaces_and_hyphens(font);
     if (rect_is_empty(font->glyphs.items[MISSING_GLYPH].rect))
         add_box(font);
     for (size_t i = 0; i < font->kerning.capacity; i++) {
@@ -215,7 +240,7 @@ void bitmap_font_shape(const BitmapFont *font, const TextRun *run, ShapedGlyphs 
     for (uint32_t at = own.first; at < own.end; at++) {
         uint32_t character = own.characters[at];
         uint32_t index =
-            bitmap_font_find(font, own.right_to_left ? unicode_mirror(character) : character);
+            bitmap_font_find(font, own.right_to_left ? bidi_mirror(character) : character);
         if (index == MISSING_GLYPH && unicode_is_invisible(character))
             continue;
         const BitmapGlyph *glyph = &font->glyphs.items[index];

@@ -86,7 +86,7 @@ void bitmap_font_kern(BitmapFont *font, uint32_t first, uint32_t second, float a
 void bitmap_font_name_page(BitmapFont *font, size_t page, const char *file);
 // Takes "sdf", "msdf" and the like.
 bool bitmap_font_set_field(BitmapFont *font, const char *type);
-// Adds what every font has and this one lacks: a space, and a glyph for missing characters.
+// Adds what every font has and this one lacks: spaces, and a glyph for missing characters.
 void bitmap_font_complete(BitmapFont *font);
 bool bmfont_recognise(const Text *file);
 bool bmfont_read(BitmapFont *font, const char *path, const Text *file, Error *error);

@@ -5,12 +5,13 @@
 #include "base/pixels.h"
 
 enum { MISSING_GLYPH = 0 }; // of any font: it stands for the characters that the font lacks
+enum { SCRIPT_LATIN = 'L' << 24 | 'a' << 16 | 't' << 8 | 'n' };
 
 // Characters of one script and direction, to be turned into the glyphs of one font.
 typedef struct TextRun {
     const uint32_t *characters; // of the whole paragraph
     uint32_t first, end;
-    uint32_t script; // see CharacterInfo
+    uint32_t script; // its ISO 15924 tag
     bool right_to_left;
     float scale; // pixels in a unit of the font
 } TextRun;

@@ -5,6 +5,5 @@ asset_sources += files(
   'font_atlas.c',
   'shaper.c',
   'typeface.c',
-  'unicode.c',
 )
-asset_needs += [freetype, harfbuzz]
+asset_needs += [harfbuzz]

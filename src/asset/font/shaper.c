@@ -5,7 +5,6 @@
 
 #include <hb-ot.h>
 
-#include "asset/font/unicode.h"
 #include "base/map.h"
 #include "base/random.h"
 
@@ -13,6 +12,7 @@ enum {
     LATIN = 256,
     WORD_MAX_CHARACTERS = 64, // of one that is remembered
     WORDS_MAX_GLYPHS = 1 << 16,
+    INVISIBLE_GLYPH = UINT16_MAX, // which no font has
     PAIR_UNKNOWN = 0,
     PAIR_ENTANGLED = 1, // only HarfBuzz can tell what becomes of it
     PAIR_UNKERNED = 0x8000,
@@ -29,6 +29,7 @@ typedef struct Letter {
 
 struct Shaper {
     hb_font_t *font;
+    hb_language_t language;
     hb_buffer_t *buffer;
     float em;
     uint32_t nominal[LATIN];
@@ -55,34 +56,33 @@ static void note_substitution(Shaper *shaper, uint32_t lookup, uint64_t bit) {
 }
 
 static void note_substitutions(Shaper *shaper) {
-    static const hb_tag_t ALWAYS_ON[] = {
+    const hb_tag_t always_on[] = {
         HB_TAG('c', 'c', 'm', 'p'),
         HB_TAG('r', 'l', 'i', 'g'),
         HB_TAG('l', 'i', 'g', 'a'),
         HB_TAG('c', 'l', 'i', 'g'),
         HB_TAG('c', 'a', 'l', 't'),
         HB_TAG('r', 'c', 'l', 't'),
+        shaper->language ? HB_TAG('l', 'o', 'c', 'l') : HB_TAG_NONE,
         HB_TAG_NONE,
     };
     hb_set_t *lookups = hb_set_create();
     hb_ot_layout_collect_lookups(hb_font_get_face(shaper->font), HB_OT_TAG_GSUB, NULL, NULL,
-                                 ALWAYS_ON, lookups);
+                                 always_on, lookups);
     hb_codepoint_t lookup = HB_SET_VALUE_INVALID;
     for (int count = 0; hb_set_next(lookups, &lookup); count++)
         note_substitution(shaper, lookup, (uint64_t)1 << count % 64);
     hb_set_destroy(lookups);
 }
 
-Shaper *shaper_create(const Text *file) {
+Shaper *shaper_create(hb_font_t *font, const char *language) {
     Shaper *shaper = memory_zeroed(1, sizeof *shaper);
-    hb_blob_t *blob =
-        hb_blob_create(file->items, (unsigned)file->count, HB_MEMORY_MODE_READONLY, NULL, NULL);
-    hb_face_t *face = hb_face_create(blob, 0);
-    shaper->font = hb_font_create(face);
-    shaper->em = (float)hb_face_get_upem(face);
+    shaper->font = font;
+    shaper->language = hb_language_from_string(language, -1);
+    shaper->em = (float)hb_face_get_upem(hb_font_get_face(font));
     shaper->buffer = hb_buffer_create();
-    hb_face_destroy(face);
-    hb_blob_destroy(blob);
+    // Letting HarfBuzz remove them would merge their clusters with their neighbours'.
+    hb_buffer_set_invisible_glyph(shaper->buffer, INVISIBLE_GLYPH);
     for (uint32_t i = 0; i < LATIN; i++)
         hb_font_get_nominal_glyph(shaper->font, i, &shaper->nominal[i]);
     note_substitutions(shaper);
@@ -91,11 +91,17 @@ Shaper *shaper_create(const Text *file) {
 
 void shaper_destroy(Shaper *shaper) {
     hb_buffer_destroy(shaper->buffer);
-    hb_font_destroy(shaper->font);
     map_free(&shaper->word_of_hash);
     array_free(&shaper->words);
     array_free(&shaper->probe);
     free(shaper);
+}
+
+uint32_t shaper_script(uint32_t character) {
+    hb_script_t script = hb_unicode_script(hb_unicode_funcs_get_default(), character);
+    bool shared =
+        script == HB_SCRIPT_COMMON || script == HB_SCRIPT_INHERITED || script == HB_SCRIPT_UNKNOWN;
+    return shared ? 0 : script;
 }
 
 uint32_t shaper_find(Shaper *shaper, uint32_t character) {
@@ -105,13 +111,13 @@ uint32_t shaper_find(Shaper *shaper, uint32_t character) {
     return hb_font_get_nominal_glyph(shaper->font, character, &glyph) ? glyph : MISSING_GLYPH;
 }
 
-// Clusters count from the start of the run. No language is set, so the locale plays no part.
+// Clusters count from the start of the run. The system's locale plays no part.
 static void ask_harfbuzz(Shaper *shaper, const TextRun *run, ShapedGlyphs *glyphs) {
     hb_buffer_t *buffer = shaper->buffer;
     hb_buffer_clear_contents(buffer);
-    hb_buffer_set_flags(buffer, HB_BUFFER_FLAG_REMOVE_DEFAULT_IGNORABLES);
     hb_buffer_add_codepoints(buffer, run->characters + run->first, (int)(run->end - run->first), 0,
                              -1);
+    hb_buffer_set_language(buffer, shaper->language);
     hb_buffer_set_script(buffer, (hb_script_t)run->script);
     hb_buffer_set_direction(buffer, run->right_to_left ? HB_DIRECTION_RTL : HB_DIRECTION_LTR);
     hb_shape(shaper->font, buffer, NULL, 0);
@@ -126,7 +132,8 @@ static void ask_harfbuzz(Shaper *shaper, const TextRun *run, ShapedGlyphs *glyph
                              -(float)places[i].y_offset};
         if (glyph.glyph == MISSING_GLYPH)
             glyph.advance = MAX(glyph.advance, shaper->em / 2); // room for a box
-        *array_push(glyphs) = glyph;
+        if (glyph.glyph != INVISIBLE_GLYPH)
+            *array_push(glyphs) = glyph;
     }
 }
 

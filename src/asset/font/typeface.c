@@ -1,23 +1,28 @@
 #include "asset/font/typeface.h"
 
-#include <ft2build.h>
+#include <hb-ot.h>
 #include <string.h>
-#include FT_FREETYPE_H
-#include FT_COLOR_H
-#include FT_GLYPH_H
-#include FT_OUTLINE_H
-#include FT_STROKER_H
 
-#include "asset/font/shaper.h"
+#include "asset/image/image.h"
 
-enum { SUBPIXELS = 64, MAX_REACH_EMS = 16, ART_MAX_SIZE = 4096 };
+#if !HB_VERSION_ATLEAST(7, 0, 0)
+#define hb_font_draw_glyph hb_font_get_glyph_shape
+#endif
+
+enum { MAX_REACH_EMS = 16, BITMAP_MAX_SIZE = 2048, CURVE_MAX_STEPS = 128, MAX_POINTS = 1 << 16 };
+
+typedef struct LanguageShaper {
+    hb_language_t language;
+    Shaper *shaper;
+} LanguageShaper;
 
 struct Typeface {
     Text file;
-    FT_Library library;
-    FT_Face face;
-    FT_F26Dot6 size; // as last set
-    Shaper *shaper;
+    hb_face_t *face;
+    hb_font_t *font;
+    hb_draw_funcs_t *flattener;
+    double em; // in the font's own units
+    ARRAY(LanguageShaper) shapers;
 };
 
 bool typeface_recognise(const Text *file) {
@@ -28,178 +33,250 @@ bool typeface_recognise(const Text *file) {
     return false;
 }
 
-static size_t big_endian(const char *bytes, int size) {
-    size_t value = 0;
-    for (int i = 0; i < size; i++)
-        value = value << 8 | (uint8_t)bytes[i];
+// Bytes past the end count as 0.
+static uint64_t big_endian(const char *bytes, size_t size, uint64_t at, int width) {
+    uint64_t value = 0;
+    for (uint64_t i = at; i < at + width; i++)
+        value = value << 8 | (i < size ? (uint8_t)bytes[i] : 0);
     return value;
 }
 
-// FreeType skips a table that the file is too short for, and the text would be silently wrong.
-static bool check_tables(const Text *file, Error *error) {
-    const size_t header = 12, record = 16;
-    if (memcmp(file->items, "ttcf", 4) == 0)
-        return true;
-    size_t count = file->count < header ? 1 : big_endian(file->items + 4, 2);
-    if (header + count * record > file->count)
+// HarfBuzz skips a table that the file is too short for, and the text would be silently wrong.
+static bool check_tables(const Text *file, uint32_t index, Error *error) {
+    const uint64_t header = 12, record = 16;
+    const char *bytes = file->items;
+    size_t size = file->count;
+    bool collection = memcmp(bytes, "ttcf", 4) == 0;
+    uint32_t fonts = collection ? (uint32_t)big_endian(bytes, size, 8, 4) : 1;
+    if (index >= fonts)
+        return error_set(error, "index is %u, but the file has %u font%s, counted from 0", index,
+                         fonts, fonts == 1 ? "" : "s");
+    uint64_t start = collection ? big_endian(bytes, size, header + 4 * (uint64_t)index, 4) : 0;
+    uint64_t end = start + header + big_endian(bytes, size, start + 4, 2) * record;
+    if (end > size)
         return error_set(error, "the font is cut short, in its list of tables");
-    for (const char *table = file->items + header; count--; table += record)
-        if (big_endian(table + 8, 4) + big_endian(table + 12, 4) > file->count)
+    for (uint64_t at = start + header; at < end; at += record)
+        if (big_endian(bytes, size, at + 8, 4) + big_endian(bytes, size, at + 12, 4) > size)
             return error_set(error, "the font is cut short, before the end of its table \"%.4s\"",
-                             table);
+                             bytes + at);
     return true;
 }
 
-static bool has_color_layers(FT_Face face) {
-    FT_UInt layer, color;
-    for (FT_Long glyph = 0; glyph < face->num_glyphs; glyph++)
-        if (FT_Get_Color_Glyph_Layer(face, (FT_UInt)glyph, &layer, &color, &(FT_LayerIterator){0}))
-            return true;
-    return false;
+static bool has_table(const Typeface *typeface, const char *tag) {
+    hb_blob_t *table = hb_face_reference_table(typeface->face, hb_tag_from_string(tag, 4));
+    bool found = hb_blob_get_length(table) > 0;
+    hb_blob_destroy(table);
+    return found;
 }
 
-static bool open_face(Typeface *typeface, Error *error) {
-    FT_Error code = FT_Init_FreeType(&typeface->library);
-    if (!code)
-        code = FT_New_Memory_Face(typeface->library, (const FT_Byte *)typeface->file.items,
-                                  (FT_Long)typeface->file.count, 0, &typeface->face);
-    if (code)
-        return error_set(error, "the font is damaged (FreeType error 0x%02x)", code);
-    if (!FT_IS_SCALABLE(typeface->face) || typeface->face->units_per_EM == 0)
-        return error_set(error, "the font has no outlines; embedded bitmaps are not supported");
-    if (FT_HAS_COLOR(typeface->face) && !has_color_layers(typeface->face))
-        report("the font %s is drawn in plain outlines: its colours are not in COLR version 0",
-               typeface->face->family_name ? typeface->face->family_name : "with no name");
+static int read_int16(const Typeface *typeface, const char *tag, int at) {
+    hb_blob_t *table = hb_face_reference_table(typeface->face, hb_tag_from_string(tag, 4));
+    unsigned size;
+    const char *bytes = hb_blob_get_data(table, &size);
+    int value = (int16_t)big_endian(bytes, size, at, 2);
+    hb_blob_destroy(table);
+    return value;
+}
+
+static bool check_contents(const Typeface *typeface, Error *error) {
+    static const char *const NEEDED[] = {"head", "maxp", "hhea", "hmtx", "cmap"};
+    for (size_t i = 0; i < COUNT_OF(NEEDED); i++)
+        if (!has_table(typeface, NEEDED[i]))
+            return error_set(error, "the font is damaged: it has no table \"%s\"", NEEDED[i]);
+    if (hb_face_get_glyph_count(typeface->face) == 0)
+        return error_set(error, "the font is damaged: it has no glyphs");
+    bool outlines = (has_table(typeface, "glyf") && has_table(typeface, "loca")) ||
+                    has_table(typeface, "CFF ") || has_table(typeface, "CFF2");
+    if (!outlines && !hb_ot_color_has_png(typeface->face))
+        return error_set(error, "the font has neither outlines nor colour bitmaps");
+    if ((has_table(typeface, "COLR") || has_table(typeface, "SVG ")) &&
+        !typeface_metrics(typeface).colored)
+        report("a font is drawn in plain outlines: its colours are in COLR version 1 or SVG");
     return true;
 }
 
-Typeface *typeface_create(Text *file, Error *error) {
+typedef struct Flattening {
+    Contours *contours;
+    double scale;
+    size_t first; // of the polygon being made
+} Flattening;
+
+static Point scaled(const Flattening *flat, float x, float y) {
+    return (Point){x * flat->scale, -y * flat->scale};
+}
+
+static bool same_point(Point a, Point b) {
+    return a.x == b.x && a.y == b.y;
+}
+
+static void add_point(Flattening *flat, Point point) {
+    Contours *contours = flat->contours;
+    if (contours->points.count == flat->first ||
+        (contours->points.count < MAX_POINTS && !same_point(point, *array_last(&contours->points))))
+        *array_push(&contours->points) = point;
+}
+
+static Point between(Point a, Point b, double t) {
+    return (Point){lerp(a.x, b.x, t), lerp(a.y, b.y, t)};
+}
+
+static double squared_bend(Point a, Point b, Point c) {
+    Point bend = {a.x - 2 * b.x + c.x, a.y - 2 * b.y + c.y};
+    return dot(bend, bend);
+}
+
+// Wang's formula gives the number of equal steps that keep within FLATNESS_PX.
+static void add_cubic(Flattening *flat, Point a, Point b, Point c, Point d) {
+    double bend = sqrt(MAX(squared_bend(a, b, c), squared_bend(b, c, d)));
+    int steps = (int)CLAMP(ceil(sqrt(0.75 * bend / FLATNESS_PX)), 1, CURVE_MAX_STEPS);
+    for (int i = 1; i <= steps; i++) {
+        double t = (double)i / steps;
+        Point middle = between(b, c, t);
+        add_point(flat, between(between(between(a, b, t), middle, t),
+                                between(middle, between(c, d, t), t), t));
+    }
+}
+
+static void line_to(hb_draw_funcs_t *funcs, void *flat, hb_draw_state_t *state, float x, float y,
+                    void *unused) {
+    (void)funcs, (void)state, (void)unused;
+    add_point(flat, scaled(flat, x, y));
+}
+
+static void quadratic_to(hb_draw_funcs_t *funcs, void *flat, hb_draw_state_t *state, float x1,
+                         float y1, float x, float y, void *unused) {
+    (void)funcs, (void)unused;
+    Point from = scaled(flat, state->current_x, state->current_y);
+    Point control = scaled(flat, x1, y1), to = scaled(flat, x, y);
+    add_cubic(flat, from, between(from, control, 2.0 / 3), between(to, control, 2.0 / 3), to);
+}
+
+static void cubic_to(hb_draw_funcs_t *funcs, void *flat, hb_draw_state_t *state, float x1, float y1,
+                     float x2, float y2, float x, float y, void *unused) {
+    (void)funcs, (void)unused;
+    add_cubic(flat, scaled(flat, state->current_x, state->current_y), scaled(flat, x1, y1),
+              scaled(flat, x2, y2), scaled(flat, x, y));
+}
+
+// HarfBuzz has by then drawn the way back to the first point.
+static void close_path(hb_draw_funcs_t *funcs, void *data, hb_draw_state_t *state, void *unused) {
+    (void)funcs, (void)state, (void)unused;
+    Flattening *flat = data;
+    Contours *contours = flat->contours;
+    if (contours->points.count < flat->first + 4)
+        contours->points.count = flat->first;
+    else
+        flat->first = *array_push(&contours->ends) = --contours->points.count;
+}
+
+static hb_draw_funcs_t *flattener_create(void) {
+    hb_draw_funcs_t *funcs = hb_draw_funcs_create();
+    hb_draw_funcs_set_move_to_func(funcs, line_to, NULL, NULL);
+    hb_draw_funcs_set_line_to_func(funcs, line_to, NULL, NULL);
+    hb_draw_funcs_set_quadratic_to_func(funcs, quadratic_to, NULL, NULL);
+    hb_draw_funcs_set_cubic_to_func(funcs, cubic_to, NULL, NULL);
+    hb_draw_funcs_set_close_path_func(funcs, close_path, NULL, NULL);
+    return funcs;
+}
+
+Typeface *typeface_create(Text *file, uint32_t index, Error *error) {
     Typeface *typeface = memory_zeroed(1, sizeof *typeface);
     typeface->file = *file;
     *file = (Text){0};
-    if (!check_tables(&typeface->file, error) || !open_face(typeface, error)) {
-        typeface_destroy(typeface);
-        return NULL;
-    }
-    typeface->shaper = shaper_create(&typeface->file);
-    return typeface;
+    hb_blob_t *blob = hb_blob_create(typeface->file.items, (unsigned)typeface->file.count,
+                                     HB_MEMORY_MODE_READONLY, NULL, NULL);
+    typeface->face = hb_face_create(blob, index);
+    hb_blob_destroy(blob);
+    typeface->font = hb_font_create(typeface->face);
+    typeface->em = hb_face_get_upem(typeface->face);
+    typeface->flattener = flattener_create();
+    if (check_tables(&typeface->file, index, error) && check_contents(typeface, error))
+        return typeface;
+    typeface_destroy(typeface);
+    return NULL;
 }
 
 void typeface_destroy(Typeface *typeface) {
-    if (typeface->shaper)
-        shaper_destroy(typeface->shaper);
-    FT_Done_FreeType(typeface->library);
+    for (size_t i = 0; i < typeface->shapers.count; i++)
+        shaper_destroy(typeface->shapers.items[i].shaper);
+    array_free(&typeface->shapers);
+    hb_draw_funcs_destroy(typeface->flattener);
+    hb_font_destroy(typeface->font);
+    hb_face_destroy(typeface->face);
     array_free(&typeface->file);
     free(typeface);
 }
 
 TypefaceMetrics typeface_metrics(const Typeface *typeface) {
-    FT_Face face = typeface->face;
-    double em = face->units_per_EM;
-    FT_Pos across = MAX(MAX(-face->bbox.xMin, face->bbox.xMax), face->max_advance_width);
-    FT_Pos reach = MAX(across, MAX(-face->bbox.yMin, face->bbox.yMax));
+    enum { WIDEST_ADVANCE_AT = 10, BOX_AT = 36, BOX_END = 44 };
+    int reach = read_int16(typeface, "hhea", WIDEST_ADVANCE_AT);
+    for (int at = BOX_AT; at < BOX_END; at += 2)
+        reach = MAX(reach, abs(read_int16(typeface, "head", at)));
+    hb_font_extents_t line = {0};
+    hb_font_get_h_extents(typeface->font, &line);
+    double em = typeface->em, height = line.ascender - line.descender + line.line_gap;
     return (TypefaceMetrics){
-        face->ascender > 0 ? MIN(face->ascender / em, MAX_REACH_EMS) : 1,
-        face->height > 0 ? MIN(face->height / em, MAX_REACH_EMS) : 1.25,
-        CLAMP((double)reach / em, 1, MAX_REACH_EMS),
+        line.ascender > 0 ? MIN(line.ascender / em, MAX_REACH_EMS) : 1,
+        height > 0 ? MIN(height / em, MAX_REACH_EMS) : 1.25,
+        CLAMP(reach / em, 1, MAX_REACH_EMS),
+        hb_ot_color_has_layers(typeface->face) || hb_ot_color_has_png(typeface->face),
     };
 }
 
-uint32_t typeface_find(Typeface *typeface, uint32_t character) {
-    return shaper_find(typeface->shaper, character);
+uint32_t typeface_find(const Typeface *typeface, uint32_t character) {
+    hb_codepoint_t glyph;
+    return hb_font_get_nominal_glyph(typeface->font, character, &glyph) ? glyph : MISSING_GLYPH;
 }
 
-void typeface_shape(Typeface *typeface, const TextRun *run, ShapedGlyphs *glyphs) {
-    shaper_shape(typeface->shaper, run, glyphs);
+Shaper *typeface_shaper(Typeface *typeface, const char *language) {
+    hb_language_t wanted = hb_language_from_string(language, -1);
+    for (size_t i = 0; i < typeface->shapers.count; i++)
+        if (typeface->shapers.items[i].language == wanted)
+            return typeface->shapers.items[i].shaper;
+    Shaper *shaper = shaper_create(typeface->font, language);
+    *array_push(&typeface->shapers) = (LanguageShaper){wanted, shaper};
+    return shaper;
 }
 
-static GlyphArt copy_bitmap(const FT_Bitmap *bitmap, int left, int top) {
-    bool colored = bitmap->pixel_mode == FT_PIXEL_MODE_BGRA;
-    if (!bitmap->width || !bitmap->rows || bitmap->width > ART_MAX_SIZE ||
-        bitmap->rows > ART_MAX_SIZE || (!colored && bitmap->pixel_mode != FT_PIXEL_MODE_GRAY))
-        return (GlyphArt){0};
-    GlyphArt art = {pixels_create((int)bitmap->width, (int)bitmap->rows), {left, -top}};
-    for (int y = 0; y < art.pixels.height; y++) {
-        const uint8_t *from = bitmap->buffer + (ptrdiff_t)y * bitmap->pitch;
-        uint32_t *to = pixels_row(&art.pixels, y);
-        if (colored)
-            memcpy(to, from, art.pixels.width * sizeof *to);
-        for (int x = 0; !colored && x < art.pixels.width; x++)
-            to[x] = white_of_alpha(from[x]);
-    }
-    return art;
+void typeface_outline(const Typeface *typeface, uint32_t glyph, double size, Contours *contours) {
+    contours->points.count = contours->ends.count = 0;
+    Flattening flat = {contours, size / typeface->em, 0};
+    hb_font_draw_glyph(typeface->font, glyph, typeface->flattener, &flat);
 }
 
-static FT_Pos subpixels(double pixels) {
-    return (FT_Pos)(pixels * SUBPIXELS + 0.5);
+bool typeface_layer(const Typeface *typeface, uint32_t glyph, uint32_t index, GlyphLayer *layer) {
+    hb_ot_color_layer_t found;
+    unsigned count = 1;
+    *layer = (GlyphLayer){glyph, UINT32_MAX};
+    if (!hb_ot_color_glyph_get_layers(typeface->face, glyph, index, &count, &found))
+        return index == 0;
+    if (!count)
+        return false;
+    layer->glyph = found.glyph;
+    hb_color_t color;
+    hb_ot_color_palette_get_colors(typeface->face, 0, found.color_index, &count, &color);
+    if (count) // or else the layer is in the colour of the text
+        layer->color =
+            color_premultiply(hb_color_get_red(color) << 16 | hb_color_get_green(color) << 8 |
+                                  hb_color_get_blue(color),
+                              hb_color_get_alpha(color));
+    return true;
 }
 
-static GlyphArt render_grown(Typeface *typeface, FT_Outline *outline, double radius) {
-    FT_Glyph glyph;
-    if (FT_New_Glyph(typeface->library, FT_GLYPH_FORMAT_OUTLINE, &glyph))
-        return (GlyphArt){0};
-    FT_Outline *own = &((FT_OutlineGlyph)glyph)->outline;
-    FT_Stroker stroker = NULL;
-    bool ok = !FT_Outline_New(typeface->library, outline->n_points, outline->n_contours, own) &&
-              !FT_Outline_Copy(outline, own);
-    if (ok && radius > 0 && !FT_Stroker_New(typeface->library, &stroker)) {
-        FT_Stroker_Set(stroker, subpixels(radius), FT_STROKER_LINECAP_ROUND,
-                       FT_STROKER_LINEJOIN_ROUND, 0);
-        ok = !FT_Glyph_StrokeBorder(&glyph, stroker, false, true);
-        FT_Stroker_Done(stroker);
-    }
+GlyphArt typeface_bitmap(const Typeface *typeface, uint32_t glyph, double *size) {
+    hb_blob_t *blob = hb_ot_color_glyph_reference_png(typeface->font, glyph);
+    unsigned count;
+    Text png = {.items = (char *)hb_blob_get_data(blob, &count)};
+    png.count = count;
+    hb_glyph_extents_t box;
     GlyphArt art = {0};
-    if (ok && !FT_Glyph_To_Bitmap(&glyph, FT_RENDER_MODE_NORMAL, NULL, true)) {
-        FT_BitmapGlyph drawn = (FT_BitmapGlyph)glyph;
-        art = copy_bitmap(&drawn->bitmap, drawn->left, drawn->top);
+    if (count && hb_font_get_glyph_extents(typeface->font, glyph, &box) && box.width > 0 &&
+        image_decode(&png, BITMAP_MAX_SIZE, &art.pixels, &(Error){0})) {
+        // The box is rounded to the font's units, and bitmaps lie on whole pixels of a whole size.
+        double scale = (double)art.pixels.width / box.width;
+        *size = MAX(round(scale * typeface->em), 1);
+        art.corner = (Point){round(box.x_bearing * scale), round(-box.y_bearing * scale)};
     }
-    FT_Done_Glyph(glyph);
+    hb_blob_destroy(blob);
     return art;
-}
-
-static GlyphArt render_box(Typeface *typeface, Rendering rendering) {
-    static const Point CORNERS[] = {{0.05, 0},    {0.05, 0.7},  {0.45, 0.7},  {0.45, 0},
-                                    {0.11, 0.06}, {0.39, 0.06}, {0.39, 0.64}, {0.11, 0.64}};
-    FT_Outline box;
-    if (FT_Outline_New(typeface->library, COUNT_OF(CORNERS), 2, &box))
-        return (GlyphArt){0};
-    for (size_t i = 0; i < COUNT_OF(CORNERS); i++) {
-        box.points[i] = (FT_Vector){subpixels(CORNERS[i].x * rendering.size + rendering.shift),
-                                    subpixels(CORNERS[i].y * rendering.size)};
-        box.tags[i] = FT_CURVE_TAG_ON;
-    }
-    box.contours[0] = 3;
-    box.contours[1] = 7;
-    GlyphArt art = render_grown(typeface, &box, rendering.outline);
-    FT_Outline_Done(typeface->library, &box);
-    return art;
-}
-
-static bool load_outline(Typeface *typeface, uint32_t glyph, Rendering rendering) {
-    FT_Face face = typeface->face;
-    FT_F26Dot6 size = MAX(subpixels(rendering.size), SUBPIXELS);
-    if (size != typeface->size && FT_Set_Char_Size(face, 0, size, 72, 72))
-        return false;
-    typeface->size = size;
-    FT_Int32 hinting = rendering.hinted ? FT_LOAD_TARGET_LIGHT : FT_LOAD_NO_HINTING;
-    if (FT_Load_Glyph(face, glyph, hinting | FT_LOAD_NO_BITMAP | FT_LOAD_COLOR) ||
-        face->glyph->format != FT_GLYPH_FORMAT_OUTLINE)
-        return false;
-    FT_BBox box;
-    FT_Outline_Get_CBox(&face->glyph->outline, &box);
-    FT_Pos reach = MAX(MAX(-box.xMin, box.xMax), MAX(-box.yMin, box.yMax));
-    return reach <= MIN(size * MAX_REACH_EMS, ART_MAX_SIZE * SUBPIXELS) &&
-           (glyph != MISSING_GLYPH || reach > 0);
-}
-
-GlyphArt typeface_art(Typeface *typeface, uint32_t glyph, Rendering rendering) {
-    if (!load_outline(typeface, glyph, rendering))
-        return render_box(typeface, rendering);
-    FT_GlyphSlot slot = typeface->face->glyph;
-    FT_Outline_Translate(&slot->outline, subpixels(rendering.shift), 0);
-    if (rendering.outline > 0)
-        return render_grown(typeface, &slot->outline, rendering.outline);
-    if (FT_Render_Glyph(slot, FT_RENDER_MODE_NORMAL))
-        return render_box(typeface, rendering);
-    return copy_bitmap(&slot->bitmap, slot->bitmap_left, slot->bitmap_top);
 }

@@ -4,6 +4,7 @@
 
 #include "gfx/text/glyph_cache.h"
 #include "gfx/text/layout_cache.h"
+#include "gfx/text/paragraph.h"
 
 enum { TYPEFACE_DEFAULT_SIZE = 16 };
 
@@ -11,14 +12,14 @@ Fonts *fonts_create(Atlas *atlas, FileReader *read) {
     Fonts *fonts = memory_zeroed(1, sizeof *fonts);
     fonts->read = read;
     fonts->glyph_cache = glyph_cache_create(atlas);
-    fonts->typesetter = typesetter_create();
+    fonts->paragraph = paragraph_create();
     fonts->layout_cache = layout_cache_create();
     return fonts;
 }
 
 void fonts_destroy(Fonts *fonts) {
     layout_cache_destroy(fonts->layout_cache);
-    typesetter_destroy(fonts->typesetter);
+    paragraph_destroy(fonts->paragraph);
     glyph_cache_destroy(fonts->glyph_cache);
     array_free(&fonts->faces);
     free(fonts);
@@ -52,22 +53,27 @@ static Face face_of_bitmap(BitmapFont *bitmap) {
 static Face face_of_typeface(Typeface *typeface) {
     TypefaceMetrics metrics = typeface_metrics(typeface);
     return (Face){.typeface = typeface,
+                  .zones = glyph_raster_zones(typeface),
+                  .colored = metrics.colored,
                   .size = 1,
                   .ascent = metrics.ascent,
                   .line_height = metrics.line_height,
                   .reach = metrics.reach};
 }
 
-static bool open_face(Fonts *fonts, const char *path, Face *face, Error *error) {
+static bool open_face(Fonts *fonts, const char *path, uint32_t index, Face *face, Error *error) {
     Text file = {0};
     BitmapFont *bitmap = NULL;
     Typeface *typeface = NULL;
     if (!*path) {
         bitmap = bitmap_font_builtin();
     } else if (fonts->read(path, &file, error)) {
-        if (!typeface_recognise(&file))
+        if (!typeface_recognise(&file) && index > 0)
+            error_set(error, "%s: index is %u, but the file is no collection of fonts", path,
+                      index);
+        else if (!typeface_recognise(&file))
             bitmap = bitmap_font_load(path, &file, fonts->read, error);
-        else if (!(typeface = typeface_create(&file, error)))
+        else if (!(typeface = typeface_create(&file, index, error)))
             error_prefix(error, "%s", path);
     }
     array_free(&file);
@@ -77,19 +83,21 @@ static bool open_face(Fonts *fonts, const char *path, Face *face, Error *error) 
     return true;
 }
 
-static Face *hold_face(Fonts *fonts, const char *path, Error *error) {
+static Face *hold_face(Fonts *fonts, const char *path, uint32_t index, Error *error) {
     for (size_t i = 0; i < fonts->faces.count; i++) {
-        if (!fonts->faces.items[i]->stale && strcmp(fonts->faces.items[i]->path, path) == 0) {
-            fonts->faces.items[i]->holders++;
-            return fonts->faces.items[i];
+        Face *face = fonts->faces.items[i];
+        if (!face->stale && face->index == index && strcmp(face->path, path) == 0) {
+            face->holders++;
+            return face;
         }
     }
     Face *face = memory_zeroed(1, sizeof *face);
-    if (!open_face(fonts, path, face, error)) {
+    if (!open_face(fonts, path, index, face, error)) {
         free(face);
         return NULL;
     }
     face->path = memory_copy_string(path);
+    face->index = index;
     face->serial = ++fonts->last_serial;
     face->holders = 1;
     *array_push(&fonts->faces) = face;
@@ -140,11 +148,14 @@ Font *font_create(Fonts *fonts, const FontOptions *options, Error *error) {
     *font = (Font){fonts, *options, .serial = ++fonts->last_serial, .holders = 1};
     memset(font->options.paths, 0, sizeof font->options.paths);
     do {
-        Face *face = hold_face(fonts, options->paths[font->face_count], error);
+        int i = font->face_count;
+        Face *face = hold_face(fonts, options->paths[i], options->indices[i], error);
         if (!face) {
             font_release(font);
             return NULL;
         }
+        font->shapers[i] =
+            face->typeface ? typeface_shaper(face->typeface, options->language) : NULL;
         font->faces[font->face_count++] = face;
     } while (font->face_count < options->path_count);
     measure_font(font);

@@ -3,8 +3,10 @@
 #pragma once
 
 #include "asset/font/bitmap_font.h"
-#include "asset/font/typeface.h"
+#include "base/bidi.h"
+#include "base/unicode.h"
 #include "gfx/image/images.h"
+#include "gfx/text/glyph_raster.h"
 
 enum { FONT_MAX_FACES = 16 };
 
@@ -12,9 +14,12 @@ typedef struct Fonts Fonts;
 
 // One file. It has either `bitmap` or `typeface`, and lengths are in that one's unit.
 typedef struct Face {
-    char *path; // empty for the built-in font
+    char *path;     // empty for the built-in font
+    uint32_t index; // in a collection
     BitmapFont *bitmap;
     Typeface *typeface;
+    AlignmentZones zones; // of a typeface
+    bool colored;         // a typeface that has glyphs in colours of their own
     double size, ascent, line_height;
     double reach;    // no glyph or advance goes further from the pen
     uint32_t serial; // never used again
@@ -30,6 +35,7 @@ typedef struct TextColor {
 // Lengths are logical pixels.
 typedef struct FontOptions {
     const char *paths[FONT_MAX_FACES]; // the font, then its fallbacks
+    uint32_t indices[FONT_MAX_FACES];  // of each in its collection
     int path_count;
     double size; // 0 for the file's own
     double line_spacing;
@@ -37,13 +43,16 @@ typedef struct FontOptions {
     Point shadow;
     TextColor outline_color, shadow_color;
     bool sdf;
+    Direction direction;
+    char language[LANGUAGE_MAX_BYTES + 1]; // a BCP 47 tag in lower case, or empty
 } FontOptions;
 
 typedef struct Font {
     Fonts *fonts;
     FontOptions options; // without its paths, and with the real size
     Face *faces[FONT_MAX_FACES];
-    float scales[FONT_MAX_FACES]; // logical pixels in a unit of each face
+    Shaper *shapers[FONT_MAX_FACES]; // for its language; NULL for a bitmap font
+    float scales[FONT_MAX_FACES];    // logical pixels in a unit of each face
     int face_count;
     double ascent, line_height, line_step;
     double reach; // as a face's, with the outline and the shadow
@@ -55,7 +64,7 @@ struct Fonts {
     ARRAY(Face *) faces;
     uint32_t last_serial;
     struct GlyphCache *glyph_cache;
-    struct Typesetter *typesetter;
+    struct Paragraph *paragraph;
     struct LayoutCache *layout_cache;
 };
 

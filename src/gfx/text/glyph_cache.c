@@ -15,6 +15,7 @@ enum {
 
 struct GlyphCache {
     Atlas *atlas;
+    GlyphRaster *raster;
     ARRAY(Strike *) strikes;
     Map strike_of_hash; // index + 1; a style whose hash is taken tries the next number
     uint32_t frame;
@@ -23,12 +24,13 @@ struct GlyphCache {
 
 GlyphCache *glyph_cache_create(Atlas *atlas) {
     GlyphCache *cache = memory_zeroed(1, sizeof *cache);
-    *cache = (GlyphCache){.atlas = atlas, .frame = 1, .limit = BUDGET_TEXELS};
+    *cache = (GlyphCache){atlas, glyph_raster_create(), .frame = 1, .limit = BUDGET_TEXELS};
     return cache;
 }
 
 // Each face has been forgotten by then.
 void glyph_cache_destroy(GlyphCache *cache) {
+    glyph_raster_destroy(cache->raster);
     array_free(&cache->strikes);
     map_free(&cache->strike_of_hash);
     free(cache);
@@ -152,7 +154,8 @@ static GlyphArt make_field(const Strike *strike, uint32_t glyph) {
     int finer = FIELD_SOURCE_SIZE / FIELD_SIZE;
     GlyphArt art;
     if (face->typeface) {
-        art = typeface_art(face->typeface, glyph, (Rendering){.size = FIELD_SOURCE_SIZE});
+        art = glyph_rasterise(strike->cache->raster, face->typeface, glyph,
+                              (GlyphStyle){.size = FIELD_SOURCE_SIZE});
     } else {
         art = bitmap_font_art(face->bitmap, glyph);
         if (strike->style.outline == 0)
@@ -184,9 +187,10 @@ static GlyphArt make_art(const Strike *strike, uint32_t number) {
         art = make_from_bitmap(strike->face->bitmap, number, style);
     } else {
         uint32_t shifts = style.form == FORM_HINTED ? GLYPH_SHIFTS : 1;
-        Rendering rendering = {style.scale, style.outline, (double)(number % shifts) / shifts,
-                               style.form == FORM_HINTED};
-        art = typeface_art(strike->face->typeface, number / shifts, rendering);
+        GlyphStyle wanted = {style.scale, style.outline, (double)(number % shifts) / shifts,
+                             style.form == FORM_HINTED ? &strike->face->zones : NULL};
+        art =
+            glyph_rasterise(strike->cache->raster, strike->face->typeface, number / shifts, wanted);
     }
     if (style.form == FORM_SMOOTH)
         art_pad(&art, 1);

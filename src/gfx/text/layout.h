@@ -37,11 +37,6 @@ typedef struct Layout {
     Point size;        // of the widest line, and of all the lines
 } Layout;
 
-// Scratch memory.
-typedef struct Typesetter Typesetter;
-Typesetter *typesetter_create(void);
-void typesetter_destroy(Typesetter *typesetter);
-
 void layout_set(Layout *layout, const LayoutInput *input);
 void layout_free(Layout *layout);
 // No layout of the input is larger. Much cheaper than making one.

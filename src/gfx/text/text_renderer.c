@@ -79,7 +79,8 @@ static void make_plan(const TextPass *pass, int index, FacePlan *plan) {
     const Font *font = pass->text->font;
     const Face *face = font->faces[index];
     double scale = font->scales[index] * pass->zoom, outline = pass->outline / font->scales[index];
-    bool field = face->bitmap ? face->bitmap->field != FIELD_NONE : font->options.sdf;
+    bool field =
+        face->bitmap ? face->bitmap->field != FIELD_NONE : font->options.sdf && !face->colored;
     StrikeStyle style = field          ? (StrikeStyle){glyph_cache_field_scale(face), 0, FORM_FIELD}
                         : face->bitmap ? style_of_bitmap(pass, face, scale)
                                        : style_of_typeface(pass, scale);

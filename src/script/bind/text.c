@@ -1,5 +1,7 @@
 // Fonts and text. A text is a string, a number, or a list in which each span is a colour, an alpha
 // and a string or number, and which ends with false.
+#include <stdio.h>
+
 #include "gfx/text/layout_cache.h"
 #include "scene/components/label.h"
 #include "script/host.h"
@@ -17,23 +19,29 @@ static TextColor read_color(lua_State *L, int index) {
     return (TextColor){(uint32_t)lua_tonumber(L, index), (float)lua_tonumber(L, index + 1)};
 }
 
-// (paths, sdf, size, line spacing, outline, its colour and alpha, shadow x, y, its colour and
-// alpha) gives handle, size, line height, ascent.
+// (paths, their indices, language, sdf, direction, size, line spacing, outline, its colour and
+// alpha, shadow x, y, its colour and alpha) gives handle, size, line height, ascent.
 static int create_font(lua_State *L) {
     Script *script = host_of(L)->script;
     const Strings *paths = host_check_names(L, 1);
     FontOptions options = {
         .path_count = (int)MIN(paths->count, FONT_MAX_FACES),
-        .sdf = lua_toboolean(L, 2),
-        .size = lua_tonumber(L, 3),
-        .line_spacing = lua_tonumber(L, 4),
-        .outline = lua_tonumber(L, 5),
-        .outline_color = read_color(L, 6),
-        .shadow = {lua_tonumber(L, 8), lua_tonumber(L, 9)},
-        .shadow_color = read_color(L, 10),
+        .sdf = lua_toboolean(L, 4),
+        .direction = (Direction)lua_tointeger(L, 5),
+        .size = lua_tonumber(L, 6),
+        .line_spacing = lua_tonumber(L, 7),
+        .outline = lua_tonumber(L, 8),
+        .outline_color = read_color(L, 9),
+        .shadow = {lua_tonumber(L, 11), lua_tonumber(L, 12)},
+        .shadow_color = read_color(L, 13),
     };
-    for (int i = 0; i < options.path_count; i++)
+    snprintf(options.language, sizeof options.language, "%s", lua_tostring(L, 3));
+    for (int i = 0; i < options.path_count; i++) {
         options.paths[i] = paths->items[i];
+        lua_rawgeti(L, 2, i + 1);
+        options.indices[i] = (uint32_t)lua_tonumber(L, -1);
+        lua_pop(L, 1);
+    }
     Font **handle = lua_newuserdata(L, sizeof(Font *));
     *handle = NULL;
     luaL_setmetatable(L, FONT_HANDLE);

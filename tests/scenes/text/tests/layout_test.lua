@@ -42,7 +42,7 @@ end)
 test("each Latin-1 character has a picture of its own", function(t)
   local seen = { [t:picture()] = "nothing", [picture_of(t, { text = "中" })] = "the box" }
   for code = 33, 255 do
-    if code < 127 or code > 160 then
+    if code < 127 or code > 160 and code ~= 173 then -- a soft hyphen has none
       local picture = picture_of(t, { text = utf8.char(code) })
       t:equal(seen[picture], nil, code)
       seen[picture] = code
@@ -225,6 +225,9 @@ test("mistakes are named", function(t)
     { "moth.font: the size is NaN", moth.font, nil, 0 / 0 },
     { "moth.font: the path", moth.font, 12 },
     { "absent.ttf", moth.font, "absent.ttf" },
+    { "font:with: direction", font.with, font, { direction = "up" } },
+    { "font:with: language", font.with, font, { language = "Japanese" } },
+    { "font:with: index", font.with, font, { index = -1 } },
     { "main.lua: not a TTF", font.with, font, { fallbacks = { "main.lua" } } },
     { 'did you mean "outline"', font.with, font, { outlines = 1 } },
     { "font:with: shadow", font.with, font, { shadow = { 1 } } },

@@ -1,0 +1,304 @@
+#include "gfx/text/glyph_raster.h"
+
+#include "gfx/shape/coverage.h"
+#include "gfx/text/glyph_art.h"
+
+enum { MAX_REACH_EMS = 16, MAX_REACH_PX = 4096, MAX_LAYERS = 1024 };
+
+struct GlyphRaster {
+    Coverage *coverage;
+    Contours contours;
+};
+
+GlyphRaster *glyph_raster_create(void) {
+    GlyphRaster *raster = memory_zeroed(1, sizeof *raster);
+    raster->coverage = coverage_create();
+    return raster;
+}
+
+static void contours_free(Contours *contours) {
+    array_free(&contours->points);
+    array_free(&contours->ends);
+}
+
+void glyph_raster_destroy(GlyphRaster *raster) {
+    coverage_destroy(raster->coverage);
+    contours_free(&raster->contours);
+    free(raster);
+}
+
+// Inside out when there are no points.
+static Bounds bounds_of(const Contours *contours) {
+    Bounds bounds = {INFINITY, INFINITY, -INFINITY, -INFINITY};
+    for (size_t i = 0; i < contours->points.count; i++) {
+        Point point = contours->points.items[i];
+        bounds = bounds_union(bounds, (Bounds){point.x, point.y, point.x, point.y});
+    }
+    return bounds;
+}
+
+// The top or the bottom of a letter, in ems. Not finite if the font lacks it.
+static double edge_of_letter(const Typeface *typeface, char letter, bool top) {
+    const double size = 1024;
+    Contours contours = {0};
+    uint32_t glyph = typeface_find(typeface, letter);
+    if (glyph != MISSING_GLYPH)
+        typeface_outline(typeface, glyph, size, &contours);
+    Bounds bounds = bounds_of(&contours);
+    contours_free(&contours);
+    return (top ? bounds.top : bounds.bottom) / size;
+}
+
+AlignmentZones glyph_raster_zones(const Typeface *typeface) {
+    static const struct {
+        char flat, round;
+        bool top;
+    } LETTERS[MAX_ALIGNMENT_ZONES] = {
+        {'H', 'O', true}, {'z', 'o', true}, {'z', 'o', false}, {'p', 'p', false}};
+    const double most_overshoot = 0.03, least_gap = 0.1;
+    AlignmentZones zones = {0};
+    for (int i = 0; i < MAX_ALIGNMENT_ZONES; i++) {
+        double flat = edge_of_letter(typeface, LETTERS[i].flat, LETTERS[i].top);
+        double round = edge_of_letter(typeface, LETTERS[i].round, LETTERS[i].top);
+        if (isfinite(flat) &&
+            (!zones.count || flat > zones.items[zones.count - 1].flat + least_gap))
+            zones.items[zones.count++] =
+                (AlignmentZone){flat, fabs(round - flat) < most_overshoot ? round : flat};
+    }
+    return zones;
+}
+
+// Moves the edges of each zone to whole pixels, and stretches what lies between. Heights round up
+// a little more often than down, since taller letters read better.
+static void hint(Contours *contours, const AlignmentZones *zones, double size) {
+    double from[2 * MAX_ALIGNMENT_ZONES], shift[2 * MAX_ALIGNMENT_ZONES];
+    int count = 0;
+    for (int i = 0; i < zones->count; i++) {
+        double flat = zones->items[i].flat * size, beyond = zones->items[i].overshoot * size - flat;
+        double snapped = floor(flat + 0.375), edges[] = {MIN(beyond, 0), MAX(beyond, 0)};
+        for (size_t j = 0; j < COUNT_OF(edges); j++, count++) {
+            from[count] = flat + edges[j];
+            shift[count] = snapped + round(edges[j]) - from[count];
+        }
+    }
+    for (size_t i = 0; count && i < contours->points.count; i++) {
+        double *y = &contours->points.items[i].y;
+        int below = 0;
+        while (below < count && from[below] <= *y)
+            below++;
+        if (below == 0 || below == count)
+            *y += shift[MAX(below - 1, 0)];
+        else
+            *y += lerp(shift[below - 1], shift[below],
+                       (*y - from[below - 1]) / (from[below] - from[below - 1]));
+    }
+}
+
+static void set_box(Contours *contours, double size) {
+    static const Point CORNERS[] = {{0.05, 0},    {0.05, 0.7},  {0.45, 0.7},  {0.45, 0},
+                                    {0.11, 0.06}, {0.39, 0.06}, {0.39, 0.64}, {0.11, 0.64}};
+    contours->points.count = contours->ends.count = 0;
+    for (size_t i = 0; i < COUNT_OF(CORNERS); i++) {
+        *array_push(&contours->points) = (Point){CORNERS[i].x * size, -CORNERS[i].y * size};
+        if (i % 4 == 3)
+            *array_push(&contours->ends) = i + 1;
+    }
+}
+
+static bool within_reach(Bounds bounds, double size) {
+    double reach = MAX(MAX(-bounds.left, bounds.right), MAX(-bounds.top, bounds.bottom));
+    return reach <= MIN(size * MAX_REACH_EMS, MAX_REACH_PX);
+}
+
+// TrueType's contours run one way and PostScript's the other.
+static bool is_clockwise(const Contours *contours) {
+    const Point *points = contours->points.items;
+    double area = 0;
+    for (size_t i = 0, first = 0; i < contours->ends.count; first = contours->ends.items[i++])
+        for (size_t end = contours->ends.items[i], at = first, last = end - 1; at < end;
+             last = at++)
+            area += points[last].x * points[at].y - points[at].x * points[last].y;
+    return area > 0;
+}
+
+// Traces the edge of a glyph that has grown.
+typedef struct Offsetter {
+    Coverage *coverage;
+    double radius;
+    Point first, last; // `last` is NaN before the first point
+} Offsetter;
+
+typedef struct Side {
+    Point normal; // points out of the glyph
+    double length;
+} Side;
+
+static void trace(Offsetter *offsetter, Point corner, Point normal) {
+    Point point = point_along(corner, normal, offsetter->radius);
+    if (isnan(offsetter->last.x))
+        offsetter->first = point;
+    else
+        coverage_edge(offsetter->coverage, offsetter->last, point);
+    offsetter->last = point;
+}
+
+// The points strictly between two normals, by way of the direction `toward`.
+static void trace_arc(Offsetter *offsetter, Point corner, Point from, Point to, Point toward) {
+    Point middle = point_along((Point){0, 0}, toward, 1 / sqrt(dot(toward, toward)));
+    if ((1 - dot(from, middle)) * offsetter->radius <= FLATNESS_PX)
+        return;
+    trace_arc(offsetter, corner, from, middle, point_along(from, middle, 1));
+    trace(offsetter, corner, middle);
+    trace_arc(offsetter, corner, middle, to, point_along(middle, to, 1));
+}
+
+// Most corners are the slight ones of a curve, and need only the point where the moved sides meet.
+// A sharp inner one goes by way of the corner itself, so that every loop winds as the glyph does.
+static void trace_corner(Offsetter *offsetter, Point corner, Side before, Side after, double turn) {
+    Point a = before.normal, b = after.normal, sum = point_along(a, b, 1);
+    double cosine = dot(a, b), sine = (a.x * b.y - a.y * b.x) * turn, radius = offsetter->radius;
+    bool slight = sine >= 0 ? radius * (1 - cosine) < 4 * FLATNESS_PX
+                            : -2 * radius * sine < MIN(before.length, after.length) * (1 + cosine);
+    if (slight && cosine > 0) {
+        trace(offsetter, corner, point_along((Point){0, 0}, sum, 1 / (1 + cosine)));
+        return;
+    }
+    trace(offsetter, corner, a);
+    Point ahead = {(b.y - a.y) * turn, (a.x - b.x) * turn}; // as `sum`, but not 0 in a hairpin
+    if (sine >= 0)
+        trace_arc(offsetter, corner, a, b, point_along(sum, ahead, 1));
+    else
+        trace(offsetter, corner, (Point){0, 0});
+    trace(offsetter, corner, b);
+}
+
+static Side side_between(Point from, Point to, double turn) {
+    Point step = point_along(to, from, -1);
+    double length = MAX(sqrt(dot(step, step)), 1e-9);
+    return (Side){{step.y * turn / length, -step.x * turn / length}, length};
+}
+
+// `turn` is 1 for a glyph whose outer contours run clockwise, and otherwise -1.
+static void add_grown(Coverage *coverage, const Point *points, size_t count, double radius,
+                      double turn) {
+    Offsetter offsetter = {coverage, radius, .last = {NAN, NAN}};
+    Side before = side_between(points[count - 1], points[0], turn);
+    for (size_t i = 0; i < count; i++) {
+        Side after = side_between(points[i], points[(i + 1) % count], turn);
+        trace_corner(&offsetter, points[i], before, after, turn);
+        before = after;
+    }
+    coverage_edge(coverage, offsetter.last, offsetter.first);
+}
+
+static void add_contours(Coverage *coverage, const Contours *contours, double grow) {
+    double turn = grow > 0 && is_clockwise(contours) ? 1 : -1;
+    for (size_t i = 0, first = 0; i < contours->ends.count; first = contours->ends.items[i++]) {
+        const Point *points = contours->points.items + first;
+        size_t count = contours->ends.items[i] - first;
+        if (grow > 0)
+            add_grown(coverage, points, count, grow, turn);
+        for (size_t at = 0, last = count - 1; grow == 0 && at < count; last = at++)
+            coverage_edge(coverage, points[last], points[at]);
+    }
+}
+
+static uint32_t scale_pixel(uint32_t pixel, uint32_t amount) {
+    return divide_255((pixel >> 24) * amount) << 24 | color_scale(pixel, amount);
+}
+
+static GlyphArt fill(GlyphRaster *raster, GlyphStyle style) {
+    Bounds bounds = bounds_moved(bounds_of(&raster->contours), (Point){style.shift, 0});
+    bounds = bounds_grown(bounds, style.outline);
+    if (!(bounds.left < bounds.right && bounds.top < bounds.bottom))
+        return (GlyphArt){0};
+    Point corner = {floor(bounds.left), floor(bounds.top)};
+    Rect clip = {0, 0, (int)ceil(bounds.right - corner.x), (int)ceil(bounds.bottom - corner.y)};
+    Point *points = raster->contours.points.items;
+    for (size_t i = 0; i < raster->contours.points.count; i++)
+        points[i] = (Point){points[i].x + style.shift - corner.x, points[i].y - corner.y};
+    coverage_begin(raster->coverage, clip, true);
+    add_contours(raster->coverage, &raster->contours, style.outline);
+
+    GlyphArt art = {pixels_create(clip.width, clip.height), corner};
+    size_t count;
+    const Span *spans = coverage_end(raster->coverage, &count);
+    for (const Span *span = spans; span < spans + count; span++) {
+        Gradient levels = span_gradient(span);
+        for (int y = 0; y < span->rect.height; y++) {
+            uint32_t *row = pixels_row(&art.pixels, span->rect.y + y) + span->rect.x;
+            for (int x = 0; x < span->rect.width; x++)
+                row[x] =
+                    white_of_alpha(CLAMP((levels.start + x * levels.step_x) >> SPAN_SHIFT, 0, 255));
+        }
+    }
+    return art;
+}
+
+static Rect rect_of(const GlyphArt *art) {
+    return (Rect){(int)art->corner.x, (int)art->corner.y, art->pixels.width, art->pixels.height};
+}
+
+// Paints `color` over `art` through a white shape, and destroys the shape.
+static void paint_through(GlyphArt *art, GlyphArt *shape, uint32_t color) {
+    Rect own = rect_of(art), added = rect_of(shape), both = rect_union(own, added);
+    if (!art->pixels.data || both.width > own.width || both.height > own.height) {
+        Pixels larger = pixels_create(both.width, both.height);
+        if (art->pixels.data) {
+            Rect place = {own.x - both.x, own.y - both.y, own.width, own.height};
+            Pixels inside = pixels_view(&larger, place);
+            pixels_copy(&inside, &art->pixels);
+        }
+        pixels_destroy(&art->pixels);
+        *art = (GlyphArt){larger, {both.x, both.y}};
+    }
+    for (int y = 0; y < added.height; y++) {
+        uint32_t *row = pixels_row(&art->pixels, added.y - both.y + y) + (added.x - both.x);
+        for (int x = 0; x < added.width; x++) {
+            uint32_t over = scale_pixel(color, pixels_row(&shape->pixels, y)[x] >> 24);
+            row[x] = over + scale_pixel(row[x], 255 - (over >> 24));
+        }
+    }
+    pixels_destroy(&shape->pixels);
+}
+
+static GlyphArt stack_layers(GlyphRaster *raster, const Typeface *typeface, uint32_t glyph,
+                             GlyphStyle style) {
+    Contours *contours = &raster->contours;
+    GlyphArt art = {0};
+    GlyphLayer layer;
+    for (uint32_t i = 0; i < MAX_LAYERS && typeface_layer(typeface, glyph, i, &layer); i++) {
+        typeface_outline(typeface, layer.glyph, style.size, contours);
+        if (!within_reach(bounds_of(contours), style.size) ||
+            (glyph == MISSING_GLYPH && !contours->ends.count))
+            set_box(contours, style.size);
+        if (style.zones)
+            hint(contours, style.zones, style.size);
+        GlyphArt shape = fill(raster, style);
+        uint32_t color = style.outline > 0 ? UINT32_MAX : layer.color;
+        if (!art.pixels.data && color == UINT32_MAX)
+            art = shape;
+        else if (shape.pixels.data)
+            paint_through(&art, &shape, color);
+    }
+    return art;
+}
+
+GlyphArt glyph_rasterise(GlyphRaster *raster, const Typeface *typeface, uint32_t glyph,
+                         GlyphStyle style) {
+    double stored_size = 1;
+    GlyphArt art = typeface_bitmap(typeface, glyph, &stored_size);
+    double scale = style.size / stored_size;
+    Bounds bounds = {art.corner.x * scale, art.corner.y * scale,
+                     (art.corner.x + art.pixels.width) * scale,
+                     (art.corner.y + art.pixels.height) * scale};
+    if (!art.pixels.data || !within_reach(bounds, style.size)) {
+        pixels_destroy(&art.pixels);
+        return stack_layers(raster, typeface, glyph, style);
+    }
+    art.corner.x += style.shift / scale;
+    art_resample(&art, scale);
+    if (style.outline > 0)
+        art_grow_round(&art, style.outline);
+    return art;
+}

@@ -1,0 +1,40 @@
+// Rasterises the glyphs of a typeface, with the code that fills shapes. The pixels depend only on
+// the font file.
+#pragma once
+
+#include "asset/font/typeface.h"
+
+// Scratch memory.
+typedef struct GlyphRaster GlyphRaster;
+
+GlyphRaster *glyph_raster_create(void);
+void glyph_raster_destroy(GlyphRaster *raster);
+
+// A height at which many letters have a level edge, in ems from the baseline. Round letters reach
+// a little further, to `overshoot`.
+typedef struct AlignmentZone {
+    double flat, overshoot;
+} AlignmentZone;
+
+enum { MAX_ALIGNMENT_ZONES = 4 };
+
+// From the top down.
+typedef struct AlignmentZones {
+    AlignmentZone items[MAX_ALIGNMENT_ZONES];
+    int count;
+} AlignmentZones;
+
+// Measured from its Latin letters.
+AlignmentZones glyph_raster_zones(const Typeface *typeface);
+
+// Lengths are pixels.
+typedef struct GlyphStyle {
+    double size;
+    double outline;              // above 0, the glyph is a white shape that much larger
+    double shift;                // to the right
+    const AlignmentZones *zones; // to move to whole pixels; NULL for no hinting
+} GlyphStyle;
+
+// A glyph that is absurdly large comes out as a blank missing one does: a box.
+GlyphArt glyph_rasterise(GlyphRaster *raster, const Typeface *typeface, uint32_t glyph,
+                         GlyphStyle style);
