@@ -136,7 +136,10 @@ local function amend(base, paths, options, owner)
   if options.fallbacks ~= nil then
     recipe.paths, recipe.indices = list_paths(paths[1], options.fallbacks, owner .. ": fallbacks")
   end
-  local indices = { options.index == nil and base.indices[1] or check.whole(options.index, 0, 65535, owner .. ": index") }
+  local indices = { base.indices[1] }
+  if options.index ~= nil then
+    indices[1] = check.whole(options.index, 0, 65535, owner .. ": index")
+  end
   for i = 2, #recipe.paths do
     indices[i] = recipe.indices[i]
   end
