@@ -135,13 +135,18 @@ end
 ---@param ticks? integer (default: 1)
 function Test:step(ticks)
   check_self(self, "step")
+  local thread, is_main = coroutine.running()
   for _ = 1, check.whole(ticks or 1, 0, 1e9, "t:step: the number of ticks") do
     if host.quit_status() then
       quit.missed_at = quit.missed_at or quit.by_itself and host.where() or nil
       host.end_game()
       return
     end
-    host.step_game()
+    if thread and not is_main then -- whoever resumes it may drop an error of the game
+      run_check(host.step_game)
+    else
+      host.step_game()
+    end
     notice_quit()
   end
 end

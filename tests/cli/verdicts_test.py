@@ -93,6 +93,27 @@ class Verdicts(Case):
             "t:fails(function() t:step() end, 'hurt')": "expected an error with",
         })
 
+    def test_random_graphs_equal_their_copies_until_one_entry_changes(self):
+        self.judge(["""
+            local leaves = { 1, 2.5, "1", true, false, print, moth.body {}, moth.body {} }
+            local function build(seed)
+              math.randomseed(seed)
+              local nodes = { {} }
+              for i = 2, math.random(2, 20) do
+                nodes[i] = { [leaves[math.random(8)]] = leaves[math.random(8)],
+                             back = nodes[math.random(i - 1)] }
+                table.insert(nodes[math.random(i - 1)], nodes[i])
+              end
+              return nodes
+            end
+            for seed = 1, 200 do
+              local a, b = build(seed), build(seed)
+              t:equal(a[1], b[1])
+              b[math.random(2, #b)].back = math.random(2) == 1 and leaves[math.random(8)] or nil
+              t:fails(function() t:equal(a[1], b[1]) end, "back")
+              t:fails(function() t:near(b[1], a[1]) end, "back")
+            end"""])
+
     def test_a_failed_check_cannot_be_lost(self):
         self.judge([
             "t:fails(function() t:equal(1, 2) end, 'expected 2')",
@@ -106,6 +127,7 @@ class Verdicts(Case):
             "coroutine.resume(coroutine.create(function() t:near(1, 2) end))": "not within",
             "function moth.update() pcall(t.ok, t, nil) end; t:step()": "expected a true value",
             "function moth.quitting() pcall(t.ok, t, nil) end": "expected a true value",
+            "moth.update = error; coroutine.resume(coroutine.create(t.step), t)": "was caught",
             "return error('', 0)": "",
             "os.exit(0)": "ended with status 0",
         }, ["--trust"])
