@@ -5,8 +5,9 @@
 enum {
     MOST_PUSHES = 8,
     MOST_STRIDES = 256,
-    SMALL_PILE = 2,  // peers in one body, from which it may leave between them
-    DENSE_PILE = 12, // and from which the rest are not looked at
+    MOST_PEER_SIZE = 4, // as a multiple of the mover's
+    SMALL_PILE = 2,     // peers in one body, from which it may leave between them
+    DENSE_PILE = 12,    // and from which the rest are not looked at
 };
 
 // A push that is turned aside by a surface must still make this share of its way, squared.
@@ -37,17 +38,18 @@ static bool holds_centre(const ColliderShape *shape, const Solid *solid) {
     return shape_overlaps(&centre, solid);
 }
 
-// A peer is one of the same crowd, and no scenery: of the mover's layer and about its size, and
-// either a user of body_move or in the very same spot.
-static bool is_peer(const Mover *mover, const ColliderShape *shape, const Solid *solid) {
-    const Body *other = owner_of(mover, solid);
-    return !solid->is_tile && other->traits.layer == mover->body->traits.layer &&
-           extent(&solid->shape) <= 2 * extent(shape) &&
-           (other->moved_at || holds_centre(shape, solid));
-}
-
 static bool has_moved_since(const Mover *mover, const Body *other) {
     return other->shifted_at > MAX(mover->body->moved_at, mover->body->placed_at);
+}
+
+// A peer is one of the same crowd, and no scenery. The mover stops it too, it is not much larger,
+// and it either uses body_move or was put in the very same spot.
+static bool is_peer(const Mover *mover, const ColliderShape *shape, const Solid *solid) {
+    const Body *other = owner_of(mover, solid);
+    const BodyTraits *own = &mover->body->traits;
+    return !solid->is_tile && other->traits.mask >> own->layer & 1 && !(own->flags & BODY_SENSOR) &&
+           extent(&solid->shape) <= MOST_PEER_SIZE * extent(shape) &&
+           (other->moved_at || (holds_centre(shape, solid) && !has_moved_since(mover, other)));
 }
 
 typedef struct Survey {
@@ -121,7 +123,7 @@ static bool note_penetration(void *context, const Solid *solid) {
         found.blocks = found.pushes = true;
     } else if (is_peer(mover, &survey->shape, solid)) {
         survey->peers++;
-        found.blocks = !owner_of(mover, solid)->moved_at;
+        found.blocks = !owner_of(mover, solid)->moved_at || !mover->body->is_piled;
     } else {
         found.blocks = true;
         found.pushes = has_moved_since(mover, owner_of(mover, solid));

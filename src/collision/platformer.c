@@ -4,6 +4,8 @@
 
 enum { MOST_WALKED_SLOPES = 256, MOST_STACKED = 64, MOST_STEPS = 1024 };
 
+// In place of a grade: no slope that the body can walk would lead down to a floor.
+#define OUT_OF_REACH (-2.0)
 // The end of a floor is found to within this many pixels.
 #define SHORTEST_STEP 0.125
 
@@ -54,7 +56,7 @@ static double walk(Mover *mover, Point motion, MoveResult *result) {
 
 // Finds the floor at the end of a step. A body that has gone `way` along the ground follows it down
 // as far as its climb and the slopes at either end explain, so it keeps to a hill but falls off a
-// ledge. Returns the grade of the floor, or -1.
+// ledge. Returns the grade of the floor, or a number below 0.
 static double find_footing(Mover *mover, Point way, double grade, MoveResult *result) {
     const Body *body = mover->body;
     double run = fabs(way.x), slack = MAX(-way.y, 0) + FOOTING;
@@ -62,7 +64,7 @@ static double find_footing(Mover *mover, Point way, double grade, MoveResult *re
     result->floor = 0;
     if (!mover_sweep(mover, (Point){0, run * steepest_grade(body) + slack},
                      -body->traits.floor_cosine, &floor))
-        return -1;
+        return OUT_OF_REACH;
     double drop = floor.at.y - mover->at.y;
     if (drop > run * MAX(grade, grade_of(floor.hit.normal)) + slack ||
         (drop > FOOTING && mover_sweep(mover, (Point){0, drop - SLOP}, 2, &other)))
@@ -74,14 +76,14 @@ static double find_footing(Mover *mover, Point way, double grade, MoveResult *re
 }
 
 typedef struct Step {
-    double grade;    // of the floor at its end, or -1
+    double grade;    // of the floor at its end, or below 0
     bool has_landed; // it hit a floor or ended on one
     bool on_ground;  // the same, or it began on one
     bool is_blocked; // by a wall or ceiling
     bool is_level;
 } Step;
 
-// `grade` is that of the floor on which the body stands, or -1.
+// `grade` is that of the floor on which the body stands, or below 0.
 static Step take_step(Mover *mover, Point motion, double grade, MoveResult *result) {
     Point from = mover->at;
     double walked = walk(mover, motion, result);
@@ -114,8 +116,8 @@ static double follow_ground(Mover *mover, Point motion, double grade, MoveResult
         Step step = take_step(mover, part, grade, result);
         whole = i == 1 ? mover->at : whole;
         length = fabs(part.x);
-        bool is_doubtful =
-            step.grade < 0 || length > longest || (step.is_blocked && !step.is_level);
+        bool is_doubtful = (step.grade < 0 && step.grade != OUT_OF_REACH) || length > longest ||
+                           (step.is_blocked && !step.is_level);
         if (step.on_ground && is_doubtful && length > SHORTEST_STEP && i < 4 * MOST_STEPS) {
             mover->at = from;
             *result = before;
