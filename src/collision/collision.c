@@ -137,6 +137,8 @@ void body_shift(Collision *collision, BodyId id, Point position) {
 void body_place(Collision *collision, BodyId id, Point position) {
     Body *body = body_at(collision, id);
     Point way = {fabs(position.x - body->position.x), fabs(position.y - body->position.y)};
+    if (way.x + way.y == 0 && body->placed)
+        return;
     if (body->floor.id && way.x + way.y > SLOP)
         body->floor = (BodyLink){0};
     body_shift(collision, id, position);

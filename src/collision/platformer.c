@@ -84,7 +84,7 @@ typedef struct Step {
 } Step;
 
 // `grade` is that of the floor on which the body stands, or below 0.
-static Step take_step(Mover *mover, Point motion, double grade, MoveResult *result) {
+static inline Step take_step(Mover *mover, Point motion, double grade, MoveResult *result) {
     Point from = mover->at;
     double walked = walk(mover, motion, result);
     Point way = point_along(mover->at, from, -1);

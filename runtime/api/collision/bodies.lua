@@ -76,7 +76,7 @@ local movable, ancestors = new_list(), new_list()
 bodies.movable, bodies.ancestors = movable, ancestors
 
 ---@type table<integer, moth.Body>
-local worn = world.attachment()
+local assigned = world.attachment()
 ---The last body with callbacks, whose `leave` is owed even when the body or the object has gone.
 ---@type table<integer, moth.Body>
 local listening = world.attachment()
@@ -85,7 +85,7 @@ local owners = world.attachment()
 ---Set where a body needs only its object's `x` and `y`: it has a size, and no bodies below it.
 ---@type table<integer, boolean>
 local simple = world.attachment()
-bodies.worn, bodies.listening, bodies.owners, bodies.simple = worn, listening, owners, simple
+bodies.assigned, bodies.listening, bodies.owners, bodies.simple = assigned, listening, owners, simple
 
 ---The map whose tiles a body is, and the layer. The host does not hold it.
 local tiled_maps, tiled_layers = world.attachment(), world.attachment()
@@ -127,7 +127,7 @@ local function change_body(object, slot, wanted)
     host.remove_body(self, slot)
     simple[slot] = nil
   end
-  worn[slot], tiled_maps[slot], tiled_layers[slot] = wanted, nil, nil
+  assigned[slot], tiled_maps[slot], tiled_layers[slot] = wanted, nil, nil
 end
 
 ---Makes sure that the parents of an object are followed.
@@ -168,7 +168,7 @@ bodies.place_simply = place_simply
 ---@param slot integer
 function bodies.read(object, slot)
   local wanted = object.body or nil
-  if not rawequal(wanted, worn[slot]) and serials[slot] ~= 0 then
+  if not rawequal(wanted, assigned[slot]) and serials[slot] ~= 0 then
     change_body(object, slot, wanted)
   end
   if not wanted or serials[slot] == 0 then

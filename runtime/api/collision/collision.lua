@@ -1,4 +1,4 @@
--- `moth.move`, and the step of each tick in which bodies catch up and events are told.
+-- `moth.move`, and the step of each tick in which bodies catch up and events are dispatched.
 local bodies = require "bodies"
 local body = require "body"
 local check = require "check"
@@ -11,7 +11,7 @@ local world = require "world"
 local rawequal, type = rawequal, type
 local self, result, move_body = host.self, host.body_result, host.move_body
 local alive, readable, slots = world.objects, world.readable, world.slots
-local worn, simple, owners, RESULTS, FAR = bodies.worn, bodies.simple, bodies.owners, bodies.RESULTS, body.FAR
+local assigned, simple, owners, RESULTS, FAR = bodies.assigned, bodies.simple, bodies.owners, bodies.RESULTS, body.FAR
 local X, Y, OBJECT = RESULTS.x, RESULTS.y, RESULTS.object
 
 local collision = {}
@@ -20,7 +20,7 @@ local collision = {}
 ---@param slot integer
 ---@return boolean # false if more than its position must be read
 local function place_simply(object, slot)
-  return rawequal(object.body, worn[slot]) and bodies.place_simply(object, slot)
+  return rawequal(object.body, assigned[slot]) and bodies.place_simply(object, slot)
 end
 
 ---@param object table
@@ -39,12 +39,12 @@ local function refresh(object, what)
     return slot
   end
   slot = objects.check(object, what)
-  if not worn[slot] then
+  if not assigned[slot] then
     objects.refresh(object, what)
   elseif readable[slot] then
     read(object, slot)
   end
-  if not worn[slot] then
+  if not assigned[slot] then
     check.fail("%s has no body", what)
   end
   return slot
@@ -128,7 +128,7 @@ end
 ---@param object moth.Object
 function collision.teleport(object)
   local slot = slots[object]
-  if (worn[slot] or bodies.ancestors.has[slot]) and host.drawing(self) == 0 then
+  if (assigned[slot] or bodies.ancestors.has[slot]) and host.drawing(self) == 0 then
     if readable[slot] then
       read(object, slot)
       host.follow_object(self, slot)
@@ -170,7 +170,7 @@ local function carry_riders()
   end
 end
 
-local function tell_events()
+local function dispatch_events()
   local event = host.next_event(self)
   while event ~= 0 do
     local slot = math.abs(event)
@@ -182,9 +182,9 @@ local function tell_events()
   end
 end
 
-local function tell_ended_contacts()
+local function dispatch_ended_contacts()
   while host.find_ended_contacts(self) == 1 do
-    tell_events()
+    dispatch_events()
   end
 end
 
@@ -194,14 +194,14 @@ function collision.step()
   follow_movable()
   carry_riders()
   host.find_events(self)
-  tell_events()
-  tell_ended_contacts()
+  dispatch_events()
+  dispatch_ended_contacts()
 end
 
 ---Comes after the objects have been read, and just before the slots of the dead are let go.
 function collision.finish()
   follow_ancestors(false)
-  tell_ended_contacts()
+  dispatch_ended_contacts()
 end
 
 return collision

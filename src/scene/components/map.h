@@ -1,4 +1,4 @@
-// A tile map with its images, and the part that shows one on an object.
+// A tile map with its images, and the component that shows one on an object.
 #pragma once
 
 #include "asset/map/map_file.h"
@@ -47,7 +47,7 @@ static inline Point map_corner(const TileMap *map, const Shape *shape) {
     return (Point){placed.left, placed.top};
 }
 
-// One past the last of the layers that a part shows, the first being MAX(part->layer, 0).
+// One past the last of the layers that a component shows. The first is its `layer`, or 0.
 size_t map_part_end(const MapComponent *component);
 
 // map_draw.c

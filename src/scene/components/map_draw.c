@@ -82,18 +82,18 @@ static void draw_run(Painter *painter, int column, int row, int across, int down
 }
 
 // Whole numbers from `first` to `last`.
-typedef struct Span {
+typedef struct IntRange {
     int first, last;
-} Span;
+} IntRange;
 
 // The n within `limits` for which n * pitch is from `low` to `high`.
-static Span multiples(double low, double high, double pitch, Span limits) {
-    return (Span){(int)CLAMP(ceil(low / pitch), limits.first, limits.last + 1),
-                  (int)CLAMP(floor(high / pitch), limits.first - 1, limits.last)};
+static IntRange multiples(double low, double high, double pitch, IntRange limits) {
+    return (IntRange){(int)CLAMP(ceil(low / pitch), limits.first, limits.last + 1),
+                      (int)CLAMP(floor(high / pitch), limits.first - 1, limits.last)};
 }
 
 // `corners` holds the top-left corner of the box of every cell that can show.
-static void draw_rows(Painter *painter, Bounds corners, Span columns, Span rows) {
+static void draw_rows(Painter *painter, Bounds corners, IntRange columns, IntRange rows) {
     const TileMap *model = &painter->map->model;
     const TileGrid *grid = &painter->layer->grid;
     Point pitch = tile_grid_pitch(grid);
@@ -121,16 +121,17 @@ static void draw_rows(Painter *painter, Bounds corners, Span columns, Span rows)
 
 // Cells that are level on the screen have the same sum of column and row, and cells above one
 // another the same difference.
-static void draw_diagonals(Painter *painter, Bounds corners, Span columns, Span rows) {
+static void draw_diagonals(Painter *painter, Bounds corners, IntRange columns, IntRange rows) {
     const TileGrid *grid = &painter->layer->grid;
     Point pitch = tile_grid_pitch(grid);
     double x = tile_grid_corner(grid, 0, 0).x;
-    Span sums = multiples(corners.top, corners.bottom, pitch.y,
-                          (Span){columns.first + rows.first, columns.last + rows.last});
+    IntRange sums = multiples(corners.top, corners.bottom, pitch.y,
+                              (IntRange){columns.first + rows.first, columns.last + rows.last});
     for (int sum = sums.first; sum <= sums.last; sum++) {
-        Span limits = {MAX(columns.first, sum - rows.last), MIN(columns.last, sum - rows.first)};
+        IntRange limits = {MAX(columns.first, sum - rows.last),
+                           MIN(columns.last, sum - rows.first)};
         double start = x - sum * pitch.x;
-        Span run = multiples(corners.left - start, corners.right - start, 2 * pitch.x, limits);
+        IntRange run = multiples(corners.left - start, corners.right - start, 2 * pitch.x, limits);
         draw_run(painter, run.first, sum - run.first, 1, -1, run.last - run.first + 1);
     }
 }
@@ -144,8 +145,8 @@ static void draw_cells(Painter *painter, const Cells *cells) {
     int height = layer->grid.cell.height;
     Bounds corners = {view.left - reach.right, view.top - reach.bottom - height,
                       view.right - reach.left, view.bottom - reach.top - height};
-    Span columns = {cells->used.x, cells->used.x + cells->used.width - 1};
-    Span rows = {cells->used.y, cells->used.y + cells->used.height - 1};
+    IntRange columns = {cells->used.x, cells->used.x + cells->used.width - 1};
+    IntRange rows = {cells->used.y, cells->used.y + cells->used.height - 1};
     if (layer->grid.orientation == ISOMETRIC)
         draw_diagonals(painter, corners, columns, rows);
     else
@@ -238,21 +239,21 @@ static void draw_image_layer(Painter *painter, ImageId id) {
         gfx_picture(&painter->ctx, image, layer->target, painter->paint);
 }
 
-// One drawing of a part.
-typedef struct Showing {
+// One drawing of a map component.
+typedef struct MapDrawing {
     const MapComponent *component;
     const DrawContext *ctx;
     const DrawParams *look;
     Point corner; // of the map, in the context's space
     Point middle; // of the view, in the map's pixels
     bool sorts_by_y;
-} Showing;
+} MapDrawing;
 
-static Affine layer_to_object(const Showing *showing, const MapLayer *layer, LayerStyle style) {
-    Point at = {showing->corner.x + style.offset.x, showing->corner.y + style.offset.y};
-    if (showing->component->map->parallax) {
-        at.x += (1 - style.parallax.x) * (showing->middle.x - layer->parallax_origin.x);
-        at.y += (1 - style.parallax.y) * (showing->middle.y - layer->parallax_origin.y);
+static Affine layer_to_object(const MapDrawing *drawing, const MapLayer *layer, LayerStyle style) {
+    Point at = {drawing->corner.x + style.offset.x, drawing->corner.y + style.offset.y};
+    if (drawing->component->map->parallax) {
+        at.x += (1 - style.parallax.x) * (drawing->middle.x - layer->parallax_origin.x);
+        at.y += (1 - style.parallax.y) * (drawing->middle.y - layer->parallax_origin.y);
     }
     return affine_make(at, 0, layer->scale, layer->scale);
 }
@@ -265,24 +266,24 @@ static bool shows(const MapComponent *component, int index) {
     return index == component->layer;
 }
 
-static void draw_layer(const Showing *showing, int index) {
-    const MapComponent *component = showing->component;
+static void draw_layer(const MapDrawing *drawing, int index) {
+    const MapComponent *component = drawing->component;
     SceneMap *map = component->map;
     const MapLayer *layer = &map->model.layers.items[index];
     LayerStyle style = tilemap_style(&map->model, layer);
     const double hair_ms = 1e-4; // ticks add up to a little under the whole millisecond
     Painter painter = {.map = map,
                        .layer = layer,
-                       .ctx = *showing->ctx,
-                       .paint = showing->look->paint,
+                       .ctx = *drawing->ctx,
+                       .paint = drawing->look->paint,
                        .milliseconds = component->seconds * 1000 + hair_ms,
-                       .sorts_by_y = showing->sorts_by_y};
+                       .sorts_by_y = drawing->sorts_by_y};
     painter.paint.color = color_multiply(painter.paint.color, style.color);
     painter.paint.alpha = (float)style.alpha;
     if (style.blend)
         painter.paint.blend = style.blend == MAP_BLEND_ADD ? BLEND_ADD : BLEND_MULTIPLY;
 
-    Affine to_object = layer_to_object(showing, layer, style);
+    Affine to_object = layer_to_object(drawing, layer, style);
     painter.ctx.to_frame = affine_multiply(&painter.ctx.to_frame, &to_object);
     gfx_snap(&painter.ctx, (Bounds){0}, 0);
     if (!shows(component, index) || style.alpha == 0 || !gfx_visible(&painter.ctx, &painter.view))
@@ -302,16 +303,16 @@ static void draw_layer(const Showing *showing, int index) {
 void map_draw(Component *component, const DrawContext *ctx, const DrawParams *look) {
     const MapComponent *shown = (const MapComponent *)component;
     const Scene *scene = shown->scene;
-    Showing showing = {shown, ctx, look, .corner = map_corner(&shown->map->model, &look->shape)};
+    MapDrawing drawing = {shown, ctx, look, .corner = map_corner(&shown->map->model, &look->shape)};
     Affine from_frame;
     if (!affine_invert(&ctx->to_frame, &from_frame))
         return;
     Point scale = scene->traversal.frame_scale;
     Point middle = affine_apply(
         &from_frame, (Point){scene->size.width * scale.x / 2, scene->size.height * scale.y / 2});
-    showing.middle = (Point){middle.x - showing.corner.x, middle.y - showing.corner.y};
-    showing.sorts_by_y = ctx->sort == SORT_Y && shown->layer != ALL_LAYERS &&
+    drawing.middle = (Point){middle.x - drawing.corner.x, middle.y - drawing.corner.y};
+    drawing.sorts_by_y = ctx->sort == SORT_Y && shown->layer != ALL_LAYERS &&
                          !sorts_with_parent(&scene->nodes.items[component->slot]);
     for (size_t i = MAX(shown->layer, 0), end = map_part_end(shown); i < end; i++)
-        draw_layer(&showing, (int)i);
+        draw_layer(&drawing, (int)i);
 }

@@ -32,7 +32,7 @@ test("the file's marks and shapes make solids", function(t)
     ground:set(id * 2, 0, id)
   end
   for id, top in ipairs { 0, 0, 12, 14, 0, -40, false, 12, false } do
-    t:near(top_at(id * 32 + 4), top, 1e-9, "tile " .. id)
+    t:near({ top_at(id * 32 + 4) }, { top }, 1e-9, "tile " .. id)
   end
   t:equal({ top_at(HOOK * 32 + 8), is_solid(GHOST * 32 + 8, 8) }, { 10, false })
   t:equal(query.ray(ONE_WAY * 32 + 4, 30, ONE_WAY * 32 + 4, -30), nil)
@@ -68,7 +68,7 @@ test("the game's table chooses by id, class and property", function(t)
     ground:set(id * 2, 0, id)
   end
   for id, top in ipairs { false, 0, 0, 0, 4, -40, 0, 12, 12 } do
-    t:near(top_at(id * 32 + 4), top, 1e-9, "tile " .. id)
+    t:near({ top_at(id * 32 + 4) }, { top }, 1e-9, "tile " .. id)
   end
   object.body = moth.body { tiles = true, map_layer = "decor" }
   object.map:layer("decor"):set(0, 0, HOT)
