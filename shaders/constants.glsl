@@ -1,7 +1,9 @@
 // Mirrors Constants in src/render/vulkan/pipelines.h.
 layout(push_constant) uniform Constants {
-    mat4 view_projection; // from the frame's pixels to clip space
-    ivec2 origin;         // of the frame, in the attachment's pixels
-    vec2 shrink;          // pixels of the frame for each pixel of the attachment
-    int tile_columns;     // of the bound texture
+    // For sprites, from the pass's pixels to clip space. For presenting, from the window's pixels to
+    // the picture's.
+    vec2 scale;
+    ivec2 origin;    // of the picture in the window
+    ivec2 tile_size; // of the bound texture
+    int tile_columns;
 } constants;

@@ -8,6 +8,6 @@ layout(set = 0, binding = 0) uniform sampler2DArray picture;
 layout(location = 0) out vec4 color;
 
 void main() {
-    ivec2 pixel = ivec2((gl_FragCoord.xy - constants.origin) * constants.shrink);
+    ivec2 pixel = ivec2((gl_FragCoord.xy - constants.origin) * constants.scale);
     color = texelFetch(picture, ivec3(pixel, 0), 0);
 }

@@ -11,17 +11,16 @@ layout(location = 0) out vec4 color;
 
 vec4 fetch(ivec2 in_region) {
     ivec2 texel = region.xy + in_region;
-    if (!batch_needs(TILED))
-        return texelFetch(tiles, ivec3(texel, 0), 0);
-    ivec2 tile = texel >> TILE_SHIFT;
+    // A float divides faster than an integer, and the half keeps it exact.
+    ivec2 tile = ivec2((vec2(texel) + 0.5) / vec2(constants.tile_size));
     int layer = tile.y * constants.tile_columns + tile.x;
-    return texelFetch(tiles, ivec3(texel - (tile << TILE_SHIFT), layer), 0);
+    return texelFetch(tiles, ivec3(texel - tile * constants.tile_size, layer), 0);
 }
 
 // The places in the region of `texel` (xy) and of the one after it along each axis (zw).
 ivec4 address(ivec2 texel) {
     ivec2 size = region.zw, last = size - 1;
-    if (!has(style.w, REPEAT))
+    if (!has(style.w, SPRITE_REPEAT))
         return clamp(ivec4(texel, texel + 1), ivec4(0), last.xyxy);
     // The remainder of a negative number is undefined, so those are mirrored there and back.
     ivec2 negative = texel >> 31;
@@ -54,19 +53,14 @@ vec4 coverage(ivec4 taps, vec2 share) {
     return vec4(clamp(128 + rise, 0, 255) * (1.0 / 255));
 }
 
-vec4 sample_region(ivec2 gradients, ivec2 offset) {
-    // Where a pixel's step is one texel, it is cheaper to take the steps after the shift.
-    if (batch_needs(STRETCHED))
-        offset = ivec2(0);
-    else
-        gradients = start_limit.xy;
+vec4 sample_region(ivec2 gradients) {
     ivec2 shift = ivec2(style.z & 255, style.z >> 8 & 255);
-    bool linear = has(style.w, LINEAR);
+    bool linear = has(style.w, SPRITE_LINEAR);
     // From the centre of the first texel, and ready to be cut to the nearest 256th.
     if (linear)
         gradients += (ivec2(1) << (shift - 9)) - (ivec2(1) << (shift - 1));
-    ivec4 taps = address((gradients >> shift) + offset);
-    if (has(style.w, DISTANCE))
+    ivec4 taps = address(gradients >> shift);
+    if (has(style.w, SPRITE_DISTANCE))
         return coverage(taps, vec2(gradients >> (shift - 8) & 255));
     vec4 texel = fetch(taps.xy);
     if (linear) {
@@ -83,8 +77,6 @@ vec4 channels(uint word) {
 }
 
 vec4 shade(vec4 texel) {
-    if (!batch_needs(TINTED))
-        return texel;
     return rounded(texel * channels(style.x) + texel.a * channels(style.y)) * (1.0 / 255);
 }
 
@@ -96,14 +88,11 @@ bool within(ivec2 values, ivec2 limits) {
 void main() {
     ivec2 offset = ivec2(gl_FragCoord.xy) - box.xy;
     ivec2 gradients = start_limit.xy + offset.x * steps.xy + offset.y * steps.zw;
-    if (batch_needs(POINTS) && !within(offset, box.zw))
+    if (has(style.w, SPRITE_SLANTED) && !(within(offset, box.zw) && within(gradients, start_limit.zw)))
         discard;
-    if (has(style.w, SLANTED) && !(within(offset, box.zw) && within(gradients, start_limit.zw)))
+    color = shade(sample_region(gradients));
+    if (OCCLUDING && color.a < 254.5 / 255)
         discard;
-    color = shade(sample_region(gradients, offset));
-    if (batch_needs(OCCLUDING) && color.a < 254.5 / 255)
-        discard;
-    // A canvas may hold more light than alpha, and multiplying never brightens.
-    if (batch_needs(MULTIPLY))
+    if (LIMITS_COLOR)
         color = min(color, color.a);
 }

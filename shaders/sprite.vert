@@ -47,19 +47,13 @@ void main() {
     ivec2 shifts_flags = halves(paint.z);
     start_limit = ivec4(gradient_u.x, gradient_v.x, gradient_u.w, gradient_v.w);
     steps = ivec4(gradient_u.y, gradient_v.y, gradient_u.z, gradient_v.z);
-    box = ivec4(constants.origin + first, size);
+    box = ivec4(first, size);
     region = ivec4(halves(rectangles.z), halves(rectangles.w));
-    style = uvec4(paint.xy, shifts_flags.x | paint.w << 16, shifts_flags.y);
+    style = uvec4(paint.x, paint.y & 0xffffff, shifts_flags.x | paint.w << 16, shifts_flags.y);
 
     vec2 corner = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1);
-    vec2 offset = has(shifts_flags.y, SLANTED) ? slanted_corner(corner, size) : corner * size;
-    if (batch_needs(POINTS)) {
-        // A point is clipped by its centre, which the margin keeps off the frame's far edges.
-        int side = max(size.x, size.y);
-        offset = side * 0.5 - (side - size) / 2 - MARGIN_PX;
-        gl_PointSize = side;
-    }
+    vec2 offset = has(shifts_flags.y, SPRITE_SLANTED) ? slanted_corner(corner, size) : corner * size;
     // With the quarter, a device finds the same 16 bits whether it rounds or truncates.
-    float depth = batch_needs(TESTED) ? (halves(paint.w).y + 0.25) / 65535 : 0;
-    gl_Position = constants.view_projection * vec4(first + offset, depth, 1);
+    float depth = TESTED ? (halves(paint.w).y + 0.25) / 65535 : 0;
+    gl_Position = vec4((first + offset) * constants.scale - 1, depth, 1);
 }

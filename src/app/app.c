@@ -176,7 +176,7 @@ static bool show_frame(App *app, double between) {
     if (game->window && window_is_hidden(game->window))
         return true;
     game_fit_viewport(game);
-    const Frame *frame = game_build_frame(game, between, &app->error);
+    const Pass *frame = game_build_frame(game, between, &app->error);
     if (frame && app->overlay)
         app->overlay->draw(app->overlay, between);
     return frame && recovery_render(game, frame, NULL, &app->error);

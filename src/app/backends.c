@@ -42,6 +42,7 @@ static Backend *create(Choice choice, Window *window, Error *error) {
     if (choice == SOFTWARE)
         return create_software(window, error);
     GpuOptions options = {.hardware_only = choice == HARDWARE_VULKAN,
+                          .preferred = setting("MOTH_GPU"),
                           .validate = setting("MOTH_VULKAN_VALIDATE") != NULL};
     return gpu_create(window, &options, error);
 }

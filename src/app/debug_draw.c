@@ -29,7 +29,7 @@ struct DebugDraw {
     int scale;
     Target target;
     Drawing drawn, whole;
-    Frame frame;
+    Pass frame;
 };
 
 static void make_strip(DebugDraw *debug) {
@@ -93,10 +93,11 @@ void debug_draw_clip(DebugDraw *debug, Rect clip) {
 
 static void add_sprite(Drawing *drawing, const Sprite *sprite) {
     Batch *last = drawing->batches.count ? array_last(&drawing->batches) : NULL;
-    if (last && last->texture == sprite->texture && !last->multiply)
+    if (last && last->material.texture == sprite->texture && last->material.blend == sprite->blend)
         last->count++;
     else
-        *array_push(&drawing->batches) = (Batch){drawing->sprites.count, 1, sprite->texture, false};
+        *array_push(&drawing->batches) =
+            (Batch){drawing->sprites.count, 1, sprite_material(sprite)};
     *array_push(&drawing->sprites) = *sprite;
 }
 
@@ -205,7 +206,7 @@ size_t debug_draw_text_fit(const DebugDraw *debug, const char *text, size_t size
 }
 
 // Sprites are whole pixels, so moving them changes nothing in the picture.
-static void add_frame(Drawing *drawing, const Frame *frame, int x, int y) {
+static void add_frame(Drawing *drawing, const Pass *frame, int x, int y) {
     size_t first = drawing->sprites.count;
     for (size_t i = 0; i < frame->batch_count; i++) {
         *array_push(&drawing->batches) = frame->batches[i];
@@ -220,7 +221,7 @@ static void add_frame(Drawing *drawing, const Frame *frame, int x, int y) {
     }
 }
 
-static const AtlasImage *rasterise(DebugDraw *debug, const Frame *frame, Rasteriser rasteriser) {
+static const AtlasImage *rasterise(DebugDraw *debug, const Pass *frame, Rasteriser rasteriser) {
     Rect all = {0, 0, frame->size.width, frame->size.height};
     const AtlasImage *old = debug->unscaled;
     if (!old || old->rect.width != all.width || old->rect.height != all.height) {
@@ -241,8 +242,8 @@ static void add_bars(DebugDraw *debug, Rect around) {
         add_fill(debug, &debug->whole, bars[i], BLACK);
 }
 
-const Frame *debug_draw_cover(DebugDraw *debug, const Frame *frame, Rect viewport,
-                              Rasteriser rasteriser) {
+const Pass *debug_draw_cover(DebugDraw *debug, const Pass *frame, Rect viewport,
+                             Rasteriser rasteriser) {
     Drawing *whole = &debug->whole, *drawn = &debug->drawn;
     Target window = {{0, 0, debug->size.width, debug->size.height}, false};
     Rect seen = rect_intersect(viewport, window.clip);
@@ -255,16 +256,16 @@ const Frame *debug_draw_cover(DebugDraw *debug, const Frame *frame, Rect viewpor
             add_picture(whole, &window, rasterise(debug, frame, rasteriser), viewport, 0);
     }
     add_frame(whole,
-              &(Frame){.sprites = drawn->sprites.items,
-                       .sprite_count = drawn->sprites.count,
-                       .batches = drawn->batches.items,
-                       .batch_count = drawn->batches.count},
+              &(Pass){.sprites = drawn->sprites.items,
+                      .sprite_count = drawn->sprites.count,
+                      .batches = drawn->batches.items,
+                      .batch_count = drawn->batches.count},
               0, 0);
-    debug->frame = (Frame){.size = debug->size,
-                           .background = frame->background,
-                           .sprites = whole->sprites.items,
-                           .sprite_count = whole->sprites.count,
-                           .batches = whole->batches.items,
-                           .batch_count = whole->batches.count};
+    debug->frame = (Pass){.size = debug->size,
+                          .background = frame->background,
+                          .sprites = whole->sprites.items,
+                          .sprite_count = whole->sprites.count,
+                          .batches = whole->batches.items,
+                          .batch_count = whole->batches.count};
     return &debug->frame;
 }

@@ -6,7 +6,7 @@
 // are not premultiplied.
 #pragma once
 
-#include "render/atlas.h"
+#include "render/target.h"
 
 enum { DEBUG_LINE_HEIGHT = 12 }; // of text at a scale of 1
 
@@ -36,5 +36,5 @@ size_t debug_draw_text_fit(const DebugDraw *debug, const char *text, size_t size
 
 // A frame of the whole window: `frame` in `viewport` with black around it, and the drawing on top.
 // It lasts until the next call, and the atlas is to be flushed before it is drawn.
-const Frame *debug_draw_cover(DebugDraw *debug, const Frame *frame, Rect viewport,
-                              Rasteriser rasteriser);
+const Pass *debug_draw_cover(DebugDraw *debug, const Pass *frame, Rect viewport,
+                             Rasteriser rasteriser);

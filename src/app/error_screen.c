@@ -219,7 +219,7 @@ bool error_screen_draw(ErrorScreen *screen, Error *error) {
               screen->copied ? "Copied" : "Ctrl+C copies");
     lay_out(screen, &game->viewport, footer.message);
     game->debug = screen->debug;
-    Frame empty = {.size = {game->viewport.shown.width, game->viewport.shown.height}};
+    Pass empty = {.size = {game->viewport.shown.width, game->viewport.shown.height}};
     return recovery_render(game, &empty, NULL, &failure) || error_set(error, "%s", failure.message);
 }
 

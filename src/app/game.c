@@ -23,10 +23,25 @@ bool game_read_config(Config *config, Error *error) {
     return ok;
 }
 
+static Backend *software_backend(Game *game) {
+    if (game->backend && strcmp(game->backend->name, "software") == 0)
+        return game->backend;
+    if (!game->canvas_backend) // cannot fail without a window or a choice of kernels
+        game->canvas_backend =
+            software_create(NULL, &(SoftwareOptions){NULL, backends_thread_count()}, &(Error){""});
+    return game->canvas_backend;
+}
+
+static void rasterise_canvas(void *context, const Pass *frame, const Atlas *atlas,
+                             const Pixels *target, const Rect *area) {
+    software_rasterise(software_backend(context), frame, atlas, target, area);
+}
+
 Game *game_create_plain(void) {
     Game *game = memory_zeroed(1, sizeof *game);
     game->input = input_create();
     game->atlas = atlas_create();
+    game->targets = targets_create(game->atlas, (Rasteriser){rasterise_canvas, game});
     game->queue = queue_create();
     game->opening.calendar = FIXED_CALENDAR;
     config_parse(&game->config, NULL, check_control, &(Error){""});
@@ -65,6 +80,7 @@ void game_destroy(Game *game) {
         saves_destroy(game->opening.saves);
     drop_opening(game);
     queue_destroy(game->queue);
+    targets_destroy(game->targets);
     atlas_destroy(game->atlas);
     input_destroy(game->input);
     config_destroy(&game->config);
@@ -147,20 +163,6 @@ static const char *clipboard_for_script(void *context) {
     return text;
 }
 
-static Backend *software_backend(Game *game) {
-    if (game->backend && strcmp(game->backend->name, "software") == 0)
-        return game->backend;
-    if (!game->canvas_backend) // cannot fail without a window or a choice of kernels
-        game->canvas_backend =
-            software_create(NULL, &(SoftwareOptions){NULL, backends_thread_count()}, &(Error){""});
-    return game->canvas_backend;
-}
-
-static void rasterise_canvas(void *context, const Frame *frame, const Atlas *atlas,
-                             const Pixels *target, const Rect *area) {
-    software_rasterise(software_backend(context), frame, atlas, target, area);
-}
-
 static void run_on_workers(void *game, WorkerTask *task, void *context, int count) {
     workers_run(software_workers(software_backend(game)), task, context, count);
 }
@@ -203,14 +205,13 @@ static Script *create_script(Game *game) {
     return script_create(&(ScriptSetup){
         .config = &game->config,
         .input = game->input,
-        .atlas = game->atlas,
+        .targets = game->targets,
         .window = game->window,
         .repeatable = game->repeatable,
         .trusted = game->trusted,
         .context = game,
         .stats = stats_for_script,
         .clipboard = clipboard_for_script,
-        .rasteriser = {rasterise_canvas, game},
         .profile = game->profile,
         .jobs = {backends_thread_count(), run_on_workers, game},
         .watching = game->watch,
@@ -278,7 +279,7 @@ void game_fit_viewport(Game *game) {
                      : viewport_offscreen(config->size);
 }
 
-const Frame *game_build_frame(Game *game, double between, Error *error) {
+const Pass *game_build_frame(Game *game, double between, Error *error) {
     Size size = game->viewport.frame;
     int64_t start_ns = profile_now_ns(game->profile);
     double start = clock_seconds(), in_callbacks = 0;
@@ -289,7 +290,7 @@ const Frame *game_build_frame(Game *game, double between, Error *error) {
     if (!ok)
         return NULL;
     start_ns = profile_now_ns(game->profile);
-    const Frame *frame = game->frame = queue_end(game->queue);
+    const Pass *frame = game->frame = queue_end(game->queue);
     profile_step(game->profile, "sort", start_ns);
     game->stats.sprites = (int64_t)frame->sprite_count;
     game->stats.draw_calls = (int64_t)frame->batch_count;
@@ -298,28 +299,28 @@ const Frame *game_build_frame(Game *game, double between, Error *error) {
     return frame;
 }
 
-static bool present(Game *game, const Frame *frame, Error *error) {
-    Rect viewport = game->viewport.shown;
-    if (game->debug) {
-        frame =
-            debug_draw_cover(game->debug, frame, viewport, (Rasteriser){rasterise_canvas, game});
-        viewport = (Rect){0, 0, frame->size.width, frame->size.height};
-    }
-    return atlas_flush(game->atlas, game->backend, error) &&
-           game->backend->present(game->backend, frame, viewport, error);
+static void rasterise_screen(void *context, const Pass *pass, const Atlas *atlas,
+                             const Pixels *target, const Rect *area) {
+    targets_rasterise(((Game *)context)->targets);
+    rasterise_canvas(context, pass, atlas, target, area);
 }
 
-bool game_render(Game *game, const Frame *frame, bool to_window, Error *error) {
+bool game_render(Game *game, const Pass *frame, bool to_window, Error *error) {
     Backend *backend = game->backend;
     int64_t start_ns = profile_now_ns(game->profile);
     double start = clock_seconds();
-    Frame shown = backend->shares_cpu
-                      ? software_without_hidden(software_backend(game), frame, game->atlas)
-                      : *frame;
-    bool ok = to_window ? present(game, &shown, error)
-                        : atlas_flush(game->atlas, backend, error) &&
-                              backend->render(backend, &shown, error);
-    game->stats.draw_calls = (int64_t)(shown.batch_count + backend->extra_draw_calls);
+    const Pass *screen = frame;
+    Rect viewport = game->viewport.shown;
+    if (to_window && game->debug) {
+        screen =
+            debug_draw_cover(game->debug, frame, viewport, (Rasteriser){rasterise_screen, game});
+        viewport = (Rect){0, 0, screen->size.width, screen->size.height};
+    }
+    Frame passes = targets_frame(game->targets, screen, backend);
+    bool ok = atlas_flush(game->atlas, backend, error) &&
+              (to_window ? backend->present(backend, &passes, viewport, error)
+                         : backend->render(backend, &passes, error));
+    game->stats.draw_calls = (int64_t)(frame->batch_count + backend->extra_draw_calls);
     game->seconds[PHASE_RENDER] += clock_seconds() - start;
     profile_step(game->profile, "render", start_ns);
     return ok;

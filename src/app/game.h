@@ -15,6 +15,7 @@ typedef struct Game {
     Config config;
     Input *input;
     Atlas *atlas;
+    RenderTargets *targets;
     Queue *queue;
     Script *script;
 
@@ -33,14 +34,14 @@ typedef struct Game {
     bool unchecked;     // the replay may diverge
     bool may_fall_back; // from Vulkan to software
 
-    Backend *canvas_backend; // for canvases and hiding, where `backend` is not the software one
+    Backend *canvas_backend; // for canvases and crowds, where `backend` is not the software one
     char *clipboard;         // as read in this tick
     bool clipboard_read;
     bool in_tick;      // from the taking of its input to its check
     bool timing_draws; // which costs a little for each draw callback
     bool rebuilt_vulkan;
-    bool interrupted;   // by a failure that is not the game's own, so its state is worth saving
-    const Frame *frame; // the last one built, until the next tick
+    bool interrupted;  // by a failure that is not the game's own, so its state is worth saving
+    const Pass *frame; // the last one built, until the next tick
     Viewport viewport;
     Stats stats;
     double seconds[PHASE_COUNT]; // of this frame
@@ -76,8 +77,8 @@ bool game_finish(Game *game, Error *error);
 // To the window's present size.
 void game_fit_viewport(Game *game);
 // At the viewport's size. The frame lasts until the next call.
-const Frame *game_build_frame(Game *game, double between, Error *error);
-bool game_render(Game *game, const Frame *frame, bool to_window, Error *error);
+const Pass *game_build_frame(Game *game, double between, Error *error);
+bool game_render(Game *game, const Pass *frame, bool to_window, Error *error);
 // Fails if the profile cannot be written.
 bool game_end_frame(Game *game, double frame_seconds, Error *error);
 // Instead of that, for a frame of a paused game, which counts for nothing.

@@ -32,7 +32,7 @@ static bool replace_backend(Game *game, Error *error) {
     return game->backend;
 }
 
-bool recovery_render(Game *game, const Frame *frame, const Pixels *picture, Error *error) {
+bool recovery_render(Game *game, const Pass *frame, const Pixels *picture, Error *error) {
     do {
         if (game_render(game, frame, game->window && !picture, error) &&
             (!picture || game->backend->read(game->backend, picture, error)))

@@ -1,8 +1,8 @@
 gfx_library = static_library(
   'gfx',
   files(
+    'canvas.c',
     'context.c',
-    'image/canvas.c',
     'image/images.c',
     'image/mipmaps.c',
     'image/reload.c',

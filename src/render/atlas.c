@@ -300,6 +300,17 @@ static void repack(Atlas *atlas, Page *page) {
     free(survivors);
 }
 
+static bool is_mostly_unused(const Page *page) {
+    return page->live_px * 2 < page->packed_px;
+}
+
+bool atlas_is_untidy(const Atlas *atlas) {
+    for (size_t i = 0; i < atlas->pages.count; i++)
+        if (is_mostly_unused(atlas->pages.items[i]))
+            return true;
+    return false;
+}
+
 void atlas_tidy(Atlas *atlas) {
     for (size_t i = 0; i < atlas->pages.count;) {
         Page *page = atlas->pages.items[i];
@@ -314,7 +325,7 @@ void atlas_tidy(Atlas *atlas) {
                 atlas->pages.items[j] = atlas->pages.items[j + 1];
             continue;
         }
-        if (page->live_px * 2 < page->packed_px)
+        if (is_mostly_unused(page))
             repack(atlas, page);
         i++;
     }

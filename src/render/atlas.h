@@ -31,6 +31,8 @@ void atlas_swap(const AtlasImage *a, const AtlasImage *b);
 void atlas_remove(Atlas *atlas, const AtlasImage *image);
 // Reclaims the room of removed images. Call it between frames.
 void atlas_tidy(Atlas *atlas);
+// Whether that would move or free any texels.
+bool atlas_is_untidy(const Atlas *atlas);
 
 // Sends what has changed since the last call. An atlas serves one backend.
 bool atlas_flush(Atlas *atlas, Backend *backend, Error *error);
@@ -61,11 +63,3 @@ typedef struct AtlasPage {
 bool atlas_page(const Atlas *atlas, size_t index, AtlasPage *about);
 // NULL for an image whose texels have never been written.
 const AtlasImage *atlas_page_image(const AtlasPage *about, size_t index);
-
-// Draws on the CPU into pixels of the atlas, which the frame's sprites do not show. Given `area`,
-// which holds all the sprites, they go over what is there; otherwise over the background.
-typedef struct Rasteriser {
-    void (*draw)(void *context, const Frame *frame, const Atlas *atlas, const Pixels *target,
-                 const Rect *area);
-    void *context;
-} Rasteriser;

@@ -10,6 +10,7 @@ enum {
     IMAGE_MAX_SIZE = 16384,
     GUTTER_PX = 1,
     TEXTURE_SLACK_PX = 16,
+    TEXTURE_PASS_MAX_SIZE = 4096, // along either side, which every Vulkan device can draw
 };
 
 // Either the atlas (a column of up to TEXTURE_MAX_PAGES square pages, which grows downward), or
@@ -25,9 +26,9 @@ typedef struct Backend Backend;
 struct Backend {
     const char *name;
     const char *device;
-    bool waits_for_display; // `present` keeps pace with the display when vsync is on
-    bool shares_cpu; // it is a GPU emulated on the CPU, so hidden sprites are worth finding for it
-    size_t extra_draw_calls; // for the sprites of the last frame, beyond one for each batch
+    bool waits_for_display;   // `present` keeps pace with the display when vsync is on
+    bool draws_into_textures; // otherwise a frame has only the screen's pass
+    size_t extra_draw_calls;  // for the screen's pass of the last frame, beyond one for each batch
 
     // Says that `changed` has new texels. It introduces a texture too, and follows its growth,
     // which keeps the old texels. `texture` stays valid until it is dropped; its `pixels.data`

@@ -1,4 +1,4 @@
-// Each sprite joins the earliest batch of its kind that is not drawn before anything that the
+// Each sprite joins the earliest batch of its material that is not drawn before anything that the
 // sprite overlaps. A grid remembers the last few boxes in each cell; those that it forgets count
 // as filling the cell, which can cost a draw call but never a wrong picture.
 #include "render/batch.h"
@@ -29,7 +29,7 @@ typedef ARRAY(uint32_t) Indices;
 
 struct Batcher {
     ARRAY(Batch) batches;
-    ARRAY(Indices) batches_of_kind; // ascending
+    ARRAY(Indices) batches_of_material; // ascending
     Indices batch_of_sprite;
     ARRAY(Cell) cells;
     int columns;
@@ -41,9 +41,9 @@ Batcher *batcher_create(void) {
 }
 
 void batcher_destroy(Batcher *batcher) {
-    for (size_t i = 0; i < batcher->batches_of_kind.count; i++)
-        array_free(&batcher->batches_of_kind.items[i]);
-    array_free(&batcher->batches_of_kind);
+    for (size_t i = 0; i < batcher->batches_of_material.count; i++)
+        array_free(&batcher->batches_of_material.items[i]);
+    array_free(&batcher->batches_of_material);
     array_free(&batcher->batches);
     array_free(&batcher->batch_of_sprite);
     array_free(&batcher->cells);
@@ -52,13 +52,13 @@ void batcher_destroy(Batcher *batcher) {
 }
 
 static void open_batch(Batcher *batcher, const Sprite *sprite, uint32_t first) {
-    *array_push(&batcher->batches) = batch_of(sprite, first, 0);
+    *array_push(&batcher->batches) = (Batch){first, 0, sprite_material(sprite)};
 }
 
 static uint32_t batch_from(Batcher *batcher, const Sprite *sprite, uint32_t lowest) {
-    while (batcher->batches_of_kind.count <= sprite_kind(sprite))
-        *array_push(&batcher->batches_of_kind) = (Indices){0};
-    Indices *batches = &batcher->batches_of_kind.items[sprite_kind(sprite)];
+    while (batcher->batches_of_material.count <= material_key(sprite))
+        *array_push(&batcher->batches_of_material) = (Indices){0};
+    Indices *batches = &batcher->batches_of_material.items[material_key(sprite)];
     if (batches->count == 0 || *array_last(batches) < lowest) {
         *array_push(batches) = (uint32_t)batcher->batches.count;
         open_batch(batcher, sprite, 0);
@@ -125,16 +125,16 @@ static void clear_grid(Batcher *batcher, Size size) {
     batcher->columns = (size.width >> CELL_SHIFT) + 1;
     array_resize(&batcher->cells, (size_t)batcher->columns * ((size.height >> CELL_SHIFT) + 1));
     memset(batcher->cells.items, 0, batcher->cells.count * sizeof(Cell));
-    for (size_t i = 0; i < batcher->batches_of_kind.count; i++)
-        batcher->batches_of_kind.items[i].count = 0;
+    for (size_t i = 0; i < batcher->batches_of_material.count; i++)
+        batcher->batches_of_material.items[i].count = 0;
 }
 
-static void regroup(Batcher *batcher, Frame *frame) {
-    clear_grid(batcher, frame->size);
+static void regroup(Batcher *batcher, Pass *pass) {
+    clear_grid(batcher, pass->size);
     batcher->batches.count = 0;
-    array_resize(&batcher->batch_of_sprite, frame->sprite_count);
-    for (size_t i = 0; i < frame->sprite_count; i++) {
-        uint32_t batch = assign(batcher, &frame->sprites[i]);
+    array_resize(&batcher->batch_of_sprite, pass->sprite_count);
+    for (size_t i = 0; i < pass->sprite_count; i++) {
+        uint32_t batch = assign(batcher, &pass->sprites[i]);
         batcher->batch_of_sprite.items[i] = batch;
         batcher->batches.items[batch].count++;
     }
@@ -146,37 +146,37 @@ static void regroup(Batcher *batcher, Frame *frame) {
         first += batch->count;
         batch->count = 0;
     }
-    array_resize(&batcher->grouped, frame->sprite_count);
-    for (size_t i = 0; i < frame->sprite_count; i++) {
+    array_resize(&batcher->grouped, pass->sprite_count);
+    for (size_t i = 0; i < pass->sprite_count; i++) {
         Batch *batch = &batcher->batches.items[batcher->batch_of_sprite.items[i]];
-        batcher->grouped.items[batch->first + batch->count++] = frame->sprites[i];
+        batcher->grouped.items[batch->first + batch->count++] = pass->sprites[i];
     }
-    frame->sprites = batcher->grouped.items;
+    pass->sprites = batcher->grouped.items;
 }
 
-// Starts a batch wherever the kind changes. False once moving sprites may repay its cost: a kind
-// has come back, and the batches are not all that large.
-static bool split_in_place(Batcher *batcher, const Frame *frame) {
+// Starts a batch wherever the material changes. False once moving sprites may repay its cost: a
+// material has come back, and the batches are not all that large.
+static bool split_in_place(Batcher *batcher, const Pass *pass) {
     batcher->batches.count = 0;
     bool came_back = false;
-    for (size_t i = 0; i < frame->sprite_count;) {
-        const Sprite *first = &frame->sprites[i];
+    for (size_t i = 0; i < pass->sprite_count;) {
+        const Sprite *first = &pass->sprites[i];
         for (size_t j = 0; j < batcher->batches.count && !came_back; j++)
-            came_back =
-                sprite_kind(&frame->sprites[batcher->batches.items[j].first]) == sprite_kind(first);
-        if (came_back && batcher->batches.count >= frame->sprite_count / LARGE_BATCH)
+            came_back = material_key(&pass->sprites[batcher->batches.items[j].first]) ==
+                        material_key(first);
+        if (came_back && batcher->batches.count >= pass->sprite_count / LARGE_BATCH)
             return false;
         open_batch(batcher, first, (uint32_t)i);
-        while (i < frame->sprite_count && sprite_kind(&frame->sprites[i]) == sprite_kind(first))
+        while (i < pass->sprite_count && material_key(&pass->sprites[i]) == material_key(first))
             i++;
         array_last(&batcher->batches)->count = (uint32_t)i - array_last(&batcher->batches)->first;
     }
     return true;
 }
 
-void batcher_group(Batcher *batcher, Frame *frame) {
-    if (!split_in_place(batcher, frame))
-        regroup(batcher, frame);
-    frame->batches = batcher->batches.items;
-    frame->batch_count = batcher->batches.count;
+void batcher_group(Batcher *batcher, Pass *pass) {
+    if (!split_in_place(batcher, pass))
+        regroup(batcher, pass);
+    pass->batches = batcher->batches.items;
+    pass->batch_count = batcher->batches.count;
 }

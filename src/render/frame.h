@@ -1,4 +1,5 @@
-// One frame as plain data: all that a backend is given.
+// One frame as plain data: all that a backend is given. A frame is passes, a pass is batches, and a
+// batch is sprites of one material.
 //
 // Everything that could round differently on a GPU is settled before this point. A sprite is a
 // box of whole pixels and two integer gradients over it, so both backends find the same pixels and
@@ -6,7 +7,7 @@
 // arithmetic out.
 #pragma once
 
-#include "base/pixels.h"
+#include "render/blend.h"
 
 enum {
     FRAME_MAX_SIZE = 16384, // pixels along either side
@@ -28,8 +29,7 @@ typedef enum SpriteFlag {
     SPRITE_REPEAT = 1 << 1,   // the region tiles, instead of stopping at its edge texels
     SPRITE_SLANTED = 1 << 2,  // covers only the pixels where both gradients are in [0, limit);
                               // other sprites, quarter turns among them, cover their whole box
-    SPRITE_MULTIPLY = 1 << 3, // darkens what is behind it, instead of lying over it
-    SPRITE_DISTANCE = 1 << 4, // the texels are a distance field; comes with SPRITE_LINEAR
+    SPRITE_DISTANCE = 1 << 3, // the texels are a distance field; comes with SPRITE_LINEAR
 } SpriteFlag;
 
 // Also the layout of one Vulkan instance.
@@ -38,8 +38,9 @@ typedef struct Sprite {
     uint16_t left, top, right, bottom; // not empty, inside the frame; right and bottom excluded
     uint16_t region_x, region_y, region_width, region_height; // texels of the texture
     // A texel t becomes (t * tint + t.alpha * flash) / 255. In each channel tint + flash <= 255,
-    // and the alpha of `flash` is 0. An additive sprite has a tint with alpha 0.
-    uint32_t tint, flash;
+    // and `flash` has no alpha.
+    uint32_t tint;
+    uint32_t flash : 24, blend : 8;
     uint8_t u_shift, v_shift;
     // With SPRITE_DISTANCE, the median d of the filtered red, green and blue becomes a white texel
     // of alpha 128 + ((d - edge) * gain_factor >> gain_shift).
@@ -57,18 +58,46 @@ static inline int gain_shift(const Sprite *sprite) {
     return 2 + (sprite->gain >> 7);
 }
 
-// Consecutive sprites that share a texture and SPRITE_MULTIPLY: one draw call.
+// All that a draw call binds.
+typedef struct Material {
+    uint32_t texture;
+    Blend blend;
+} Material;
+
+static inline Material sprite_material(const Sprite *sprite) {
+    return (Material){sprite->texture, sprite->blend};
+}
+
+// A small number that is the same only for sprites of one material.
+static inline uint32_t material_key(const Sprite *sprite) {
+    return sprite->texture * BLEND_COUNT + sprite->blend;
+}
+
+// Consecutive sprites of one material: one draw call.
 typedef struct Batch {
     uint32_t first, count;
-    uint32_t texture;
-    bool multiply;
+    Material material;
 } Batch;
 
-typedef struct Frame {
+// Clears a target, and draws over that.
+typedef struct Pass {
     Size size;
-    uint32_t background;   // opaque, unless the frame is a canvas's
+    uint32_t background;   // opaque on the screen
     const Sprite *sprites; // back to front
     size_t sprite_count;
     const Batch *batches; // cover all the sprites, in order
     size_t batch_count;
+    // Where the target lies, if it is part of a texture. The pass's own sprites do not show that.
+    uint32_t texture;
+    int x, y;
+} Pass;
+
+// The last pass is the screen's. Those before it draw into textures, for later ones to show.
+typedef struct Frame {
+    const Pass *passes;
+    size_t pass_count;
 } Frame;
+
+static inline const Pass *frame_screen(const Frame *frame) {
+    return &frame->passes[frame->pass_count - 1];
+}

@@ -5,6 +5,7 @@ render_library = static_library(
     'batch.c',
     'quad.c',
     'queue.c',
+    'target.c',
   ),
   dependencies: [base, stb],
 )

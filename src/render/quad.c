@@ -10,7 +10,7 @@ typedef struct Slope {
     int period; // 0 unless the region repeats
 } Slope;
 
-// A Ramp's start, for the first pixel of a box, from where that is against the quad's position.
+// A Gradient's start, for the first pixel of a box, from where that is against the quad's position.
 typedef struct GradientStart {
     double per_x, per_y, constant;
 } GradientStart;
@@ -121,10 +121,9 @@ static inline bool set_paint(Sprite *sprite, const Paint *paint) {
     uint32_t flash = paint->flash > 0 ? (uint32_t)(paint->flash * (float)alpha + 0.5f) : 0;
     sprite->tint = alpha - flash == 255 ? paint->color : color_scale(paint->color, alpha - flash);
     sprite->flash = flash ? color_scale(paint->flash_color, flash) : 0;
-    if (paint->blend != BLEND_ADD)
-        sprite->tint |= alpha << 24;
-    if (paint->blend == BLEND_MULTIPLY)
-        sprite->flags |= SPRITE_MULTIPLY;
+    bool drops_alpha = BLEND_MODES[paint->blend].drops_alpha;
+    sprite->tint |= drops_alpha ? 0 : alpha << 24;
+    sprite->blend = drops_alpha ? BLEND_ALPHA : paint->blend;
     return alpha > 0;
 }
 
@@ -172,7 +171,6 @@ bool quad_to_template(const Quad *quad, bool snap, SpriteTemplate *template) {
 }
 
 bool template_paint(SpriteTemplate *template, const Paint *paint) {
-    template->model.flags &= ~SPRITE_MULTIPLY;
     return set_paint(&template->model, paint);
 }
 

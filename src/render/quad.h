@@ -16,8 +16,6 @@ typedef struct Region {
     float distance_range;
 } Region;
 
-typedef enum Blend { BLEND_ALPHA, BLEND_ADD, BLEND_MULTIPLY } Blend;
-
 typedef struct Paint {
     uint32_t color, flash_color; // 0xRRGGBB
     float alpha, flash;          // 0 to 1

@@ -14,7 +14,7 @@ struct Queue {
     QueueHead head;
     Sprite *pushed; // up to `head.next`
     Target target;
-    Frame frame;
+    Pass pass;
     ARRAY(Sprite) sorted;
     ARRAY(Run) runs;
     unsigned varying; // a bit for each word in which some runs may differ
@@ -43,7 +43,7 @@ void queue_destroy(Queue *queue) {
 
 void queue_empty(Queue *queue) {
     queue->head.next = queue->pushed;
-    queue->head.kind = UINT32_MAX;
+    queue->head.material = UINT32_MAX;
     queue->runs.count = 0;
     queue->mixed = false;
     queue->varying = 0;
@@ -51,7 +51,7 @@ void queue_empty(Queue *queue) {
 
 void queue_begin(Queue *queue, Size size, uint32_t background, bool snap) {
     queue->target = (Target){{0, 0, size.width, size.height}, snap};
-    queue->frame = (Frame){.size = size, .background = 0xff000000 | background};
+    queue->pass = (Pass){.size = size, .background = 0xff000000 | background};
     queue_empty(queue);
 }
 
@@ -69,7 +69,8 @@ static inline void set_key(SortKey *key, uint64_t layer, uint64_t group, uint64_
     key->words[KEY_ORDER] = order;
 }
 
-void queue_begin_run(Queue *queue, uint64_t layer, uint64_t group, uint64_t order, uint32_t kind) {
+void queue_begin_run(Queue *queue, uint64_t layer, uint64_t group, uint64_t order,
+                     uint32_t material) {
     QueueHead *head = &queue->head;
     const uint64_t *last = head->key.words;
     unsigned differing = (last[KEY_LAYER] != layer) << KEY_LAYER |
@@ -77,10 +78,10 @@ void queue_begin_run(Queue *queue, uint64_t layer, uint64_t group, uint64_t orde
                          (last[KEY_ORDER] != order) << KEY_ORDER;
     bool first = queue->runs.count == 0;
     if (!first) {
-        queue->mixed |= kind != head->kind;
+        queue->mixed |= material != head->material;
         queue->varying |= differing;
     }
-    head->kind = kind;
+    head->material = material;
     if (!first && !differing)
         return;
     Run *run = array_push(&queue->runs);
@@ -106,13 +107,13 @@ void queue_push_instances(Queue *queue, const SortKey *key, const SpriteTemplate
         if (template_instantiate(template, places[i], limits, next))
             next++;
     if (next > first)
-        queue_take(queue, key, sprite_kind(&template->model), (size_t)(next - first));
+        queue_take(queue, key, material_key(&template->model), (size_t)(next - first));
 }
 
 void queue_push(Queue *queue, const SortKey *key, const Quad *quad) {
     Sprite *sprite = queue_room(queue, 1);
     if (quad_to_sprite(quad, &queue->target, sprite))
-        queue_take(queue, key, sprite_kind(sprite), 1);
+        queue_take(queue, key, material_key(sprite), 1);
 }
 
 void queue_push_blits(Queue *queue, const SortKey *key, const Blit *blits, size_t count,
@@ -122,7 +123,7 @@ void queue_push_blits(Queue *queue, const SortKey *key, const Blit *blits, size_
     for (size_t i = 1; i < count; i++)
         queue->mixed |= sprites[i].texture != sprites[0].texture;
     if (count)
-        queue_take(queue, key, sprite_kind(sprites), count);
+        queue_take(queue, key, material_key(sprites), count);
 }
 
 QueueMark queue_mark(const Queue *queue) {
@@ -140,7 +141,7 @@ QueueTransfer queue_begin_transfer(Queue *to, const Queue *from, QueueMark start
     const Run *run = from->runs.items + start.runs, *after = from->runs.items + end.runs;
     if (run == after || run->first > start.sprites)
         run--; // it began before `start`
-    queue_take(to, &run->key, from->head.kind, transfer.count);
+    queue_take(to, &run->key, from->head.material, transfer.count);
     size_t more = (size_t)(after - ++run);
     size_t total = to->runs.count + more;
     array_resize(&to->runs, total);
@@ -198,15 +199,15 @@ static const Sprite *gather_runs(Queue *queue) {
     return queue->sorted.items;
 }
 
-const Frame *queue_end(Queue *queue) {
-    queue->frame.sprites = sort_runs(queue) ? gather_runs(queue) : queue->pushed;
-    queue->frame.sprite_count = pushed_count(queue);
+const Pass *queue_end(Queue *queue) {
+    queue->pass.sprites = sort_runs(queue) ? gather_runs(queue) : queue->pushed;
+    queue->pass.sprite_count = pushed_count(queue);
     if (queue->mixed || pushed_count(queue) == 0) {
-        batcher_group(queue->batcher, &queue->frame);
+        batcher_group(queue->batcher, &queue->pass);
     } else {
-        queue->whole = batch_of(queue->frame.sprites, 0, pushed_count(queue));
-        queue->frame.batches = &queue->whole;
-        queue->frame.batch_count = 1;
+        queue->whole = (Batch){0, pushed_count(queue), sprite_material(queue->pass.sprites)};
+        queue->pass.batches = &queue->whole;
+        queue->pass.batch_count = 1;
     }
-    return &queue->frame;
+    return &queue->pass;
 }

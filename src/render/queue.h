@@ -1,4 +1,4 @@
-// The sprite queue: takes quads in any order, drops those out of view, and gives a sorted Frame.
+// The sprite queue: takes quads in any order, drops those out of view, and gives a sorted Pass.
 #pragma once
 
 #include "render/batch.h"
@@ -25,20 +25,21 @@ void queue_set_clip(Queue *queue, Rect clip);
 void queue_push(Queue *queue, const SortKey *key, const Quad *quad);
 void queue_push_blits(Queue *queue, const SortKey *key, const Blit *blits, size_t count,
                       const Paint *paint);
-// The frame is the queue's, and lasts until the next queue_begin.
-const Frame *queue_end(Queue *queue);
+// The pass is the queue's, and lasts until the next queue_begin.
+const Pass *queue_end(Queue *queue);
 
 // How every Queue begins, so that the usual cast needs no call.
 typedef struct QueueHead {
     Sprite *next, *end; // the room for more sprites
     SortKey key;        // of the last sprite
-    uint32_t kind;      // the same, as sprite_kind has it; UINT32_MAX when there is none
+    uint32_t material;  // the same, as material_key has it; UINT32_MAX when there is none
 } QueueHead;
 
 // These two are for the functions below. A key that was just written word by word is slow to read
 // as a whole.
 void queue_grow(Queue *queue, size_t more);
-void queue_begin_run(Queue *queue, uint64_t layer, uint64_t group, uint64_t order, uint32_t kind);
+void queue_begin_run(Queue *queue, uint64_t layer, uint64_t group, uint64_t order,
+                     uint32_t material);
 
 // Sprites that are written into the room are pushed by taking them, before anything else is pushed.
 static inline Sprite *queue_room(Queue *queue, size_t count) {
@@ -48,20 +49,20 @@ static inline Sprite *queue_room(Queue *queue, size_t count) {
     return head->next;
 }
 
-// Takes at least one. `kind` is as sprite_kind has it.
-static inline void queue_take(Queue *queue, const SortKey *key, uint32_t kind, size_t count) {
+// Takes at least one. `material` is as material_key has it.
+static inline void queue_take(Queue *queue, const SortKey *key, uint32_t material, size_t count) {
     QueueHead *head = (QueueHead *)queue;
     const uint64_t *last = head->key.words, *words = key->words;
-    if (head->kind != kind || last[KEY_ORDER] != words[KEY_ORDER] ||
+    if (head->material != material || last[KEY_ORDER] != words[KEY_ORDER] ||
         last[KEY_GROUP] != words[KEY_GROUP] || last[KEY_LAYER] != words[KEY_LAYER])
-        queue_begin_run(queue, words[KEY_LAYER], words[KEY_GROUP], words[KEY_ORDER], kind);
+        queue_begin_run(queue, words[KEY_LAYER], words[KEY_GROUP], words[KEY_ORDER], material);
     head->next += count;
 }
 
 static inline void queue_push_instance(Queue *queue, const SortKey *key,
                                        const SpriteTemplate *template, Point at, Rect clip) {
     if (template_instantiate(template, (Pair){at.x, at.y}, limits_of(clip), queue_room(queue, 1)))
-        queue_take(queue, key, sprite_kind(&template->model), 1);
+        queue_take(queue, key, material_key(&template->model), 1);
 }
 
 void queue_push_instances(Queue *queue, const SortKey *key, const SpriteTemplate *template,

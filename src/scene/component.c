@@ -41,7 +41,7 @@ void components_remove(Scene *scene, Slot slot) {
 
 // Text would hang from the middle of a picture, so with one it is centred as the picture is.
 static Shape shape_for(const Scene *scene, const Node *node, ComponentKind kind) {
-    Shape shape = node_material(scene, node)->shape;
+    Shape shape = node_style(scene, node)->shape;
     if (kind != COMPONENT_TEXT || !node->picture.image)
         return shape;
     if (isnan(shape.origin_x))
@@ -56,7 +56,7 @@ static Shape shape_for(const Scene *scene, const Node *node, ComponentKind kind)
 void components_draw(Scene *scene, Slot slot, DrawContext ctx, const Affine *view) {
     const Node *node = &scene->nodes.items[slot];
     gfx_snap(&ctx, (Bounds){0}, node->turn.rotation);
-    DrawParams params = {node_material(scene, node)->shape, opaque_paint(scene, node),
+    DrawParams params = {node_style(scene, node)->shape, opaque_paint(scene, node),
                          scene->traversal.between, *view, scene->draw_lists};
     for (int kind = 0; kind < COMPONENT_KINDS; kind++) {
         Component *component = scene_component(scene, slot, kind);
@@ -81,10 +81,10 @@ Bounds node_rectangle(const Scene *scene, Slot slot) {
          !node->picture.image && node->flags & NODE_COMPONENTS && kind < COMPONENT_KINDS; kind++) {
         Component *component = scene_component(scene, slot, kind);
         if (component && component->type->rectangle)
-            return component->type->rectangle(component, &node_material(scene, node)->shape);
+            return component->type->rectangle(component, &node_style(scene, node)->shape);
     }
     return picture_rectangle(&images_table(scene->images)[node->picture.image],
-                             &node_material(scene, node)->shape);
+                             &node_style(scene, node)->shape);
 }
 
 bool node_reach(const Scene *scene, Slot slot, Bounds *reach) {

@@ -21,7 +21,7 @@ static uint64_t pose_hash(const Scene *scene, Slot slot) {
         node->turn.scale_y,
         node->picture.color,
         node->picture.alpha,
-        node_material(scene, node)->flash,
+        node_style(scene, node)->flash,
         node->flags & OBJECT_HIDDEN,
     };
     return add_numbers(0, numbers, COUNT_OF(numbers));
@@ -53,7 +53,7 @@ static uint64_t add_optional(uint64_t hash, float number) {
 
 uint64_t node_hash(const Scene *scene, Slot slot) {
     const Node *node = &scene->nodes.items[slot];
-    const Shape *shape = &node_material(scene, node)->shape;
+    const Shape *shape = &node_style(scene, node)->shape;
     uint64_t hash = hash_add(pose_hash(scene, slot), sort_key_of_number(node->order));
     hash = add_optional(add_optional(add_optional(hash, node->layer), shape->width), shape->height);
     if (!(node->flags & NODE_ANIMATED))

@@ -22,22 +22,21 @@ Point scene_scratch_position(const Scene *scene) {
     return scene->nodes.items[SCRATCH_SLOT].position;
 }
 
-static inline void draw_picture(Scene *scene, const Picture *picture, const Material *material,
+static inline void draw_picture(Scene *scene, const Picture *picture, const Style *style,
                                 Point position, const Turn *turn) {
     CachedTemplate *cached = &scene->templates[template_cache_index(picture->image, turn)];
-    template_cache_draw(cached, &scene->traversal.ctx, picture, material, position, turn);
+    template_cache_draw(cached, &scene->traversal.ctx, picture, style, position, turn);
 }
 
 void scene_draw_image(Scene *scene, ImageId image, Point position) {
     Picture picture = {image, NEW_NODE.picture.color, NEW_NODE.picture.alpha};
-    draw_picture(scene, &picture, &PLAIN_MATERIAL, position, &NEW_NODE.turn);
+    draw_picture(scene, &picture, &PLAIN_STYLE, position, &NEW_NODE.turn);
 }
 
 void scene_draw_scratch(Scene *scene) {
     const Node *node = &scene->nodes.items[SCRATCH_SLOT];
     if (node->picture.image)
-        draw_picture(scene, &node->picture, node_material(scene, node), node->position,
-                     &node->turn);
+        draw_picture(scene, &node->picture, node_style(scene, node), node->position, &node->turn);
     else
         components_draw(scene, SCRATCH_SLOT, context_inside(scene, node),
                         &scene->traversal.ctx.to_frame);

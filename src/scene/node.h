@@ -28,7 +28,7 @@ typedef struct Node {
     float layer;
     double order;
     Picture picture;
-    uint32_t material; // indexes Scene.finishes; any but the first is the node's own
+    uint32_t style; // indexes Scene.finishes; any but the first is the node's own
 } Node;
 
 static const Node NEW_NODE = {
@@ -114,8 +114,8 @@ struct Scene {
 
     ARRAY(Node) nodes; // by slot
     ARRAY(Links) links;
-    ARRAY(Material) materials;
-    Ids free_materials;
+    ARRAY(Style) styles;
+    Ids free_styles;
     Ids free_slots, removed, reparented;
     size_t child_count;
     ARRAY(Component *) components[COMPONENT_KINDS];
@@ -196,12 +196,12 @@ static inline bool sorts_with_parent(const Node *node) {
     return node->parent && isnan(node->layer);
 }
 
-static inline const Material *node_material(const Scene *scene, const Node *node) {
-    return &scene->materials.items[node->material];
+static inline const Style *node_style(const Scene *scene, const Node *node) {
+    return &scene->styles.items[node->style];
 }
 
 static inline Paint opaque_paint(const Scene *scene, const Node *node) {
-    Paint paint = paint_of(&node->picture, node_material(scene, node));
+    Paint paint = paint_of(&node->picture, node_style(scene, node));
     paint.alpha = 1;
     return paint;
 }

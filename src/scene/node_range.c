@@ -27,14 +27,14 @@ static inline bool is_plain(const Scene *scene, Slot slot) {
 // Whether two objects differ in nothing but where they are.
 static inline bool are_identical(const Scene *scene, const Node *a, const Node *b) {
     typedef uint32_t Words __attribute__((vector_size(16), aligned(4), may_alias));
-    static_assert(offsetof(Node, material) - offsetof(Node, turn) == 15 * sizeof(uint32_t), "");
+    static_assert(offsetof(Node, style) - offsetof(Node, turn) == 15 * sizeof(uint32_t), "");
     const Words *x = (const Words *)&a->turn, *y = (const Words *)&b->turn;
     PairBits differences = (PairBits)((x[0] ^ y[0]) | (x[1] ^ y[1]) | (x[2] ^ y[2]) |
                                       ((x[3] ^ y[3]) & (Words){~0u, ~0u, ~0u, 0}));
     return !(differences[0] | differences[1]) &&
-           (a->material == b->material ||
+           (a->style == b->style ||
             // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bytes are wanted
-            memcmp(node_material(scene, a), node_material(scene, b), sizeof(Material)) == 0);
+            memcmp(node_style(scene, a), node_style(scene, b), sizeof(Style)) == 0);
 }
 
 static inline const Node *node_with_prefetch(const Scene *scene, const Slot *slots, size_t at,
@@ -102,14 +102,14 @@ draw_alike(const NodeRange *range, const DrawList *list, const RangeState *state
         if (!siblings && ctx.sort == SORT_Y)
             ctx.key.words[KEY_GROUP] = y_key(affine_apply(&parent->to_world, position).y);
         CachedTemplate *cached = &list->templates[template_cache_index(node->picture.image, turn)];
-        if (!template_cache_draw(cached, &ctx, &node->picture, node_material(scene, node), position,
+        if (!template_cache_draw(cached, &ctx, &node->picture, node_style(scene, node), position,
                                  turn))
             break;
         streak = cached == last_known ? streak + 1 : 0;
         last_known = cached;
         if (streak % LEAST_STREAK == LEAST_STREAK - 1 && cached->shows &&
             (siblings || ctx.sort != SORT_Y) &&
-            template_cache_matches(cached, &ctx, &node->picture, node_material(scene, node), turn))
+            template_cache_matches(cached, &ctx, &node->picture, node_style(scene, node), turn))
             at = draw_identical_run(scene, &ctx, cached, parent->jumps, slots, at + 1, end) - 1;
     }
     return at;

@@ -14,7 +14,7 @@ Scene *scene_create(Images *images, Size size, bool pixel_art, JobSystem jobs) {
     scene->traversal.between = 1;
     *array_push(&scene->nodes) = NEW_NODE;
     *array_push(&scene->links) = (Links){0};
-    *array_push(&scene->materials) = PLAIN_MATERIAL;
+    *array_push(&scene->styles) = PLAIN_STYLE;
     *array_push(&scene->layers) = (Layer){.options = {.parallax = {1, 1}}};
     return scene;
 }
@@ -31,8 +31,8 @@ void scene_destroy(Scene *scene) {
     static_indexes_destroy(scene);
     array_free(&scene->nodes);
     array_free(&scene->links);
-    array_free(&scene->materials);
-    array_free(&scene->free_materials);
+    array_free(&scene->styles);
+    array_free(&scene->free_styles);
     array_free(&scene->free_slots);
     array_free(&scene->removed);
     array_free(&scene->reparented);
@@ -133,9 +133,9 @@ void scene_sweep(Scene *scene) {
         components_remove(scene, slot);
         Node *node = &scene->nodes.items[slot];
         node_show(scene, node, 0);
-        if (node->material)
-            *array_push(&scene->free_materials) = node->material;
-        node->material = 0;
+        if (node->style)
+            *array_push(&scene->free_styles) = node->style;
+        node->style = 0;
         *array_push(&scene->free_slots) = slot;
     }
     scene->removed.count = 0;
@@ -168,41 +168,41 @@ void scene_turn(Scene *scene, Slot slot, double rotation, double scale_x, double
         node->flags |= NODE_JUMPED;
 }
 
-static Material *own_material(Scene *scene, Node *node) {
-    if (!node->material) {
-        if (scene->free_materials.count == 0) {
-            *array_push(&scene->free_materials) = (uint32_t)scene->materials.count;
-            array_resize(&scene->materials, scene->materials.count + 1);
+static Style *own_style(Scene *scene, Node *node) {
+    if (!node->style) {
+        if (scene->free_styles.count == 0) {
+            *array_push(&scene->free_styles) = (uint32_t)scene->styles.count;
+            array_resize(&scene->styles, scene->styles.count + 1);
         }
-        node->material = scene->free_materials.items[--scene->free_materials.count];
-        scene->materials.items[node->material] = PLAIN_MATERIAL;
+        node->style = scene->free_styles.items[--scene->free_styles.count];
+        scene->styles.items[node->style] = PLAIN_STYLE;
     }
-    return &scene->materials.items[node->material];
+    return &scene->styles.items[node->style];
 }
 
 void scene_paint(Scene *scene, Slot slot, Paint paint) {
     Node *node = &scene->nodes.items[slot];
     node->picture.color = paint.color;
     node->picture.alpha = paint.alpha;
-    if (node->material || paint.flash > 0 || paint.blend != BLEND_ALPHA) {
-        Material *material = own_material(scene, node);
-        material->flash_color = paint.flash_color;
-        material->flash = paint.flash;
-        material->blend = paint.blend;
+    if (node->style || paint.flash > 0 || paint.blend != BLEND_ALPHA) {
+        Style *style = own_style(scene, node);
+        style->flash_color = paint.flash_color;
+        style->flash = paint.flash;
+        style->blend = paint.blend;
     }
 }
 
 void scene_shape(Scene *scene, Slot slot, ImageId image, Shape shape) {
     Node *node = &scene->nodes.items[slot];
-    if (node->material || !(isnan(shape.width) && isnan(shape.height) && isnan(shape.origin_x) &&
-                            isnan(shape.origin_y)))
-        own_material(scene, node)->shape = shape;
+    if (node->style || !(isnan(shape.width) && isnan(shape.height) && isnan(shape.origin_x) &&
+                         isnan(shape.origin_y)))
+        own_style(scene, node)->shape = shape;
     if (!(node->flags & NODE_ANIMATED))
         node_show(scene, node, image);
 }
 
 Shape scene_shape_of(const Scene *scene, Slot slot) {
-    return node_material(scene, &scene->nodes.items[slot])->shape;
+    return node_style(scene, &scene->nodes.items[slot])->shape;
 }
 
 void scene_arrange(Scene *scene, Slot slot, Slot parent, float layer, double order, int flags) {

@@ -1,13 +1,15 @@
 #include "scene/target_scope.h"
 
-#include "gfx/image/canvas.h"
+#include "gfx/canvas.h"
 #include "scene/node.h"
 
 bool target_scope_begin(Scene *scene, ImageId canvas, TargetScope *scope) {
-    Queue *queue = canvas_begin(scene->images, canvas, scene->pixel_art);
+    Queue *queue = target_begin_pass(canvas_target(scene->images, canvas), scene->pixel_art);
     if (!queue)
         return false;
-    *scope = (TargetScope){.ctx = scene->traversal.ctx, .callback = scene->traversal.callback};
+    *scope = (TargetScope){
+        .canvas = canvas, .ctx = scene->traversal.ctx, .callback = scene->traversal.callback};
+    images_hold(scene->images, canvas);
     Size size = images_table(scene->images)[canvas].size;
     scene->traversal.ctx = (DrawContext){.queue = queue,
                                          .images = scene->images,
@@ -44,7 +46,8 @@ void target_scope_draw_world(Scene *scene, TargetScope *scope, Camera camera, fl
 }
 
 void target_scope_end(Scene *scene, const TargetScope *scope) {
-    canvas_end(scene->images);
+    target_end_pass(canvas_target(scene->images, scope->canvas));
+    images_release(scene->images, scope->canvas);
     scene->traversal.ctx = scope->ctx;
     scene->traversal.callback = scope->callback;
     if (scope->has_view) {

@@ -5,6 +5,7 @@
 
 // What to go back to.
 typedef struct TargetScope {
+    ImageId canvas;
     DrawContext ctx;
     DrawCallback *callback;
     bool has_view;

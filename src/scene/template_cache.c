@@ -12,20 +12,20 @@ static bool may_show(const DrawContext *ctx, Bounds rectangle, Point at, const T
 }
 
 void template_cache_repaint(CachedTemplate *cached, const DrawContext *ctx, const Picture *picture,
-                            const Material *material) {
+                            const Style *style) {
     cached->picture = *picture;
-    cached->material = *material;
+    cached->style = *style;
     cached->alpha = ctx->alpha;
-    Paint paint = paint_of(picture, material);
+    Paint paint = paint_of(picture, style);
     paint.alpha *= ctx->alpha;
     cached->shows = template_paint(&cached->template, &paint);
 }
 
 bool template_cache_miss(CachedTemplate *cached, const DrawContext *ctx, const Picture *picture,
-                         const Material *material, Point at, const Turn *turn) {
+                         const Style *style, Point at, const Turn *turn) {
     const Image *image =
         picture->image ? &images_table(ctx->images)[picture->image] : images_white(ctx->images);
-    Bounds rectangle = picture_rectangle(image, &material->shape);
+    Bounds rectangle = picture_rectangle(image, &style->shape);
     if (!may_show(ctx, rectangle, at, turn))
         return true;
     Affine turned = affine_make((Point){0, 0}, turn->rotation, turn->scale_x, turn->scale_y);
@@ -39,7 +39,7 @@ bool template_cache_miss(CachedTemplate *cached, const DrawContext *ctx, const P
         cached->y_axis = ctx->to_frame.y_axis;
         cached->turn = *turn;
         cached->rank = image->rank;
-        template_cache_repaint(cached, ctx, picture, material);
+        template_cache_repaint(cached, ctx, picture, style);
         push_cached(cached, ctx, at);
         return true;
     }
@@ -50,6 +50,6 @@ bool template_cache_miss(CachedTemplate *cached, const DrawContext *ctx, const P
     inside.to_frame = to_frame;
     inside.to_frame.origin = at;
     gfx_snap(&inside, rectangle, turn->rotation);
-    gfx_picture(&inside, image, rectangle, paint_of(picture, material));
+    gfx_picture(&inside, image, rectangle, paint_of(picture, style));
     return true;
 }

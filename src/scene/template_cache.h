@@ -15,28 +15,28 @@ typedef struct Turn {
 } Turn;
 
 // These two are what an object shows, wherever it is. They have no padding, and are compared as
-// bytes. Most objects share the plain material.
+// bytes. Most objects share the plain style.
 typedef struct Picture {
     ImageId image;
     uint32_t color;
     float alpha;
 } Picture;
 
-typedef struct Material {
+typedef struct Style {
     Shape shape;
     uint32_t flash_color;
     float flash;
     Blend blend;
-} Material;
+} Style;
 
-static const Material PLAIN_MATERIAL = {{NAN, NAN, NAN, NAN}, 0xffffff, 0, BLEND_ALPHA};
+static const Style PLAIN_STYLE = {{NAN, NAN, NAN, NAN}, 0xffffff, 0, BLEND_ALPHA};
 
-static inline Paint paint_of(const Picture *picture, const Material *material) {
+static inline Paint paint_of(const Picture *picture, const Style *style) {
     return (Paint){.color = picture->color,
-                   .flash_color = material->flash_color,
+                   .flash_color = style->flash_color,
                    .alpha = picture->alpha,
-                   .flash = material->flash,
-                   .blend = material->blend};
+                   .flash = style->flash,
+                   .blend = style->blend};
 }
 
 enum { TEMPLATE_CACHE_SIZE = 256 };
@@ -48,7 +48,7 @@ typedef struct CachedTemplate {
     Turn turn;
     float alpha; // the context's
     Picture picture;
-    Material material;
+    Style style;
 
     uint32_t rank;
     bool shows; // with this paint
@@ -70,36 +70,36 @@ static inline Bounds picture_rectangle(const Image *image, const Shape *shape) {
 
 // For template_cache_draw, when the picture is not the known one.
 bool template_cache_miss(CachedTemplate *cached, const DrawContext *ctx, const Picture *picture,
-                         const Material *material, Point at, const Turn *turn);
+                         const Style *style, Point at, const Turn *turn);
 
 // NOLINTBEGIN(bugprone-suspicious-memory-comparison): equal bytes are what is wanted
 static inline bool has_cached_geometry(const CachedTemplate *cached, const DrawContext *ctx,
                                        ImageId image, const Shape *shape, const Turn *turn) {
     return memcmp(&cached->turn, turn, sizeof *turn) == 0 && cached->picture.image == image &&
            cached->images_version == *ctx->images_version &&
-           memcmp(&cached->material.shape, shape, sizeof *shape) == 0 &&
+           memcmp(&cached->style.shape, shape, sizeof *shape) == 0 &&
            memcmp(&cached->x_axis, &ctx->to_frame, 2 * sizeof(Point)) == 0;
 }
 
 static inline bool has_cached_paint(const CachedTemplate *cached, const DrawContext *ctx,
-                                    const Picture *picture, const Material *material) {
+                                    const Picture *picture, const Style *style) {
     return cached->picture.color == picture->color &&
            float_bits(cached->picture.alpha) == float_bits(picture->alpha) &&
            float_bits(cached->alpha) == float_bits(ctx->alpha) &&
-           memcmp(&cached->material.flash_color, &material->flash_color,
-                  sizeof *material - sizeof material->shape) == 0;
+           memcmp(&cached->style.flash_color, &style->flash_color,
+                  sizeof *style - sizeof style->shape) == 0;
 }
 // NOLINTEND(bugprone-suspicious-memory-comparison)
 
 static inline bool template_cache_matches(const CachedTemplate *cached, const DrawContext *ctx,
-                                          const Picture *picture, const Material *material,
+                                          const Picture *picture, const Style *style,
                                           const Turn *turn) {
-    return has_cached_geometry(cached, ctx, picture->image, &material->shape, turn) &&
-           has_cached_paint(cached, ctx, picture, material);
+    return has_cached_geometry(cached, ctx, picture->image, &style->shape, turn) &&
+           has_cached_paint(cached, ctx, picture, style);
 }
 
 void template_cache_repaint(CachedTemplate *cached, const DrawContext *ctx, const Picture *picture,
-                            const Material *material);
+                            const Style *style);
 
 static inline Point snapped_for(const DrawContext *ctx, Point at) {
     return ctx->pixel_art ? (Point){snap_origin(at.x), snap_origin(at.y)} : at;
@@ -127,12 +127,12 @@ static inline __attribute__((always_inline)) void push_cached(const CachedTempla
 // when the context is shared, and the picture needs one that is not.
 static inline __attribute__((always_inline)) bool
 template_cache_draw(CachedTemplate *cached, const DrawContext *ctx, const Picture *picture,
-                    const Material *material, Point position, const Turn *turn) {
+                    const Style *style, Point position, const Turn *turn) {
     Point at = affine_apply(&ctx->to_frame, position);
-    if (!has_cached_geometry(cached, ctx, picture->image, &material->shape, turn))
-        return template_cache_miss(cached, ctx, picture, material, at, turn);
-    if (!has_cached_paint(cached, ctx, picture, material))
-        template_cache_repaint(cached, ctx, picture, material);
+    if (!has_cached_geometry(cached, ctx, picture->image, &style->shape, turn))
+        return template_cache_miss(cached, ctx, picture, style, at, turn);
+    if (!has_cached_paint(cached, ctx, picture, style))
+        template_cache_repaint(cached, ctx, picture, style);
     push_cached(cached, ctx, at);
     return true;
 }

@@ -134,7 +134,7 @@ static void try_picking(Scene *scene, Slot slot) {
 static void draw_picture(Scene *scene, const Node *node) {
     DrawContext ctx = scene->traversal.ctx;
     const Image *image = &images_table(ctx.images)[node->picture.image];
-    Bounds rectangle = picture_rectangle(image, &node_material(scene, node)->shape);
+    Bounds rectangle = picture_rectangle(image, &node_style(scene, node)->shape);
     gfx_snap(&ctx, rectangle, node->turn.rotation);
     gfx_picture(&ctx, image, rectangle, opaque_paint(scene, node));
 }

@@ -2,7 +2,7 @@
 #include "audio/audio.h"
 #include "base/embedded.h"
 #include "base/sort.h"
-#include "gfx/image/canvas.h"
+#include "gfx/canvas.h"
 #include "gfx/shape/shapes.h"
 #include "gfx/text/font.h"
 #include "platform/clock.h"
@@ -36,9 +36,8 @@ static void open_libraries(lua_State *L, bool repeatable) {
 Script *script_create(const ScriptSetup *setup) {
     Script *script = memory_zeroed(1, sizeof *script);
     script->setup = *setup;
-    script->images = images_create(setup->atlas, files_read);
-    script->fonts = fonts_create(setup->atlas, files_read);
-    canvas_set_rasteriser(script->images, setup->rasteriser);
+    script->images = images_create(setup->targets, files_read);
+    script->fonts = fonts_create(targets_atlas(setup->targets), files_read);
     script->shapes = shapes_create();
     script->L =
         setup->repeatable ? lua_newstate(serial_allocate, &script->last_serial) : luaL_newstate();

@@ -7,7 +7,7 @@
 #include "input/input.h"
 #include "input/replay.h"
 #include "platform/window.h"
-#include "render/queue.h"
+#include "render/target.h"
 #include "script/profile.h"
 
 typedef struct Script Script;
@@ -26,7 +26,7 @@ typedef struct Stats {
 typedef struct ScriptSetup {
     const Config *config;
     Input *input;
-    Atlas *atlas;
+    RenderTargets *targets;
     Window *window;  // NULL when headless
     bool repeatable; // the same Opening and input give the same ticks
     bool trusted;    // the game is not confined
@@ -35,8 +35,7 @@ typedef struct ScriptSetup {
     Stats (*stats)(void *context, bool drawing);
     // NULL when the text that the game last saw or set still stands.
     const char *(*clipboard)(void *context);
-    Rasteriser rasteriser; // for canvases
-    Profile *profile;      // or NULL
+    Profile *profile; // or NULL
     JobSystem jobs;
     bool watching; // script_reload may be called
 } ScriptSetup;

@@ -49,14 +49,14 @@ static void panel_destroy(Panel *panel) {
     array_free(&panel->backends);
 }
 
-static void panel_check(Panel *panel, Atlas *atlas, const Frame *frame) {
+static void panel_check(Panel *panel, Atlas *atlas, const Pass *pass) {
     Error error;
     assert_true(atlas_flush(atlas, &panel->relay, &error));
-    Pixels expected = reference_picture(atlas, frame);
+    Pixels expected = reference_picture(atlas, pass);
     Pixels actual = pixels_create(expected.width, expected.height);
     for (size_t i = 0; i < panel->backends.count; i++) {
         Backend *backend = panel->backends.items[i];
-        assert_true(backend->render(backend, frame, &error));
+        assert_true(backend->render(backend, &(Frame){pass, 1}, &error));
         assert_true(backend->read(backend, &actual, &error));
         if (!pictures_match(&actual, &expected))
             fail_msg("%s differs from the reference", backend->device);
@@ -69,7 +69,7 @@ static void check_scenes(SceneKind kind, int seeds) {
     Panel panel = panel_create();
     for (int seed = 0; seed < seeds; seed++) {
         TestScene scene = test_scene_create(kind, seed);
-        panel_check(&panel, scene.random.atlas, &scene.frame);
+        panel_check(&panel, scene.random.atlas, &scene.pass);
         test_scene_destroy(&scene);
     }
     panel_destroy(&panel);
@@ -189,7 +189,7 @@ TEST(the_reference_can_be_chosen) {
     assert_string_equal(backend->name, "software");
     assert_string_equal(backend->device, "reference, 1 thread");
     TestScene scene = test_scene_create(SCENE_MIXED, 1);
-    panel_check(&panel, scene.random.atlas, &scene.frame);
+    panel_check(&panel, scene.random.atlas, &scene.pass);
     test_scene_destroy(&scene);
     panel_destroy(&panel);
 }
@@ -204,20 +204,20 @@ TEST(unknown_kernels_are_an_error_that_lists_the_choices) {
 
 // The noise has colours above their alpha, as light on a canvas does.
 static void check_drawing_over(Backend *backend, const TestScene *scene) {
-    const Frame *frame = &scene->frame;
-    Pixels expected = pixels_create(frame->size.width, frame->size.height);
+    const Pass *pass = &scene->pass;
+    Pixels expected = pixels_create(pass->size.width, pass->size.height);
     Pixels actual = pixels_create(expected.width, expected.height);
     for (int i = 0; i < expected.width * expected.height; i++)
         expected.data[i] = actual.data[i] = (uint32_t)random_mix(i);
     Rect area = {0};
-    for (size_t i = 0; i < frame->sprite_count; i++) {
-        const Sprite *sprite = &frame->sprites[i];
+    for (size_t i = 0; i < pass->sprite_count; i++) {
+        const Sprite *sprite = &pass->sprites[i];
         reference_draw(&expected, sprite,
                        &atlas_texture(scene->random.atlas, sprite->texture)->pixels);
         area = rect_union(area, (Rect){sprite->left, sprite->top, sprite->right - sprite->left,
                                        sprite->bottom - sprite->top});
     }
-    software_rasterise(backend, frame, scene->random.atlas, &actual, &area);
+    software_rasterise(backend, pass, scene->random.atlas, &actual, &area);
     assert_true(pictures_match(&actual, &expected));
     pixels_destroy(&actual);
     pixels_destroy(&expected);
@@ -228,47 +228,11 @@ TEST(sprites_can_go_over_what_a_canvas_holds) {
         Backend *backend = create(software_kernels_name(i), 2);
         for (int seed = 0; seed < 8; seed++) {
             TestScene scene = {.random = random_scene_create(seed, seed == 0)};
-            scene.frame = *random_scene_frame(&scene.random, (Size){333, 259},
-                                              seed < 2 ? 900 : seed, seed == 0);
+            scene.pass = *random_scene_pass(&scene.random, (Size){333, 259}, seed < 2 ? 900 : seed,
+                                            seed == 0);
             check_drawing_over(backend, &scene);
             test_scene_destroy(&scene);
         }
-        backend->destroy(backend);
-    }
-}
-
-// Returns how many sprites were left out. Each sprite is given a batch of its own.
-static size_t check_without_hidden(Backend *backend, const Atlas *atlas, Frame frame) {
-    Batch *batches = memory_zeroed(frame.sprite_count, sizeof *batches);
-    for (uint32_t i = 0; i < frame.sprite_count; i++)
-        batches[i] =
-            (Batch){i, 1, frame.sprites[i].texture, frame.sprites[i].flags & SPRITE_MULTIPLY};
-    frame.batches = batches;
-    frame.batch_count = frame.sprite_count;
-    Frame shown = software_without_hidden(backend, &frame, atlas);
-    assert_int_equal(shown.batch_count, shown.sprite_count);
-    for (size_t i = 0; i < shown.batch_count; i++) {
-        assert_int_equal(shown.batches[i].first, i);
-        assert_int_equal(shown.batches[i].texture, shown.sprites[i].texture);
-    }
-    Pixels actual = reference_picture(atlas, &shown), expected = reference_picture(atlas, &frame);
-    assert_true(pictures_match(&actual, &expected));
-    pixels_destroy(&actual);
-    pixels_destroy(&expected);
-    free(batches);
-    return frame.sprite_count - shown.sprite_count;
-}
-
-TEST(leaving_out_hidden_sprites_changes_no_pixel) {
-    for (size_t i = 0; software_kernels_name(i + 1); i++) {
-        Backend *backend = create(software_kernels_name(i), 2);
-        size_t left_out = 0;
-        for (int seed = 0; seed < 6; seed++) {
-            TestScene scene = test_scene_create(seed % 2 ? SCENE_CROWD : SCENE_MIXED, seed);
-            left_out += check_without_hidden(backend, scene.random.atlas, scene.frame);
-            test_scene_destroy(&scene);
-        }
-        assert_true(left_out > 100);
         backend->destroy(backend);
     }
 }
@@ -283,7 +247,6 @@ int main(void) {
         cmocka_unit_test(sprites_over_many_tiles_keep_their_place_among_small_ones),
         cmocka_unit_test(textures_grow_change_and_go),
         cmocka_unit_test(sprites_can_go_over_what_a_canvas_holds),
-        cmocka_unit_test(leaving_out_hidden_sprites_changes_no_pixel),
         cmocka_unit_test(the_reference_can_be_chosen),
         cmocka_unit_test(unknown_kernels_are_an_error_that_lists_the_choices),
     };

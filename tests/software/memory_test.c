@@ -49,12 +49,12 @@ static size_t draw(Backend *backend, size_t count, Rect box) {
                               .u_shift = 16,
                               .v_shift = 16};
     Error error;
-    Frame frame = {.size = {WIDTH, HEIGHT},
-                   .background = 0xff000000,
-                   .sprites = sprites,
-                   .sprite_count = count};
+    Pass pass = {.size = {WIDTH, HEIGHT},
+                 .background = 0xff000000,
+                 .sprites = sprites,
+                 .sprite_count = count};
     size_t before = requested_bytes;
-    assert_true(backend->render(backend, &frame, &error));
+    assert_true(backend->render(backend, &(Frame){&pass, 1}, &error));
     return requested_bytes - before;
 }
 

@@ -16,9 +16,9 @@ void workers_run(Workers *workers, WorkerTask *task, void *context, int count) {
 static bool matches(Raster *raster, const TestScene *scene) {
     const Atlas *atlas = scene->random.atlas;
     const Texture *textures[] = {atlas_texture(atlas, 0), atlas_texture(atlas, 1)};
-    Pixels expected = reference_picture(atlas, &scene->frame);
+    Pixels expected = reference_picture(atlas, &scene->pass);
     Pixels actual = pixels_create(expected.width, expected.height);
-    raster_draw(raster, &scene->frame, textures, &actual, NULL);
+    raster_draw(raster, &scene->pass, textures, &actual, NULL);
     bool same = pictures_match(&actual, &expected);
     pixels_destroy(&actual);
     pixels_destroy(&expected);

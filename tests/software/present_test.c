@@ -30,7 +30,7 @@ static int open_stage(void **state) {
         return 1;
     }
     stage.scene = test_scene_create(SCENE_MIXED, 1);
-    stage.picture = reference_picture(stage.scene.random.atlas, &stage.scene.frame);
+    stage.picture = reference_picture(stage.scene.random.atlas, &stage.scene.pass);
     *state = &stage;
     return !atlas_flush(stage.scene.random.atlas, stage.backend, &error);
 }
@@ -57,7 +57,8 @@ static uint32_t expected_at(const Pixels *picture, Rect viewport, int x, int y) 
 // SDL's software renderer draws into the window's surface, which is then sent to the display.
 static void check_present(const Stage *stage, Rect viewport) {
     Error error;
-    assert_true(stage->backend->present(stage->backend, &stage->scene.frame, viewport, &error));
+    assert_true(
+        stage->backend->present(stage->backend, &(Frame){&stage->scene.pass, 1}, viewport, &error));
     SDL_Surface *shown = SDL_ConvertSurfaceFormat(
         SDL_GetWindowSurface(window_native(stage->window)), SDL_PIXELFORMAT_ARGB8888, 0);
     assert_non_null(shown);
@@ -99,7 +100,8 @@ TEST(the_window_may_be_resized_between_frames) {
 TEST(an_empty_viewport_is_no_error) {
     const Stage *stage = *state;
     Error error;
-    assert_true(stage->backend->present(stage->backend, &stage->scene.frame, (Rect){0}, &error));
+    assert_true(stage->backend->present(stage->backend, &(Frame){&stage->scene.pass, 1}, (Rect){0},
+                                        &error));
     check_present(stage, (Rect){0, 0, 20, 20});
 }
 

@@ -40,7 +40,7 @@ TEST(blends_round_to_nearest) {
         uint32_t over = draw_texel(front, (Sprite){.tint = 0xffffffff}, back);
         uint32_t added = draw_texel(front, (Sprite){.tint = 0x00ffffff}, back);
         uint32_t multiplied =
-            draw_texel(front, (Sprite){.tint = 0xffffffff, .flags = SPRITE_MULTIPLY}, back);
+            draw_texel(front, (Sprite){.tint = 0xffffffff, .blend = BLEND_MULTIPLY}, back);
         for (int c = 0; c < 4; c++) {
             double source = channel(front, c), behind = channel(back, c);
             double through = behind * (1 - channel(front, 3));

@@ -45,19 +45,19 @@ TestScene test_scene_create(SceneKind kind, uint64_t seed) {
     Size size = kind == SCENE_MIXED ? sizes[seed % COUNT_OF(sizes)] : (Size){131 + seed % 9, 77};
 
     TestScene scene = {.random = random_scene_create(seed, opaque)};
-    scene.frame = *random_scene_frame(&scene.random, size, quads[kind], opaque);
-    for (size_t i = 0; i < scene.frame.sprite_count; i++) {
+    scene.pass = *random_scene_pass(&scene.random, size, quads[kind], opaque);
+    for (size_t i = 0; i < scene.pass.sprite_count; i++) {
         Sprite *sprite = array_push(&scene.sprites);
-        *sprite = scene.frame.sprites[i];
+        *sprite = scene.pass.sprites[i];
         if (kind == SCENE_SPECKS || kind == SCENE_GRADIENTS)
             trim_box(&scene.random.random, sprite, kind == SCENE_SPECKS ? 4 : 80);
         if (kind == SCENE_GRADIENTS)
             scramble_gradients(&scene.random.random, sprite);
     }
-    scene.frame.sprites = scene.sprites.items;
-    scene.frame.batch_count = 0;
+    scene.pass.sprites = scene.sprites.items;
+    scene.pass.batch_count = 0;
     if (seed % 3 == 2)
-        scene.frame.background = 0; // no kernel may count on an opaque frame
+        scene.pass.background = 0; // no kernel may count on an opaque frame
     return scene;
 }
 

@@ -15,7 +15,7 @@ typedef enum SceneKind {
 
 typedef struct TestScene {
     RandomScene random;
-    Frame frame; // has no batches
+    Pass pass; // has no batches
     ARRAY(Sprite) sprites;
 } TestScene;
 

@@ -80,7 +80,7 @@ static Paint random_paint(Random *random, bool opaque) {
     if (!opaque && chance(random, 0.2))
         paint.alpha = (float)random_real(random, 0, 1);
     if (!opaque && chance(random, 0.2))
-        paint.blend = chance(random, 0.5) ? BLEND_ADD : BLEND_MULTIPLY;
+        paint.blend = random_int(random, BLEND_ALPHA + 1, BLEND_COUNT - 1);
     return paint;
 }
 
@@ -126,7 +126,7 @@ Quad random_scene_quad(RandomScene *scene, Size size, bool opaque, Region *regio
     return quad;
 }
 
-const Frame *random_scene_frame(RandomScene *scene, Size size, int quads, bool opaque) {
+const Pass *random_scene_pass(RandomScene *scene, Size size, int quads, bool opaque) {
     queue_begin(scene->queue, size, random_int(&scene->random, 0, 0xffffff), false);
     for (int i = 0; i < quads; i++) {
         Region region;
@@ -136,12 +136,12 @@ const Frame *random_scene_frame(RandomScene *scene, Size size, int quads, bool o
     return queue_end(scene->queue);
 }
 
-Pixels reference_picture(const Atlas *atlas, const Frame *frame) {
-    Pixels picture = pixels_create(frame->size.width, frame->size.height);
+Pixels reference_picture(const Atlas *atlas, const Pass *pass) {
+    Pixels picture = pixels_create(pass->size.width, pass->size.height);
     for (int i = 0; i < picture.width * picture.height; i++)
-        picture.data[i] = frame->background;
-    for (size_t i = 0; i < frame->sprite_count; i++) {
-        const Sprite *sprite = &frame->sprites[i];
+        picture.data[i] = pass->background;
+    for (size_t i = 0; i < pass->sprite_count; i++) {
+        const Sprite *sprite = &pass->sprites[i];
         reference_draw(&picture, sprite, &atlas_texture(atlas, sprite->texture)->pixels);
     }
     return picture;

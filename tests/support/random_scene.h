@@ -22,7 +22,7 @@ void random_scene_destroy(RandomScene *scene);
 // `region`, which the quad points to.
 Quad random_scene_quad(RandomScene *scene, Size size, bool opaque, Region *region);
 // Lasts until the next call.
-const Frame *random_scene_frame(RandomScene *scene, Size size, int quads, bool opaque);
+const Pass *random_scene_pass(RandomScene *scene, Size size, int quads, bool opaque);
 
 // What the reference draws. The caller destroys it.
-Pixels reference_picture(const Atlas *atlas, const Frame *frame);
+Pixels reference_picture(const Atlas *atlas, const Pass *pass);

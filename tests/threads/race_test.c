@@ -35,18 +35,18 @@ TEST(a_race_is_caught) {
 }
 
 static void draw_scene(Raster *raster, Workers *workers, const TestScene *scene) {
-    const Frame *frame = &scene->frame;
+    const Pass *pass = &scene->pass;
     const Texture *textures[16] = {0};
-    for (size_t i = 0; i < frame->sprite_count; i++) {
-        uint32_t id = frame->sprites[i].texture;
+    for (size_t i = 0; i < pass->sprite_count; i++) {
+        uint32_t id = pass->sprites[i].texture;
         assert_true(id < COUNT_OF(textures));
         textures[id] = atlas_texture(scene->random.atlas, id);
     }
-    Pixels picture = pixels_create(frame->size.width, frame->size.height);
+    Pixels picture = pixels_create(pass->size.width, pass->size.height);
     Pixels enlarged = pixels_create(2 * picture.width + 1, 2 * picture.height + 1);
-    Pixels expected = reference_picture(scene->random.atlas, frame);
+    Pixels expected = reference_picture(scene->random.atlas, pass);
     for (int round = 0; round < 3; round++) {
-        raster_draw(raster, frame, textures, &picture, NULL);
+        raster_draw(raster, pass, textures, &picture, NULL);
         scale_nearest(workers, &enlarged, &picture);
     }
     assert_true(pictures_match(&picture, &expected));

@@ -9,28 +9,27 @@
 static const Size SIZE = {400, 300};
 
 // Draws as a GPU would: batch by batch, with the batch's texture. Returns the number of batches.
-static size_t assert_grouping_is_unseen(Batcher *batcher, const Atlas *atlas, Frame frame) {
+static size_t assert_grouping_is_unseen(Batcher *batcher, const Atlas *atlas, Pass pass) {
     Pixels expected = pixels_create(SIZE.width, SIZE.height);
     Pixels actual = pixels_create(SIZE.width, SIZE.height);
-    for (const Sprite *sprite = frame.sprites; sprite < frame.sprites + frame.sprite_count;
-         sprite++)
+    for (const Sprite *sprite = pass.sprites; sprite < pass.sprites + pass.sprite_count; sprite++)
         reference_draw(&expected, sprite, &atlas_texture(atlas, sprite->texture)->pixels);
 
-    batcher_group(batcher, &frame);
+    batcher_group(batcher, &pass);
     size_t next = 0;
-    for (const Batch *batch = frame.batches; batch < frame.batches + frame.batch_count; batch++) {
+    for (const Batch *batch = pass.batches; batch < pass.batches + pass.batch_count; batch++) {
         assert_int_equal(batch->first, next);
         for (; next < batch->first + batch->count; next++) {
-            const Sprite *sprite = &frame.sprites[next];
-            assert_int_equal(batch->multiply, (sprite->flags & SPRITE_MULTIPLY) != 0);
-            reference_draw(&actual, sprite, &atlas_texture(atlas, batch->texture)->pixels);
+            const Sprite *sprite = &pass.sprites[next];
+            assert_int_equal(batch->material.blend, sprite->blend);
+            reference_draw(&actual, sprite, &atlas_texture(atlas, batch->material.texture)->pixels);
         }
     }
-    assert_int_equal(next, frame.sprite_count);
+    assert_int_equal(next, pass.sprite_count);
     assert_memory_equal(actual.data, expected.data, sizeof(uint32_t) * SIZE.width * SIZE.height);
     pixels_destroy(&expected);
     pixels_destroy(&actual);
-    return frame.batch_count;
+    return pass.batch_count;
 }
 
 TEST(random_frames_keep_their_picture) {
@@ -46,7 +45,7 @@ TEST(random_frames_keep_their_picture) {
             count += quad_to_sprite(&quad, &target, &sprites[count]);
         }
         assert_grouping_is_unseen(batcher, scene.atlas,
-                                  (Frame){SIZE, .sprites = sprites, .sprite_count = count});
+                                  (Pass){SIZE, .sprites = sprites, .sprite_count = count});
     }
     batcher_destroy(batcher);
     random_scene_destroy(&scene);
@@ -67,7 +66,7 @@ static size_t batches_for_squares(int step_px) {
     }
     Batcher *batcher = batcher_create();
     size_t count = assert_grouping_is_unseen(
-        batcher, atlas, (Frame){SIZE, .sprites = sprites, .sprite_count = COUNT_OF(sprites)});
+        batcher, atlas, (Pass){SIZE, .sprites = sprites, .sprite_count = COUNT_OF(sprites)});
     batcher_destroy(batcher);
     atlas_destroy(atlas);
     return count;

@@ -10,6 +10,7 @@ static const Size VIEW = {320, 200};
 
 typedef struct Rig {
     Atlas *atlas;
+    RenderTargets *targets;
     Images *images;
     Scene *scene;
     Queue *queue;
@@ -28,7 +29,8 @@ static void run_on_workers(void *owner, WorkerTask *task, void *context, int cou
 static void rig_open(Rig *rig, int threads, bool pixel_art) {
     *rig = (Rig){.atlas = atlas_create(), .queue = queue_create()};
     rig->workers = workers_create(threads);
-    rig->images = images_create(rig->atlas, NULL);
+    rig->targets = targets_create(rig->atlas, (Rasteriser){0});
+    rig->images = images_create(rig->targets, NULL);
     rig->scene =
         scene_create(rig->images, VIEW, pixel_art, (JobSystem){threads, run_on_workers, rig});
     for (int i = 0; i < IMAGES; i++) {
@@ -46,6 +48,7 @@ static void rig_close(Rig *rig) {
     scene_destroy(rig->scene);
     images_destroy(rig->images);
     queue_destroy(rig->queue);
+    targets_destroy(rig->targets);
     atlas_destroy(rig->atlas);
     workers_destroy(rig->workers);
 }
@@ -126,7 +129,7 @@ static void draw_callback(void *context, Slot slot) {
     scene_draw_image(rig->scene, rig->pictures[slot % IMAGES], (Point){0, 0});
 }
 
-static const Frame *draw(Rig *rig, double between, bool pixel_art) {
+static const Pass *draw(Rig *rig, double between, bool pixel_art) {
     queue_begin(rig->queue, VIEW, 0, pixel_art);
     images_begin_frame(rig->images);
     if (!rig->jump || !setjmp(*rig->jump))
@@ -136,7 +139,7 @@ static const Frame *draw(Rig *rig, double between, bool pixel_art) {
     return queue_end(rig->queue);
 }
 
-static void assert_same_sprites(const Frame *frame, const Frame *expected) {
+static void assert_same_sprites(const Pass *frame, const Pass *expected) {
     assert_true(expected->sprite_count > OBJECTS / 10);
     assert_int_equal(frame->sprite_count, expected->sprite_count);
     assert_int_equal(frame->batch_count, expected->batch_count);

@@ -7,14 +7,16 @@ enum { SIDE = 512 };
 
 typedef struct Rig {
     Atlas *atlas;
+    RenderTargets *targets;
     DrawContext ctx;
     ImageId image;
 } Rig;
 
 static Rig rig_create(void) {
     Rig rig = {.atlas = atlas_create()};
+    rig.targets = targets_create(rig.atlas, (Rasteriser){0});
     rig.ctx = (DrawContext){.queue = queue_create(),
-                            .images = images_create(rig.atlas, NULL),
+                            .images = images_create(rig.targets, NULL),
                             .to_frame = AFFINE_IDENTITY,
                             .clip = {0, 0, 100, 100},
                             .alpha = 1};
@@ -28,19 +30,20 @@ static Rig rig_create(void) {
 static void rig_destroy(Rig *rig) {
     queue_destroy(rig->ctx.queue);
     images_destroy(rig->ctx.images);
+    targets_destroy(rig->targets);
     atlas_destroy(rig->atlas);
 }
 
 // Returns the width of the region that the sprite samples, or 0 when it is out of view.
 static int draw_frame(Rig *rig, ImageId id, double x, double scale) {
     Images *images = rig->ctx.images;
-    atlas_tidy(rig->atlas);
+    images_age(images);
     queue_begin(rig->ctx.queue, (Size){100, 100}, 0, false);
     images_begin_frame(images);
     Affine place = affine_make((Point){x, 0}, 0, scale, scale);
     gfx_image(&rig->ctx, &images_table(images)[id], &place, PAINT_PLAIN);
     images_end_frame(images);
-    const Frame *frame = queue_end(rig->ctx.queue);
+    const Pass *frame = queue_end(rig->ctx.queue);
     return frame->sprite_count ? frame->sprites[0].region_width : 0;
 }
 

@@ -23,10 +23,10 @@ TEST(opaque_scenes_are_exact_and_their_draws_are_counted) {
         Backend *backend = rig_backend_with_depth(depth, count_draws);
         RandomScene scene = random_scene_create(1, true);
         for (int i = 0; i < 4; i++) {
-            const Frame *frame = random_scene_frame(&scene, (Size){200 + i, 150}, 200, true);
+            const Pass *pass = random_scene_pass(&scene, (Size){200 + i, 150}, 200, true);
             draws = 0;
-            assert_exact(backend, scene.atlas, frame);
-            assert_int_equal(draws, frame->batch_count + backend->extra_draw_calls);
+            assert_exact(backend, scene.atlas, pass);
+            assert_int_equal(draws, pass->batch_count + backend->extra_draw_calls);
             assert_int_equal(backend->extra_draw_calls > 0, depth == GPU_DEPTH_ALWAYS);
         }
         random_scene_destroy(&scene);
@@ -36,13 +36,13 @@ TEST(opaque_scenes_are_exact_and_their_draws_are_counted) {
 
 // The device rounds its blends, so the picture to match is its own.
 TEST(translucent_scenes_are_the_same_with_and_without) {
-    Backend *with = rig_backend_with_depth(GPU_DEPTH_ALWAYS, pose_as_hardware);
-    Backend *without = rig_backend_with_depth(GPU_DEPTH_NEVER, pose_as_hardware);
+    Backend *with = rig_backend_with_depth(GPU_DEPTH_ALWAYS, NULL);
+    Backend *without = rig_backend_with_depth(GPU_DEPTH_NEVER, NULL);
     RandomScene scene = random_scene_create(2, false), twin = random_scene_create(2, false);
     for (int i = 0; i < 12; i++) {
         assert_same_picture(
-            rig_render(with, scene.atlas, random_scene_frame(&scene, SIZE, 300, false)),
-            rig_render(without, twin.atlas, random_scene_frame(&twin, SIZE, 300, false)));
+            rig_render(with, scene.atlas, random_scene_pass(&scene, SIZE, 300, false)),
+            rig_render(without, twin.atlas, random_scene_pass(&twin, SIZE, 300, false)));
         assert_true(with->extra_draw_calls > 0);
     }
     random_scene_destroy(&scene);

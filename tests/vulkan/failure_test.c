@@ -28,7 +28,7 @@ TEST(what_is_missing_is_named) {
 // The first real device is listed once for each of `posing`, and takes those types in turn.
 static struct {
     const VkPhysicalDeviceType *types;
-    uint32_t count, asked;
+    uint32_t count, asked, broken; // so many fail to open
 } posing;
 
 static VKAPI_ATTR VkResult VKAPI_CALL list_posers(VkInstance instance, uint32_t *count,
@@ -46,18 +46,29 @@ static VKAPI_ATTR void VKAPI_CALL describe_poser(VkPhysicalDevice device,
     properties->deviceType = posing.types[posing.asked++];
 }
 
+static VKAPI_ATTR VkResult VKAPI_CALL open_poser(VkPhysicalDevice physical,
+                                                 const VkDeviceCreateInfo *info,
+                                                 const VkAllocationCallbacks *host,
+                                                 VkDevice *device) {
+    if (posing.broken == 0)
+        return real.CreateDevice(physical, info, host, device);
+    posing.broken--;
+    return VK_ERROR_INITIALIZATION_FAILED;
+}
+
 static void pose(Functions *vk) {
+    real = *vk;
+    vk->CreateDevice = open_poser;
     posing.asked = 0;
     vk->EnumeratePhysicalDevices = list_posers;
     vk->GetPhysicalDeviceProperties = describe_poser;
 }
 
-TEST(the_best_device_is_chosen) {
-    static const VkPhysicalDeviceType types[] = {
-        VK_PHYSICAL_DEVICE_TYPE_CPU, VK_PHYSICAL_DEVICE_TYPE_VIRTUAL_GPU,
-        VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU, VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU,
-        VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU};
-    static const char *const chosen[] = {"poser 1", "poser 2", "poser 3", "poser 3"};
+TEST(devices_are_tried_in_the_loaders_order) {
+    static const VkPhysicalDeviceType types[] = {VK_PHYSICAL_DEVICE_TYPE_CPU,
+                                                 VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU,
+                                                 VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU};
+    static const char *const chosen[] = {"poser 1", "poser 2", "poser 0"};
     posing.types = types;
     posing.count = 0;
     assert_refused(rig_try_backend(NULL, pose, true, &error), "no Vulkan driver");
@@ -65,11 +76,20 @@ TEST(the_best_device_is_chosen) {
     assert_refused(rig_try_backend(NULL, pose, true, &error),
                    "no hardware Vulkan device, only poser 0");
     for (size_t i = 0; i < COUNT_OF(chosen); i++) {
-        posing.count++;
+        posing.count = COUNT_OF(types);
+        posing.broken = i;
         Backend *backend = rig_backend(NULL, pose);
         assert_string_equal(backend->device, chosen[i]);
         backend->destroy(backend);
     }
+    posing.broken = 2;
+    assert_refused(rig_try_backend(NULL, pose, true, &error), "cannot open the device");
+
+    Backend *backend;
+    assert_works(
+        backend = gpu_create_intercepted(NULL, &(GpuOptions){.preferred = "er 2"}, pose, &error));
+    assert_string_equal(backend->device, "poser 2");
+    backend->destroy(backend);
 }
 
 static const VkExtensionProperties SUBSET = {"VK_KHR_portability_subset", 1};
@@ -142,7 +162,7 @@ static bool live_a_life(GpuIntercept *intercept, Error *error) {
     push_part(queue, add_noise(atlas, 4, 4, 1), (Rect){0, 0, 4, 4}, 0, 0);
     Backend *backend = rig_try_backend(NULL, intercept, false, error);
     bool fine = backend && atlas_flush(atlas, backend, error) &&
-                backend->render(backend, queue_end(queue), error) &&
+                backend->render(backend, &(Frame){queue_end(queue), 1}, error) &&
                 backend->read(backend, &picture, error);
     if (backend)
         backend->destroy(backend);
@@ -223,7 +243,7 @@ int main(void) {
         cmocka_unit_test(a_leaked_object_fails_the_process), // forks, so before any threads
         cmocka_unit_test(a_missing_barrier_fails_the_call),
         cmocka_unit_test(what_is_missing_is_named),
-        cmocka_unit_test(the_best_device_is_chosen),
+        cmocka_unit_test(devices_are_tried_in_the_loaders_order),
         cmocka_unit_test(a_portability_subset_is_asked_for),
         cmocka_unit_test(running_out_of_memory_anywhere_is_an_error_and_leaks_nothing),
     };

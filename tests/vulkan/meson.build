@@ -3,7 +3,7 @@ rig = declare_dependency(
   link_with: static_library('rig', 'rig.c', dependencies: rig_needs), dependencies: rig_needs,
 )
 
-foreach name : ['depth', 'failure', 'picture', 'texture']
+foreach name : ['depth', 'failure', 'picture', 'target', 'texture']
   test(
     'vulkan_' + name,
     executable(name + '_test', name + '_test.c', dependencies: rig),

@@ -12,7 +12,7 @@ TEST(opaque_scenes_are_exact) {
         RandomScene scene = random_scene_create(seed, true);
         for (int quads = 0; quads < 400; quads = quads * 2 + 40) {
             Size size = {SIZE.width + quads, SIZE.height + (int)seed};
-            assert_exact(backend, scene.atlas, random_scene_frame(&scene, size, quads, true));
+            assert_exact(backend, scene.atlas, random_scene_pass(&scene, size, quads, true));
         }
         for (uint32_t id = 0; id < 2; id++)
             backend->drop_texture(backend, id);
@@ -23,13 +23,13 @@ TEST(opaque_scenes_are_exact) {
 
 // Counts at each pixel the sprites that neither hide it nor leave it alone, since the last that hid
 // it. Only those are rounded by the device.
-static Pixels translucent_layers(const Atlas *atlas, const Frame *frame) {
-    Pixels layers = pixels_create(frame->size.width, frame->size.height);
-    Pixels alone = pixels_create(frame->size.width, frame->size.height);
-    for (size_t i = 0; i < frame->sprite_count; i++) {
-        Sprite sprite = frame->sprites[i];
-        bool multiplies = sprite.flags & SPRITE_MULTIPLY;
-        sprite.flags &= ~SPRITE_MULTIPLY;
+static Pixels translucent_layers(const Atlas *atlas, const Pass *pass) {
+    Pixels layers = pixels_create(pass->size.width, pass->size.height);
+    Pixels alone = pixels_create(pass->size.width, pass->size.height);
+    for (size_t i = 0; i < pass->sprite_count; i++) {
+        Sprite sprite = pass->sprites[i];
+        bool multiplies = sprite.blend != BLEND_ALPHA;
+        sprite.blend = BLEND_ALPHA;
         reference_draw(&alone, &sprite, &atlas_texture(atlas, sprite.texture)->pixels);
         for (int y = sprite.top; y < sprite.bottom; y++) {
             for (int x = sprite.left; x < sprite.right; x++) {
@@ -43,9 +43,9 @@ static Pixels translucent_layers(const Atlas *atlas, const Frame *frame) {
     return layers;
 }
 
-static void assert_within_layers(Backend *backend, Atlas *atlas, const Frame *frame) {
-    Pixels actual = rig_render(backend, atlas, frame), expected = reference_picture(atlas, frame);
-    Pixels layers = translucent_layers(atlas, frame);
+static void assert_within_layers(Backend *backend, Atlas *atlas, const Pass *pass) {
+    Pixels actual = rig_render(backend, atlas, pass), expected = reference_picture(atlas, pass);
+    Pixels layers = translucent_layers(atlas, pass);
     for (int i = 0; i < actual.width * actual.height; i++) {
         for (int bit = 0; bit < 32; bit += 8) {
             int off = (int)(actual.data[i] >> bit & 255) - (int)(expected.data[i] >> bit & 255);
@@ -59,28 +59,24 @@ static void assert_within_layers(Backend *backend, Atlas *atlas, const Frame *fr
     pixels_destroy(&layers);
 }
 
-static void check_translucent_scenes(GpuIntercept *intercept, uint64_t seed, uint32_t opacity) {
-    Backend *backend = rig_backend(NULL, intercept);
+static void check_translucent_scenes(uint64_t seed, uint32_t opacity) {
+    Backend *backend = rig_backend(NULL, NULL);
     RandomScene scene = random_scene_create(seed, false);
     for (int i = 0; i < 12; i++) {
-        Frame frame = *random_scene_frame(&scene, SIZE, 150, false);
-        frame.background &= opacity;
-        assert_within_layers(backend, scene.atlas, &frame);
+        Pass pass = *random_scene_pass(&scene, SIZE, 150, false);
+        pass.background &= opacity;
+        assert_within_layers(backend, scene.atlas, &pass);
     }
     random_scene_destroy(&scene);
     backend->destroy(backend);
 }
 
 TEST(translucent_scenes_are_within_one_a_layer) {
-    check_translucent_scenes(NULL, 1, UINT32_MAX);
-}
-
-TEST(the_pipelines_for_hardware_draw_the_same) {
-    check_translucent_scenes(pose_as_hardware, 2, UINT32_MAX);
+    check_translucent_scenes(1, UINT32_MAX);
 }
 
 TEST(alpha_is_right_on_a_transparent_background) {
-    check_translucent_scenes(pose_as_hardware, 3, 0);
+    check_translucent_scenes(3, 0);
 }
 
 // Opaque texels leave the blend nothing to round, so the filter and the edges must be exact.
@@ -163,49 +159,14 @@ TEST(slanted_sprites_cover_exactly_their_pixels) {
         Size size = round % 2 ? (Size){4000, 40} : (Size){400, 300};
         Target target = {{round, round / 2, size.width - 3 * round, size.height - round}, false};
         Sprite sprites[COUNT];
-        Batch batch = {.texture = region.image->texture};
+        Batch batch = {.material.texture = region.image->texture};
         while (batch.count < COUNT) {
             Quad quad = {&region, awkward_placement(&random, size), {8, 8}, PAINT_PLAIN};
             batch.count += quad_to_sprite(&quad, &target, &sprites[batch.count]);
         }
-        assert_exact(backend, atlas, &(Frame){size, 0xff000000, sprites, COUNT, &batch, 1});
+        assert_exact(backend, atlas,
+                     &(Pass){size, 0xff000000, sprites, COUNT, &batch, .batch_count = 1});
     }
-    atlas_destroy(atlas);
-    backend->destroy(backend);
-}
-
-static size_t point_draws;
-
-static VKAPI_ATTR void VKAPI_CALL count_points(VkCommandBuffer commands, uint32_t vertices,
-                                               uint32_t instances, uint32_t first_vertex,
-                                               uint32_t first_instance) {
-    point_draws += vertices > 4;
-    real.CmdDraw(commands, vertices, instances, first_vertex, first_instance);
-}
-
-static void watch_for_points(Functions *vk) {
-    vk->CmdDraw = count_points;
-}
-
-// The frame's edges cut some of them down to slivers.
-TEST(nearly_square_sprites_are_exact_as_points) {
-    Backend *backend = rig_backend(NULL, watch_for_points);
-    Atlas *atlas = atlas_create();
-    Queue *queue = queue_create();
-    const AtlasImage *image = add_noise(atlas, 16, 16, 1);
-    Random random = {6};
-    for (int round = 0; round < 20; round++) {
-        queue_begin(queue, (Size){60 + round, 50 + round}, 0, false);
-        for (int i = 0; i < 80; i++) {
-            Rect part = {0, 0, random_int(&random, 1, 16), 0};
-            part.height = random_int(&random, 1, 16);
-            int x = random_int(&random, -10, 60 + round), y = random_int(&random, -10, 50 + round);
-            push_part(queue, image, part, x, y);
-        }
-        assert_exact(backend, atlas, queue_end(queue));
-    }
-    assert_int_equal(point_draws, 20);
-    queue_destroy(queue);
     atlas_destroy(atlas);
     backend->destroy(backend);
 }
@@ -220,9 +181,9 @@ TEST(buffers_grow_to_200000_sprites) {
         queue_begin(queue, (Size){500, 400}, 0, false);
         for (int n = 0; n < counts[i]; n++)
             push_part(queue, image, (Rect){n % 7, 0, 1, 1}, n % 500, n / 500);
-        const Frame *frame = queue_end(queue);
-        assert_int_equal(frame->sprite_count, counts[i]);
-        assert_exact(backend, atlas, frame);
+        const Pass *pass = queue_end(queue);
+        assert_int_equal(pass->sprite_count, counts[i]);
+        assert_exact(backend, atlas, pass);
     }
     queue_destroy(queue);
     atlas_destroy(atlas);
@@ -233,12 +194,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(opaque_scenes_are_exact),
         cmocka_unit_test(translucent_scenes_are_within_one_a_layer),
-        cmocka_unit_test(the_pipelines_for_hardware_draw_the_same),
         cmocka_unit_test(alpha_is_right_on_a_transparent_background),
         cmocka_unit_test(each_feature_alone_is_exact),
         cmocka_unit_test(distance_fields_are_exact),
         cmocka_unit_test(slanted_sprites_cover_exactly_their_pixels),
-        cmocka_unit_test(nearly_square_sprites_are_exact_as_points),
         cmocka_unit_test(buffers_grow_to_200000_sprites),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -30,26 +30,16 @@ Backend *rig_backend_with_depth(GpuDepth depth, GpuIntercept *intercept) {
     return backend;
 }
 
-static VKAPI_ATTR void VKAPI_CALL discrete_properties(VkPhysicalDevice device,
-                                                      VkPhysicalDeviceProperties *properties) {
-    real.GetPhysicalDeviceProperties(device, properties);
-    properties->deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
-}
-
-void pose_as_hardware(Functions *vk) {
-    vk->GetPhysicalDeviceProperties = discrete_properties;
-}
-
 Pixels rig_read(Backend *backend, Size size) {
     Pixels picture = pixels_create(size.width, size.height);
     assert_works(backend->read(backend, &picture, &error));
     return picture;
 }
 
-Pixels rig_render(Backend *backend, Atlas *atlas, const Frame *frame) {
+Pixels rig_render(Backend *backend, Atlas *atlas, const Pass *pass) {
     assert_works(atlas_flush(atlas, backend, &error));
-    assert_works(backend->render(backend, frame, &error));
-    return rig_read(backend, frame->size);
+    assert_works(backend->render(backend, &(Frame){pass, 1}, &error));
+    return rig_read(backend, pass->size);
 }
 
 void assert_same_picture(Pixels actual, Pixels expected) {
@@ -65,8 +55,8 @@ void assert_same_picture(Pixels actual, Pixels expected) {
     pixels_destroy(&expected);
 }
 
-void assert_exact(Backend *backend, Atlas *atlas, const Frame *frame) {
-    assert_same_picture(rig_render(backend, atlas, frame), reference_picture(atlas, frame));
+void assert_exact(Backend *backend, Atlas *atlas, const Pass *pass) {
+    assert_same_picture(rig_render(backend, atlas, pass), reference_picture(atlas, pass));
 }
 
 void fill_with_noise(const Pixels *pixels, uint64_t seed) {

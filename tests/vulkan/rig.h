@@ -33,17 +33,14 @@ Backend *rig_try_backend(Window *window, GpuIntercept *intercept, bool hardware_
 Backend *rig_backend(Window *window, GpuIntercept *intercept);
 Backend *rig_backend_with_depth(GpuDepth depth, GpuIntercept *intercept);
 
-// The device then gets the pipelines of a real GPU.
-void pose_as_hardware(Functions *vk);
-
 // The caller destroys the picture.
 Pixels rig_read(Backend *backend, Size size);
-Pixels rig_render(Backend *backend, Atlas *atlas, const Frame *frame);
+Pixels rig_render(Backend *backend, Atlas *atlas, const Pass *pass);
 
 // Destroys both.
 void assert_same_picture(Pixels actual, Pixels expected);
 // The backend draws exactly what the reference does.
-void assert_exact(Backend *backend, Atlas *atlas, const Frame *frame);
+void assert_exact(Backend *backend, Atlas *atlas, const Pass *pass);
 
 // Random opaque texels.
 void fill_with_noise(const Pixels *pixels, uint64_t seed);

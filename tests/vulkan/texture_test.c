@@ -17,7 +17,7 @@ typedef struct Allocation {
 static struct {
     Allocation allocations[64];
     int live_allocations, flushes, invalidations, submits, copy_commands;
-    size_t mapped_bytes;
+    size_t mapped_bytes, image_texels;
 } seen;
 
 static Allocation *find_allocation(VkDeviceMemory memory) {
@@ -50,6 +50,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_image(VkDevice device, const VkImag
     assert_in_range(info->extent.width, 1, GUARANTEED_SIZE);
     assert_in_range(info->extent.height, 1, GUARANTEED_SIZE);
     assert_in_range(info->arrayLayers, 1, GUARANTEED_LAYERS);
+    seen.image_texels += (size_t)info->extent.width * info->extent.height * info->arrayLayers;
     return real.CreateImage(device, info, host, image);
 }
 
@@ -162,8 +163,9 @@ static void assert_holds(Backend *backend, const Texture *texture, Rect part) {
         &region, affine_make((Point){0, 0}, 0, 2, 2), {part.width, part.height}, PAINT_PLAIN};
     Sprite sprite;
     assert_true(quad_to_sprite(&quad, &(Target){{0, 0, size.width, size.height}, false}, &sprite));
-    Frame frame = {size, 0xff000000, &sprite, 1, &(Batch){0, 1, texture->id, false}, 1};
-    assert_works(backend->render(backend, &frame, &error));
+    Pass pass = {
+        size, 0xff000000, &sprite, 1, &(Batch){0, 1, {.texture = texture->id}}, .batch_count = 1};
+    assert_works(backend->render(backend, &(Frame){&pass, 1}, &error));
     Pixels expected = pixels_create(size.width, size.height);
     reference_draw(&expected, &sprite, &texture->pixels);
     assert_same_picture(rig_read(backend, size), expected);
@@ -173,7 +175,7 @@ TEST(memory_that_is_not_coherent_is_flushed_and_invalidated) {
     Backend *backend = rig_backend(NULL, be_mean);
     RandomScene scene = random_scene_create(7, true);
     for (int quads = 1; quads < 3000; quads *= 7)
-        assert_exact(backend, scene.atlas, random_scene_frame(&scene, (Size){93, 61}, quads, true));
+        assert_exact(backend, scene.atlas, random_scene_pass(&scene, (Size){93, 61}, quads, true));
     assert_true(seen.flushes > 0 && seen.invalidations > 0);
     random_scene_destroy(&scene);
     backend->destroy(backend);
@@ -208,10 +210,10 @@ TEST(the_atlas_grows_past_a_page) {
         queue_begin(queue, (Size){150, 50}, 0, false);
         for (int i = 0; i < count; i++)
             push_part(queue, images[i], (Rect){1050, 1050, 50, 50}, i * 50, 0);
-        const Frame *frame = queue_end(queue);
+        const Pass *pass = queue_end(queue);
         assert_int_equal(pages_with_images(atlas), count);
-        assert_int_equal(frame->batch_count, 1);
-        assert_exact(backend, atlas, frame);
+        assert_int_equal(pass->batch_count, 1);
+        assert_exact(backend, atlas, pass);
     }
     queue_destroy(queue);
     atlas_destroy(atlas);
@@ -225,6 +227,32 @@ TEST(a_huge_image_goes_through_little_staging_memory) {
     assert_in_range(seen.mapped_bytes, 1, 8 << 20);
     for (int x = 2000; x < texture.pixels.width; x += 2048)
         assert_holds(backend, &texture, (Rect){x, 100, 50, 2000});
+    pixels_destroy(&texture.pixels);
+    backend->destroy(backend);
+}
+
+TEST(an_image_just_over_a_tile_takes_no_more_than_its_size) {
+    Backend *backend = rig_backend(NULL, be_mean);
+    Texture texture = noise_texture(0, 2050, 2051, 1);
+    send_all(backend, &texture);
+    assert_in_range(seen.image_texels, 2050 * 2051, 2052 * 2052);
+    assert_holds(backend, &texture, (Rect){1000, 1000, 50, 50});
+    assert_holds(backend, &texture, (Rect){2000, 2001, 50, 50});
+    pixels_destroy(&texture.pixels);
+    backend->destroy(backend);
+}
+
+TEST(a_large_upload_in_every_frame_comes_to_need_one_submission) {
+    Backend *backend = rig_backend(NULL, be_mean);
+    Texture texture = noise_texture(0, 1922, 1082, 1);
+    Pass pass = {.size = {8, 8}};
+    for (int i = 0; i < 4; i++) {
+        seen.submits = 0;
+        send_all(backend, &texture);
+        assert_works(backend->render(backend, &(Frame){&pass, 1}, &error));
+    }
+    assert_int_equal(seen.submits, 1);
+    assert_holds(backend, &texture, (Rect){1900, 0, 22, 1082});
     pixels_destroy(&texture.pixels);
     backend->destroy(backend);
 }
@@ -280,11 +308,11 @@ TEST(dropped_textures_are_freed_and_their_ids_used_again) {
 
 TEST(a_frame_beyond_the_device_is_refused) {
     Backend *backend = rig_backend(NULL, be_mean);
-    Frame frame = {.size = {GUARANTEED_SIZE + 1, 8}, .background = 0xff102030};
-    assert_refused(backend->render(backend, &frame, &error), "at most 4096 by 4096");
-    frame.size.width--;
-    assert_works(backend->render(backend, &frame, &error));
-    assert_same_picture(rig_read(backend, frame.size), reference_picture(NULL, &frame));
+    Pass pass = {.size = {GUARANTEED_SIZE + 1, 8}, .background = 0xff102030};
+    assert_refused(backend->render(backend, &(Frame){&pass, 1}, &error), "at most 4096 by 4096");
+    pass.size.width--;
+    assert_works(backend->render(backend, &(Frame){&pass, 1}, &error));
+    assert_same_picture(rig_read(backend, pass.size), reference_picture(NULL, &pass));
     backend->destroy(backend);
 }
 
@@ -294,6 +322,8 @@ int main(void) {
         cmocka_unit_test(a_texture_keeps_its_texels_as_it_grows),
         cmocka_unit_test(the_atlas_grows_past_a_page),
         cmocka_unit_test(a_huge_image_goes_through_little_staging_memory),
+        cmocka_unit_test(an_image_just_over_a_tile_takes_no_more_than_its_size),
+        cmocka_unit_test(a_large_upload_in_every_frame_comes_to_need_one_submission),
         cmocka_unit_test(small_writes_share_commands_and_one_submission),
         cmocka_unit_test(the_last_of_overlapping_writes_wins),
         cmocka_unit_test(dropped_textures_are_freed_and_their_ids_used_again),

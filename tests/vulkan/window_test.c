@@ -20,8 +20,10 @@ typedef enum Extent { EXTENT_REAL, EXTENT_ZERO, EXTENT_UNDEFINED } Extent;
 static struct {
     VkResult next_acquire, next_present;
     Extent extent;
-    bool cannot_present;
-    int swapchains, presents;
+    bool cannot_present, always_suboptimal;
+    int swapchains, presents, pipelines, depth_buffers, failing_swapchains;
+    uint32_t least_images;
+    uint64_t present_id, waited_id;
     VkSwapchainCreateInfoKHR swapchain;
     VkSemaphore waited_for[16]; // by the presents of each image
 } driver;
@@ -59,13 +61,18 @@ static VKAPI_ATTR VkResult VKAPI_CALL present(VkQueue queue, const VkPresentInfo
                     driver.waited_for[i] != info->pWaitSemaphores[0]);
     driver.waited_for[info->pImageIndices[0]] = info->pWaitSemaphores[0];
     driver.presents++;
-    VkResult result = real.QueuePresentKHR(queue, info), injected = take(&driver.next_present);
+    VkPresentInfoKHR plain = *info;
+    plain.pNext = NULL;
+    driver.present_id = info->pNext ? *((const VkPresentIdKHR *)info->pNext)->pPresentIds : 0;
+    VkResult result = real.QueuePresentKHR(queue, &plain);
+    VkResult injected = driver.always_suboptimal ? VK_SUBOPTIMAL_KHR : take(&driver.next_present);
     return result == VK_SUCCESS ? injected : result;
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL capabilities(VkPhysicalDevice device, VkSurfaceKHR surface,
                                                    VkSurfaceCapabilitiesKHR *found) {
     VkResult result = real.GetPhysicalDeviceSurfaceCapabilitiesKHR(device, surface, found);
+    driver.least_images = found->minImageCount;
     if (driver.extent == EXTENT_ZERO) {
         found->currentExtent = found->minImageExtent = found->maxImageExtent = (VkExtent2D){0, 0};
     } else if (driver.extent == EXTENT_UNDEFINED) {
@@ -81,6 +88,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_swapchain(VkDevice device,
                                                        const VkAllocationCallbacks *host,
                                                        VkSwapchainKHR *swapchain) {
     assert_int_equal(info->imageUsage, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
+    if (driver.failing_swapchains-- > 0)
+        return VK_ERROR_INITIALIZATION_FAILED;
     driver.swapchains++;
     driver.swapchain = *info;
     memset(driver.waited_for, 0, sizeof driver.waited_for);
@@ -94,7 +103,25 @@ static VKAPI_ATTR VkResult VKAPI_CALL support(VkPhysicalDevice device, uint32_t 
     return result;
 }
 
+static VKAPI_ATTR VkResult VKAPI_CALL create_pipelines(VkDevice device, VkPipelineCache cache,
+                                                       uint32_t count,
+                                                       const VkGraphicsPipelineCreateInfo *infos,
+                                                       const VkAllocationCallbacks *host,
+                                                       VkPipeline *pipelines) {
+    driver.pipelines++;
+    return real.CreateGraphicsPipelines(device, cache, count, infos, host, pipelines);
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL create_image(VkDevice device, const VkImageCreateInfo *info,
+                                                   const VkAllocationCallbacks *host,
+                                                   VkImage *image) {
+    driver.depth_buffers += info->format == VK_FORMAT_D16_UNORM;
+    return real.CreateImage(device, info, host, image);
+}
+
 static void intercept(Functions *vk) {
+    vk->CreateGraphicsPipelines = create_pipelines;
+    vk->CreateImage = create_image;
     vk->AcquireNextImageKHR = acquire;
     vk->QueuePresentKHR = present;
     vk->GetPhysicalDeviceSurfaceCapabilitiesKHR = capabilities;
@@ -144,8 +171,8 @@ static Pixels read_screen(const Window *window) {
     return screen;
 }
 
-static Pixels letterboxed(const Atlas *atlas, const Frame *frame, Rect viewport, Size size) {
-    Pixels picture = reference_picture(atlas, frame);
+static Pixels letterboxed(const Atlas *atlas, const Pass *pass, Rect viewport, Size size) {
+    Pixels picture = reference_picture(atlas, pass);
     Pixels screen = pixels_create(size.width, size.height);
     for (int y = 0; y < size.height; y++) {
         for (int x = 0; x < size.width; x++) {
@@ -160,9 +187,9 @@ static Pixels letterboxed(const Atlas *atlas, const Frame *frame, Rect viewport,
 }
 
 // The picture reaches the server some time after the present.
-static void assert_on_screen(const Stage *stage, const Frame *frame, Rect viewport) {
+static void assert_on_screen(const Stage *stage, const Pass *pass, Rect viewport) {
     Size size = window_size_px(stage->window);
-    Pixels expected = letterboxed(stage->scene.atlas, frame, viewport, size);
+    Pixels expected = letterboxed(stage->scene.atlas, pass, viewport, size);
     Pixels screen = read_screen(stage->window);
     size_t bytes = sizeof(uint32_t) * size.width * size.height;
     for (int i = 0; i < 500 && memcmp(screen.data, expected.data, bytes) != 0; i++) {
@@ -173,10 +200,10 @@ static void assert_on_screen(const Stage *stage, const Frame *frame, Rect viewpo
     assert_same_picture(screen, expected);
 }
 
-static const Frame *show(Stage *stage, Size size, Rect viewport) {
-    const Frame *frame = random_scene_frame(&stage->scene, size, 30, true);
-    assert_works(stage->backend->present(stage->backend, frame, viewport, &error));
-    return frame;
+static const Pass *show(Stage *stage, Size size, Rect viewport) {
+    const Pass *pass = random_scene_pass(&stage->scene, size, 30, true);
+    assert_works(stage->backend->present(stage->backend, &(Frame){pass, 1}, viewport, &error));
+    return pass;
 }
 
 static Rect whole_window(const Stage *stage) {
@@ -184,7 +211,7 @@ static Rect whole_window(const Stage *stage) {
     return (Rect){0, 0, size.width, size.height};
 }
 
-static const Frame *show_whole(Stage *stage) {
+static const Pass *show_whole(Stage *stage) {
     return show(stage, window_size_px(stage->window), whole_window(stage));
 }
 
@@ -194,7 +221,7 @@ static void assert_shows_a_frame(Stage *stage) {
 
 TEST(a_frame_is_letterboxed_and_scaled) {
     static const struct {
-        Size frame;
+        Size pass;
         Rect viewport;
     } cases[] = {
         {{240, 160}, {0, 0, 240, 160}},   {{200, 160}, {20, 0, 200, 160}},
@@ -205,8 +232,7 @@ TEST(a_frame_is_letterboxed_and_scaled) {
     };
     Stage stage = stage_create(EXTENT_REAL);
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        assert_on_screen(&stage, show(&stage, cases[i].frame, cases[i].viewport),
-                         cases[i].viewport);
+        assert_on_screen(&stage, show(&stage, cases[i].pass, cases[i].viewport), cases[i].viewport);
     assert_int_equal(driver.swapchains, 1);
     stage_destroy(&stage);
 }
@@ -236,6 +262,109 @@ TEST(a_stale_swapchain_is_made_again_once) {
             assert_shows_a_frame(&stage);
         assert_int_equal(driver.swapchains, i + 2);
     }
+    stage_destroy(&stage);
+}
+
+TEST(a_swapchain_that_stays_suboptimal_is_made_again_once) {
+    Stage stage = stage_create(EXTENT_REAL);
+    driver.always_suboptimal = true;
+    for (int i = 0; i < 10; i++)
+        assert_shows_a_frame(&stage);
+    assert_int_equal(driver.swapchains, 2);
+    stage_destroy(&stage);
+}
+
+TEST(frames_make_no_pipelines_and_share_a_depth_buffer) {
+    Stage stage = stage_create(EXTENT_REAL);
+    int pipelines = driver.pipelines;
+    for (int i = 0; i < 5; i++) {
+        const Pass *pass = random_scene_pass(&stage.scene, (Size){240, 160}, 100, false);
+        assert_works(
+            stage.backend->present(stage.backend, &(Frame){pass, 1}, whole_window(&stage), &error));
+    }
+    assert_int_equal(driver.pipelines, pipelines);
+    assert_int_equal(driver.depth_buffers, 1);
+    stage_destroy(&stage);
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL list_twice(VkInstance instance, uint32_t *count,
+                                                 VkPhysicalDevice *devices) {
+    for (*count = 0; *count < 2; ++*count)
+        if (devices)
+            real.EnumeratePhysicalDevices(instance, &(uint32_t){1}, &devices[*count]);
+    return VK_SUCCESS;
+}
+
+static void pose_as_two(Functions *vk) {
+    intercept(vk);
+    vk->EnumeratePhysicalDevices = list_twice;
+}
+
+TEST(a_device_whose_swapchain_fails_gives_way_to_the_next) {
+    Stage stage = {.window = open_window(), .scene = random_scene_create(1, true)};
+    driver.failing_swapchains = 1;
+    stage.backend = rig_backend(stage.window, pose_as_two);
+    assert_works(atlas_flush(stage.scene.atlas, stage.backend, &error));
+    assert_shows_a_frame(&stage);
+    stage_destroy(&stage);
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL offer_waiting(VkPhysicalDevice device, const char *layer,
+                                                    uint32_t *count, VkExtensionProperties *list) {
+    (void)device, (void)layer;
+    *count = 2;
+    if (list) {
+        list[0] = (VkExtensionProperties){VK_KHR_SWAPCHAIN_EXTENSION_NAME, 1};
+        list[1] = (VkExtensionProperties){VK_KHR_PRESENT_WAIT_EXTENSION_NAME, 1};
+    }
+    return VK_SUCCESS;
+}
+
+static VKAPI_ATTR void VKAPI_CALL waiting_features(VkPhysicalDevice device,
+                                                   VkPhysicalDeviceFeatures2 *features) {
+    (void)device;
+    VkPhysicalDevicePresentWaitFeaturesKHR *wait = features->pNext;
+    wait->presentWait = ((VkPhysicalDevicePresentIdFeaturesKHR *)wait->pNext)->presentId = VK_TRUE;
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL open_without_waiting(VkPhysicalDevice physical,
+                                                           const VkDeviceCreateInfo *info,
+                                                           const VkAllocationCallbacks *host,
+                                                           VkDevice *device) {
+    assert_int_equal(info->enabledExtensionCount, 3);
+    VkDeviceCreateInfo plain = *info;
+    plain.pNext = NULL;
+    plain.enabledExtensionCount = 1;
+    return real.CreateDevice(physical, &plain, host, device);
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL wait_for_present(VkDevice device, VkSwapchainKHR swapchain,
+                                                       uint64_t id, uint64_t timeout_ns) {
+    (void)device, (void)swapchain;
+    assert_in_range(timeout_ns, 1, 1000000000);
+    driver.waited_id = id;
+    return id % 2 ? VK_SUCCESS : VK_TIMEOUT;
+}
+
+static void pose_with_waiting(Functions *vk) {
+    intercept(vk);
+    vk->EnumerateDeviceExtensionProperties = offer_waiting;
+    vk->GetPhysicalDeviceFeatures2KHR = waiting_features;
+    vk->CreateDevice = open_without_waiting;
+    vk->WaitForPresentKHR = wait_for_present;
+}
+
+TEST(fifo_queues_as_few_frames_as_it_can) {
+    Stage stage = {.window = open_window(), .scene = random_scene_create(1, true)};
+    stage.backend = rig_backend(stage.window, pose_with_waiting);
+    assert_works(atlas_flush(stage.scene.atlas, stage.backend, &error));
+    window_set_vsync(stage.window, true);
+    for (uint64_t id = 1; id <= 4; id++) {
+        assert_shows_a_frame(&stage);
+        assert_int_equal(driver.present_id, id);
+        assert_int_equal(driver.waited_id, id - 1);
+    }
+    assert_int_equal(driver.swapchain.minImageCount, MAX(driver.least_images, 2));
     stage_destroy(&stage);
 }
 
@@ -283,9 +412,9 @@ TEST(presenting_leaves_a_rendered_picture_alone) {
     Stage stage = stage_create(EXTENT_REAL);
     show_whole(&stage);
     Size size = {60, 40};
-    const Frame *frame = random_scene_frame(&stage.scene, size, 30, true);
-    Pixels expected = reference_picture(stage.scene.atlas, frame);
-    assert_works(stage.backend->render(stage.backend, frame, &error));
+    const Pass *pass = random_scene_pass(&stage.scene, size, 30, true);
+    Pixels expected = reference_picture(stage.scene.atlas, pass);
+    assert_works(stage.backend->render(stage.backend, &(Frame){pass, 1}, &error));
     show(&stage, size, whole_window(&stage));
     assert_same_picture(rig_read(stage.backend, size), expected);
     stage_destroy(&stage);
@@ -295,7 +424,7 @@ TEST(textures_are_replaced_while_frames_are_in_flight) {
     Stage stage = stage_create(EXTENT_REAL);
     Atlas *atlas = stage.scene.atlas;
     const AtlasImage *image = NULL;
-    const Frame *frame = NULL;
+    const Pass *pass = NULL;
     for (int i = 0; i < 20; i++) {
         if (image)
             atlas_remove(atlas, image);
@@ -304,11 +433,12 @@ TEST(textures_are_replaced_while_frames_are_in_flight) {
         assert_in_range(image->texture, 2, 3);
         queue_begin(stage.scene.queue, window_size_px(stage.window), 0x336699, false);
         push_part(stage.scene.queue, image, (Rect){PAGE_SIZE_PX - 100, 0, 200, 20}, i, i);
-        frame = queue_end(stage.scene.queue);
+        pass = queue_end(stage.scene.queue);
         assert_works(atlas_flush(atlas, stage.backend, &error));
-        assert_works(stage.backend->present(stage.backend, frame, whole_window(&stage), &error));
+        assert_works(
+            stage.backend->present(stage.backend, &(Frame){pass, 1}, whole_window(&stage), &error));
     }
-    assert_on_screen(&stage, frame, whole_window(&stage));
+    assert_on_screen(&stage, pass, whole_window(&stage));
     stage_destroy(&stage);
 }
 
@@ -320,9 +450,10 @@ TEST(failing_to_present_is_an_error) {
 
     Stage stage = stage_create(EXTENT_REAL);
     driver.next_acquire = VK_ERROR_SURFACE_LOST_KHR;
-    Frame frame = {.size = {8, 8}};
-    assert_refused(stage.backend->present(stage.backend, &frame, (Rect){0, 0, 8, 8}, &error),
-                   "surface was lost");
+    Pass pass = {.size = {8, 8}};
+    assert_refused(
+        stage.backend->present(stage.backend, &(Frame){&pass, 1}, (Rect){0, 0, 8, 8}, &error),
+        "surface was lost");
     stage_destroy(&stage);
 }
 
@@ -344,6 +475,10 @@ int main(void) {
         cmocka_unit_test(a_frame_is_letterboxed_and_scaled),
         cmocka_unit_test(a_hundred_resizes_end_in_the_right_frame),
         cmocka_unit_test(a_stale_swapchain_is_made_again_once),
+        cmocka_unit_test(a_swapchain_that_stays_suboptimal_is_made_again_once),
+        cmocka_unit_test(frames_make_no_pipelines_and_share_a_depth_buffer),
+        cmocka_unit_test(a_device_whose_swapchain_fails_gives_way_to_the_next),
+        cmocka_unit_test(fifo_queues_as_few_frames_as_it_can),
         cmocka_unit_test(a_window_that_cannot_be_drawn_to_is_no_error),
         cmocka_unit_test(a_surface_without_an_extent_takes_the_windows),
         cmocka_unit_test(vsync_is_switched),

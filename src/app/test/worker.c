@@ -42,7 +42,7 @@ static bool step(void *context, Error *error) {
 }
 
 // The test may have changed objects since the last tick.
-static const Frame *build_frame(Game *game, double between, Error *error) {
+static const Pass *build_frame(Game *game, double between, Error *error) {
     return script_read(game->script, error) ? game_build_frame(game, between, error) : NULL;
 }
 
@@ -58,7 +58,7 @@ static bool count(void *context, Error *error) {
 static const Pixels *picture(void *context, double between, Error *error) {
     Worker *worker = context;
     Game *game = worker->game;
-    const Frame *frame = build_frame(game, between, error);
+    const Pass *frame = build_frame(game, between, error);
     if (!frame)
         return NULL;
     const void *sprites = frame->sprite_count ? (const void *)frame->sprites : "";

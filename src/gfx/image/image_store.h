@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/map.h"
-#include "gfx/image/canvas.h"
+#include "gfx/image/images.h"
 
 // What a mipmap shows, and how large it is.
 typedef struct MipKey {
@@ -24,15 +24,6 @@ typedef struct Mipmaps {
     uint32_t last;   // index + 1 of the one last found, or 0
 } Mipmaps;
 
-// A pass that shows some texels may not have been rasterised yet, and then they must not change.
-typedef struct Canvas {
-    bool cleared; // it holds `color` all over, whatever its texels say
-    uint32_t color;
-    uint64_t shown_in;       // the outermost pass that shows `File.pixels`, unless that has ended
-    const AtlasImage *spare; // as large, or NULL; holds what the canvas held before
-    uint64_t spare_shown_in;
-} Canvas;
-
 // Outlives its pixels, so that its rank does not depend on when garbage is collected.
 typedef struct File {
     char *path;        // NULL for pixels that came from elsewhere
@@ -43,20 +34,13 @@ typedef struct File {
     uint32_t image_count;
     uint32_t rank; // 0 before its first use
     Mipmaps mipmaps;
-    bool is_canvas;
-    Canvas canvas;
+    RenderTarget *target; // of a canvas, which owns `pixels`
+    uint64_t revision;    // of the target, which the mipmaps show
 } File;
 
-// Drawing that has begun and not ended: the frame, or a canvas.
-typedef struct Pass {
-    uint64_t serial;
-    ImageId canvas; // 0 for the frame
-    Queue *queue;   // for a canvas; kept for the next pass at this depth
-    bool snap;
-} Pass;
-
 struct Images {
-    Atlas *atlas;
+    RenderTargets *targets;
+    Atlas *atlas; // theirs
     FileReader *read;
     ARRAY(File) files;
     Map file_of_hash; // index + 1; a path whose hash is taken tries the next number
@@ -69,11 +53,6 @@ struct Images {
 
     uint64_t frame, version;
     size_t mip_px_kept, mip_px_added; // by the last sweep, and since
-
-    Rasteriser rasteriser;
-    Pass passes[CANVAS_MAX_DEPTH + 1]; // the outermost first
-    int pass_count;
-    uint64_t last_pass;
 };
 
 // images.c
@@ -90,7 +69,3 @@ void mipmaps_drop(Images *images, File *file);
 void mipmaps_sweep(Images *images);
 // The square of the scale below which there is a mipmap.
 #define MIPMAP_SCALE_SQUARED 0.67f
-
-// canvas.c
-// Comes before the texels of a canvas are drawn in the innermost pass.
-void canvas_show(Images *images, File *file);

@@ -6,9 +6,10 @@
 #include "base/random.h"
 #include "gfx/image/image_store.h"
 
-Images *images_create(Atlas *atlas, FileReader *read) {
+Images *images_create(RenderTargets *targets, FileReader *read) {
     Images *images = memory_zeroed(1, sizeof *images);
-    images->atlas = atlas;
+    images->targets = targets;
+    images->atlas = targets_atlas(targets);
     images->read = read;
     *array_push(&images->table) = (Image){.pivot = {0.5, 0.5}};
     ImageId white = images_create_from(images, &(Pixels){&(uint32_t){UINT32_MAX}, 1, 1, 1}, 0);
@@ -17,11 +18,12 @@ Images *images_create(Atlas *atlas, FileReader *read) {
 }
 
 static void drop_pixels(Images *images, File *file) {
-    atlas_remove(images->atlas, file->pixels);
+    if (file->target)
+        target_destroy(file->target);
+    else
+        atlas_remove(images->atlas, file->pixels);
     file->pixels = NULL;
     mipmaps_drop(images, file);
-    if (file->canvas.spare)
-        atlas_remove(images->atlas, file->canvas.spare);
 }
 
 void images_destroy(Images *images) {
@@ -32,9 +34,6 @@ void images_destroy(Images *images) {
     }
     for (size_t i = 0; i < images->outgrown_tables.count; i++)
         free(images->outgrown_tables.items[i]);
-    for (int i = 0; i <= CANVAS_MAX_DEPTH; i++)
-        if (images->passes[i].queue)
-            queue_destroy(images->passes[i].queue);
     array_free(&images->outgrown_tables);
     array_free(&images->files);
     map_free(&images->file_of_hash);
@@ -149,24 +148,26 @@ ImageId images_create_from(Images *images, const Pixels *pixels, uint16_t flags)
 void images_set_mipmaps(Images *images, ImageId id, bool mipmaps) {
     Image *image = &images->table.items[id];
     image->mipmaps = mipmaps;
-    image->prepare_below = images->files.items[image->file].is_canvas ? INFINITY
-                           : image->mipmaps                           ? MIPMAP_SCALE_SQUARED
-                                                                      : 0;
+    image->prepare_below = images->files.items[image->file].target ? INFINITY
+                           : image->mipmaps                        ? MIPMAP_SCALE_SQUARED
+                                                                   : 0;
 }
 
 void images_prepare(Images *images, const Image *image, Rect clip, Quad *quad, Region *level) {
     File *file = &images->files.items[image->file];
-    if (file->is_canvas)
-        canvas_show(images, file);
+    if (file->target) {
+        target_show(file->target, image->mipmaps);
+        if (file->revision != target_revision(file->target))
+            mipmaps_drop(images, file);
+        file->revision = target_revision(file->target);
+    }
     if (image->mipmaps)
         mipmaps_apply(images, file, clip, quad, level);
 }
 
 void images_reclaim(Images *images) {
-    if (images->pass_count)
-        return;
     images->version++;
-    atlas_tidy(images->atlas);
+    targets_tidy(images->targets);
 }
 
 void images_age(Images *images) {
@@ -176,16 +177,15 @@ void images_age(Images *images) {
 }
 
 void images_begin_frame(Images *images) {
-    Pass *pass = &images->passes[images->pass_count++];
-    *pass = (Pass){.serial = ++images->last_pass, .queue = pass->queue};
+    targets_begin_frame(images->targets);
 }
 
 void images_end_frame(Images *images) {
-    images->pass_count--;
+    targets_end_frame(images->targets);
 }
 
 bool images_in_frame(const Images *images) {
-    return images->pass_count && !images->passes[0].canvas;
+    return targets_in_frame(images->targets);
 }
 
 const Image *images_white(Images *images) {

@@ -4,7 +4,7 @@
 
 #include "asset/image/image.h"
 #include "asset/image/sheet.h"
-#include "render/quad.h"
+#include "render/target.h"
 
 typedef uint32_t ImageId; // 0 is no image
 
@@ -24,8 +24,8 @@ typedef struct Image {
 
 typedef struct Images Images;
 
-Images *images_create(Atlas *atlas, FileReader *read);
-// Takes what is still held out of the atlas, which outlives the images.
+Images *images_create(RenderTargets *targets, FileReader *read);
+// Takes what is still held out of the atlas. `targets` outlives the images.
 void images_destroy(Images *images);
 
 // These give an image that the caller holds once. `flags` are those of a Region.

@@ -36,6 +36,7 @@ static bool is_full(const Masks *masks) {
 const Mask *masks_find(Masks *masks, const Images *images, uint64_t key) {
     if (masks->used_in != images->frame && is_full(masks) &&
         images->frame - masks->emptied_in >= KEPT_FRAMES) {
+        targets_rasterise(images->targets);
         map_clear(&masks->mask_of_key);
         masks->list.count = 0;
         masks->sheet = 0;

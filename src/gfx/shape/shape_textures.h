@@ -58,7 +58,7 @@ static inline Sprite *brush_sprite(const Brush *brush, const Sprite *model, Rect
 }
 
 static inline void brush_take(const Brush *brush, const Sprite *sprite) {
-    queue_take(brush->ctx.queue, &brush->key, sprite_kind(sprite), 1);
+    queue_take(brush->ctx.queue, &brush->key, material_key(sprite), 1);
 }
 
 // `box` lies within the clip, or is empty.

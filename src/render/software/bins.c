@@ -9,8 +9,8 @@ enum { SMALL_MAX_TILES = 16 };
 
 static_assert(FRAME_MAX_SIZE / TILE_PX <= 256, "a TileSpan holds bytes");
 
-Size bins_grid(Size frame) {
-    return (Size){(frame.width + TILE_PX - 1) / TILE_PX, (frame.height + TILE_PX - 1) / TILE_PX};
+Size bins_grid(Size pass) {
+    return (Size){(pass.width + TILE_PX - 1) / TILE_PX, (pass.height + TILE_PX - 1) / TILE_PX};
 }
 
 static TileSpan span_of(const Sprite *sprite) {
@@ -51,8 +51,8 @@ static inline void visit_span(uint32_t *cursors, int columns, TileSpan span, uin
 
 // A counting sort. A tile is counted two places after its own in `starts`, so that after the sum
 // the place before that is its cursor, which ends as the start of the next tile.
-void bins_fill(Bins *bins, const Frame *frame, uint32_t first, uint32_t end) {
-    Size grid = bins_grid(frame->size);
+void bins_fill(Bins *bins, const Pass *pass, uint32_t first, uint32_t end) {
+    Size grid = bins_grid(pass->size);
     size_t count = end - first, tiles = (size_t)grid.width * grid.height;
     bins->columns = grid.width;
     bins->first = first;
@@ -66,7 +66,7 @@ void bins_fill(Bins *bins, const Frame *frame, uint32_t first, uint32_t end) {
 
     bins->large.count = 0;
     for (uint32_t i = first; i < end; i++) {
-        TileSpan span = spans[i - first] = span_of(&frame->sprites[i]);
+        TileSpan span = spans[i - first] = span_of(&pass->sprites[i]);
         visit_span(starts + 2, grid.width, span, NULL, 0, i);
         if (is_large(span))
             bins->large.items[bins->large.count++] = i;

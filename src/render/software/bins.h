@@ -1,4 +1,4 @@
-// Sorts a run of a frame's sprites by the tiles that they touch. Memory grows with the number of
+// Sorts a run of a pass's sprites by the tiles that they touch. Memory grows with the number of
 // sprites plus the number of tiles, and never with their product.
 #pragma once
 
@@ -20,11 +20,11 @@ typedef struct Bins {
     ARRAY(uint32_t) large;   // the other sprites, which every tile looks through
 } Bins;
 
-// How many tiles lie across and down a frame.
-Size bins_grid(Size frame);
+// How many tiles lie across and down a pass.
+Size bins_grid(Size pass);
 
 // Takes the sprites from `first` up to, but not including, `end`.
-void bins_fill(Bins *bins, const Frame *frame, uint32_t first, uint32_t end);
+void bins_fill(Bins *bins, const Pass *pass, uint32_t first, uint32_t end);
 void bins_destroy(Bins *bins);
 
 // Writes the indices of the sprites that touch a tile, in order, and returns how many they are.

@@ -1,7 +1,5 @@
-// Drawing one tile of a frame: the part of the rasteriser that is compiled per instruction set.
+// Drawing one tile of a pass: the part of the rasteriser that is compiled per instruction set.
 #pragma once
-
-#include <stdatomic.h>
 
 #include "render/backend.h"
 
@@ -11,8 +9,8 @@ enum {
 };
 
 typedef struct Tile {
-    Rect rect; // in the frame, and cut short at its edges
-    const Frame *frame;
+    Rect rect; // in the pass, and cut short at its edges
+    const Pass *pass;
     const uint32_t *order; // the indices of the sprites that touch the tile, back to front
     size_t count;
     const Texture *const *textures; // by id
@@ -24,8 +22,6 @@ typedef struct Kernels {
     // Writes all of the tile's part of `target`. `workspace` is the calling thread's own, starts
     // on a cache line, and may hold anything.
     void (*draw_tile)(const Tile *tile, void *workspace, const Pixels *target);
-    // Sets the flag, by index in the frame, of each sprite that may show in the tile.
-    void (*mark_shown)(const Tile *tile, void *workspace, atomic_bool *shown);
 } Kernels;
 
 extern const Kernels kernels_sse2, kernels_avx2, kernels_avx512, kernels_neon;

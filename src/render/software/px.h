@@ -183,6 +183,11 @@ KERNEL Px px_multiply(Px source, Px behind) {
     return px_tint(behind, px_split(px_add(source, px_join((Channels){clearness, clearness}))));
 }
 
+// The entries of BLEND_MODES.
+KERNEL Px px_blend(Px source, Px behind, Blend blend) {
+    return blend == BLEND_MULTIPLY ? px_multiply(source, behind) : px_over(source, behind);
+}
+
 // Bit n says whether lane n has an alpha of 255.
 KERNEL uint32_t px_opaque_lanes(Px pixels) {
     return px_signs(254 - (Ints)(pixels >> 24));

@@ -10,10 +10,6 @@ typedef struct Raster Raster;
 Raster *raster_create(const Kernels *kernels, Workers *workers, int threads);
 void raster_destroy(Raster *raster);
 
-// `target` has the frame's size, and `textures` are by id. `area` is as for a Rasteriser.
-void raster_draw(Raster *raster, const Frame *frame, const Texture *const *textures,
+// `target` has the pass's size, and `textures` are by id. `area` is as for a Rasteriser.
+void raster_draw(Raster *raster, const Pass *pass, const Texture *const *textures,
                  const Pixels *target, const Rect *area);
-
-// Sets the flag of each sprite that may show, and leaves the others alone.
-void raster_mark_shown(Raster *raster, const Frame *frame, const Texture *const *textures,
-                       atomic_bool *shown);

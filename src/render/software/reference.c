@@ -77,14 +77,11 @@ static uint32_t shade(const Sprite *sprite, uint32_t texel) {
 }
 
 static uint32_t blend(const Sprite *sprite, uint32_t source, uint32_t behind) {
-    uint32_t result = 0, clearness = 255 - channel(source, 24);
-    for (int bit = 0; bit < 32; bit += 8) {
-        uint32_t front = channel(source, bit), back = channel(behind, bit);
-        uint32_t value = sprite->flags & SPRITE_MULTIPLY
-                             ? divide_255(back * MIN(front + clearness, 255))
-                             : front + divide_255(back * clearness);
-        result |= MIN(value, 255) << bit;
-    }
+    uint32_t result = 0;
+    for (int bit = 0; bit < 32; bit += 8)
+        result |= blend_channel(&BLEND_MODES[sprite->blend], channel(source, bit),
+                                channel(source, 24), channel(behind, bit))
+                  << bit;
     return result;
 }
 

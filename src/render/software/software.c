@@ -46,10 +46,6 @@ typedef struct Software {
     Buffer rendered;                       // for `read`
     Buffer unscaled;                       // for `present`
 
-    // For software_without_hidden.
-    ARRAY(atomic_bool) shown;
-    ARRAY(Sprite) shown_sprites;
-    ARRAY(Batch) shown_batches;
 } Software;
 
 static const Choice *usable_choice(size_t index) {
@@ -95,81 +91,50 @@ static void drop_texture(Backend *backend, uint32_t id) {
     software->textures.items[id] = NULL;
 }
 
-static void draw_by_reference(const Frame *frame, const Texture *const *textures,
+static void draw_by_reference(const Pass *pass, const Texture *const *textures,
                               const Pixels *target, bool keeps) {
     for (int y = 0; y < target->height && !keeps; y++)
         for (int x = 0; x < target->width; x++)
-            pixels_row(target, y)[x] = frame->background;
-    for (size_t i = 0; i < frame->sprite_count; i++) {
-        const Sprite *sprite = &frame->sprites[i];
+            pixels_row(target, y)[x] = pass->background;
+    for (size_t i = 0; i < pass->sprite_count; i++) {
+        const Sprite *sprite = &pass->sprites[i];
         reference_draw(target, sprite, &textures[sprite->texture]->pixels);
     }
 }
 
-static void draw_with(Software *software, const Frame *frame, const Texture *const *textures,
+static void draw_with(Software *software, const Pass *pass, const Texture *const *textures,
                       const Pixels *target, const Rect *area) {
     if (software->raster)
-        raster_draw(software->raster, frame, textures, target, area);
+        raster_draw(software->raster, pass, textures, target, area);
     else
-        draw_by_reference(frame, textures, target, area);
+        draw_by_reference(pass, textures, target, area);
 }
 
-static void draw(Software *software, const Frame *frame, const Pixels *target) {
-    draw_with(software, frame, software->textures.items, target, NULL);
+static void draw(Software *software, const Pass *pass, const Pixels *target) {
+    draw_with(software, pass, software->textures.items, target, NULL);
 }
 
-static const Texture *const *textures_in(Software *software, const Frame *frame,
-                                         const Atlas *atlas) {
-    for (size_t i = 0; i < frame->batch_count; i++) {
-        uint32_t id = frame->batches[i].texture;
+static const Texture *const *textures_in(Software *software, const Pass *pass, const Atlas *atlas) {
+    for (size_t i = 0; i < pass->batch_count; i++) {
+        uint32_t id = pass->batches[i].material.texture;
         array_reserve(&software->atlas_textures, id + 1);
         software->atlas_textures.items[id] = atlas_texture(atlas, id);
     }
     return software->atlas_textures.items;
 }
 
-void software_rasterise(Backend *backend, const Frame *frame, const Atlas *atlas,
+void software_rasterise(Backend *backend, const Pass *pass, const Atlas *atlas,
                         const Pixels *target, const Rect *area) {
     Software *software = (Software *)backend;
-    draw_with(software, frame, textures_in(software, frame, atlas), target, area);
+    draw_with(software, pass, textures_in(software, pass, atlas), target, area);
 }
 
 Workers *software_workers(Backend *backend) {
     return ((Software *)backend)->workers;
 }
 
-static Frame keep_shown(Software *software, const Frame *frame) {
-    array_reserve(&software->shown_sprites, frame->sprite_count);
-    array_reserve(&software->shown_batches, frame->batch_count);
-    Sprite *sprites = software->shown_sprites.items;
-    Batch *batches = software->shown_batches.items;
-    Frame kept = {frame->size, frame->background, sprites, 0, batches, 0};
-    for (const Batch *from = frame->batches; from < frame->batches + frame->batch_count; from++) {
-        Batch batch = {kept.sprite_count, 0, from->texture, from->multiply};
-        for (uint32_t i = from->first; i < from->first + from->count; i++)
-            if (software->shown.items[i])
-                sprites[batch.first + batch.count++] = frame->sprites[i];
-        kept.sprite_count += batch.count;
-        if (batch.count)
-            batches[kept.batch_count++] = batch;
-    }
-    return kept;
-}
-
-Frame software_without_hidden(Backend *backend, const Frame *frame, const Atlas *atlas) {
-    Software *software = (Software *)backend;
-    if (!software->raster || frame->sprite_count == 0)
-        return *frame;
-    array_resize(&software->shown, frame->sprite_count);
-    for (size_t i = 0; i < frame->sprite_count; i++)
-        atomic_init(&software->shown.items[i], false);
-    raster_mark_shown(software->raster, frame, textures_in(software, frame, atlas),
-                      software->shown.items);
-    return keep_shown(software, frame);
-}
-
-static void draw_off_screen(Software *software, const Frame *frame, Buffer *buffer) {
-    Size size = frame->size;
+static void draw_off_screen(Software *software, const Pass *pass, Buffer *buffer) {
+    Size size = pass->size;
     if (!buffer->memory || buffer->pixels.width != size.width ||
         buffer->pixels.height != size.height) {
         int line_px = CACHE_LINE_BYTES / sizeof(uint32_t);
@@ -180,13 +145,13 @@ static void draw_off_screen(Software *software, const Frame *frame, Buffer *buff
         buffer->pixels =
             (Pixels){first_cache_line(buffer->memory), size.width, size.height, stride};
     }
-    draw(software, frame, &buffer->pixels);
+    draw(software, pass, &buffer->pixels);
 }
 
 static bool render(Backend *backend, const Frame *frame, Error *error) {
     (void)error;
     Software *software = (Software *)backend;
-    draw_off_screen(software, frame, &software->rendered);
+    draw_off_screen(software, frame_screen(frame), &software->rendered);
     return true;
 }
 
@@ -200,16 +165,17 @@ static bool read_picture(Backend *backend, const Pixels *picture, Error *error) 
 
 static bool present(Backend *backend, const Frame *frame, Rect viewport, Error *error) {
     Software *software = (Software *)backend;
+    const Pass *pass = frame_screen(frame);
     assert(software->screen);
-    if (rect_is_empty(viewport) || frame->size.width <= 0 || frame->size.height <= 0)
+    if (rect_is_empty(viewport) || pass->size.width <= 0 || pass->size.height <= 0)
         return true;
     Pixels shown;
     if (!screen_begin(software->screen, (Size){viewport.width, viewport.height}, &shown, error))
         return false;
-    if (shown.width == frame->size.width && shown.height == frame->size.height) {
-        draw(software, frame, &shown);
+    if (shown.width == pass->size.width && shown.height == pass->size.height) {
+        draw(software, pass, &shown);
     } else {
-        draw_off_screen(software, frame, &software->unscaled);
+        draw_off_screen(software, pass, &software->unscaled);
         scale_nearest(software->workers, &shown, &software->unscaled.pixels);
     }
     screen_show(software->screen, viewport.x, viewport.y);
@@ -225,9 +191,6 @@ static void destroy(Backend *backend) {
     workers_destroy(software->workers);
     array_free(&software->textures);
     array_free(&software->atlas_textures);
-    array_free(&software->shown);
-    array_free(&software->shown_sprites);
-    array_free(&software->shown_batches);
     free(software->rendered.memory);
     free(software->unscaled.memory);
     free(software);

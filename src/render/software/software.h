@@ -16,7 +16,7 @@ Backend *software_create(Window *window, const SoftwareOptions *options, Error *
 
 // The work of a Rasteriser, on the threads of a backend from software_create. That need not have
 // been sent the atlas.
-void software_rasterise(Backend *backend, const Frame *frame, const Atlas *atlas,
+void software_rasterise(Backend *backend, const Pass *pass, const Atlas *atlas,
                         const Pixels *target, const Rect *area);
 
 // Those threads, for other work.
@@ -24,7 +24,3 @@ Workers *software_workers(Backend *backend);
 
 // The choices for `kernels` on this processor, best first, then NULL.
 const char *software_kernels_name(size_t index);
-
-// The same picture for another backend to draw, without sprites that opaque pixels hide wherever
-// they lie deep. Its arrays last until the next call, or as long as those of `frame`.
-Frame software_without_hidden(Backend *backend, const Frame *frame, const Atlas *atlas);

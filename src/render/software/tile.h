@@ -12,7 +12,7 @@
 #include "render/software/paint.h"
 
 #define TILE_KERNELS                                                                               \
-    { sizeof(Workspace), draw_tile, mark_shown }
+    { sizeof(Workspace), draw_tile }
 
 enum {
     PREFETCH_AHEAD = 8, // sprites
@@ -26,7 +26,7 @@ enum {
 };
 
 KERNEL Piece piece_at(const Tile *tile, size_t position) {
-    const Sprite *sprite = &tile->frame->sprites[tile->order[position]];
+    const Sprite *sprite = &tile->pass->sprites[tile->order[position]];
     const Pixels *texture = &tile->textures[sprite->texture]->pixels;
     Rect rect = tile->rect;
     return (Piece){
@@ -45,7 +45,7 @@ KERNEL Piece piece_at(const Tile *tile, size_t position) {
 // A tile's sprites lie far apart in memory, each perhaps across two cache lines.
 KERNEL void prefetch_sprite(const Tile *tile, size_t position) {
     if (position < tile->count) {
-        const Sprite *sprite = &tile->frame->sprites[tile->order[position]];
+        const Sprite *sprite = &tile->pass->sprites[tile->order[position]];
         __builtin_prefetch(sprite);
         __builtin_prefetch(&sprite->texture);
     }
@@ -56,7 +56,7 @@ static bool looks_opaque(const Piece *piece) {
     const Sprite *sprite = piece->sprite;
     uint32_t middle =
         piece->texels[sprite->region_height / 2 * piece->stride_px + sprite->region_width / 2];
-    return (middle & sprite->tint) >> 24 == 255 && !(sprite->flags & SPRITE_MULTIPLY);
+    return (middle & sprite->tint) >> 24 == 255 && sprite->blend == BLEND_ALPHA;
 }
 
 // Of a pixel, where an aligned sprite's is 1.
@@ -114,7 +114,7 @@ static size_t defer_sprites(const Tile *tile, Workspace *space, size_t stake) {
         prefetch_sprite(tile, left - 1 - PREFETCH_AHEAD);
         Piece piece = piece_at(tile, left - 1);
         if (rows & row_set(piece.top, piece.bottom))
-            paint_piece(space, &piece, PASS_DEFER);
+            paint_piece(space, &piece, FRONT_TO_BACK);
     }
     return 0;
 }
@@ -123,15 +123,15 @@ static void blend_sprites(const Tile *tile, Workspace *space, size_t count) {
     for (size_t i = 0; i < count; i++) {
         prefetch_sprite(tile, i + PREFETCH_AHEAD);
         Piece piece = piece_at(tile, i);
-        paint_piece(space, &piece, PASS_BLEND);
+        paint_piece(space, &piece, BACK_TO_FRONT);
     }
 }
 
 static void blend_deferred(Workspace *space) {
     for (size_t i = space->deferred_count; i-- > 0;) {
         unsigned place = space->places[i];
-        blend(space->pixels + place % PLACE_MULTIPLIES, space->deferred[i],
-              place & PLACE_MULTIPLIES);
+        blend_into(space->pixels + place % (1 << PLACE_BLEND_SHIFT), space->deferred[i],
+                   place >> PLACE_BLEND_SHIFT);
     }
 }
 
@@ -168,26 +168,10 @@ static void draw_tile(const Tile *tile, void *workspace, const Pixels *target) {
     if (tile->keeps)
         load_tile(space, &view);
     else
-        clear_tile(space, tile->rect.height, tile->frame->background);
+        clear_tile(space, tile->rect.height, tile->pass->background);
     size_t stake = hiding_stake(tile);
     size_t count = stake ? defer_sprites(tile, space, stake) : tile->count;
     blend_sprites(tile, space, count);
     blend_deferred(space);
     copy_tile(&view, space);
-}
-
-// The first pass alone, keeping only whether a sprite had a vector to defer.
-static void mark_shown(const Tile *tile, void *workspace, atomic_bool *shown) {
-    Workspace *space = workspace;
-    bool hides = hiding_stake(tile);
-    open_tile(space, tile->rect);
-    for (size_t left = tile->count; left > 0 && open_rows(space); left--) {
-        if (hides) {
-            Piece piece = piece_at(tile, left - 1);
-            space->deferred_count = 0;
-            paint_piece(space, &piece, PASS_DEFER);
-        }
-        if (!hides || space->deferred_count)
-            atomic_store_explicit(&shown[tile->order[left - 1]], true, memory_order_relaxed);
-    }
 }

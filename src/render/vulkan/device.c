@@ -1,20 +1,11 @@
 #include "render/vulkan/device.h"
 
-#include "base/memory.h"
+#include <string.h>
 
 static const char *const PORTABILITY_SUBSET = "VK_KHR_portability_subset";
 
 bool device_is_cpu(const Device *device) {
     return device->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
-}
-
-static int rank(const Device *device) {
-    switch (device->properties.deviceType) {
-    case VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU: return 3;
-    case VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU: return 2;
-    case VK_PHYSICAL_DEVICE_TYPE_CPU: return 0;
-    default: return 1;
-    }
 }
 
 static bool offers(const Device *device, const char *extension) {
@@ -49,67 +40,91 @@ static bool find_queue_family(Device *device, VkSurfaceKHR surface) {
     return family < count;
 }
 
-static bool is_usable(Device *device, VkSurfaceKHR surface, bool hardware_only, Error *error) {
-    const char *name = device->properties.deviceName;
-    if (hardware_only && device_is_cpu(device))
-        return error_set(error, "there is no hardware Vulkan device, only %s on the CPU", name);
-    return find_queue_family(device, surface) ||
-           error_set(error, "the Vulkan device %s cannot %s", name,
-                     surface ? "present to the window" : "draw");
-}
-
-// Where none is usable, the error is about the one that would have been preferred.
-static bool choose(Device *device, const Instance *instance, bool hardware_only, Error *error) {
+static void add_devices(Devices *devices, const Instance *instance) {
     uint32_t count = 0;
     instance->vk.EnumeratePhysicalDevices(instance->handle, &count, NULL);
     VkPhysicalDevice *found = memory_zeroed(count, sizeof(VkPhysicalDevice));
     if (instance->vk.EnumeratePhysicalDevices(instance->handle, &count, found) < 0)
         count = 0;
-    error_set(error, "there is no Vulkan driver for this computer's graphics");
-    int best_refused = -1;
     for (uint32_t i = 0; i < count; i++) {
-        Device candidate = {.vk = &instance->vk, .physical = found[i]};
-        candidate.vk->GetPhysicalDeviceProperties(found[i], &candidate.properties);
-        Error reason;
-        if (is_usable(&candidate, instance->surface, hardware_only, &reason)) {
-            if (!device->physical || rank(&candidate) > rank(device))
-                *device = candidate;
-        } else if (rank(&candidate) > best_refused) {
-            best_refused = rank(&candidate);
-            *error = reason;
-        }
+        Device device = {.vk = &instance->vk, .physical = found[i]};
+        device.vk->GetPhysicalDeviceProperties(found[i], &device.properties);
+        Device *at = array_push(devices);
+        for (; at > devices->items && device_is_cpu(at - 1) && !device_is_cpu(&device); at--)
+            *at = at[-1];
+        *at = device;
     }
     free(found);
-    return device->physical;
 }
 
-// Only a CPU device is known to gain from points.
-static int max_point_px(const Device *device) {
-    VkPhysicalDeviceFeatures offered;
-    device->vk->GetPhysicalDeviceFeatures(device->physical, &offered);
-    const VkPhysicalDeviceLimits *limits = &device->properties.limits;
-    return device_is_cpu(device) && offered.largePoints ? (int)limits->pointSizeRange[1] : 0;
+static bool move_to_front(Devices *devices, const char *name) {
+    for (size_t i = 0; i < devices->count; i++) {
+        Device device = devices->items[i];
+        if (strstr(device.properties.deviceName, name)) {
+            memmove(devices->items + 1, devices->items, i * sizeof device);
+            devices->items[0] = device;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool devices_list(Devices *devices, const Instance *instance, const GpuOptions *options,
+                  Error *error) {
+    add_devices(devices, instance);
+    if (devices->count == 0)
+        return error_set(error, "there is no Vulkan driver for this computer's graphics");
+    while (options->hardware_only && devices->count && device_is_cpu(array_last(devices)))
+        devices->count--;
+    if (devices->count == 0)
+        return error_set(error, "there is no hardware Vulkan device, only %s on the CPU",
+                         devices->items[0].properties.deviceName);
+    if (options->preferred && !move_to_front(devices, options->preferred))
+        for (size_t i = 0; i < devices->count; i++)
+            report("\"%s\" is not in the name of the Vulkan device %s", options->preferred,
+                   devices->items[i].properties.deviceName);
+    return true;
+}
+
+// Fills in the chain of two that starts at `wait`.
+static bool can_wait_for_presents(const Device *device,
+                                  VkPhysicalDevicePresentWaitFeaturesKHR *wait) {
+    if (!device->vk->GetPhysicalDeviceFeatures2KHR ||
+        !offers(device, VK_KHR_PRESENT_WAIT_EXTENSION_NAME))
+        return false;
+    device->vk->GetPhysicalDeviceFeatures2KHR(
+        device->physical,
+        &(VkPhysicalDeviceFeatures2){.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
+                                     .pNext = wait});
+    return wait->presentWait && ((VkPhysicalDevicePresentIdFeaturesKHR *)wait->pNext)->presentId;
 }
 
 static bool create_handle(Device *device, bool presenting, Error *error) {
-    const char *extensions[2];
+    const char *extensions[4];
     uint32_t extension_count = 0;
     if (presenting)
         extensions[extension_count++] = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
     if (offers(device, PORTABILITY_SUBSET))
         extensions[extension_count++] = PORTABILITY_SUBSET;
+    VkPhysicalDevicePresentIdFeaturesKHR id = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PRESENT_ID_FEATURES_KHR};
+    VkPhysicalDevicePresentWaitFeaturesKHR wait = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PRESENT_WAIT_FEATURES_KHR, .pNext = &id};
+    device->waits_for_presents = presenting && can_wait_for_presents(device, &wait);
+    if (device->waits_for_presents) {
+        extensions[extension_count++] = VK_KHR_PRESENT_ID_EXTENSION_NAME;
+        extensions[extension_count++] = VK_KHR_PRESENT_WAIT_EXTENSION_NAME;
+    }
     VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                      .queueFamilyIndex = device->queue_family,
                                      .queueCount = 1,
                                      .pQueuePriorities = &(float){1}};
-    device->max_point_px = max_point_px(device);
-    VkPhysicalDeviceFeatures features = {.largePoints = device->max_point_px > 0};
     VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                               .pNext = device->waits_for_presents ? &wait : NULL,
                                .queueCreateInfoCount = 1,
                                .pQueueCreateInfos = &queue,
                                .enabledExtensionCount = extension_count,
-                               .ppEnabledExtensionNames = extensions,
-                               .pEnabledFeatures = &features};
+                               .ppEnabledExtensionNames = extensions};
     if (!CREATED(device->vk->CreateDevice(device->physical, &info, NULL, &device->handle),
                  &device->handle, "open the device", error))
         return false;
@@ -136,14 +151,28 @@ static bool create_image_layout(Device *device, Error *error) {
            DEVICE_CREATE(device, DescriptorSetLayout, &layout, &device->image_layout, error);
 }
 
-bool device_create(Device *device, const Instance *instance, bool hardware_only, Error *error) {
-    return choose(device, instance, hardware_only, error) &&
-           create_handle(device, instance->surface, error) && create_image_layout(device, error);
+static bool create_pipeline_layout(Device *device, Error *error) {
+    VkPushConstantRange constants = {CONSTANT_STAGES, 0, sizeof(Constants)};
+    VkPipelineLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                       .setLayoutCount = 1,
+                                       .pSetLayouts = &device->image_layout,
+                                       .pushConstantRangeCount = 1,
+                                       .pPushConstantRanges = &constants};
+    return DEVICE_CREATE(device, PipelineLayout, &info, &device->layout, error);
+}
+
+bool device_open(Device *device, const Instance *instance, Error *error) {
+    if (!find_queue_family(device, instance->surface))
+        return error_set(error, "the Vulkan device %s cannot %s", device->properties.deviceName,
+                         instance->surface ? "present to the window" : "draw");
+    return create_handle(device, instance->surface, error) && create_image_layout(device, error) &&
+           create_pipeline_layout(device, error);
 }
 
 void device_destroy(Device *device) {
     if (!device->handle)
         return;
+    device->vk->DestroyPipelineLayout(device->handle, device->layout, NULL);
     device->vk->DestroyDescriptorSetLayout(device->handle, device->image_layout, NULL);
     device->vk->DestroySampler(device->handle, device->sampler, NULL);
     device->vk->DestroyDevice(device->handle, NULL);

@@ -19,7 +19,6 @@
     X(CmdBindDescriptorSets)                                                                       \
     X(CmdBindPipeline)                                                                             \
     X(CmdBindVertexBuffers)                                                                        \
-    X(CmdClearAttachments)                                                                         \
     X(CmdCopyBufferToImage)                                                                        \
     X(CmdCopyImage)                                                                                \
     X(CmdCopyImageToBuffer)                                                                        \
@@ -74,7 +73,7 @@
     X(GetBufferMemoryRequirements)                                                                 \
     X(GetDeviceQueue)                                                                              \
     X(GetImageMemoryRequirements)                                                                  \
-    X(GetPhysicalDeviceFeatures)                                                                   \
+    X(GetPhysicalDeviceFeatures2KHR)                                                               \
     X(GetPhysicalDeviceMemoryProperties)                                                           \
     X(GetPhysicalDeviceProperties)                                                                 \
     X(GetPhysicalDeviceQueueFamilyProperties)                                                      \
@@ -90,7 +89,8 @@
     X(ResetCommandPool)                                                                            \
     X(ResetFences)                                                                                 \
     X(UpdateDescriptorSets)                                                                        \
-    X(WaitForFences)
+    X(WaitForFences)                                                                               \
+    X(WaitForPresentKHR)
 
 // Those of an extension that is not enabled may be NULL.
 typedef struct Functions {

@@ -13,10 +13,10 @@ typedef struct Gpu {
     Flights flights;
     Textures textures;
     Painter painter;
-    Pipelines off_screen;
     Swapchain swapchain; // all zeros when headless
-    Image picture;       // of the last `render`
-    Image unscaled;      // a frame on its way to a viewport of another size
+    Image scratch;       // each other pass, on its way to a texture or the window
+    Image picture;       // holds that of the last `render`
+    Size picture_size;
     Buffer read_back;
 } Gpu;
 
@@ -35,8 +35,9 @@ static void gpu_drop_texture(Backend *backend, uint32_t id) {
     textures_drop(&((Gpu *)backend)->textures, id);
 }
 
-static bool resize_target(Gpu *gpu, Image *target, Size size, Error *error) {
-    if (same_size(target->size, size))
+static bool grow_target(Gpu *gpu, Image *target, Size size, Error *error) {
+    Size grown = {MAX(size.width, target->size.width), MAX(size.height, target->size.height)};
+    if (same_size(grown, target->size))
         return true;
     const VkPhysicalDeviceLimits *limits = &gpu->device.properties.limits;
     uint32_t widest = MIN(limits->maxFramebufferWidth, limits->maxImageDimension2D);
@@ -46,18 +47,27 @@ static bool resize_target(Gpu *gpu, Image *target, Size size, Error *error) {
                          size.width, size.height, gpu->backend.device, widest, tallest);
     flights_retire(&gpu->flights, target);
     ImageOptions options = {
-        .format = PIXELS_FORMAT, .size = size, .layers = 1, .pass = gpu->off_screen.pass};
+        .format = PIXELS_FORMAT, .size = grown, .layers = 1, .pass = gpu->painter.pipelines.pass};
     return image_create(&gpu->device, target, &options, error);
 }
 
-static bool render_frame(Gpu *gpu, const Frame *frame, Error *error) {
+// Gives the flight that holds the commands, or NULL.
+static Flight *record_frame(Gpu *gpu, const Frame *frame, Image *picture, Error *error) {
     Flight *flight = textures_open_flight(&gpu->textures, error);
-    if (!flight || !resize_target(gpu, &gpu->picture, frame->size, error) ||
-        !painter_prepare(&gpu->painter, frame, flight, &gpu->off_screen, error))
-        return false;
-    painter_draw(&gpu->painter, &gpu->picture, 0, 0);
-    gpu->backend.extra_draw_calls = painter_extra_draws(&gpu->painter);
-    return flights_finish(&gpu->flights, error);
+    textures_end_frame(&gpu->textures);
+    const Pass *screen = frame_screen(frame);
+    for (const Pass *pass = frame->passes; flight && pass <= screen; pass++)
+        if (!grow_target(gpu, pass == screen ? picture : &gpu->scratch, pass->size, error))
+            return NULL;
+    if (!flight || !painter_draw(&gpu->painter, frame, flight, &gpu->scratch, picture, error))
+        return NULL;
+    gpu->backend.extra_draw_calls = gpu->painter.draws.count - screen->batch_count;
+    return flight;
+}
+
+static bool render_frame(Gpu *gpu, const Frame *frame, Error *error) {
+    gpu->picture_size = frame_screen(frame)->size;
+    return record_frame(gpu, frame, &gpu->picture, error) && flights_finish(&gpu->flights, error);
 }
 
 static bool gpu_render(Backend *backend, const Frame *frame, Error *error) {
@@ -68,7 +78,7 @@ static bool gpu_render(Backend *backend, const Frame *frame, Error *error) {
 static void record_read_back(const Gpu *gpu, VkCommandBuffer commands) {
     const Device *device = &gpu->device;
     VkBufferImageCopy copy = {.imageSubresource = image_layers(0, 1),
-                              .imageExtent = image_extent(gpu->picture.size)};
+                              .imageExtent = image_extent(gpu->picture_size)};
     image_change_use(device, commands, &gpu->picture, IMAGE_SAMPLED, IMAGE_COPY_SOURCE);
     device->vk->CmdCopyImageToBuffer(commands, gpu->picture.handle,
                                      VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, gpu->read_back.handle, 1,
@@ -84,7 +94,7 @@ static void record_read_back(const Gpu *gpu, VkCommandBuffer commands) {
 
 static bool read_picture(Gpu *gpu, const Pixels *picture, Error *error) {
     Size size = {picture->width, picture->height};
-    assert(same_size(size, gpu->picture.size));
+    assert(same_size(size, gpu->picture_size));
     size_t bytes = sizeof(uint32_t) * size.width * size.height;
     Flight *flight = textures_open_flight(&gpu->textures, error);
     if (!flight || !buffer_reserve(&gpu->device, &gpu->read_back, bytes,
@@ -107,29 +117,14 @@ static bool gpu_read(Backend *backend, const Pixels *picture, Error *error) {
 // What can fail comes before an image is acquired, since the only way to give one back is to show
 // it. Without an image the flight still goes, for its uploads and retired images.
 static bool present_frame(Gpu *gpu, const Frame *frame, Rect viewport, Error *error) {
-    Pipelines *on_screen = &gpu->swapchain.pipelines;
-    bool scaled = !same_size(frame->size, (Size){viewport.width, viewport.height});
-    Flight *flight = textures_open_flight(&gpu->textures, error);
-    if (!flight)
-        return false;
-    if (scaled && !(resize_target(gpu, &gpu->unscaled, frame->size, error) &&
-                    pipelines_for_scaling(on_screen, error)))
-        return false;
+    const Flight *flight = record_frame(gpu, frame, &gpu->scratch, error);
     const SwapImage *target = NULL;
-    if (!painter_prepare(&gpu->painter, frame, flight, scaled ? &gpu->off_screen : on_screen,
-                         error) ||
-        !swapchain_acquire(&gpu->swapchain, flight->acquired, &target, error))
+    if (!flight || !swapchain_acquire(&gpu->swapchain, flight->acquired, &target, error))
         return false;
-    gpu->backend.extra_draw_calls = painter_extra_draws(&gpu->painter);
     if (!target)
         return flights_submit(&gpu->flights, VK_NULL_HANDLE, error);
-
-    if (scaled) {
-        painter_draw(&gpu->painter, &gpu->unscaled, 0, 0);
-        painter_scale(on_screen, flight, &gpu->unscaled, &target->image, viewport);
-    } else {
-        painter_draw(&gpu->painter, &target->image, viewport.x, viewport.y);
-    }
+    painter_present(&gpu->painter, flight, &gpu->swapchain.pipeline, &gpu->scratch,
+                    frame_screen(frame)->size, &target->image, viewport);
     return flights_submit(&gpu->flights, target->drawn, error) &&
            swapchain_present(&gpu->swapchain, target, error);
 }
@@ -140,45 +135,62 @@ static bool gpu_present(Backend *backend, const Frame *frame, Rect viewport, Err
     return conclude(gpu, present_frame(gpu, frame, viewport, error), error);
 }
 
+static void close_device(Gpu *gpu) {
+    if (!gpu->device.handle)
+        return;
+    Error ignored; // a lost device is idle too
+    device_wait(&gpu->device, &ignored);
+    flights_destroy(&gpu->flights);
+    textures_destroy(&gpu->textures);
+    painter_destroy(&gpu->painter);
+    image_destroy(&gpu->device, &gpu->picture);
+    image_destroy(&gpu->device, &gpu->scratch);
+    buffer_destroy(&gpu->device, &gpu->read_back);
+    swapchain_destroy(&gpu->swapchain);
+    device_destroy(&gpu->device);
+}
+
 static void gpu_destroy(Backend *backend) {
     Gpu *gpu = (Gpu *)backend;
-    if (gpu->device.handle) {
-        Error ignored; // a lost device is idle too
-        device_wait(&gpu->device, &ignored);
-        flights_destroy(&gpu->flights);
-        textures_destroy(&gpu->textures);
-        painter_destroy(&gpu->painter);
-        image_destroy(&gpu->device, &gpu->picture);
-        image_destroy(&gpu->device, &gpu->unscaled);
-        buffer_destroy(&gpu->device, &gpu->read_back);
-        pipelines_destroy(&gpu->off_screen);
-        swapchain_destroy(&gpu->swapchain);
-        device_destroy(&gpu->device);
-    }
+    close_device(gpu);
     instance_destroy(&gpu->instance);
     free(gpu);
 }
 
+static bool open_device(Gpu *gpu, const Device *device, const Window *window, GpuDepth depth,
+                        Error *error) {
+    close_device(gpu);
+    gpu->device = *device;
+    gpu->flights = (Flights){0};
+    gpu->swapchain = (Swapchain){0};
+    gpu->painter = (Painter){.device = &gpu->device, .textures = &gpu->textures, .depth = depth};
+    return device_open(&gpu->device, &gpu->instance, error) &&
+           flights_create(&gpu->flights, &gpu->device, error) &&
+           (!window || swapchain_create(&gpu->swapchain, &gpu->device, window,
+                                        gpu->instance.surface, error)) &&
+           sprite_pipelines_create(&gpu->painter.pipelines, &gpu->device, error);
+}
+
+// Where no device works, the error is the first one's.
 static bool start(Gpu *gpu, const Window *window, const GpuOptions *options,
                   GpuIntercept *intercept, Error *error) {
     if (!instance_create(&gpu->instance, window, options->validate, error))
         return false;
     if (intercept)
         intercept(&gpu->instance.vk);
-    return device_create(&gpu->device, &gpu->instance, options->hardware_only, error) &&
-           flights_create(&gpu->flights, &gpu->device, error) &&
-           pipelines_create(&gpu->off_screen, &gpu->device, PIXELS_FORMAT,
-                            VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL, error) &&
-           (!window ||
-            swapchain_create(&gpu->swapchain, &gpu->device, window, gpu->instance.surface, error));
+    Devices devices = {0};
+    bool listed = devices_list(&devices, &gpu->instance, options, error), opened = false;
+    for (size_t i = 0; listed && !opened && i < devices.count; i++)
+        opened =
+            open_device(gpu, &devices.items[i], window, options->depth, i ? &(Error){""} : error);
+    array_free(&devices);
+    return opened;
 }
 
 Backend *gpu_create_intercepted(Window *window, const GpuOptions *options, GpuIntercept *intercept,
                                 Error *error) {
     Gpu *gpu = memory_zeroed(1, sizeof *gpu);
     gpu->textures.flights = &gpu->flights;
-    gpu->painter.textures = &gpu->textures;
-    gpu->painter.depth = options->depth;
     if (!conclude(gpu, start(gpu, window, options, intercept, error), error)) {
         gpu_destroy(&gpu->backend);
         return NULL;
@@ -187,7 +199,7 @@ Backend *gpu_create_intercepted(Window *window, const GpuOptions *options, GpuIn
         .name = "vulkan",
         .device = gpu->device.properties.deviceName,
         .waits_for_display = window && swapchain_waits_for_display(&gpu->swapchain),
-        .shares_cpu = device_is_cpu(&gpu->device),
+        .draws_into_textures = true,
         .write_texture = gpu_write_texture,
         .drop_texture = gpu_drop_texture,
         .render = gpu_render,

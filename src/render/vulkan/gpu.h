@@ -12,7 +12,8 @@ typedef enum GpuDepth {
 } GpuDepth;
 
 typedef struct GpuOptions {
-    bool hardware_only; // passes over devices that draw on the CPU
+    bool hardware_only;    // passes over devices that draw on the CPU
+    const char *preferred; // part of the name of the device to try first, or NULL
     // Turns on the Khronos validation layer. Its warnings and errors are reported, and make every
     // call fail from then on. One that no call is left to fail for ends the process with status 1.
     bool validate;

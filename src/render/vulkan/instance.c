@@ -63,7 +63,7 @@ static bool create_handle(Instance *instance, Extensions *extensions, bool valid
     };
     if (add_if_offered(instance, extensions, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME))
         info.flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
-    // A device's portability subset depends on this one.
+    // A device's portability subset and waiting for presents depend on this one.
     add_if_offered(instance, extensions, VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME);
 
     // A messenger in this chain hears the instance's own creation and destruction.

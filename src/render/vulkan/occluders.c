@@ -31,7 +31,8 @@ static float area_of(Rect rect) {
     return (float)rect.width * (float)rect.height;
 }
 
-float sprite_drawn_px(const Sprite *sprite) {
+// About how many pixels a quad over the sprite has.
+static float sprite_drawn_px(const Sprite *sprite) {
     float box = area_of(box_of(sprite));
     if (!(sprite->flags & SPRITE_SLANTED))
         return box;
@@ -48,7 +49,8 @@ static float testing_cost(const Sprite *sprite) {
 }
 
 static bool may_be_opaque(const Sprite *sprite) {
-    return sprite->tint >> 24 == 255 && !(sprite->flags & (SPRITE_MULTIPLY | SPRITE_DISTANCE));
+    return sprite->tint >> 24 == 255 && sprite->blend == BLEND_ALPHA &&
+           !(sprite->flags & SPRITE_DISTANCE);
 }
 
 // The share of a sprite's pixels that are opaque, going by a few texels.
@@ -68,20 +70,20 @@ static float opaque_share(const Sprite *sprite, const Textures *textures) {
 }
 
 // From a few of the sprites, so that most frames cost next to nothing.
-static bool is_promising(const Frame *frame, const Textures *textures) {
-    size_t step = frame->sprite_count / SURVEY_SPRITES + 1;
+static bool is_promising(const Pass *pass, const Textures *textures) {
+    size_t step = pass->sprite_count / SURVEY_SPRITES + 1;
     float drawn = 0, savings = 0;
-    for (size_t i = step / 2; i < frame->sprite_count; i += step) {
-        const Sprite *sprite = &frame->sprites[i];
+    for (size_t i = step / 2; i < pass->sprite_count; i += step) {
+        const Sprite *sprite = &pass->sprites[i];
         float pixels = sprite_drawn_px(sprite);
         drawn += pixels * (float)step;
         savings += pixels * shading_cost(sprite) * (1 - MIN_GAIN) - testing_cost(sprite);
     }
-    float layer = (float)frame->size.width * (float)frame->size.height;
+    float layer = (float)pass->size.width * (float)pass->size.height;
     if (drawn < MIN_DRAWN_PX || drawn < MIN_LAYERS * layer || savings <= 0)
         return false;
-    for (size_t i = step / 2; i < frame->sprite_count; i += step)
-        if (opaque_share(&frame->sprites[i], textures) > 0)
+    for (size_t i = step / 2; i < pass->sprite_count; i += step)
+        if (opaque_share(&pass->sprites[i], textures) > 0)
             return true;
     return false;
 }
@@ -92,13 +94,13 @@ static int cells_along(int length_px) {
 
 // Returns the share of `box` that was open, and covers the share `covered` of that. Within a cell,
 // sprites are taken to lie at random.
-static float cover(Occluders *occluders, Size frame, Rect box, float covered) {
+static float cover(Occluders *occluders, Size pass, Rect box, float covered) {
     float open_px = 0;
     for (int y = box.y / CELL_PX; y * CELL_PX < box.y + box.height; y++) {
         for (int x = box.x / CELL_PX; x * CELL_PX < box.x + box.width; x++) {
-            Rect cell = {x * CELL_PX, y * CELL_PX, MIN(CELL_PX, frame.width - x * CELL_PX),
-                         MIN(CELL_PX, frame.height - y * CELL_PX)};
-            float *open = &occluders->open.items[y * cells_along(frame.width) + x];
+            Rect cell = {x * CELL_PX, y * CELL_PX, MIN(CELL_PX, pass.width - x * CELL_PX),
+                         MIN(CELL_PX, pass.height - y * CELL_PX)};
+            float *open = &occluders->open.items[y * cells_along(pass.width) + x];
             float overlap = area_of(rect_intersect(cell, box));
             open_px += *open * overlap;
             if (covered > 0)
@@ -109,25 +111,25 @@ static float cover(Occluders *occluders, Size frame, Rect box, float covered) {
 }
 
 // Returns how much less the frame costs with the sprites that it chooses, beyond MIN_GAIN.
-static double choose_nearest(Occluders *occluders, const Frame *frame, const Textures *textures) {
+static double choose_nearest(Occluders *occluders, const Pass *pass, const Textures *textures) {
     array_resize(&occluders->open,
-                 (size_t)cells_along(frame->size.width) * cells_along(frame->size.height));
+                 (size_t)cells_along(pass->size.width) * cells_along(pass->size.height));
     for (size_t i = 0; i < occluders->open.count; i++)
         occluders->open.items[i] = 1;
     array_reserve(&occluders->chosen, MAX_OCCLUDERS);
-    double gain = -(double)CLEAR_COST * frame->size.width * frame->size.height;
-    for (size_t i = frame->sprite_count; i-- > 0;) {
-        const Sprite *sprite = &frame->sprites[i];
+    double gain = -(double)CLEAR_COST * pass->size.width * pass->size.height;
+    for (size_t i = pass->sprite_count; i-- > 0;) {
+        const Sprite *sprite = &pass->sprites[i];
         Rect box = box_of(sprite);
         float pixels = sprite_drawn_px(sprite), shading = shading_cost(sprite);
-        float open = cover(occluders, frame->size, box, 0);
+        float open = cover(occluders, pass->size, box, 0);
         gain += pixels * shading * (1 - open - MIN_GAIN) - testing_cost(sprite);
         if (open < MIN_NEWLY_COVERED || occluders->chosen.count == MAX_OCCLUDERS)
             continue;
         float opaque = opaque_share(sprite, textures);
         if (open * opaque < MIN_NEWLY_COVERED)
             continue;
-        cover(occluders, frame->size, box, opaque * pixels / area_of(box));
+        cover(occluders, pass->size, box, opaque * pixels / area_of(box));
         *array_push(&occluders->chosen) = (uint32_t)i;
         // Its open pixels are shaded twice, but for the opaque ones.
         gain -= SPRITE_COST + testing_cost(sprite) + pixels * shading * open * (1 - opaque);
@@ -135,13 +137,13 @@ static double choose_nearest(Occluders *occluders, const Frame *frame, const Tex
     return gain;
 }
 
-void occluders_choose(Occluders *occluders, const Frame *frame, const Textures *textures,
+void occluders_choose(Occluders *occluders, const Pass *pass, const Textures *textures,
                       GpuDepth depth) {
     occluders->chosen.count = 0;
     if (depth == GPU_DEPTH_ALWAYS)
-        choose_nearest(occluders, frame, textures);
-    else if (depth == GPU_DEPTH_AUTO && is_promising(frame, textures) &&
-             choose_nearest(occluders, frame, textures) <= 0)
+        choose_nearest(occluders, pass, textures);
+    else if (depth == GPU_DEPTH_AUTO && is_promising(pass, textures) &&
+             choose_nearest(occluders, pass, textures) <= 0)
         occluders->chosen.count = 0;
 }
 

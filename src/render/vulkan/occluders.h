@@ -16,9 +16,6 @@ typedef struct Occluders {
 } Occluders;
 
 // Chooses none where a depth test would not pay.
-void occluders_choose(Occluders *occluders, const Frame *frame, const Textures *textures,
+void occluders_choose(Occluders *occluders, const Pass *pass, const Textures *textures,
                       GpuDepth depth);
 void occluders_destroy(Occluders *occluders);
-
-// About how many pixels a quad over the sprite has.
-float sprite_drawn_px(const Sprite *sprite);

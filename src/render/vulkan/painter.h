@@ -1,4 +1,4 @@
-// Records the render passes that draw a frame, or that scale a finished one.
+// Records the render passes that draw a frame, and the one that presents it.
 #pragma once
 
 #include "render/vulkan/occluders.h"
@@ -6,34 +6,27 @@
 
 // One draw call, of consecutive instances.
 typedef struct Draw {
-    Batch batch;
+    uint32_t first, count, texture;
     VkPipeline pipeline;
-    bool points;
 } Draw;
 
-// A frame that is ready to be recorded, which then cannot fail.
 typedef struct Painter {
+    const Device *device;
     const Textures *textures;
     GpuDepth depth;
-    const Frame *frame;
-    const Flight *flight;
-    Pipelines *pipelines;
-    Occluders occluders;
-    ARRAY(Draw) draws;
+    SpritePipelines pipelines;
+    ARRAY(Occluders) occluders; // by pass
+    ARRAY(Draw) draws;          // of one pass
 } Painter;
 
 void painter_destroy(Painter *painter);
 
-// Puts the sprites of `frame` into the open `flight`, which takes one frame.
-bool painter_prepare(Painter *painter, const Frame *frame, Flight *flight, Pipelines *pipelines,
-                     Error *error);
+// Records the frame in the open `flight`, which takes one. Passes for textures go through
+// `scratch`, and the screen's is left in the corner of `picture`, which may be the same image.
+bool painter_draw(Painter *painter, const Frame *frame, Flight *flight, const Image *scratch,
+                  const Image *picture, Error *error);
 
-// How many more draw calls the prepared frame takes than it has batches.
-size_t painter_extra_draws(const Painter *painter);
-
-// Draws the prepared frame with its corner at (x, y), and black around it. It may stick out.
-void painter_draw(const Painter *painter, const Image *target, int x, int y);
-
-// Fills `viewport` with `source`, and black around it. pipelines_for_scaling has succeeded.
-void painter_scale(const Pipelines *pipelines, const Flight *flight, const Image *source,
-                   const Image *target, Rect viewport);
+// Fills `viewport` of `target` with the corner of `picture` that has this size, and black around
+// it.
+void painter_present(const Painter *painter, const Flight *flight, const PresentPipeline *pipeline,
+                     const Image *picture, Size size, const Image *target, Rect viewport);

@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-#include "render/vulkan/textures.h"
+#include "render/vulkan/resources.h"
 
 static const uint32_t SPRITE_VERTEX[] = {
 #include "shaders/sprite.vert.inc"
@@ -26,11 +26,11 @@ typedef struct Shader {
 
 // What differs between pipelines.
 typedef struct Recipe {
+    VkRenderPass pass;
     Shader shaders[STAGE_COUNT]; // vertex, fragment
     const VkSpecializationInfo *specialisation;
     VkPipelineVertexInputStateCreateInfo input;
     VkPipelineColorBlendAttachmentState blend;
-    bool points;
     VkPipelineDepthStencilStateCreateInfo depth;
 } Recipe;
 
@@ -45,17 +45,20 @@ static VkAttachmentDescription attachment(VkFormat format, VkAttachmentLoadOp lo
                                      .finalLayout = final_layout};
 }
 
-static bool create_pass(const Pipelines *pipelines, VkImageLayout final_layout,
+// A pass for presenting has no depth buffer.
+static bool create_pass(const Device *device, VkFormat format, bool presents,
                         VkAttachmentLoadOp depth_load, VkRenderPass *pass, Error *error) {
+    VkImageLayout final_layout =
+        presents ? VK_IMAGE_LAYOUT_PRESENT_SRC_KHR : VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
     VkAttachmentReference color = {0, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
     VkAttachmentReference depth = {1, VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL};
     VkAttachmentDescription attachments[] = {
-        attachment(pipelines->format, VK_ATTACHMENT_LOAD_OP_CLEAR, VK_ATTACHMENT_STORE_OP_STORE,
-                   final_layout),
+        attachment(format, VK_ATTACHMENT_LOAD_OP_CLEAR, VK_ATTACHMENT_STORE_OP_STORE, final_layout),
         attachment(DEPTH_FORMAT, depth_load, VK_ATTACHMENT_STORE_OP_DONT_CARE, depth.layout),
     };
-    VkSubpassDescription subpass = {
-        .colorAttachmentCount = 1, .pColorAttachments = &color, .pDepthStencilAttachment = &depth};
+    VkSubpassDescription subpass = {.colorAttachmentCount = 1,
+                                    .pColorAttachments = &color,
+                                    .pDepthStencilAttachment = presents ? NULL : &depth};
     // The pass comes after the image's acquisition or earlier uses, and before it is sampled.
     VkPipelineStageFlags drawing = VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT |
                                    VK_PIPELINE_STAGE_EARLY_FRAGMENT_TESTS_BIT |
@@ -70,52 +73,18 @@ static bool create_pass(const Pipelines *pipelines, VkImageLayout final_layout,
         {0, VK_SUBPASS_EXTERNAL, drawing, sampling, write, VK_ACCESS_SHADER_READ_BIT, 0},
     };
     VkRenderPassCreateInfo info = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
-                                   .attachmentCount = COUNT_OF(attachments),
+                                   .attachmentCount = presents ? 1 : 2,
                                    .pAttachments = attachments,
                                    .subpassCount = 1,
                                    .pSubpasses = &subpass,
                                    .dependencyCount = COUNT_OF(dependencies),
                                    .pDependencies = dependencies};
-    return DEVICE_CREATE(pipelines->device, RenderPass, &info, pass, error);
-}
-
-bool pipelines_create(Pipelines *pipelines, const Device *device, VkFormat format,
-                      VkImageLayout final_layout, Error *error) {
-    static_assert(sizeof(Constants) <= 128, "Vulkan guarantees no more");
-    pipelines->device = device;
-    pipelines->format = format;
-    VkPushConstantRange constants = {CONSTANT_STAGES, 0, sizeof(Constants)};
-    VkPipelineLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                       .setLayoutCount = 1,
-                                       .pSetLayouts = &device->image_layout,
-                                       .pushConstantRangeCount = 1,
-                                       .pPushConstantRanges = &constants};
-    return DEVICE_CREATE(device, PipelineLayout, &info, &pipelines->layout, error) &&
-           create_pass(pipelines, final_layout, VK_ATTACHMENT_LOAD_OP_DONT_CARE, &pipelines->pass,
-                       error) &&
-           create_pass(pipelines, final_layout, VK_ATTACHMENT_LOAD_OP_CLEAR, &pipelines->depth_pass,
-                       error);
-}
-
-void pipelines_destroy(Pipelines *pipelines) {
-    const Device *device = pipelines->device;
-    if (!device)
-        return;
-    for (size_t i = 0; i < FEATURE_COMBINATIONS; i++)
-        device->vk->DestroyPipeline(device->handle, pipelines->sprites[i], NULL);
-    device->vk->DestroyPipeline(device->handle, pipelines->scale, NULL);
-    device->vk->DestroyRenderPass(device->handle, pipelines->pass, NULL);
-    device->vk->DestroyRenderPass(device->handle, pipelines->depth_pass, NULL);
-    device->vk->DestroyPipelineLayout(device->handle, pipelines->layout, NULL);
+    return DEVICE_CREATE(device, RenderPass, &info, pass, error);
 }
 
 static const VkPipelineInputAssemblyStateCreateInfo STRIP = {
     .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
     .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP,
-};
-static const VkPipelineInputAssemblyStateCreateInfo POINTS = {
-    .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-    .topology = VK_PRIMITIVE_TOPOLOGY_POINT_LIST,
 };
 static const VkPipelineViewportStateCreateInfo ONE_VIEWPORT = {
     .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
@@ -137,7 +106,7 @@ static const VkPipelineDynamicStateCreateInfo DYNAMIC_VIEWPORT = {
     .pDynamicStates = (const VkDynamicState[]){VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR},
 };
 
-static VkResult link_stages(const Pipelines *pipelines, Recipe recipe,
+static VkResult link_stages(const Device *device, Recipe recipe,
                             const VkPipelineShaderStageCreateInfo *stages, VkPipeline *pipeline) {
     recipe.input.sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO;
     recipe.depth.sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO;
@@ -152,22 +121,20 @@ static VkResult link_stages(const Pipelines *pipelines, Recipe recipe,
                                          .stageCount = STAGE_COUNT,
                                          .pStages = stages,
                                          .pVertexInputState = &recipe.input,
-                                         .pInputAssemblyState = recipe.points ? &POINTS : &STRIP,
+                                         .pInputAssemblyState = &STRIP,
                                          .pViewportState = &ONE_VIEWPORT,
                                          .pRasterizationState = &BOTH_FACES,
                                          .pMultisampleState = &ONE_SAMPLE,
                                          .pDepthStencilState = &recipe.depth,
                                          .pColorBlendState = &blend,
                                          .pDynamicState = &DYNAMIC_VIEWPORT,
-                                         .layout = pipelines->layout,
-                                         .renderPass = pipelines->pass};
-    const Device *device = pipelines->device;
+                                         .layout = device->layout,
+                                         .renderPass = recipe.pass};
     return device->vk->CreateGraphicsPipelines(device->handle, VK_NULL_HANDLE, 1, &info, NULL,
                                                pipeline);
 }
 
-static VkPipeline build(const Pipelines *pipelines, const Recipe *recipe, Error *error) {
-    const Device *device = pipelines->device;
+static bool build(const Device *device, const Recipe *recipe, VkPipeline *pipeline, Error *error) {
     VkPipelineShaderStageCreateInfo stages[STAGE_COUNT] = {0};
     bool fine = true;
     for (int i = 0; fine && i < STAGE_COUNT; i++) {
@@ -182,26 +149,31 @@ static VkPipeline build(const Pipelines *pipelines, const Recipe *recipe, Error 
                                          .pCode = recipe->shaders[i].words};
         fine = DEVICE_CREATE(device, ShaderModule, &info, &stages[i].module, error);
     }
-    VkPipeline pipeline = VK_NULL_HANDLE;
-    fine = fine && succeeded(link_stages(pipelines, *recipe, stages, &pipeline),
-                             "create a pipeline", error);
+    fine = fine && CREATED(link_stages(device, *recipe, stages, pipeline), pipeline,
+                           "create a pipeline", error);
     for (int i = 0; i < STAGE_COUNT; i++)
         device->vk->DestroyShaderModule(device->handle, stages[i].module, NULL);
-    return fine ? pipeline : VK_NULL_HANDLE;
+    return fine;
 }
 
-// Alpha is blended like the colours, as the reference does it.
-static VkPipelineColorBlendAttachmentState premultiplied_blend(bool multiply) {
-    VkBlendFactor source = multiply ? VK_BLEND_FACTOR_DST_COLOR : VK_BLEND_FACTOR_ONE;
+static VkPipelineColorBlendAttachmentState blend_state(const BlendMode *mode) {
+    static const VkBlendFactor FACTORS[] = {
+        [FACTOR_ONE] = VK_BLEND_FACTOR_ONE,
+        [FACTOR_DESTINATION_COLOR] = VK_BLEND_FACTOR_DST_COLOR,
+        [FACTOR_ONE_MINUS_SOURCE_ALPHA] = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+    };
     return (VkPipelineColorBlendAttachmentState){
-        .srcColorBlendFactor = source,
-        .dstColorBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
-        .srcAlphaBlendFactor = source,
-        .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+        .blendEnable = VK_TRUE,
+        .srcColorBlendFactor = FACTORS[mode->source],
+        .dstColorBlendFactor = FACTORS[mode->destination],
+        .srcAlphaBlendFactor = FACTORS[mode->source],
+        .dstAlphaBlendFactor = FACTORS[mode->destination],
     };
 }
 
-VkPipeline pipelines_for_sprites(Pipelines *pipelines, uint32_t features, Error *error) {
+// `mode` is NULL for occluders.
+static bool build_for_sprites(const Device *device, VkRenderPass pass, const BlendMode *mode,
+                              bool tested, VkPipeline *pipeline, Error *error) {
     static_assert(sizeof(Sprite) == 64 && offsetof(Sprite, left) == 32 &&
                       offsetof(Sprite, tint) == 48 && offsetof(Sprite, edge) == 60,
                   "shaders/sprite.vert unpacks this layout");
@@ -211,16 +183,12 @@ VkPipeline pipelines_for_sprites(Pipelines *pipelines, uint32_t features, Error 
         {2, 0, VK_FORMAT_R32G32B32A32_SINT, offsetof(Sprite, left)},
         {3, 0, VK_FORMAT_R32G32B32A32_SINT, offsetof(Sprite, tint)},
     };
-    static const VkSpecializationMapEntry entries[] = {{0, 0, 4}, {1, 4, 4}};
-    assert(features < FEATURE_COMBINATIONS);
-    if (pipelines->sprites[features])
-        return pipelines->sprites[features];
-
-    bool points = features & FEATURE_POINTS;
-    VkVertexInputBindingDescription binding = {
-        0, sizeof(Sprite), points ? VK_VERTEX_INPUT_RATE_VERTEX : VK_VERTEX_INPUT_RATE_INSTANCE};
-    uint32_t values[] = {features, TILE_SHIFT};
+    static const VkVertexInputBindingDescription binding = {0, sizeof(Sprite),
+                                                            VK_VERTEX_INPUT_RATE_INSTANCE};
+    static const VkSpecializationMapEntry entries[] = {{0, 0, 4}, {1, 4, 4}, {2, 8, 4}};
+    VkBool32 values[] = {tested, !mode, mode && mode->limits_color}; // see shaders/sprite.glsl
     Recipe recipe = {
+        .pass = pass,
         .shaders = {{SPRITE_VERTEX, sizeof SPRITE_VERTEX},
                     {SPRITE_FRAGMENT, sizeof SPRITE_FRAGMENT}},
         .specialisation =
@@ -229,20 +197,53 @@ VkPipeline pipelines_for_sprites(Pipelines *pipelines, uint32_t features, Error 
                   .pVertexBindingDescriptions = &binding,
                   .vertexAttributeDescriptionCount = COUNT_OF(attributes),
                   .pVertexAttributeDescriptions = attributes},
-        .blend = premultiplied_blend(features & SPRITE_MULTIPLY),
-        .points = points,
-        .depth = {.depthTestEnable = (features & FEATURE_TESTED) != 0,
-                  .depthWriteEnable = (features & FEATURE_OCCLUDING) != 0,
+        .blend = mode ? blend_state(mode) : (VkPipelineColorBlendAttachmentState){0},
+        .depth = {.depthTestEnable = tested,
+                  .depthWriteEnable = !mode,
                   .depthCompareOp = VK_COMPARE_OP_LESS},
     };
-    recipe.blend.blendEnable = !(features & FEATURE_OCCLUDING);
-    return pipelines->sprites[features] = build(pipelines, &recipe, error);
+    return build(device, &recipe, pipeline, error);
 }
 
-VkPipeline pipelines_for_scaling(Pipelines *pipelines, Error *error) {
-    Recipe recipe = {
-        .shaders = {{SCALE_VERTEX, sizeof SCALE_VERTEX}, {SCALE_FRAGMENT, sizeof SCALE_FRAGMENT}}};
-    if (!pipelines->scale)
-        pipelines->scale = build(pipelines, &recipe, error);
-    return pipelines->scale;
+bool sprite_pipelines_create(SpritePipelines *pipelines, const Device *device, Error *error) {
+    bool fine =
+        create_pass(device, PIXELS_FORMAT, false, VK_ATTACHMENT_LOAD_OP_DONT_CARE, &pipelines->pass,
+                    error) &&
+        create_pass(device, PIXELS_FORMAT, false, VK_ATTACHMENT_LOAD_OP_CLEAR,
+                    &pipelines->depth_pass, error) &&
+        build_for_sprites(device, pipelines->pass, NULL, true, &pipelines->occluding, error);
+    for (int blend = 0; fine && blend < BLEND_COUNT; blend++) {
+        const BlendMode *mode = &BLEND_MODES[blend];
+        fine = mode->drops_alpha || (build_for_sprites(device, pipelines->pass, mode, false,
+                                                       &pipelines->plain[blend], error) &&
+                                     build_for_sprites(device, pipelines->pass, mode, true,
+                                                       &pipelines->tested[blend], error));
+    }
+    return fine;
+}
+
+void sprite_pipelines_destroy(SpritePipelines *pipelines, const Device *device) {
+    for (int blend = 0; blend < BLEND_COUNT; blend++) {
+        device->vk->DestroyPipeline(device->handle, pipelines->plain[blend], NULL);
+        device->vk->DestroyPipeline(device->handle, pipelines->tested[blend], NULL);
+    }
+    device->vk->DestroyPipeline(device->handle, pipelines->occluding, NULL);
+    device->vk->DestroyRenderPass(device->handle, pipelines->pass, NULL);
+    device->vk->DestroyRenderPass(device->handle, pipelines->depth_pass, NULL);
+}
+
+bool present_pipeline_create(PresentPipeline *pipeline, const Device *device, VkFormat format,
+                             Error *error) {
+    return create_pass(device, format, true, VK_ATTACHMENT_LOAD_OP_DONT_CARE, &pipeline->pass,
+                       error) &&
+           build(device,
+                 &(Recipe){.pass = pipeline->pass,
+                           .shaders = {{SCALE_VERTEX, sizeof SCALE_VERTEX},
+                                       {SCALE_FRAGMENT, sizeof SCALE_FRAGMENT}}},
+                 &pipeline->handle, error);
+}
+
+void present_pipeline_destroy(PresentPipeline *pipeline, const Device *device) {
+    device->vk->DestroyPipeline(device->handle, pipeline->handle, NULL);
+    device->vk->DestroyRenderPass(device->handle, pipeline->pass, NULL);
 }

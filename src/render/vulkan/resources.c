@@ -204,12 +204,12 @@ static bool create_descriptor(const Device *device, Image *image, Error *error) 
 
 static bool create_framebuffer(const Device *device, Image *image, VkRenderPass pass,
                                Error *error) {
-    if (!create_depth(device, &image->depth, image->size, error))
+    if (!image->borrowed && !create_depth(device, &image->depth, image->size, error))
         return false;
     VkImageView views[] = {image->view, image->depth.view};
     VkFramebufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
                                     .renderPass = pass,
-                                    .attachmentCount = COUNT_OF(views),
+                                    .attachmentCount = image->borrowed ? 1 : 2,
                                     .pAttachments = views,
                                     .width = image->size.width,
                                     .height = image->size.height,

@@ -25,7 +25,7 @@ typedef struct DepthBuffer {
 
 typedef struct Image {
     VkImage handle;
-    bool borrowed; // from a swapchain, and so without memory or descriptor
+    bool borrowed; // from a swapchain, and so without memory, descriptor or depth buffer
     VkDeviceMemory memory;
     VkImageView view;
     VkDescriptorPool pool;

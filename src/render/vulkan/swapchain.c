@@ -1,7 +1,7 @@
 #include "render/vulkan/swapchain.h"
 
 // A window that nobody sees may never give an image back.
-static const uint64_t ACQUIRE_TIMEOUT_NS = 100000000;
+static const uint64_t TIMEOUT_NS = 100000000;
 
 static bool get_capabilities(const Swapchain *swapchain, VkSurfaceCapabilitiesKHR *capabilities,
                              Error *error) {
@@ -83,8 +83,8 @@ static bool create_images(Swapchain *swapchain, Error *error) {
     bool fine =
         succeeded(list(device->handle, swapchain->handle, &count, handles), "list images", error);
     for (uint32_t i = 0; fine && i < count; i++) {
-        ImageOptions options = {swapchain->pipelines.format, swapchain->size, 1,
-                                swapchain->pipelines.pass, handles[i]};
+        ImageOptions options = {swapchain->format, swapchain->size, 1, swapchain->pipeline.pass,
+                                handles[i]};
         SwapImage *image = array_push(&swapchain->images);
         *image = (SwapImage){0};
         fine = image_create(device, &image->image, &options, error) &&
@@ -97,13 +97,16 @@ static bool create_images(Swapchain *swapchain, Error *error) {
 static VkSwapchainCreateInfoKHR swapchain_info(const Swapchain *swapchain,
                                                const VkSurfaceCapabilitiesKHR *capabilities) {
     uint32_t most = capabilities->maxImageCount ? capabilities->maxImageCount : UINT32_MAX;
+    // FIFO fills every image with a frame that waits, so each one more is a frame of lag.
+    uint32_t images =
+        MAX(capabilities->minImageCount + (swapchain->mode != VK_PRESENT_MODE_FIFO_KHR), 2);
     VkCompositeAlphaFlagsKHR alphas = capabilities->supportedCompositeAlpha;
     bool upright = capabilities->supportedTransforms & VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR;
     return (VkSwapchainCreateInfoKHR){
         .sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
         .surface = swapchain->surface,
-        .minImageCount = MIN(capabilities->minImageCount + 1, most),
-        .imageFormat = swapchain->pipelines.format,
+        .minImageCount = MIN(images, most),
+        .imageFormat = swapchain->format,
         .imageColorSpace = VK_COLOR_SPACE_SRGB_NONLINEAR_KHR,
         .imageExtent = {swapchain->size.width, swapchain->size.height},
         .imageArrayLayers = 1,
@@ -121,6 +124,7 @@ static bool rebuild(Swapchain *swapchain, const VkSurfaceCapabilitiesKHR *capabi
                     Error *error) {
     const Device *device = swapchain->device;
     swapchain->stale = true;
+    swapchain->presents = 0;
     if (!device_wait(device, error))
         return false;
     VkSwapchainCreateInfoKHR info = swapchain_info(swapchain, capabilities);
@@ -176,12 +180,11 @@ bool swapchain_create(Swapchain *swapchain, const Device *device, const Window *
     if (!get_capabilities(swapchain, &capabilities, error))
         return false;
     choose_modes(swapchain, &capabilities);
-    VkFormat format = find_format(swapchain);
-    if (!format)
+    swapchain->format = find_format(swapchain);
+    if (!swapchain->format)
         return error_set(error, "the Vulkan device %s cannot present 8-bit UNORM colour",
                          device->properties.deviceName);
-    return pipelines_create(&swapchain->pipelines, device, format, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR,
-                            error) &&
+    return present_pipeline_create(&swapchain->pipeline, device, swapchain->format, error) &&
            refresh(swapchain, error);
 }
 
@@ -192,12 +195,17 @@ void swapchain_destroy(Swapchain *swapchain) {
     destroy_images(swapchain);
     array_free(&swapchain->images);
     device->vk->DestroySwapchainKHR(device->handle, swapchain->handle, NULL);
-    pipelines_destroy(&swapchain->pipelines);
+    present_pipeline_destroy(&swapchain->pipeline, device);
 }
 
-// Takes the result of acquiring or presenting.
+// Takes the result of acquiring or presenting. Some drivers and layers call every swapchain
+// suboptimal, so that is believed again only after a whole frame without it.
 static bool note_result(Swapchain *swapchain, VkResult result, Error *error) {
-    swapchain->stale |= result == VK_SUBOPTIMAL_KHR || result == VK_ERROR_OUT_OF_DATE_KHR;
+    enum { RESULTS_A_FRAME = 3 };
+    swapchain->stale |= result == VK_SUBOPTIMAL_KHR && !swapchain->distrust;
+    swapchain->distrust =
+        result == VK_SUBOPTIMAL_KHR ? RESULTS_A_FRAME : MAX(swapchain->distrust - 1, 0);
+    swapchain->stale |= result == VK_ERROR_OUT_OF_DATE_KHR;
     return result == VK_ERROR_OUT_OF_DATE_KHR || succeeded(result, "present to the window", error);
 }
 
@@ -214,9 +222,8 @@ bool swapchain_acquire(Swapchain *swapchain, VkSemaphore acquired, const SwapIma
         if (swapchain->stale)
             return true;
         uint32_t index = 0;
-        result =
-            device->vk->AcquireNextImageKHR(device->handle, swapchain->handle, ACQUIRE_TIMEOUT_NS,
-                                            acquired, VK_NULL_HANDLE, &index);
+        result = device->vk->AcquireNextImageKHR(device->handle, swapchain->handle, TIMEOUT_NS,
+                                                 acquired, VK_NULL_HANDLE, &index);
         if (!note_result(swapchain, result, error))
             return false;
         // A suboptimal image is acquired all the same, and its semaphore has to be waited for.
@@ -229,11 +236,20 @@ bool swapchain_acquire(Swapchain *swapchain, VkSemaphore acquired, const SwapIma
 bool swapchain_present(Swapchain *swapchain, const SwapImage *image, Error *error) {
     const Device *device = swapchain->device;
     uint32_t index = (uint32_t)(image - swapchain->images.items);
+    uint64_t id = ++swapchain->presents;
+    bool waits = device->waits_for_presents && swapchain->mode == VK_PRESENT_MODE_FIFO_KHR;
+    VkPresentIdKHR ids = {VK_STRUCTURE_TYPE_PRESENT_ID_KHR, NULL, 1, &id};
     VkPresentInfoKHR info = {.sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,
+                             .pNext = waits ? &ids : NULL,
                              .waitSemaphoreCount = 1,
                              .pWaitSemaphores = &image->drawn,
                              .swapchainCount = 1,
                              .pSwapchains = &swapchain->handle,
                              .pImageIndices = &index};
-    return note_result(swapchain, device->vk->QueuePresentKHR(device->queue, &info), error);
+    VkResult result = device->vk->QueuePresentKHR(device->queue, &info);
+    // The next frame begins once this is the only one that waits for the display.
+    if (waits && id > 1 && result >= VK_SUCCESS && note_result(swapchain, result, error))
+        result =
+            device->vk->WaitForPresentKHR(device->handle, swapchain->handle, id - 1, TIMEOUT_NS);
+    return note_result(swapchain, result, error);
 }

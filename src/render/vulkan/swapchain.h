@@ -16,13 +16,16 @@ typedef struct Swapchain {
     const Device *device;
     const Window *window;
     VkSurfaceKHR surface;
-    Pipelines pipelines; // for the surface's format
+    VkFormat format;
+    PresentPipeline pipeline;
     VkPresentModeKHR vsync_mode, immediate_mode;
     VkSwapchainKHR handle;
     ARRAY(SwapImage) images;
     Size size;
     VkPresentModeKHR mode;
     bool stale;
+    int distrust;      // good results still to come before a suboptimal one is believed
+    uint64_t presents; // to `handle`
 } Swapchain;
 
 bool swapchain_create(Swapchain *swapchain, const Device *device, const Window *window,

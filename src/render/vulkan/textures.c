@@ -28,11 +28,11 @@ Flight *textures_open_flight(Textures *textures, Error *error) {
     return flight;
 }
 
-static int tiles_along(int length_px) {
-    return (length_px + TILE_SIZE_PX - 1) / TILE_SIZE_PX;
+static int divide_up(int dividend, int divisor) {
+    return (dividend + divisor - 1) / divisor;
 }
 
-// A texture grows only in height, so each tile keeps its layer.
+// A texture grows only by whole pages downward, so each tile keeps its layer.
 static void record_move(const Device *device, VkCommandBuffer commands, const Image *from,
                         const Image *to) {
     image_change_use(device, commands, to, IMAGE_NEW, IMAGE_COPY_TARGET);
@@ -53,9 +53,10 @@ static bool make_room(Textures *textures, const Texture *texture, Error *error) 
         *array_push(&textures->by_id) = (TiledTexture){0};
     TiledTexture *tiled = &textures->by_id.items[texture->id];
     int width = texture->pixels.width, height = texture->pixels.height;
+    int columns = divide_up(width, TILE_MAX_PX), rows = divide_up(height, TILE_MAX_PX);
     ImageOptions options = {.format = PIXELS_FORMAT,
-                            .size = {MIN(width, TILE_SIZE_PX), MIN(height, TILE_SIZE_PX)},
-                            .layers = tiles_along(width) * tiles_along(height)};
+                            .size = {divide_up(width, columns), divide_up(height, rows)},
+                            .layers = columns * rows};
     if (same_size(tiled->image.size, options.size) && tiled->image.layers == options.layers)
         return true;
 
@@ -66,7 +67,7 @@ static bool make_room(Textures *textures, const Texture *texture, Error *error) 
         return error_prefix(error, "a texture of %d by %d pixels", width, height);
     record_move(device, flight->commands, &tiled->image, &image);
     flights_retire(textures->flights, &tiled->image);
-    *tiled = (TiledTexture){image, tiles_along(width), texture};
+    *tiled = (TiledTexture){image, columns, texture};
     return true;
 }
 
@@ -92,32 +93,48 @@ static bool can_wait_too(const Textures *textures, uint32_t id, const VkBufferIm
 static Flight *flight_with_room(Textures *textures, size_t size, Error *error) {
     Flights *flights = textures->flights;
     Flight *flight = flights_open(flights, error);
-    if (flight && flight->staged_bytes + size > STAGING_BYTES) {
+    if (flight && flight->staged_bytes && flight->staged_bytes + size > flight->staging.size) {
         if (!textures_open_flight(textures, error) ||
             !flights_submit(flights, VK_NULL_HANDLE, error))
             return NULL;
         flight = flights_open(flights, error);
     }
-    return flight && buffer_reserve(flights->device, &flight->staging, STAGING_BYTES,
-                                    VK_BUFFER_USAGE_TRANSFER_SRC_BIT, error)
+    size_t wanted = CLAMP(textures->steady_bytes, STAGING_MIN_BYTES, STAGING_MAX_BYTES);
+    return flight && (flight->staged_bytes ||
+                      buffer_reserve(flights->device, &flight->staging, wanted,
+                                     VK_BUFFER_USAGE_TRANSFER_SRC_BIT, error))
                ? flight
                : NULL;
 }
 
-// `piece` lies in one tile, and fits a staging buffer.
+// The part of `rect` from (x, y) on that lies in one tile and fits a staging buffer.
+static Rect piece_at(const TiledTexture *tiled, Rect rect, int x, int y) {
+    enum { BAND_PX = STAGING_MIN_BYTES / sizeof(uint32_t) / TILE_MAX_PX };
+    Size tile = tiled->image.size;
+    return rect_intersect(rect, (Rect){x, y, tile.width - x % tile.width,
+                                       MIN(tile.height - y % tile.height, BAND_PX)});
+}
+
+static VkImageCopy copy_to(const TiledTexture *tiled, Rect piece) {
+    Size tile = tiled->image.size;
+    return (VkImageCopy){
+        .dstSubresource =
+            image_layers(piece.y / tile.height * tiled->columns + piece.x / tile.width, 1),
+        .dstOffset = {piece.x % tile.width, piece.y % tile.height, 0},
+        .extent = image_extent((Size){piece.width, piece.height}),
+    };
+}
+
 static bool stage(Textures *textures, const Texture *texture, Rect piece, Error *error) {
     size_t size = sizeof(uint32_t) * piece.width * piece.height;
     Flight *flight = flight_with_room(textures, size, error);
     if (!flight)
         return false;
-    int columns = textures_get(textures, texture->id)->columns;
-    VkBufferImageCopy copy = {
-        .bufferOffset = flight->staged_bytes,
-        .imageSubresource =
-            image_layers(piece.y / TILE_SIZE_PX * columns + piece.x / TILE_SIZE_PX, 1),
-        .imageOffset = {piece.x % TILE_SIZE_PX, piece.y % TILE_SIZE_PX, 0},
-        .imageExtent = image_extent((Size){piece.width, piece.height}),
-    };
+    VkImageCopy to = copy_to(textures_get(textures, texture->id), piece);
+    VkBufferImageCopy copy = {.bufferOffset = flight->staged_bytes,
+                              .imageSubresource = to.dstSubresource,
+                              .imageOffset = to.dstOffset,
+                              .imageExtent = to.extent};
     if (!can_wait_too(textures, texture->id, &copy) && !textures_open_flight(textures, error))
         return false;
     textures->waiting_id = texture->id;
@@ -127,25 +144,50 @@ static bool stage(Textures *textures, const Texture *texture, Rect piece, Error 
     uint32_t *staged = (uint32_t *)(flight->staging.bytes + flight->staged_bytes);
     pixels_copy(&(Pixels){staged, piece.width, piece.height, piece.width}, &source);
     flight->staged_bytes += size;
+    textures->frame_bytes += size;
     return true;
 }
 
 bool textures_write(Textures *textures, const Texture *texture, Rect changed, Error *error) {
-    enum { BAND_PX = STAGING_BYTES / sizeof(uint32_t) / TILE_SIZE_PX };
-    static_assert(TILE_SIZE_PX % BAND_PX == 0, "a band lies in one row of tiles");
     if (!make_room(textures, texture, error))
         return false;
-    if (rect_is_empty(changed))
-        return true;
-    int right = changed.x + changed.width, bottom = changed.y + changed.height;
-    for (int y = changed.y / BAND_PX * BAND_PX; y < bottom; y += BAND_PX) {
-        for (int x = changed.x / TILE_SIZE_PX * TILE_SIZE_PX; x < right; x += TILE_SIZE_PX) {
-            Rect piece = rect_intersect(changed, (Rect){x, y, TILE_SIZE_PX, BAND_PX});
+    Rect piece = changed;
+    for (int y = changed.y; y < changed.y + changed.height; y += piece.height) {
+        for (int x = changed.x; x < changed.x + changed.width; x += piece.width) {
+            piece = piece_at(textures_get(textures, texture->id), changed, x, y);
             if (!stage(textures, texture, piece, error))
                 return false;
         }
     }
     return true;
+}
+
+void textures_end_frame(Textures *textures) {
+    textures->steady_bytes =
+        MAX(textures->steady_bytes, MIN(textures->frame_bytes, textures->last_frame_bytes));
+    textures->last_frame_bytes = textures->frame_bytes;
+    textures->frame_bytes = 0;
+}
+
+void textures_copy(const Textures *textures, const Flight *flight, const Image *source, uint32_t id,
+                   Rect rect) {
+    const Device *device = textures->flights->device;
+    const TiledTexture *tiled = textures_get(textures, id);
+    image_change_use(device, flight->commands, source, IMAGE_SAMPLED, IMAGE_COPY_SOURCE);
+    image_change_use(device, flight->commands, &tiled->image, IMAGE_SAMPLED, IMAGE_COPY_TARGET);
+    Rect piece = rect;
+    for (int y = rect.y; y < rect.y + rect.height; y += piece.height) {
+        for (int x = rect.x; x < rect.x + rect.width; x += piece.width) {
+            VkImageCopy copy = copy_to(tiled, piece = piece_at(tiled, rect, x, y));
+            copy.srcSubresource = image_layers(0, 1);
+            copy.srcOffset = (VkOffset3D){x - rect.x, y - rect.y, 0};
+            device->vk->CmdCopyImage(flight->commands, source->handle,
+                                     VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, tiled->image.handle,
+                                     VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &copy);
+        }
+    }
+    image_change_use(device, flight->commands, &tiled->image, IMAGE_COPY_TARGET, IMAGE_SAMPLED);
+    image_change_use(device, flight->commands, source, IMAGE_COPY_SOURCE, IMAGE_SAMPLED);
 }
 
 void textures_drop(Textures *textures, uint32_t id) {

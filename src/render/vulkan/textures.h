@@ -1,15 +1,16 @@
 // The device's copies of textures, and the uploads that fill them.
 //
-// A texture can be larger than the 4096 texels that Vulkan guarantees, so it is cut into tiles,
-// row after row, and each tile is a layer of one array image.
+// A texture can be larger than the 4096 texels that Vulkan guarantees, so it is cut into equal
+// tiles, row after row, and each tile is a layer of one array image.
 #pragma once
 
 #include "render/vulkan/flights.h"
 
 enum {
-    TILE_SHIFT = 11,
-    TILE_SIZE_PX = 1 << TILE_SHIFT,
-    STAGING_BYTES = 4 << 20, // for each flight, however much is uploaded
+    TILE_MAX_PX = 2048,
+    // For each flight. It grows only where frame after frame uploads more.
+    STAGING_MIN_BYTES = 4 << 20,
+    STAGING_MAX_BYTES = 64 << 20,
     MAX_WAITING_COPIES = 256,
 };
 
@@ -26,6 +27,8 @@ typedef struct Textures {
     // overlaps another.
     VkBufferImageCopy waiting[MAX_WAITING_COPIES];
     uint32_t waiting_count, waiting_id;
+    size_t frame_bytes, last_frame_bytes; // staged
+    size_t steady_bytes;                  // the most that two frames in a row have each staged
 } Textures;
 
 // The device is idle.
@@ -34,6 +37,11 @@ void textures_destroy(Textures *textures);
 // As Backend's. Writing may submit flights, when their staging memory is full.
 bool textures_write(Textures *textures, const Texture *texture, Rect changed, Error *error);
 void textures_drop(Textures *textures, uint32_t id);
+
+void textures_end_frame(Textures *textures);
+// Records the copy of the corner of `source` to `rect` of a texture that has been written.
+void textures_copy(const Textures *textures, const Flight *flight, const Image *source, uint32_t id,
+                   Rect rect);
 
 // flights_open, with all writes so far recorded. Others open a flight only through this.
 Flight *textures_open_flight(Textures *textures, Error *error);

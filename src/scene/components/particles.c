@@ -254,7 +254,7 @@ static size_t draw_litter(const Swarm *swarm, const DrawList *list, const Partic
     DrawContext ctx = draw_list_context(list, &swarm->ctx);
     Paint paint = swarm->paint;
     Picture picture = {0};
-    Material material = {PLAIN_MATERIAL.shape, paint.flash_color, paint.flash, paint.blend};
+    Style style = {PLAIN_STYLE.shape, paint.flash_color, paint.flash, paint.blend};
     Turn turn = {0};
     int shown = -1;
     for (size_t i = 0; i < count; i++) {
@@ -274,7 +274,7 @@ static size_t draw_litter(const Swarm *swarm, const DrawList *list, const Partic
         float size = stage->size * particle->scale * flight->scale;
         if (rotation != turn.rotation || size != turn.scale_x)
             turn = (Turn){rotation, size, size};
-        if (!template_cache_draw(&list->templates[stage->template], &ctx, &picture, &material,
+        if (!template_cache_draw(&list->templates[stage->template], &ctx, &picture, &style,
                                  position, &turn))
             return i;
     }

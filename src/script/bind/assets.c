@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/path.h"
-#include "gfx/image/canvas.h"
+#include "gfx/canvas.h"
 #include "gfx/image/subimage.h"
 #include "platform/files.h"
 #include "script/blame.h"
@@ -76,7 +76,8 @@ static int return_heavy_image(lua_State *L, ImageId id, bool mipmaps) {
     images_set_mipmaps(images, id, mipmaps);
     Rect rect = images_table(images)[id].region.rect;
     int kilobytes = rect.width * rect.height / 256;
-    if (kilobytes >= 1024 && atlas_bytes(host_of(L)->script->setup.atlas) >> 20 > ATLAS_MAX_MIB / 4)
+    if (kilobytes >= 1024 &&
+        atlas_bytes(targets_atlas(host_of(L)->script->setup.targets)) >> 20 > ATLAS_MAX_MIB / 4)
         lua_gc(L, LUA_GCCOLLECT, 0); // so that garbage does not bring a game to the limit
     else if (kilobytes)
         lua_gc(L, LUA_GCSTEP, kilobytes);

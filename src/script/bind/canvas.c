@@ -1,5 +1,5 @@
 // Canvases, and the pixels of images.
-#include "gfx/image/canvas.h"
+#include "gfx/canvas.h"
 #include "scene/target_scope.h"
 #include "script/host.h"
 
@@ -8,7 +8,7 @@ static uint32_t premultiplied(double color, double alpha) {
 }
 
 static double clear_canvas(Host *host, double id, double color, double alpha) {
-    canvas_clear(host->script->images, (ImageId)id, premultiplied(color, alpha));
+    target_clear(canvas_target(host->script->images, (ImageId)id), premultiplied(color, alpha));
     return 0;
 }
 

@@ -1,5 +1,5 @@
 // What `--watch` needs: which files a call has read, and new pixels for images.
-#include "gfx/image/canvas.h"
+#include "gfx/canvas.h"
 #include "gfx/image/reload.h"
 #include "gfx/text/font.h"
 #include "platform/changes.h"

@@ -148,20 +148,20 @@ static Label label_texture(const Game *game, uint32_t texture) {
 }
 
 static const char *reason_for(const Atlas *atlas, const Batch *before, const Batch *batch) {
-    if (batch->texture == before->texture)
-        return batch->multiply ? "multiply blending begins" : "multiply blending ends";
-    if (!find_texture(atlas, batch->texture, &(int){0}).shared)
+    if (batch->material.texture == before->material.texture)
+        return batch->material.blend ? "multiply blending begins" : "multiply blending ends";
+    if (!find_texture(atlas, batch->material.texture, &(int){0}).shared)
         return "too large for an atlas page";
-    if (!find_texture(atlas, before->texture, &(int){0}).shared)
+    if (!find_texture(atlas, before->material.texture, &(int){0}).shared)
         return "follows a large image";
     return "one atlas was too small";
 }
 
 // The queue would have joined the two, had nothing that is drawn between them been in the way.
-static size_t earlier_like(const Frame *frame, size_t index) {
+static size_t earlier_like(const Pass *frame, size_t index) {
     const Batch *batch = &frame->batches[index];
-    while (index && (frame->batches[index - 1].texture != batch->texture ||
-                     frame->batches[index - 1].multiply != batch->multiply))
+    while (index && (frame->batches[index - 1].material.texture != batch->material.texture ||
+                     frame->batches[index - 1].material.blend != batch->material.blend))
         index--;
     return index; // counted from 1, or 0 for none
 }
@@ -180,8 +180,8 @@ static void draw_batch(Panel *panel, size_t index) {
                         0x38ffc857);
     panel_figure(panel, NUMBER_END, INK_ACCENT, "%zu", index + 1);
     panel_text(panel, TEXT_START, INK_BRIGHT, "%u sprite%s of %s%s", batch->count,
-               batch->count == 1 ? "" : "s", label_texture(game, batch->texture).text,
-               batch->multiply ? ", multiplied" : "");
+               batch->count == 1 ? "" : "s", label_texture(game, batch->material.texture).text,
+               batch->material.blend ? ", multiplied" : "");
     panel->y += ROW_HEIGHT;
     int x = panel_text(panel, TEXT_START, INK_DIM, "%s",
                        index ? reason_for(game->atlas, batch - 1, batch) : "starts the frame");
@@ -192,7 +192,7 @@ static void draw_batch(Panel *panel, size_t index) {
 }
 
 static void draw_batches(Panel *panel) {
-    const Frame *frame = panel->game->frame;
+    const Pass *frame = panel->game->frame;
     size_t first = (MAX(chosen_batch(panel), 1) - 1) / LISTED_BATCHES * LISTED_BATCHES;
     panel_pair(panel, 0, "batches", "%zu", frame->batch_count);
     panel_pair(panel, RIGHT_HALF, "sprites", "%zu", frame->sprite_count);
@@ -218,7 +218,7 @@ static Rect scaled_into(Rect whole, Size size, Rect part) {
 }
 
 static void mark_chosen_batch(Panel *panel) {
-    const Frame *frame = panel->game->frame;
+    const Pass *frame = panel->game->frame;
     const Batch *batch = chosen_batch(panel) ? &frame->batches[chosen_batch(panel) - 1] : NULL;
     for (uint32_t i = 0; batch && i < MIN(batch->count, MOST_MARKED_SPRITES); i++) {
         const Sprite *sprite = &frame->sprites[batch->first + i];

@@ -125,16 +125,14 @@ static bool check_game(const Strings *paths, bool trusted, Error *error) {
     if (game)
         game_destroy(game);
 
-    Config defaults;
-    config_parse(&defaults, NULL, NULL, error);
-    ScriptSetup setup = {
-        .config = &defaults, .input = input_create(), .atlas = atlas_create(), .trusted = trusted};
-    Script *script = script_create(&setup);
+    game = game_create_plain();
+    Script *script = script_create(&(ScriptSetup){.config = &game->config,
+                                                  .input = game->input,
+                                                  .targets = game->targets,
+                                                  .trusted = trusted});
     faults += count_broken_scripts(script, paths);
     script_destroy(script);
-    atlas_destroy(setup.atlas);
-    input_destroy(setup.input);
-    config_destroy(&defaults);
+    game_destroy(game);
     return faults == 0 || error_set(error, "nothing was packed, since %d file%s an error", faults,
                                     faults == 1 ? " has" : "s have");
 }
