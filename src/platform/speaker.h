@@ -12,5 +12,5 @@ typedef struct Speaker Speaker;
 Speaker *speaker_open(int rate, SpeakerFill *fill, void *context, Error *error);
 // `fill` has returned for the last time when this does.
 void speaker_close(Speaker *speaker);
-// Whether the device has been unplugged.
-bool speaker_is_lost(const Speaker *speaker);
+// Whether the device has been unplugged, or its server has ended. Ask in every tick.
+bool speaker_is_lost(Speaker *speaker);

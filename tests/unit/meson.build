@@ -16,8 +16,10 @@ unit_tests = {
   'quad': [],
   'viewport': [app],
   'unicode': [app, scene],
+  'speaker': [platform, sdl],
 }
 link_arguments = {
+  'speaker': ['-Wl,--wrap=SDL_OpenAudioDevice,--wrap=clock_seconds'],
   'disk': ['-Wl,--wrap=fwrite,--wrap=fflush,--wrap=fsync,--wrap=fclose,--wrap=rename'],
 }
 foreach name, needs : unit_tests
