@@ -10,7 +10,8 @@ BUILD_NEEDS=(
   gcc=cc libc6-dev= meson=meson ninja-build=ninja pkg-config=pkg-config
   glslang-tools=glslangValidator libsdl2-dev=pc:sdl2 libluajit-5.1-dev=pc:luajit
   libcjson-dev=pc:libcjson libstb-dev=pc:stb libphysfs-dev=pc:physfs libvulkan-dev=pc:vulkan
-  libvorbis-dev=pc:vorbisfile libopusfile-dev=pc:opusfile libflac-dev=pc:flac libgsm1-dev=
+  libogg-dev=pc:ogg libvorbis-dev=pc:vorbisfile libopusfile-dev=pc:opusfile libflac-dev=pc:flac
+  libgsm1-dev=
   libexpat1-dev=pc:expat zlib1g-dev=pc:zlib libzstd-dev=pc:libzstd
   libharfbuzz-dev=pc:harfbuzz
   libutf8proc-dev=pc:libutf8proc libicu-dev=pc:icu-uc
@@ -31,7 +32,7 @@ TEST_NEEDS=(
   unicode-data= bzip2=bzcat fonts-noto-color-emoji=
   weston=weston libegl-mesa0= libegl1= libgl1= libgl1-mesa-dri= x11-xkb-utils=setxkbmap
   dbus-daemon=dbus-daemon ibus=ibus-daemon ibus-hangul=
-  vorbis-tools=oggenc opus-tools=opusenc lame=lame
+  vorbis-tools=oggenc opus-tools=opusenc lame=lame sndfile-programs=sndfile-convert
   mandoc=mandoc zsh=zsh fish=fish desktop-file-utils=desktop-file-validate dpkg-dev=
 )
 

@@ -7,8 +7,8 @@ import subprocess
 from collections import namedtuple
 from operator import sub
 
-from sound_files import (SOX_FORMATS, chunk, g726, id3, lame, opus, riff, run, sox, synth, vorbis,
-                         wav, with_loop)
+from sound_files import (SOX_FORMATS, alac, chunk, g726, id3, lame, opus, riff, run, sox, synth,
+                         unassigned, voc, vorbis, wav, with_loop)
 from support import Case
 
 Format = namedtuple("Format", "rate channels frames loop_start loop_end")
@@ -84,6 +84,29 @@ class Formats(DecoderCase):
         data = opus(wav(40000))
         self.assert_gives(data, floats(run("opusdec", "--quiet", "--float", "--rate", 48000, "-",
                                            "-", given=data)), 1e-3)
+
+    def test_opus_with_no_speakers(self):
+        data = opus(wav(2000, channels=1))
+        self.assertEqual(self.decode(unassigned(data), (0, 5000)), self.decode(data, (0, 5000)))
+
+    def test_apple_lossless(self):
+        for bits, channels in (16, 1), (16, 2), (24, 2):
+            sox("-n", "-b", bits, "-c", channels, self.folder / "a.wav",
+                *"synth 0.3 sine 200-3000 pinknoise vol 0.4 pad 0.05".split())
+            source = (self.folder / "a.wav").read_bytes()
+            self.assert_gives(alac(source, self.folder / "a.caf", bits), by_sox("wav", source))
+
+    def test_voc_in_several_blocks(self):
+        data = voc(*(random.Random(size).randbytes(size) for size in (700, 1, 2000, 30)))
+        self.assert_gives(data, by_sox("voc", data))
+
+    def test_a_wav_says_which_speakers_it_is_for(self):
+        def mixed(mask):
+            header = struct.pack("<HHIIHHHHII12x", 0xfffe, 3, 8000, 48000, 6, 16, 22, 16, mask, 1)
+            data = riff(chunk(b"fmt ", header), chunk(b"data", struct.pack("<3h", 0, 0, 16384)))
+            return [round(sample, 3) for sample in self.decode(data, (0, 1))[1]]
+        self.assertEqual([mixed(mask) for mask in (0x7, 0xb, 0x13)],
+                         [[0.354, 0.354], [0, 0], [0.354, 0]])
 
     def test_written_to_a_pipe(self):
         source = wav(40000)

@@ -9,9 +9,10 @@ SOX_FORMATS = {
     "mu.wav": "-e mu-law", "a.wav": "-e a-law", "ima.wav": "-e ima-adpcm", "ms.wav": "-e ms-adpcm",
     "gsm.wav": "-e gsm-full-rate -c 1", "a.w64": "-b 24", "8.aiff": "-b 8", "24.aiff": "-b 24",
     "a.aifc": "-b 32 -e float", "a.au": "-b 16", "mu.au": "-e mu-law", "a.caf": "-b 16",
-    "a.8svx": "-c 1", "8.voc": "-b 8 -c 1",
+    "a.8svx": "", "8.voc": "-b 8 -c 1",
     "a.sph": "-b 16", "a.ircam": "-b 16", "a.avr": "-b 16", "16.paf": "-b 16", "a.pvf": "-b 16",
-    "a.wve": "-r 8000 -c 1", "a.htk": "-r 16000 -c 1",
+    "a.wve": "-r 8000 -c 1", "a.htk": "-r 16000 -c 1", "24.paf": "-b 24", "a.mat4": "-b 16",
+    "a.mat5": "-b 16", "a.xi": "-r 44100 -c 1", "a.sds": "-r 20000 -c 1 -b 8",
     "16.flac": "-b 16", "24.flac": "-b 24", "a.ogg": "", "a.mp2": "-r 32000", "a.mp3": "",
 }
 
@@ -66,6 +67,31 @@ def opus(source, *options):
 def lame(source, path, *options):
     run("lame", "--quiet", "-q", 7, *options, "-", path, given=source)
     return path.read_bytes()
+
+
+def unassigned(file):
+    """An Opus file of one channel, as if that were for no speaker in particular."""
+    page = bytearray(file[:22] + b"\0\0\0\0\1\x16" + file[28:46] + b"\xff\1\0\0")
+    checksum = 0
+    for byte in page:
+        checksum ^= byte << 24
+        for _ in range(8):
+            checksum = checksum << 1 ^ (0x104c11db7 if checksum >> 31 else 0)
+    page[22:26] = struct.pack("<I", checksum)
+    return bytes(page) + file[47:]
+
+
+def alac(source, path, bits):
+    path.with_suffix(".wav").write_bytes(source)
+    run("sndfile-convert", f"-alac{bits}", path.with_suffix(".wav"), path)
+    return path.read_bytes()
+
+
+def voc(*blocks):
+    """The first block sets 8-bit samples at 10,000 Hz, and the others go on from it."""
+    return b"Creative Voice File\x1a\x1a\0\x0a\1\x29\x11" + b"".join(
+        struct.pack("<I", len(block) << 8 | (2 if number else 1)) + block
+        for number, block in enumerate([b"\x9c\0" + blocks[0], *blocks[1:]])) + b"\0"
 
 
 def g726(bits, codes):

@@ -91,6 +91,8 @@ def sound_samples():
             yield Path(folder, name).read_bytes()[:3000]
         source = sounds.wav(2000, 8000, 1)
         yield sounds.id3(5, 5) + sounds.lame(source, Path(folder, "a.mp3"), "-V", 2) * 2
+        yield sounds.alac(sounds.wav(300), Path(folder, "a.caf"), 24)
+    yield sounds.voc(bytes(50), bytes(20), bytes(30))
     yield sounds.with_loop(sounds.wav(50), 10, 20)
     yield sounds.g726(5, bytes(range(256)))
     yield sounds.vorbis(source, "--skeleton", "-c", "LOOPSTART=0:0.1") + sounds.opus(source)

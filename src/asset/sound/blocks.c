@@ -7,6 +7,7 @@
 #include "base/geometry.h"
 
 enum { PIECE_FRAMES = 1024, GSM_BYTES = 33, MS_GSM_BYTES = 65, GSM_FRAMES = 160 };
+enum { PARIS_BYTES = 32, PARIS_FRAMES = 10, MIDI_BYTES = 127, MIDI_DATA_BYTES = 120 };
 
 typedef struct Blocks {
     BlockFormat format;
@@ -17,6 +18,7 @@ typedef struct Blocks {
     // These carry on from block to block.
     gsm gsm;
     G726 g726;
+    uint16_t sum; // of deltas
 } Blocks;
 
 static bool is_uncompressed(const Blocks *blocks) {
@@ -57,6 +59,8 @@ static void decode_uncompressed(const Blocks *blocks, bool big_endian, int64_t c
     if (encoding == ENCODING_MU_LAW || encoding == ENCODING_A_LAW)
         for (int64_t i = 0; i < count; i++)
             samples[i] = blocks->levels[bytes[i]];
+    else if (encoding == ENCODING_FLOAT && size == 4 && !big_endian) // as on all of Moth's targets
+        memcpy(samples, bytes, count * sizeof(float));
     else if (size == 1)
         convert(encoding, 1, false, bytes, count, samples);
     else if (size == 2)
@@ -81,12 +85,40 @@ static void decode_gsm(gsm decoder, uint8_t *bytes, float *samples) {
         samples[i] = (float)signal[i] / 32768;
 }
 
-static void decode_block(Blocks *blocks, uint8_t *block, float *samples) {
+// Each channel has ten samples of three bytes, low byte first, packed into eight words.
+static void decode_paris(const uint8_t *block, int64_t channels, bool big_endian, float *samples) {
+    for (int64_t c = 0; c < channels; c++, block += PARIS_BYTES)
+        for (int i = 0; i < PARIS_FRAMES; i++) {
+            uint32_t bits = 0;
+            for (int b = 0; b < 3; b++)
+                bits = bits >> 8 | (uint32_t)block[(3 * i + b) ^ (big_endian ? 3 : 0)] << 24;
+            samples[i * channels + c] = (float)(int32_t)bits * 0x1p-31f;
+        }
+}
+
+// A message has five bytes of header, and then seven bits in each byte.
+static void decode_midi_dump(const uint8_t *block, int64_t frames, float *samples) {
+    block += 5;
+    for (int64_t i = 0; i < frames; i++) {
+        uint32_t bits = 0;
+        for (int b = 0; b < MIDI_DATA_BYTES / frames; b++)
+            bits |= (uint32_t)*block++ << (25 - 7 * b);
+        samples[i] = (float)(int32_t)(bits ^ 1U << 31) * 0x1p-31f;
+    }
+}
+
+static void decode_block(Blocks *blocks, uint8_t *block, bool big_endian, float *samples) {
     const BlockFormat *format = &blocks->format;
     int64_t frames = blocks->block_frames, channels = format->channels;
     switch (format->encoding) {
     case ENCODING_IMA_ADPCM: ima_adpcm_decode(block, frames, channels, samples); break;
     case ENCODING_MS_ADPCM: ms_adpcm_decode(block, frames, channels, samples); break;
+    case ENCODING_PARIS_24: decode_paris(block, channels, big_endian, samples); break;
+    case ENCODING_MIDI_DUMP: decode_midi_dump(block, frames, samples); break;
+    case ENCODING_DELTA:
+        blocks->sum += format->bits == 8 ? block[0] << 8 : block[0] | block[1] << 8;
+        *samples = (float)(int16_t)blocks->sum / 32768;
+        break;
     case ENCODING_APPLE_ADPCM: apple_adpcm_decode(block, channels, samples); break;
     case ENCODING_WAV_G726:
     case ENCODING_G726: g726_decode(&blocks->g726, block, (int)format->bits, samples); break;
@@ -107,6 +139,21 @@ static int64_t frames_in(const Blocks *blocks, int64_t bytes) {
                                                     : 0);
 }
 
+// Returns how many bytes it has interleaved.
+static size_t read_planes(Link *link, int64_t frames) {
+    Blocks *blocks = link->state;
+    const BlockFormat *format = &blocks->format;
+    int64_t size = format->block_bytes / format->channels;
+    frames = CLAMP(link->frames - blocks->next, 0, frames);
+    for (int64_t c = 0; c < format->channels; c++) {
+        int64_t offset = format->offset + (c * link->frames + blocks->next) * size;
+        for (int64_t i = 0; i < frames; i++)
+            memcpy(blocks->bytes.items + (i * format->channels + c) * size,
+                   reader_peek(&link->reader, offset + i * size, size), size);
+    }
+    return (size_t)(frames * format->block_bytes);
+}
+
 static int64_t blocks_decode(Link *link, Samples *samples) {
     Blocks *blocks = link->state;
     const BlockFormat *format = &blocks->format;
@@ -115,8 +162,10 @@ static int64_t blocks_decode(Link *link, Samples *samples) {
     size_t size = (size_t)(count * format->block_bytes);
     array_reserve(&blocks->bytes, size);
     array_reserve(samples, count * block_samples);
-    size_t got = reader_read(&link->reader, format->offset + blocks->next * format->block_bytes,
-                             blocks->bytes.items, size);
+    size_t got = format->planar ? read_planes(link, count)
+                                : reader_read(&link->reader,
+                                              format->offset + blocks->next * format->block_bytes,
+                                              blocks->bytes.items, size);
     memset(blocks->bytes.items + got, 0, size - got);
     blocks->next += count;
     int64_t frames = frames_in(blocks, (int64_t)got);
@@ -126,7 +175,7 @@ static int64_t blocks_decode(Link *link, Samples *samples) {
     else
         for (int64_t i = 0; i * blocks->block_frames < frames; i++)
             decode_block(blocks, blocks->bytes.items + i * format->block_bytes,
-                         samples->items + i * block_samples);
+                         link->reader.big_endian, samples->items + i * block_samples);
     return frames;
 }
 
@@ -139,6 +188,7 @@ static int64_t blocks_seek(Link *link, int64_t frame) {
             memory_exhausted();
         gsm_option(blocks->gsm, GSM_OPT_WAV49, &(int){encoding == ENCODING_MS_GSM});
     }
+    blocks->sum = 0;
     blocks->g726 = g726_start(encoding == ENCODING_WAV_G726);
     blocks->next = encoding >= ENCODING_GSM ? 0 : frame / blocks->block_frames;
     return blocks->next * blocks->block_frames;
@@ -175,6 +225,11 @@ static bool size_blocks(Blocks *blocks) {
     case ENCODING_MS_ADPCM: return set_block(blocks, stated, ms_adpcm_frames(stated, channels));
     case ENCODING_APPLE_ADPCM:
         return set_block(blocks, APPLE_ADPCM_BYTES * channels, APPLE_ADPCM_FRAMES);
+    case ENCODING_PARIS_24: return set_block(blocks, PARIS_BYTES * channels, PARIS_FRAMES);
+    case ENCODING_MIDI_DUMP:
+        return bits >= 8 && bits <= 28 &&
+               set_block(blocks, MIDI_BYTES, MIDI_DATA_BYTES / ((bits + 6) / 7));
+    case ENCODING_DELTA: return set_block(blocks, bits / 8, 1);
     case ENCODING_GSM: return channels == 1 && set_block(blocks, GSM_BYTES, GSM_FRAMES);
     case ENCODING_MS_GSM:
         return channels == 1 && set_block(blocks, MS_GSM_BYTES, 2 * (int64_t)GSM_FRAMES);
@@ -183,6 +238,13 @@ static bool size_blocks(Blocks *blocks) {
         return channels == 1 && bits >= 3 && bits <= 5 && set_block(blocks, bits, G726_FRAMES);
     default: return false;
     }
+}
+
+static void read_speaker_mask(Link *link, int64_t mask) {
+    static const char SPEAKERS[] = "LRC-lrLRClrClCrlCr";
+    for (int bit = 0, channel = 0; SPEAKERS[bit] && channel < link->channels; bit++)
+        if (mask >> bit & 1)
+            link->speakers[channel++] = SPEAKERS[bit];
 }
 
 bool blocks_open(Link *link, HeaderParser *parse, Error *error) {
@@ -194,6 +256,9 @@ bool blocks_open(Link *link, HeaderParser *parse, Error *error) {
         return error_set(error, "its header is damaged or cut short");
     if (!link_set_format(link, format.rate, format.channels, error))
         return false;
+    if (format.encoding == ENCODING_ALAC)
+        return alac_open(link, &format, error);
+    read_speaker_mask(link, format.speaker_mask);
     reader->size = CLAMP(format.offset + format.size, 0, reader->size);
     link->loop = format.loop;
     if (format.encoding == ENCODING_MP3) {

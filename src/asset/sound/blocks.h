@@ -14,12 +14,17 @@ typedef enum Encoding {
     ENCODING_IMA_ADPCM,
     ENCODING_APPLE_ADPCM,
     ENCODING_MS_ADPCM,
+    ENCODING_PARIS_24,
+    ENCODING_MIDI_DUMP,
+    // These two have decoders of their own.
     ENCODING_MP3,
+    ENCODING_ALAC,
     // In these, each block depends on all before it.
     ENCODING_GSM,
     ENCODING_MS_GSM,
     ENCODING_G726,
     ENCODING_WAV_G726,
+    ENCODING_DELTA,
 } Encoding;
 
 // As the header has it, unchecked. The byte order is the reader's.
@@ -32,6 +37,9 @@ typedef struct BlockFormat {
     int64_t offset, size; // of the samples; the size starts as that of the file
     int64_t frames;       // 0 for all that the blocks hold
     LoopPoints loop;
+    bool planar;                    // the channels lie one after the other
+    int64_t speaker_mask;           // WAV's; 0 for the usual order
+    int64_t settings, packet_table; // their offsets, for ALAC
 } BlockFormat;
 
 // Leaves the offset at 0 if a part of the header is missing.
@@ -42,3 +50,4 @@ HeaderParser *chunks_recognise(Reader *reader);
 HeaderParser *headers_recognise(Reader *reader);
 
 bool blocks_open(Link *link, HeaderParser *parse, Error *error);
+bool alac_open(Link *link, const BlockFormat *format, Error *error);

@@ -107,8 +107,10 @@ static void parse_wav(Reader *reader, BlockFormat *format) {
 
     at = chunks[FMT].offset;
     int64_t tag = reader_number(reader, at, 2);
-    if (tag == EXTENSIBLE)
+    if (tag == EXTENSIBLE) {
+        format->speaker_mask = reader_number(reader, at + 20, 4);
         tag = reader_number(reader, at + 24, 4);
+    }
     format->channels = reader_number(reader, at + 2, 2);
     format->rate = (double)reader_number(reader, at + 4, 4);
     format->block_bytes = reader_number(reader, at + 12, 2);
@@ -135,6 +137,7 @@ static void read_apple_encoding(Reader *reader, int64_t offset, BlockFormat *for
         {"ulawULAW", ENCODING_MU_LAW, 0, false},
         {"alawALAW", ENCODING_A_LAW, 0, false},
         {"ima4", ENCODING_APPLE_ADPCM, 0, false},
+        {"alac", ENCODING_ALAC, 0, false},
         {"GSM ", ENCODING_GSM, 0, false},
     };
     for (size_t i = 0; i < COUNT_OF(CODES); i++)
@@ -173,19 +176,21 @@ static void parse_8svx(Reader *reader, BlockFormat *format) {
     reader->big_endian = true;
     find_chunks(reader, IFF, 0, (const char *[]){"BODY", "VHDR", "CHAN", NULL}, chunks);
     format->rate = (double)reader_number(reader, chunks[VHDR].offset + 12, 2);
-    format->channels = 1;
+    format->planar = chunks[CHAN].offset && reader_number(reader, chunks[CHAN].offset, 4) == STEREO;
+    format->channels = format->planar ? 2 : 1;
     format->bits = reader_has(reader, 8, "16SV") ? 16 : 8;
-    if (reader_number(reader, chunks[VHDR].offset + 15, 1) == 0 &&
-        reader_number(reader, chunks[CHAN].offset, 4) != STEREO)
+    if (reader_number(reader, chunks[VHDR].offset + 15, 1) == 0) // no compression
         format->encoding = ENCODING_SIGNED;
     take_samples(chunks[VHDR], chunks[BODY], 0, format);
 }
 
 static void parse_caf(Reader *reader, BlockFormat *format) {
-    enum { DATA, DESC, COUNT, IS_FLOAT = 1, IS_LITTLE_ENDIAN = 2 };
+    enum { DATA, DESC, KUKI, PAKT, COUNT, IS_FLOAT = 1, IS_LITTLE_ENDIAN = 2 };
     Chunk chunks[COUNT] = {{0}};
     reader->big_endian = true;
-    find_chunks(reader, CAF, 0, (const char *[]){"data", "desc", NULL}, chunks);
+    find_chunks(reader, CAF, 0, (const char *[]){"data", "desc", "kuki", "pakt", NULL}, chunks);
+    format->settings = chunks[KUKI].offset;
+    format->packet_table = chunks[PAKT].offset;
     int64_t at = chunks[DESC].offset, flags = reader_number(reader, at + 12, 4);
     format->rate = reader_float(reader, at, 8);
     format->channels = reader_number(reader, at + 24, 4);

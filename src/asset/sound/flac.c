@@ -89,16 +89,27 @@ static int64_t flac_decode(Link *link, Samples *samples) {
     return count;
 }
 
-// By bisection. libFLAC's own seeking goes by the length in the header, which may be wrong.
+// libFLAC's own seeking goes by the length in the header, which may be wrong. This aims a little
+// before the frame, by proportion, and halves the range whenever that keeps missing.
 static int64_t flac_seek(Link *link, int64_t frame) {
     Flac *flac = link->state;
-    int64_t low = flac->start, high = link->reader.size;
-    while (frame > 0 && high - low > NEAR_BYTES) {
-        int64_t middle = (low + high) / 2;
-        if (decode_from(link, middle) && flac->first - flac->origin <= frame)
+    int64_t low = flac->start, high = link->reader.size, block = flac->info.max_blocksize;
+    double low_frame = 0, high_frame = (double)MAX(link->frames, frame + 1);
+    for (int tries = 1; (double)frame - low_frame > 4.0 * (double)block && high - low > NEAR_BYTES;
+         tries++) {
+        double share = ((double)(frame - 2 * block) - low_frame) / (high_frame - low_frame);
+        int64_t middle = low + (int64_t)((double)(high - low) * (tries % 4 ? share : 0.5));
+        bool found = decode_from(link, middle);
+        int64_t first = flac->first - flac->origin;
+        if (found && first <= frame && frame - first <= 4 * block)
+            return first;
+        if (found && first <= frame) {
             low = middle;
-        else
+            low_frame = (double)first;
+        } else {
             high = middle;
+            high_frame = found ? (double)first : high_frame;
+        }
     }
     return decode_from(link, low) ? flac->first - flac->origin : -1;
 }

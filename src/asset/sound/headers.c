@@ -39,7 +39,7 @@ static void parse_au(Reader *reader, BlockFormat *format) {
     format->channels = reader_number(reader, 20, 4);
 }
 
-// Creative Voice, with one block of sound.
+// Creative Voice.
 static void parse_voc(Reader *reader, BlockFormat *format) {
     enum { SOUND = 1, MORE_SOUND = 2, EXTENSION = 8, NEW_SOUND = 9 };
     static const Code CODES[] = {{0, ENCODING_UNSIGNED, 8},
@@ -62,12 +62,15 @@ static void parse_voc(Reader *reader, BlockFormat *format) {
         format->rate = floor(1e6 / (double)(256 - reader_number(reader, at + 4, 1)));
         format->channels = 1;
     }
-    // Programs disagree about the block's size, so all up to the closing byte is taken.
+    set_encoding(format, CODES, reader_number(reader, at + (type == NEW_SOUND ? 10 : 5), 1));
     format->offset = at + (type == NEW_SOUND ? 16 : 6);
+    // sox states too small a size, so all up to the closing byte is taken.
+    at += 4 + reader_number(reader, at + 1, 3);
+    for (int64_t size; reader_number(reader, at, 1) == MORE_SOUND &&
+                       at + 4 + (size = reader_number(reader, at + 1, 3)) <= reader->size && size;
+         at += size)
+        reader_hide(reader, at, at + 4);
     format->size = reader->size - 1 - format->offset;
-    int64_t next = at + 4 + reader_number(reader, at + 1, 3);
-    if (next + 16 > reader->size || reader_number(reader, next, 1) != MORE_SOUND)
-        set_encoding(format, CODES, reader_number(reader, at + (type == NEW_SOUND ? 10 : 5), 1));
 }
 
 // What follows the name and the type of a field.
@@ -135,7 +138,8 @@ static void parse_avr(Reader *reader, BlockFormat *format) {
 
 // Ensoniq PARIS.
 static void parse_paf(Reader *reader, BlockFormat *format) {
-    static const Code CODES[] = {{0, ENCODING_SIGNED, 16}, {2, ENCODING_SIGNED, 8}, {0}};
+    static const Code CODES[] = {
+        {0, ENCODING_SIGNED, 16}, {1, ENCODING_PARIS_24, 24}, {2, ENCODING_SIGNED, 8}, {0}};
     reader->big_endian = reader_has(reader, 0, " paf");
     format->rate = (double)reader_number(reader, 12, 4);
     set_encoding(format, CODES, reader_number(reader, 16, 4));
@@ -156,6 +160,79 @@ static void parse_mpc(Reader *reader, BlockFormat *format) {
                             16,
                             .offset = 42,
                             reader->size};
+}
+
+// A FastTracker 2 instrument.
+static void parse_xi(Reader *reader, BlockFormat *format) {
+    *format = (BlockFormat){44100,
+                            1,
+                            ENCODING_DELTA,
+                            reader_number(reader, 312, 1) & 16 ? 16 : 8,
+                            .offset = 298 + 40 * reader_number(reader, 296, 2),
+                            reader->size};
+}
+
+static int64_t read_septets(Reader *reader, int64_t offset) {
+    const uint8_t *bytes = reader_peek(reader, offset, 3);
+    return bytes[0] | bytes[1] << 7 | bytes[2] << 14;
+}
+
+// The MIDI Sample Dump Standard.
+static void parse_sds(Reader *reader, BlockFormat *format) {
+    *format = (BlockFormat){floor(1e9 / (double)read_septets(reader, 7)),
+                            1,
+                            ENCODING_MIDI_DUMP,
+                            reader_number(reader, 6, 1),
+                            .offset = 21,
+                            reader->size,
+                            read_septets(reader, 10)};
+}
+
+// MATLAB 4: a matrix that holds the rate, and then one with a row for each channel.
+static void parse_mat4(Reader *reader, BlockFormat *format) {
+    static const Code CODES[] = {{0, ENCODING_FLOAT, 64},
+                                 {10, ENCODING_FLOAT, 32},
+                                 {20, ENCODING_SIGNED, 32},
+                                 {30, ENCODING_SIGNED, 16},
+                                 {0}};
+    reader->big_endian = reader_number(reader, 0, 4) != 0;
+    int64_t at = 28 + reader_number(reader, 16, 4);
+    format->rate = reader_float(reader, at - 8, 8);
+    set_encoding(format, CODES, reader_number(reader, at, 4) % 1000);
+    format->channels = reader_number(reader, at + 4, 4);
+    format->frames = reader_number(reader, at + 8, 4);
+    format->offset = at + 20 + reader_number(reader, at + 16, 4);
+}
+
+// Reads the head of a MATLAB 5 element, which shares a word with contents of up to four bytes.
+static int64_t enter_element(Reader *reader, int64_t *at, int64_t *type) {
+    int64_t word = reader_number(reader, *at, 4), small = word >> 16;
+    int64_t contents = *at + (small ? 4 : 8);
+    *type = word & 0xffff;
+    *at += 8 + (small ? 0 : (reader_number(reader, *at + 4, 4) + 7) / 8 * 8);
+    return contents;
+}
+
+// MATLAB 5, with the same two matrices. Each has flags, dimensions, a name and its numbers.
+static void parse_mat5(Reader *reader, BlockFormat *format) {
+    enum { UINT16 = 4, DOUBLE = 9 };
+    static const Code CODES[] = {{2, ENCODING_UNSIGNED, 8},    {3, ENCODING_SIGNED, 16},
+                                 {5, ENCODING_SIGNED, 32},     {7, ENCODING_FLOAT, 32},
+                                 {DOUBLE, ENCODING_FLOAT, 64}, {0}};
+    reader->big_endian = reader_has(reader, 126, "MI");
+    int64_t at = 128, type;
+    for (int matrix = 0; matrix < 2; matrix++) {
+        format->channels = reader_number(reader, at + 32, 4);
+        format->frames = reader_number(reader, at + 36, 4);
+        at += 40;
+        enter_element(reader, &at, &type);
+        format->offset = enter_element(reader, &at, &type);
+        if (matrix == 0)
+            format->rate = type == DOUBLE ? reader_float(reader, format->offset, 8)
+                                          : (double)reader_number(reader, format->offset,
+                                                                  type == UINT16 ? 2 : 4);
+    }
+    set_encoding(format, CODES, type);
 }
 
 // The HMM Toolkit, which has no magic number.
@@ -180,13 +257,17 @@ HeaderParser *headers_recognise(Reader *reader) {
         const char *magic;
         HeaderParser *parse;
     } FORMATS[] = {
-        {".snd", parse_au},           {"dns.", parse_au},    {"Creative Voice File", parse_voc},
-        {"NIST_1A\n", parse_sphere},  {"PVF1\n", parse_pvf}, {"\x64\xa3", parse_ircam},
-        {"2BIT", parse_avr},          {" paf", parse_paf},   {"fap ", parse_paf},
-        {"ALawSoundFile", parse_wve}, {"\1\4", parse_mpc},
+        {".snd", parse_au},           {"dns.", parse_au},       {"Creative Voice File", parse_voc},
+        {"NIST_1A\n", parse_sphere},  {"PVF1\n", parse_pvf},    {"\x64\xa3", parse_ircam},
+        {"2BIT", parse_avr},          {" paf", parse_paf},      {"fap ", parse_paf},
+        {"ALawSoundFile", parse_wve}, {"\1\4", parse_mpc},      {"Extended Instrument: ", parse_xi},
+        {"\xf0\x7e", parse_sds},      {"MATLAB 5", parse_mat5},
     };
     for (size_t i = 0; i < COUNT_OF(FORMATS); i++)
         if (reader_has(reader, 0, FORMATS[i].magic))
             return FORMATS[i].parse;
+    if (memcmp(reader_peek(reader, 0, 12), "\0\0\0\0\1\0\0\0\1\0\0\0", 12) == 0 ||
+        memcmp(reader_peek(reader, 0, 12), "\0\0\3\xe8\0\0\0\1\0\0\0\1", 12) == 0)
+        return parse_mat4;
     return is_htk(reader) ? parse_htk : NULL;
 }

@@ -8,7 +8,13 @@
 // An MP3 that was cut from a broadcast begins in the middle of a frame.
 enum { MP3_SLACK_BYTES = 4096 };
 
+void link_set_speakers(Link *link, const char *const orders[]) {
+    if (link->channels > 2)
+        memcpy(link->speakers, orders[link->channels - 3], link->channels);
+}
+
 bool link_set_format(Link *link, double rate, int64_t channels, Error *error) {
+    static const char *const ORDERS[] = {"LRC", "LRlr", "LRClr", "LRC-lr", "LRC-Clr", "LRC-lrlr"};
     if (!(rate >= SOUND_MIN_RATE && rate <= SOUND_MAX_RATE))
         return error_set(error, "the sample rate is %.10g Hz, expected %d to %d", rate,
                          SOUND_MIN_RATE, SOUND_MAX_RATE);
@@ -19,6 +25,7 @@ bool link_set_format(Link *link, double rate, int64_t channels, Error *error) {
                          SOUND_MAX_CHANNELS);
     link->rate = llround(rate);
     link->channels = channels;
+    link_set_speakers(link, ORDERS);
     return true;
 }
 
@@ -95,6 +102,7 @@ void link_close(Link *link) {
     if (link->codec)
         link->codec->close(link);
     free(link->state);
+    array_free(&link->reader.gaps);
     link->codec = NULL;
     link->state = NULL;
 }

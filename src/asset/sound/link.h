@@ -25,8 +25,10 @@ struct Link {
     void *state; // released with free()
 
     int64_t rate, channels, frames;
-    bool vorbis_order; // of surround channels; otherwise WAV's
-    LoopPoints loop;   // unchecked; an end of 0 is the end of the file
+    // Of surround sound, a letter for each channel: front Left and Right, Centre, another left or
+    // right, or bass (-).
+    char speakers[SOUND_MAX_CHANNELS + 1];
+    LoopPoints loop; // unchecked; an end of 0 is the end of the file
     int64_t loop_length;
     bool is_damaged; // why it did not open, as opposed to being of a kind that Moth cannot play
 };
@@ -37,6 +39,8 @@ void link_close(Link *link);
 
 // Fails for a value outside the limits.
 bool link_set_format(Link *link, double rate, int64_t channels, Error *error);
+// From a format's orders for 3 to 8 channels. WAV's are the default.
+void link_set_speakers(Link *link, const char *const orders[]);
 // Takes the loop points from a Vorbis comment, once the rate is known.
 void link_read_comment(Link *link, const char *comment, size_t size);
 // Leaves the bytes before `offset` out of the link.

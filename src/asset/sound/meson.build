@@ -1,5 +1,6 @@
 asset_sources += files(
   'adpcm.c',
+  'alac.c',
   'blocks.c',
   'chunks.c',
   'flac.c',
@@ -12,4 +13,4 @@ asset_sources += files(
   'resample.c',
   'sound.c',
 )
-asset_needs += [vorbisfile, opusfile, flac, gsm, miniaudio_mp3]
+asset_needs += [ogg, vorbisfile, opusfile, flac, gsm, miniaudio_mp3]

@@ -11,6 +11,8 @@
 enum { PAGE_HEADER_BYTES = 27, MAX_PAGE_BYTES = 65307, LEAST_LEAP_BYTES = 1 << 16 };
 enum { PIECE_FRAMES = 2048, OPUS_RATE = 48000 };
 
+static const char *const SPEAKERS[] = {"LCR", "LRlr", "LCRlr", "LCRlr-", "LCRlrC-", "LCRlrlr-"};
+
 typedef struct Page {
     int64_t offset, body, end;
     bool is_first; // of its stream
@@ -19,10 +21,13 @@ typedef struct Page {
 
 // Finds the first page that begins from `offset` up to `limit`.
 static bool find_page(Reader *reader, int64_t offset, int64_t limit, Page *page) {
-    for (; offset < MIN(limit, reader->size); offset++) {
+    while (offset < MIN(limit, reader->size)) {
         const uint8_t *header = reader_peek(reader, offset, PAGE_HEADER_BYTES + 255);
-        if (memcmp(header, "OggS", 5) != 0) // the version is 0
+        if (memcmp(header, "OggS", 5) != 0) { // the version is 0
+            const uint8_t *next = memchr(header + 1, 'O', 255);
+            offset += next ? next - header : 256;
             continue;
+        }
         int64_t body = offset + PAGE_HEADER_BYTES + header[26];
         *page = (Page){offset,
                        body,
@@ -125,18 +130,32 @@ static bool vorbis_open(Link *link, Error *error) {
     if (link->is_damaged)
         return error_set(error, "its Vorbis headers are damaged or cut short");
     link->codec = &CODEC;
-    link->vorbis_order = true;
     link->frames = ov_pcm_total(file, 0);
     if (!link_set_format(link, (double)ov_info(file, 0)->rate, ov_info(file, 0)->channels, error))
         return false;
+    link_set_speakers(link, SPEAKERS);
     const vorbis_comment *tags = ov_comment(file, 0);
     for (int i = 0; i < tags->comments; i++)
         link_read_comment(link, tags->user_comments[i], tags->comment_lengths[i]);
     return true;
 }
 
+// opusfile refuses channels that are not assigned to speakers, which is family 255. They get those
+// of family 1, whose header is laid out the same.
+static void assign_speakers(unsigned char *page, int size) {
+    enum { BODY = PAGE_HEADER_BYTES + 1, FAMILY = BODY + 18 };
+    if (size > FAMILY && BODY + page[BODY - 1] <= size && memcmp(page + BODY, "OpusHead", 8) == 0 &&
+        page[FAMILY] == 255) {
+        page[FAMILY] = 1;
+        ogg_page_checksum_set(&(ogg_page){page, BODY, page + BODY, page[BODY - 1]});
+    }
+}
+
 static int opus_read_bytes(void *reader, unsigned char *bytes, int size) {
-    return (int)reader_next(reader, bytes, size);
+    size = (int)reader_next(reader, bytes, size);
+    if (((Reader *)reader)->cursor == size)
+        assign_speakers(bytes, size);
+    return size;
 }
 
 static int opus_seek_bytes(void *reader, opus_int64 offset, int whence) {
@@ -176,10 +195,10 @@ static bool opus_open(Link *link, Error *error) {
         return error_set(error, cause == OP_EIMPL ? "its Opus channels are not assigned to speakers"
                                                   : "its Opus headers are damaged or cut short");
     link->codec = &CODEC;
-    link->vorbis_order = true;
     link->frames = op_pcm_total(file, 0);
     if (!link_set_format(link, OPUS_RATE, op_channel_count(file, 0), error))
         return false;
+    link_set_speakers(link, SPEAKERS);
     const OpusTags *tags = op_tags(file, 0);
     for (int i = 0; i < tags->comments; i++)
         link_read_comment(link, tags->user_comments[i], tags->comment_lengths[i]);

@@ -6,25 +6,37 @@
 #include "base/geometry.h"
 
 void reader_hide(Reader *reader, int64_t start, int64_t end) {
-    reader->gap_start = start;
-    reader->gap_size = end - start;
-    reader->size -= reader->gap_size;
+    int64_t before = reader->gaps.count ? array_last(&reader->gaps)->shift : 0;
+    *array_push(&reader->gaps) = (Gap){start, before + end - start};
+    reader->size -= end - start;
     reader->window_start = reader->window_end = 0;
 }
 
-static size_t read_file(const Reader *reader, int64_t offset, void *bytes, size_t size) {
-    return size ? reader->file.read(reader->file.context, reader->start + offset, bytes, size) : 0;
+static size_t count_gaps_up_to(const Reader *reader, int64_t offset) {
+    size_t low = 0, high = reader->gaps.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (reader->gaps.items[middle].offset <= offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
 size_t reader_read(const Reader *reader, int64_t offset, void *bytes, size_t size) {
-    if (offset < 0 || offset >= reader->size)
-        return 0;
-    size = (size_t)MIN((int64_t)size, reader->size - offset);
-    size_t before = (size_t)CLAMP(reader->gap_start - offset, 0, (int64_t)size);
-    if (read_file(reader, offset, bytes, before) < before)
-        return 0;
-    return before + read_file(reader, offset + (int64_t)before + reader->gap_size,
-                              (char *)bytes + before, size - before);
+    size_t done = 0;
+    for (size_t got = 1; got && done < size && offset >= 0 && offset < reader->size;) {
+        size_t passed = count_gaps_up_to(reader, offset);
+        int64_t shift = passed ? reader->gaps.items[passed - 1].shift : 0;
+        int64_t end =
+            passed < reader->gaps.count ? reader->gaps.items[passed].offset : reader->size;
+        got = reader->file.read(reader->file.context, reader->start + offset + shift,
+                                (char *)bytes + done, MIN(size - done, (size_t)(end - offset)));
+        done += got;
+        offset += (int64_t)got;
+    }
+    return done;
 }
 
 const uint8_t *reader_peek(Reader *reader, int64_t offset, size_t size) {

@@ -4,21 +4,27 @@
 
 #include <stdbool.h>
 
+#include "base/memory.h"
 #include "base/source.h"
 
 enum { READER_MAX_PEEK = 4096 };
 
+// From `offset` on, bytes lie so much further into the file.
+typedef struct Gap {
+    int64_t offset, shift;
+} Gap;
+
 typedef struct Reader {
     ByteSource file;
     int64_t start, size;
-    int64_t gap_start, gap_size;
+    ARRAY(Gap) gaps; // the owner frees them
     bool big_endian;
     int64_t cursor; // for libraries that read as from a FILE
     int64_t window_start, window_end;
     uint8_t window[2 * READER_MAX_PEEK];
 } Reader;
 
-// Reads on as if these bytes were not in the file. For one gap only.
+// Reads on as if these bytes were not in the file. Gaps are made in rising order.
 void reader_hide(Reader *reader, int64_t start, int64_t end);
 
 // Returns how many bytes there were.

@@ -125,15 +125,6 @@ static float tame(float sample) {
     return fabsf(sample) > FAINTEST ? CLAMP(sample, -LOUDEST, LOUDEST) : 0;
 }
 
-// A letter for each channel: front Left and Right, Centre, another left or right, or bass (-).
-static const char *speakers_of(const Link *link) {
-    static const char *const ORDERS[2][SOUND_MAX_CHANNELS - 2] = {
-        {"LRC", "LRlr", "LRClr", "LRC-lr", "LRC-Clr", "LRC-lrlr"},
-        {"LCR", "LRlr", "LCRlr", "LCRlr-", "LCRlrC-", "LCRlrlr-"}, // in Ogg
-    };
-    return ORDERS[link->vorbis_order][link->channels - 3];
-}
-
 static float share_of(char speaker, const char *side) {
     return speaker == side[0] ? 1 : speaker == side[1] || speaker == 'C' ? sqrtf(0.5f) : 0;
 }
@@ -146,12 +137,16 @@ static void convert(const Link *link, const float *from, int64_t frames, int cha
         for (int64_t i = 0; i < frames * 2; i++)
             to[i] = tame(from[i / 2]);
     } else {
-        const char *speakers = speakers_of(link);
+        float shares[SOUND_MAX_CHANNELS][2];
+        for (int c = 0; c < link->channels; c++) {
+            shares[c][0] = share_of(link->speakers[c], "Ll");
+            shares[c][1] = share_of(link->speakers[c], "Rr");
+        }
         for (int64_t i = 0; i < frames; i++, from += link->channels, to += 2) {
             to[0] = to[1] = 0;
             for (int c = 0; c < link->channels; c++) {
-                to[0] += tame(from[c]) * share_of(speakers[c], "Ll");
-                to[1] += tame(from[c]) * share_of(speakers[c], "Rr");
+                to[0] += tame(from[c]) * shares[c][0];
+                to[1] += tame(from[c]) * shares[c][1];
             }
         }
     }
