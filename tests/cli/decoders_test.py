@@ -96,6 +96,13 @@ class Formats(DecoderCase):
             source = (self.folder / "a.wav").read_bytes()
             self.assert_gives(alac(source, self.folder / "a.caf", bits), by_sox("wav", source))
 
+    def test_a_fasttracker_instrument(self):
+        source = wav(5000, 44100, 1)
+        samples = array.array("h", source[44:])
+        deltas = array.array("H", ((b - a) % 65536 for a, b in zip([0, *samples], samples)))
+        header = b"Extended Instrument: ".ljust(296, b"\0") + struct.pack("<H14xB25x", 1, 16)
+        self.assert_gives(header + deltas.tobytes(), by_sox("wav", source))
+
     def test_voc_in_several_blocks(self):
         data = voc(*(random.Random(size).randbytes(size) for size in (700, 1, 2000, 30)))
         self.assert_gives(data, by_sox("voc", data))

@@ -12,7 +12,7 @@ SOX_FORMATS = {
     "a.8svx": "", "8.voc": "-b 8 -c 1",
     "a.sph": "-b 16", "a.ircam": "-b 16", "a.avr": "-b 16", "16.paf": "-b 16", "a.pvf": "-b 16",
     "a.wve": "-r 8000 -c 1", "a.htk": "-r 16000 -c 1", "24.paf": "-b 24", "a.mat4": "-b 16",
-    "a.mat5": "-b 16", "a.xi": "-r 44100 -c 1", "a.sds": "-r 20000 -c 1 -b 8",
+    "a.mat5": "-b 16", "a.sds": "-r 20000 -c 1 -b 8",
     "16.flac": "-b 16", "24.flac": "-b 24", "a.ogg": "", "a.mp2": "-r 32000", "a.mp3": "",
 }
 
