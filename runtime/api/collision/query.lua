@@ -86,7 +86,7 @@ end
 function query.body(object, mask, list)
   local what = "moth.query.body: the object"
   local slot = host.drawing(self) == 0 and collision.refresh(object, what) or objects.check(object, what)
-  local plan = body.plans[bodies.worn[slot]] or check.fail("%s has no body", what)
+  local plan = body.plans[bodies.assigned[slot]] or check.fail("%s has no body", what)
   local layers = mask == nil and plan.mask or body.mask(mask, "moth.query.body: the mask")
   return found(host.query_body(self, slot, layers), list, "moth.query.body: the list")
 end
