@@ -54,7 +54,7 @@
 ---@field clean_path fun(path: string): string?, string?
 ---@field read_file fun(path: string): string?, string?
 ---@field file_exists fun(path: string): boolean
----@field load_image fun(path: string, linear: boolean, repeats: boolean, mipmaps: boolean): userdata?, ...
+---@field load_image fun(path: string, linear: boolean, repeats: boolean, mips: boolean, all?: boolean): userdata?, ...
 ---@field cut_image fun(id: integer, x: number, y: number, w: number, h: number): userdata, integer, integer, integer
 ---@field image_size fun(id: integer): integer, integer
 ---@field decode_json fun(text: string, name: string): any, string?
