@@ -45,7 +45,9 @@ end
 ---@param value any
 ---@param owner string
 ---@param format string
+---@return any never
 local function explain_refusal(value, owner, format)
+  ---@type table[], table<table, Step|false>
   local queue, steps = { value }, { [value] = false }
   ---@param found any
   ---@param step Step|false
@@ -64,7 +66,7 @@ local function explain_refusal(value, owner, format)
       visit(inner, { holder = holder, key = key }, "")
     end
   end
-  check.fail("%s: the value changed while it was written", owner)
+  return check.fail("%s: the value changed while it was written", owner)
 end
 
 ---A file of the game, as a string.

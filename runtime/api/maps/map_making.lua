@@ -1,6 +1,6 @@
 -- Turns a script's description of a map into Tiled's JSON, so that one reader builds every map.
 local check = require "check"
-local host = require "host"
+local data = require "data"
 local images = require "images"
 local layers = require "map_layers"
 
@@ -119,5 +119,5 @@ return function(given)
   for i, name in ipairs(check.type(given.layers or { "tiles" }, "table", "moth.map: layers")) do
     map.layers[i] = { type = "tilelayer", name = check.type(name, "string", "moth.map: a layer's name") }
   end
-  return host.encode_json(map)
+  return data.json.encode(map)
 end
