@@ -169,7 +169,7 @@ local function resume(routine)
     routine.task.done = true
   end
   if not ok then
-    error(host.blame(reason, routine.thread), 0)
+    error(host.traceback(reason, routine.thread), 0)
   end
 end
 

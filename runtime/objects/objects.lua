@@ -97,7 +97,7 @@ end
 ---@param reason any
 ---@return any
 local function keep_calls(reason)
-  return type(reason) == "string" and host.blame(reason) or reason
+  return type(reason) == "string" and host.traceback(reason) or reason
 end
 objects.keep_calls = keep_calls
 

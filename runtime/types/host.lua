@@ -17,7 +17,7 @@
 ---@field utf8 table
 ---@field load_runtime fun(name: string): function
 ---@field where fun(): string?
----@field blame fun(reason: any, thread?: thread): string
+---@field traceback fun(reason: any, thread?: thread): string
 ---Only under `--profile`
 ---@field profile_now fun(self: userdata): number
 ---@field profile_span fun(lane: integer, category: string, name: string, from: number, to: number, objects?: integer)

@@ -8,8 +8,8 @@
 #include "base/memory.h"
 #include "platform/clock.h"
 #include "platform/watchdog.h"
-#include "script/blame.h"
 #include "script/nesting.h"
+#include "script/traceback.h"
 #include "script/traces.h"
 
 enum { USUAL_SECONDS = 10, LOADING_FACTOR = 3, SCRIPT_MIB = 1024, PROCESS_MIB = 8192 };
@@ -66,7 +66,7 @@ static void add_place(const char *compiled, Error *error) {
         error_set(&calls, "%s", compiled);
     else if (guard.L)
         for (const RunningThread *thread = nesting_innermost(); thread; thread = thread->resumer)
-            blame_list_calls(thread->L, calls.message, sizeof calls.message);
+            traceback_list_calls(thread->L, calls.message, sizeof calls.message);
     if (!calls.message[0])
         return;
     Error cause = *error;

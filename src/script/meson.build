@@ -1,7 +1,6 @@
 script_library = static_library(
   'script',
   files(
-    'blame.c',
     'fast.c',
     'guard.c',
     'host.c',
@@ -12,6 +11,7 @@ script_library = static_library(
     'profile.c',
     'script.c',
     'serial.c',
+    'traceback.c',
     'traces.c',
     'bind/assets.c',
     'bind/audio.c',

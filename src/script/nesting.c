@@ -3,7 +3,7 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
-#include "script/blame.h"
+#include "script/traceback.h"
 
 // The limit of one Lua stack bounds what can come on top of this.
 enum { MOST_STACK_BYTES = 2 << 20 };
@@ -21,7 +21,7 @@ const RunningThread *nesting_innermost(void) {
 
 static void check_stack(lua_State *L) {
     if ((uintptr_t)__builtin_frame_address(0) + MOST_STACK_BYTES < stack_start)
-        blame_raise(L, "C stack overflow");
+        traceback_raise(L, "C stack overflow");
 }
 
 static int gsub(lua_State *L) {

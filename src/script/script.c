@@ -8,10 +8,10 @@
 #include "platform/clock.h"
 #include "platform/files.h"
 #include "platform/watchdog.h"
-#include "script/blame.h"
 #include "script/bodies.h"
 #include "script/host.h"
 #include "script/serial.h"
+#include "script/traceback.h"
 
 // Caches age with each frame, and with this many ticks where no frame is drawn.
 enum { MOST_TICKS_UNAGED = 16 };
@@ -99,7 +99,7 @@ static int place_overflow(lua_State *L) {
 bool script_call(Script *script, int arguments, Allowance allowance, Error *error) {
     lua_State *L = script->L;
     int handler = lua_gettop(L) - arguments;
-    lua_getfield(L, LUA_REGISTRYINDEX, "blame");
+    lua_getfield(L, LUA_REGISTRYINDEX, "traceback");
     lua_insert(L, handler);
     script->calls++;
     double outer_seconds = watchdog_allow(guard_seconds(allowance));
@@ -145,10 +145,11 @@ static void push_host_table(lua_State *L, Host *host, const Opening *opening) {
     host_push_strings(L, opening->arguments.items, opening->arguments.count);
     lua_setfield(L, -2, "arguments");
 
-    host_add(
-        L, host,
-        (luaL_Reg[]){
-            {"load_runtime", load_runtime}, {"where", blame_where}, {"blame", blame_error}, {0}});
+    host_add(L, host,
+             (luaL_Reg[]){{"load_runtime", load_runtime},
+                          {"where", traceback_where},
+                          {"traceback", traceback_describe},
+                          {0}});
     void (*const binders[])(lua_State *, Host *) = {
         bind_assets, bind_audio,     bind_canvas,    bind_input,   bind_json,
         bind_maps,   bind_order,     bind_saves,     bind_scene,   bind_system,
@@ -194,8 +195,8 @@ bool script_prepare(Script *script, const Opening *opening, Error *error) {
     images_restart(script->images);
 
     lua_State *L = script->L;
-    lua_pushcfunction(L, blame_error);
-    lua_setfield(L, LUA_REGISTRYINDEX, "blame");
+    lua_pushcfunction(L, traceback_describe);
+    lua_setfield(L, LUA_REGISTRYINDEX, "traceback");
     lua_pushcfunction(L, start_runtime);
     lua_pushlightuserdata(L, host);
     lua_pushlightuserdata(L, (void *)opening);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "script/blame.h"
+#include "script/traceback.h"
 
 enum { MOST_TRACES = 20000, CALLS_BYTES = 240 };
 
@@ -24,7 +24,7 @@ static int on_trace(lua_State *L) {
         trace_count = 0;
     } else if (strcmp(event, "start") == 0) {
         trace->calls[0] = '\0';
-        blame_list_calls(L, trace->calls, sizeof trace->calls);
+        traceback_list_calls(L, trace->calls, sizeof trace->calls);
     } else if (strcmp(event, "stop") == 0 && trace_count < MOST_TRACES) {
         lua_pushvalue(L, lua_upvalueindex(1));
         lua_pushvalue(L, 2);

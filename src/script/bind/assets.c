@@ -5,8 +5,8 @@
 #include "gfx/canvas.h"
 #include "gfx/image/subimage.h"
 #include "platform/files.h"
-#include "script/blame.h"
 #include "script/host.h"
+#include "script/traceback.h"
 
 #define IMAGE_HANDLE "moth.image"
 
@@ -14,9 +14,9 @@ static const char *check_path(lua_State *L, int index) {
     size_t size;
     const char *path = luaL_checklstring(L, index, &size);
     if (strlen(path) != size)
-        blame_raise(L, "%s: a path cannot hold a zero byte", path);
+        traceback_raise(L, "%s: a path cannot hold a zero byte", path);
     if (size == 0)
-        blame_raise(L, "a path cannot be empty");
+        traceback_raise(L, "a path cannot be empty");
     return path;
 }
 

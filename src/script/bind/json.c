@@ -1,8 +1,8 @@
 // moth.json: Lua values to and from JSON text.
 #include "asset/json.h"
-#include "script/blame.h"
 #include "script/host.h"
 #include "script/keys.h"
+#include "script/traceback.h"
 
 enum { MAX_DEPTH = 1000 };    // as in cJSON
 enum { MAX_INDEX = 1 << 24 }; // of a list with gaps, each of which takes a null
@@ -15,7 +15,7 @@ static void push_value(lua_State *L, const Json *json, JsonItem item) {
     case JSON_BOOLEAN: lua_pushboolean(L, item.number != 0); return;
     case JSON_NUMBER:
         if (isinf(item.number))
-            blame_raise(L, "%s: a number is larger than the limit of 1.8e308", json->name);
+            traceback_raise(L, "%s: a number is larger than the limit of 1.8e308", json->name);
         vm_push_number(L, item.number);
         return;
     case JSON_STRING: lua_pushlstring(L, item.string, json_bytes(json, item.string)); return;
@@ -60,14 +60,15 @@ static bool write_value(lua_State *L, Text *text, int depth);
 static void write_gap(lua_State *L, Text *text, double last) {
     double index = lua_type(L, -1) == LUA_TNUMBER ? lua_tonumber(L, -1) : 0;
     if (index <= last || index != floor(index) || (index > last + 1 && index > MAX_INDEX))
-        blame_raise(L, "moth.json.encode: a table must be a list, or have only strings as keys");
+        traceback_raise(L,
+                        "moth.json.encode: a table must be a list, or have only strings as keys");
     for (int gap = (int)(index - last) - 1; gap > 0; gap--)
         text_append(text, "null,", 5);
 }
 
 static bool write_table(lua_State *L, Text *text, int depth) {
     if (depth == MAX_DEPTH)
-        blame_raise(L, "moth.json.encode: a table holds itself, or is nested too deeply");
+        traceback_raise(L, "moth.json.encode: a table holds itself, or is nested too deeply");
     luaL_checkstack(L, 6, "JSON is nested too deeply");
     int table = lua_gettop(L), count;
     if (lua_getmetatable(L, table) && vm_satisfies(L, table, REFUSES))
@@ -103,7 +104,7 @@ static bool write_value(lua_State *L, Text *text, int depth) {
         return true;
     case LUA_TNUMBER:
         if (!isfinite(lua_tonumber(L, -1)))
-            blame_raise(L, "moth.json.encode: JSON has no NaN or infinity");
+            traceback_raise(L, "moth.json.encode: JSON has no NaN or infinity");
         json_write_number(text, lua_tonumber(L, -1));
         return true;
     case LUA_TSTRING: json_write_string(text, lua_tostring(L, -1), lua_rawlen(L, -1)); return true;

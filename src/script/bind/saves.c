@@ -1,9 +1,9 @@
 // moth.save: Lua values to and from the items of a save. Neither way recurses, so tables may be
 // nested to any depth.
 #include "asset/save/save.h"
-#include "script/blame.h"
 #include "script/host.h"
 #include "script/keys.h"
+#include "script/traceback.h"
 
 // Stack slots. TABLES maps tables to their numbers, or back. In writing, PENDING lists what is
 // still to be written, last first; in reading, it has each table's key that awaits its value.
@@ -82,7 +82,8 @@ static bool encode(lua_State *L, Text *file) {
         if (!item.type)
             return false;
         if (!save_add(file, &item))
-            blame_raise(L, "moth.save.write: a save may have at most %d MiB", SAVE_MAX_BYTES >> 20);
+            traceback_raise(L, "moth.save.write: a save may have at most %d MiB",
+                            SAVE_MAX_BYTES >> 20);
     }
     save_end(file);
     return true;
@@ -124,7 +125,7 @@ static const char *check_name(lua_State *L) {
     size_t size;
     const char *name = luaL_checklstring(L, NAME, &size);
     if (!saves_check_name(host->saves, strlen(name) == size ? name : "", &host->script->error))
-        blame_raise(L, "moth.save: %s", host->script->error.message);
+        traceback_raise(L, "moth.save: %s", host->script->error.message);
     return name;
 }
 

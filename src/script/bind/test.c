@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "base/utf8.h"
-#include "script/blame.h"
 #include "script/host.h"
 #include "script/testing.h"
+#include "script/traceback.h"
 
 typedef struct Drive {
     Script *script;
@@ -16,7 +16,7 @@ typedef struct Drive {
 static Drive begin_drive(lua_State *L) {
     Script *script = host_of(L)->script;
     if (script->calls > 1)
-        blame_raise(L, "a test cannot drive the game from inside one of the game's callbacks");
+        traceback_raise(L, "a test cannot drive the game from inside one of the game's callbacks");
     Drive drive = {script, script->driver, script->L};
     script->L = L;
     return drive;
@@ -140,10 +140,10 @@ static int send_control(lua_State *L) {
     const char *name = luaL_checkstring(L, 1);
     int id = input_find(script->setup.input, name, &script->error);
     if (!id)
-        return blame_raise(L, "%s", script->error.message);
+        return traceback_raise(L, "%s", script->error.message);
     int control = input_first_control(script->setup.input, id);
     if (control < 0)
-        return blame_raise(L, "the action \"%s\" is bound to nothing", name);
+        return traceback_raise(L, "the action \"%s\" is bound to nothing", name);
     send(L, (Event){EVENT_CONTROL, .control = control,
                     .value = (int)(lua_tonumber(L, 2) * CONTROL_FULL + 0.5)});
     return 0;
@@ -166,7 +166,7 @@ static int send_text(lua_State *L) {
         uint32_t character;
         int length = utf8_decode(text + at, size - at, &character);
         if (!length)
-            return blame_raise(L, "t:type: the text is not UTF-8");
+            return traceback_raise(L, "t:type: the text is not UTF-8");
         Event event = {.type = EVENT_TEXT};
         memcpy(event.text, text + at, length);
         send(L, event);

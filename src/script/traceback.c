@@ -1,4 +1,4 @@
-#include "script/blame.h"
+#include "script/traceback.h"
 
 #include <stdarg.h>
 #include <stdbool.h>
@@ -18,7 +18,7 @@ static bool find_game_frame(lua_State *L, int *level, lua_Debug *frame) {
     return false;
 }
 
-int blame_where(lua_State *L) {
+int traceback_where(lua_State *L) {
     lua_Debug frame;
     int level = 1;
     if (!find_game_frame(L, &level, &frame))
@@ -27,8 +27,8 @@ int blame_where(lua_State *L) {
     return 1;
 }
 
-int blame_raise(lua_State *L, const char *format, ...) {
-    int pieces = blame_where(L);
+int traceback_raise(lua_State *L, const char *format, ...) {
+    int pieces = traceback_where(L);
     lua_pushstring(L, pieces ? ": " : "");
     va_list arguments;
     va_start(arguments, format);
@@ -38,7 +38,7 @@ int blame_raise(lua_State *L, const char *format, ...) {
     return lua_error(L);
 }
 
-void blame_list_calls(lua_State *L, char *calls, size_t size) {
+void traceback_list_calls(lua_State *L, char *calls, size_t size) {
     lua_Debug frame;
     size_t used = strlen(calls);
     for (int level = 0, shown = 0; shown < MOST_FRAMES && find_game_frame(L, &level, &frame);
@@ -130,7 +130,7 @@ static void add_hint(lua_State *L, lua_State *thread) {
         lua_pop(L, 2);
 }
 
-int blame_error(lua_State *L) {
+int traceback_describe(lua_State *L) {
     lua_State *thread = lua_isthread(L, 2) ? lua_tothread(L, 2) : L;
     const char *message = describe(L);
     // An inner handler saw more of the calls, or inner coroutines have listed enough of them.

@@ -8,12 +8,12 @@
 #define RUNTIME_PREFIX "[moth] "
 
 // Returns "file:line" of the innermost function of the game that is running, or nil.
-int blame_where(lua_State *L);
+int traceback_where(lua_State *L);
 // As luaL_error, but the place is the game's even for a call that came through Moth's own Lua.
-int blame_raise(lua_State *L, const char *format, ...);
+int traceback_raise(lua_State *L, const char *format, ...);
 // Appends CALL_PREFIX and "file:line" to the string `calls` for each of the game's functions that
 // is running, innermost first, while they fit in `size` bytes. It allocates nothing.
-void blame_list_calls(lua_State *L, char *calls, size_t size);
+void traceback_list_calls(lua_State *L, char *calls, size_t size);
 // A message handler. Gives a string that starts with a place in the game where there is one, and
 // ends with the game's stack. A second argument is the coroutine that raised the error.
-int blame_error(lua_State *L);
+int traceback_describe(lua_State *L);
