@@ -53,6 +53,7 @@ end
 ---@field playing boolean read-only: it is not done, and neither it, its bus nor its owner is paused
 ---@field done boolean read-only: it has ended, been stopped, or lost its owner
 local Voice = {}
+voices.Voice = Voice
 
 ---What is behind a voice. When the host's voice is used again, the settings are copied here.
 ---@class Playback
@@ -238,6 +239,7 @@ local function number_of(bus, what)
 end
 
 local BUS_METATABLE = { __moth = "a bus" }
+voices.BUS_METATABLE = BUS_METATABLE
 
 ---@param bus moth.Bus
 ---@param name any

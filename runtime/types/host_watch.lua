@@ -3,6 +3,7 @@
 
 ---@class (partial) Host
 ---@field watching boolean
+---@field serial fun(value: any): number
 ---@field files_mark fun(): integer
 ---@field files_since fun(mark: integer): string[]
 ---@field reload_image fun(path: string): string?, string?

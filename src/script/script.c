@@ -39,8 +39,8 @@ Script *script_create(const ScriptSetup *setup) {
     script->images = images_create(setup->targets, files_read);
     script->fonts = fonts_create(targets_atlas(setup->targets), files_read);
     script->shapes = shapes_create();
-    script->L =
-        setup->repeatable ? lua_newstate(serial_allocate, &script->last_serial) : luaL_newstate();
+    bool has_serials = setup->repeatable || setup->watching;
+    script->L = has_serials ? lua_newstate(serial_allocate, &script->last_serial) : luaL_newstate();
     if (!script->L)
         memory_exhausted();
     if (setup->repeatable)

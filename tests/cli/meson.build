@@ -5,7 +5,7 @@ cli_tests = [
   'layering', 'limits', 'maps',
   'new', 'overlay', 'pack', 'pictures', 'profile', 'quitting', 'repeatable', 'replay', 'runner', 'saves',
   'sheets', 'soak', 'sound', 'spelling', 'steady', 'text', 'types', 'usage', 'variants', 'verdicts', 'watch',
-  'watch_assets', 'watchdog', 'wayland', 'window',
+  'watch_assets', 'watch_property', 'watchdog', 'wayland', 'window',
   'decoders',
 ]
 cli_environment = unit_environment + {'MOTH': moth.full_path()}

@@ -15,6 +15,7 @@ local canvases = {}
 ---@class moth.Canvas: moth.Image
 local Canvas = setmetatable({}, { __index = images.Image })
 local CANVAS_METATABLE = { __index = Canvas, __moth = "a canvas" }
+canvases.Canvas = Canvas
 
 ---A game may assign to `width` and `height`, so the real ones are kept here.
 ---@type table<moth.Canvas, { id: integer, width: integer, height: integer }>

@@ -49,6 +49,7 @@ local STYLE = { offset_x = 0, offset_y = 1, parallax_x = 2, parallax_y = 3, alph
 local FAR = 1e9
 
 local METATABLE = { __moth = "a layer of a map" }
+layers.METATABLE = METATABLE
 
 ---@param layer moth.MapLayer
 ---@param key any

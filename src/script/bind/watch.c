@@ -4,6 +4,13 @@
 #include "gfx/text/font.h"
 #include "platform/changes.h"
 #include "script/host.h"
+#include "script/serial.h"
+
+// (value) gives a number that grows in the order in which values were made, or 0.
+static int serial(lua_State *L) {
+    lua_pushnumber(L, (double)serial_of(L, 1));
+    return 1;
+}
 
 static int files_mark(lua_State *L) {
     lua_pushnumber(L, (double)changes_mark());
@@ -60,6 +67,7 @@ static int swap_random(lua_State *L) {
 
 void bind_watch(lua_State *L, Host *host) {
     static const luaL_Reg FUNCTIONS[] = {
+        {"serial", serial},
         {"files_mark", files_mark},
         {"files_since", files_since},
         {"reload_image", reload_image},

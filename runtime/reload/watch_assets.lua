@@ -14,6 +14,8 @@ local sounds = require "sounds"
 
 local unpack = table.unpack
 
+---@class Assets
+---@field on_make fun(value: table, ...: any) is told of each value, with the arguments of its call
 local assets = {}
 
 ---@class Recipe
@@ -57,6 +59,7 @@ local function remember(call, mark, value, ...)
   last_serial = last_serial + 1
   local recipe = { call = call, given = given, files = host.files_since(mark), serial = last_serial }
   recipes[value], heap.sealed[value] = recipe, true
+  assets.on_make(value, ...)
   if layers.records[value] then
     journal.open(value)
   end

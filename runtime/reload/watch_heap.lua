@@ -45,11 +45,20 @@ function heap.shallow_copy(original)
   return copy
 end
 
+---@param t table
+---@return any[]
+function heap.values(t)
+  local list = {}
+  for _, value in next, t do
+    list[#list + 1] = value
+  end
+  return list
+end
+
 ---@class Walk
 ---@field seen table<any, integer> as whose
 ---@field waiting any[][] by whose
 ---@field swaps table<any, any>
----@field joins table<any, function> from the id of a variable to the getter of the one that replaces it
 
 -- Moth's own tables remember what the host was last told, so only functions are swapped in them.
 local MOTHS, GAMES = 1, 2
@@ -115,10 +124,6 @@ end
 ---@param whose integer
 local function visit_function(walk, action, whose)
   for i = 1, getinfo(action, "u").nups do
-    local getter = whose == GAMES and walk.joins[debug.upvalueid(action, i)]
-    if getter then
-      debug.upvaluejoin(action, i, getter, 1)
-    end
     local _, value = getupvalue(action, i)
     reach(walk, value, whose)
     if whose == GAMES and walk.swaps[value] then
@@ -157,35 +162,21 @@ local VISITS = { table = visit_table, ["function"] = visit_function, thread = vi
 
 ---@param roots table
 ---@param swaps table<any, any>
----@param joins table<any, function>
----@param thorough boolean also through what only Moth holds, such as timers
----@return table<any, integer>
-local function run(roots, swaps, joins, thorough)
+function heap.replace(roots, swaps)
+  if next(swaps) == nil then
+    return
+  end
   local games, moths = {}, {}
-  local walk = { seen = {}, waiting = { moths, games }, swaps = swaps, joins = joins }
+  local walk = { seen = {}, waiting = { moths, games }, swaps = swaps }
+  walk.seen[swaps] = GAMES
   reach(walk, roots, GAMES)
   reach(walk, heap.shallow_copy(world.objects), GAMES)
   reach(walk, debug.getregistry(), MOTHS)
-  while games[1] or thorough and moths[1] do
+  while games[1] or moths[1] do
     local whose = games[1] and GAMES or MOTHS
     local value = table.remove(walk.waiting[whose])
     VISITS[type(value)](walk, value, whose)
   end
-  return walk.seen
-end
-
----The set of tables, functions and coroutines that the roots and the objects lead to.
----@param roots table
----@return table<any, integer>
-function heap.survey(roots)
-  return run(roots, {}, {}, false)
-end
-
----@param roots table
----@param swaps table<any, any>
----@param joins? table<any, function>
-function heap.replace(roots, swaps, joins)
-  run(roots, swaps, joins or {}, true)
   local jit = rawget(_G, "jit")
   if jit then
     jit.flush() -- compiled code holds the variables that it took for constants

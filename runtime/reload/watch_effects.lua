@@ -1,0 +1,365 @@
+-- What a top level does besides writing to tables and variables: it spawns, starts timers and sounds,
+-- and changes settings. When the file runs again all that is taken back or held back, and only the
+-- effects that the last run did not have take place.
+local assets = require "watch_assets"
+local canvases = require "canvases"
+local check = require "check"
+local heap = require "watch_heap"
+local images = require "images"
+local kinds = require "kinds"
+local layers = require "map_layers"
+local objects = require "objects"
+local snapshots = require "watch_snapshots"
+local sounds = require "sounds"
+local voices = require "voices"
+local world = require "world"
+
+local unpack = table.unpack
+
+local effects = {}
+
+---@class Effect
+---@field name string
+---@field call? function absent where there is nothing to do again
+---@field given { n: integer, [integer]: any }
+---@field file string
+---@field line string its text
+---@field statement? string the line of the top level, if that called a function to do it
+---@field result any
+---@field class any the kind or class of what was spawned
+---@field outer? Effect the spawn whose `init` did it
+---@field depth number how many of those there are; infinite for all but spawns, as those may name any object
+---@field borrowed? boolean the object's metatable is Moth's
+---@field gone? boolean its own run has destroyed the object
+---@field inside? boolean it is part of a coroutine, and happens again if that starts again
+
+---Set while a top level runs.
+---@type Run?
+effects.run = nil
+
+---@param run Run
+---@param name string
+---@param call? function
+---@param ... any
+---@return Effect
+local function note(run, name, call, ...)
+  local effect = { name = name, call = call, given = { n = select("#", ...), ... }, depth = math.huge }
+  for level = 2, 50 do
+    local frame = debug.getinfo(level, "Sl")
+    if frame and run.lines[frame.source] then
+      local line = frame.source .. (run.lines[frame.source][frame.currentline] or "")
+      effect.statement = effect.line and line
+      effect.file, effect.line = effect.file or frame.source, effect.line or line
+    end
+    if not frame or frame.what == "main" then
+      break
+    end
+  end
+  effect.outer, effect.inside = run.spawning, run.thread ~= coroutine.running()
+  run.effects[#run.effects + 1] = effect
+  return effect
+end
+
+---@param owner table
+---@param names string
+---@param action fun(run: Run, name: string, call: function, ...): ...
+local function intercept(owner, names, action)
+  for name in string.gmatch(names, "%S+") do
+    local call = owner[name]
+    owner[name] = function(...)
+      if effects.run then
+        return action(effects.run, name, call, ...)
+      end
+      return call(...)
+    end
+  end
+end
+
+---@type fun(run: Run, name: string, call: function, ...): ...
+local function spawn(run, name, call, ...)
+  local kind, fields = ...
+  local effect = note(run, name, call, kinds.groups[kind] and kind or nil)
+  fields = kinds.groups[kind] and fields or not kinds.groups[kind] and kind
+  effect.borrowed, effect.depth = not fields or kinds.is_plain(fields), effect.outer and effect.outer.depth + 1 or 1
+  run.spawning = effect
+  effect.result = call(...)
+  run.spawning = effect.outer
+  local metatable = debug.getmetatable(effect.result)
+  effect.class, run.spawned[effect.result] = effect.given[1] or metatable and metatable.__index, effect
+  return effect.result
+end
+
+---For a call that gives a task, a voice or a coroutine.
+---@type fun(run: Run, name: string, call: function, ...): ...
+local function start(run, name, call, ...)
+  local is_coroutine, subject = name == "create" or name == "wrap", ...
+  local effect = note(run, name, not is_coroutine and call or nil, ...)
+  if name == "tween" and run.last and not snapshots.is_newer(subject, run.mark) then -- it must take no field from one in play
+    effect.result = call(setmetatable({}, { __index = subject }), select(2, ...))
+  else
+    effect.result = call(...)
+  end
+  heap.sealed[effect.result] = true
+  return effect.result
+end
+
+---For a call that cannot be taken back, and so waits, unless it is for a value of the run's own.
+---@type fun(run: Run, name: string, call: function, ...): ...
+local function command(run, name, call, ...)
+  local subject = ...
+  if snapshots.is_newer(subject, run.mark) and debug.getmetatable(subject) ~= voices.BUS_METATABLE then
+    return call(...)
+  end
+  note(run, name, call, ...)
+  if not run.last then
+    return call(...)
+  end
+end
+
+---For a call that reads the outside. It answers as it first did, so that no change there looks like an edit.
+---@type fun(run: Run, name: string, call: function, ...): ...
+local function recall(run, name, call, ...)
+  local about, answer = ..., { call(...) }
+  local is_address = name == "tostring" and string.find(answer[1], "^%a+: 0x%x+$")
+  if is_address and snapshots.is_newer(about, run.mark) or name ~= "tostring" and type(about) ~= "table" then
+    local key = name .. (is_address and "" or tostring(about))
+    local answers, earlier = run.answers[key] or {}, run.last and run.last.answers[key] or {}
+    run.answers[key], answers[#answers + 1] = answers, earlier[#answers + 1] or answer
+    answer = kinds.deep_copy(answers[#answers])
+  end
+  return unpack(answer, 1, math.max(#answer, answer[2] and 2 or 1))
+end
+
+---Lists the run's own objects, after those that were in play when it first asked.
+---@type fun(run: Run, name: string, call: function, ...): ...
+local function list_objects(run, name, call, ...)
+  local now, found, own = call(...), {}, {}
+  for _, object in ipairs(now) do
+    table.insert(run.spawned[object] and own or found, object)
+  end
+  local answers, earlier = run.answers[name] or {}, run.last and run.last.answers[name] or {}
+  found = earlier[#answers + 1] or run.last and not run.module and {} or found
+  run.answers[name], answers[#answers + 1] = answers, found
+  run.touch(heap.shallow_copy(found))
+  return run.last and table.move(own, 1, #own, #found + 1, heap.shallow_copy(found)) or now
+end
+
+---@param globals table
+function effects.install(globals)
+  local moth = globals.moth
+  intercept(objects, "spawn", spawn)
+  moth.spawn = objects.spawn
+  intercept(moth, "objects", list_objects)
+  intercept(moth, "after every start tween", start)
+  intercept(sounds.Sound, "play", start)
+  intercept(globals.coroutine, "create wrap", start)
+  for owner, names in pairs {
+    [moth] = "layer",
+    [moth.input] = "bind",
+    [moth.particles] = "burst set_rate",
+    [getmetatable(moth.camera).__index] = "follow shake zoom_at",
+    [getmetatable(moth.window)] = "__newindex",
+    [voices.Bus] = "fade stop",
+    [voices.BUS_METATABLE] = "__newindex",
+    [voices.Voice] = "fade stop",
+    [voices.METATABLE] = "__newindex",
+    [canvases.Canvas] = "clear draw draw_world set_pixel write",
+    [layers.Layer] = "fill set set_value",
+    [layers.METATABLE] = "__newindex",
+  } do
+    intercept(owner, names, command)
+  end
+  for owner, names in pairs {
+    [moth] = "time",
+    [moth.save] = "read",
+    [moth.input] = "axis down mouse pressed released",
+    [globals] = "tostring",
+    [globals.os] = "clock date time",
+  } do
+    intercept(owner, names, recall)
+  end
+  for owner, names in pairs { [moth] = "destroy quit", [moth.save] = "write" } do
+    intercept(owner, names, function(run, name, call, ...)
+      if run.last and not (name == "destroy" and run.spawned[...]) then
+        return true
+      end
+      return call(...)
+    end)
+  end
+  intercept(images.Image, "pixel", function(run, _, call, ...)
+    run.reads_pixels = true
+    return call(...)
+  end)
+  function assets.on_make(value, ...)
+    local run = effects.run
+    if run then
+      run.reads_pixels = run.reads_pixels or canvases.records[value] ~= nil
+      run.assets[#run.assets + 1], run.arguments[value] = value, { ... }
+    end
+  end
+end
+
+---@param effect Effect
+local function stop(effect)
+  local result = effect.call and effect.result
+  if effect.name == "spawn" and result then
+    objects.destroy(result)
+  elseif effect.name == "play" and result then
+    result:stop()
+  elseif result then
+    result:cancel()
+  end
+end
+
+---Leaves no trace of a run's objects, tasks and voices. No `destroyed` is called.
+---@param run Run
+function effects.take_back(run)
+  local own = {}
+  for object, effect in next, run.spawned do
+    own[object], effect.gone = rawget(object, "destroyed"), not world.live_slot(object)
+    rawset(object, "destroyed", false)
+  end
+  for _, effect in ipairs(run.effects) do
+    stop(effect)
+  end
+  for object in next, run.spawned do
+    rawset(object, "destroyed", own[object])
+  end
+end
+
+---@param match Match
+---@param depth number
+---@param paired table<Effect, true>
+local function match_effects(match, depth, paired)
+  local function free(run)
+    local list = {}
+    for _, effect in ipairs(run.effects) do
+      paired[effect] = paired[effect] or match.partners[effect.result] and true
+      list[#list + 1] = not paired[effect] and effect.depth == depth and effect or nil
+    end
+    return list
+  end
+  for exactness = 2, 0, -1 do
+    match:align(free(match.old), free(match.new), function(run, effect)
+      local parts = { effect.name, exactness > 0 and effect.line or effect.file or "" }
+      parts[3] = exactness == 2 and match:hash(run, effect.result, 2) .. (effect.statement or "") or ""
+      for _, value in ipairs { effect.class or false, effect.outer and effect.outer.result or false } do
+        parts[#parts + 1] = match:number(match.swaps[value] or value)
+      end
+      for i = 1, effect.given.n do
+        local value = effect.given[i]
+        local is_paired = match.partners[value] and type(value) ~= "function"
+        parts[#parts + 1] = is_paired and match:number(match.swaps[value] or value) or match:hash(run, value, -4)
+      end
+      return table.concat(parts, " ")
+    end, function(old, new)
+      paired[old], paired[new] = true, true
+      if old.name == "spawn" then
+        match:offer(old.result, new.result)
+      elseif old.result and not match.partners[old.result] and not match.partners[new.result] then
+        match:link(old.result, new.result)
+      end
+      match:offer_slots(old.given, new.given)
+    end)
+    match:settle_rest()
+  end
+end
+
+---Pairs the effects of two runs: objects that have a name by that, others by the text of their line,
+---and what is left by order. A task with other arguments is another task.
+---@param match Match
+---@param paired table<Effect, true> to add to
+function effects.match(match, paired)
+  local deepest = 0
+  for _, effect in next, match.new.spawned do
+    deepest = math.max(deepest, effect.depth)
+  end
+  for depth = 1, deepest do
+    match_effects(match, depth, paired)
+  end
+  match:offer_items(match:members(match.old, match.old.assets, false), match:members(match.new, match.new.assets, false))
+  match:settle_rest()
+  match_effects(match, math.huge, paired)
+end
+
+---@param match Match
+---@param run Run
+---@return table<string, { hash: number, is_left: boolean }> # the statements that spawn through a function
+local function scenes_of(match, run)
+  local scenes = {}
+  for object, effect in next, run.spawned do
+    if effect.statement and not effect.gone then
+      local scene = scenes[effect.statement] or { hash = 0, is_left = true }
+      scene.hash, scene.is_left = scene.hash + match:hash(run, object, 1), scene.is_left and not objects.is_alive(object)
+      scenes[effect.statement] = scene
+    end
+  end
+  return scenes
+end
+
+---A call such as `go("menu")` sets up a scene. Once play has left that, an edit to it would put a
+---second scene beside the one in play, so its effects are held back.
+---@param match Match
+---@param paired table<Effect, true>
+---@param has_conflict boolean the edit overrides a name or a table that play has set
+---@return boolean # whether that is so
+function effects.hold_back_scenes(match, paired, has_conflict)
+  local old, new, is_edited, is_replaced = scenes_of(match, match.old), scenes_of(match, match.new), false, false
+  for statement, scene in next, old do
+    is_edited = is_edited or scene.is_left and scene.hash ~= (new[statement] or {}).hash
+    is_replaced = is_replaced or scene.is_left and not new[statement]
+  end
+  local held = has_conflict and is_edited
+  for _, effect in ipairs(match.new.effects) do
+    local scene = old[effect.statement]
+    local is_late = scene and scene.is_left or not scene and new[effect.statement] and (is_replaced or has_conflict)
+    if is_late and not paired[effect] then
+      paired[effect], held = true, true
+    end
+  end
+  if held then
+    check.warn(match.new.path .. ": play has left the scene that this edit sets up; F5 starts afresh")
+  end
+  return held
+end
+
+---Brings back an object whose `init` has already run.
+---@param effect Effect
+local function respawn(effect)
+  local object = effect.result
+  if not object or effect.gone or object.parent and not world.live_slot(object.parent) then
+    return
+  elseif effect.borrowed then
+    debug.setmetatable(object, nil)
+  end
+  local init = rawget(object, "init")
+  rawset(object, "init", false)
+  effect.call(effect.given[1] or object, effect.given[1] and object)
+  rawset(object, "init", init)
+end
+
+---Ends the effects that are no longer written, and starts the new ones.
+---@param old Run
+---@param new Run
+---@param paired table<Effect, true>
+---@param swaps table<any, any> gets those from the tasks that were taken back to the ones that run
+function effects.commit(old, new, paired, swaps)
+  for _, effect in ipairs(old.effects) do
+    if not paired[effect] then
+      stop(effect)
+    end
+  end
+  for _, effect in ipairs(new.effects) do
+    local subject, wanted = effect.given[1], effect.call and not paired[effect] and not effect.inside
+    if wanted and effect.name == "spawn" then
+      respawn(effect)
+    elseif wanted and (not new.spawned[subject] or world.live_slot(subject)) then
+      local result = effect.call(unpack(effect.given, 1, effect.given.n))
+      if effect.result then
+        swaps[effect.result], heap.sealed[result] = result, true
+      end
+    end
+  end
+end
+
+return effects
