@@ -220,6 +220,9 @@ end
 function watch.load(game_globals)
   globals, loaded, require_module = game_globals, game_globals.package.loaded, game_globals.require
   chunks.load, globals.require = load_noting, require_noting
+  for name, module in next, package.loaded do -- a trusted game can reach Moth's own
+    heap.sealed[module] = rawequal(loaded[name], module) and name ~= "moth" or nil
+  end
   assets.install(globals.moth)
   effects.install(globals)
   run_first()
@@ -246,6 +249,11 @@ local function run_again(last, swaps)
   undo(run)
   for node, snapshot in next, live do
     snapshots.restore(node, snapshot)
+  end
+  for node in next, run.before do -- a later module may lead back to what the last run made
+    if last.after[node] and not last.before[node] then
+      run.before[node], run.after[node] = nil, nil
+    end
   end
   for name, module in next, last.modules do
     loaded[name] = modules[name]

@@ -53,11 +53,16 @@ end
 ---@param old? any[]
 ---@param new? any[]
 ---@param now? any[]
----@return any[]? # nil for what is no such list, as a row of numbers that has kept its length
+---@return any[]? # nil where the indices still serve
 local function merge_lists(old, new, now)
-  if not (old and new and now) or snapshots.equal(old, new) or snapshots.equal(old, now) then
+  if not (old and new and now) or snapshots.equal(old, now) then
     return nil
-  elseif #old == #new and #old == #now and type(old[1]) ~= "table" and type(old[1]) ~= "function" then
+  end
+  local has_moved = #old ~= #new
+  for i, item in ipairs(old) do
+    has_moved = has_moved or not (same(item, new[i]) or same(item, now[i]) or type(item) == "number" and #old == #now)
+  end
+  if not has_moved then
     return nil
   end
   local gone, added, places, merged = without(old, new), without(new, old), {}, {}

@@ -45,7 +45,7 @@ local function show(title)
 end
 function moth.update()
   local now = moth.read("step")
-  if now == step or now == "" then return end
+  if now == step then return end
   step = now
   for _, value in ipairs(show("found")) do
     local roll = math.random(8)
@@ -141,7 +141,7 @@ class Generated(WatchCase):
                    *(["--seed", seed] if seed % 2 else []))
         for step in 1, 2:  # until all are required
             self.expect(f"left {step - 1}: *")
-            self.write({"step": str(step)})
+            self.edit(str(step - 1), str(step), "step")
         for step in range(3, 11):
             expected = self.printed("left", step - 1)
             name = chance.choice(["main.lua", *program.files])
@@ -154,12 +154,12 @@ class Generated(WatchCase):
                 word = "a comment"
                 self.edit("\n", "\n-- a comment\n", name)
             self.expect("moth: reloaded " + name)
-            self.write({"step": str(step)})
+            self.edit(str(step - 1), str(step), "step")
             found = self.printed("found", step)
             at = len(os.path.commonprefix([found, expected]))
             self.assertEqual(found[max(at - 12, 0):at + 12], expected[max(at - 12, 0):at + 12],
                              f"after {word} in {name}")
-        self.assertNotRegex(self.running.output(), "moth: (?!reloaded)")
+        self.assertEqual(re.findall("moth: (?!reloaded).*", self.running.output()), [])
 
     def test_an_edit_changes_only_itself(self):
         first, last = map(int, os.environ.get("MOTH_PROGRAMS", "1 3").split())
