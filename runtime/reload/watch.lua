@@ -306,7 +306,8 @@ local function merge_run(last, reload)
   end
   for node, change in next, changes do
     local now = snapshots.take(node)
-    change.yields, reload.saved[node], reload.changes[node] = yields, reload.saved[node] or now, reload.changes[node] or {}
+    change.yields, reload.saved[node] = yields, reload.saved[node] or now
+    reload.changes[node] = reload.changes[node] or {}
     table.insert(reload.changes[node], change)
     snapshots.restore(node, (merge.apply(now, change, swaps)))
   end
@@ -371,8 +372,8 @@ local function reload_images(paths)
       if not outcome then
         error(reason, 0)
       end
-      changed[path], resized = outcome == "unused" or assets.is_font_file(path) or nil, resized or outcome == "resized"
-      repainted = repainted or outcome ~= "unused"
+      changed[path] = outcome == "unused" or assets.is_more_than_pixels(path) or nil
+      resized, repainted = resized or outcome == "resized", repainted or outcome ~= "unused"
     end
   end
   for image, id in next, resized and images.ids or {} do

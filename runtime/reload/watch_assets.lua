@@ -29,8 +29,8 @@ local recipes = setmetatable({}, { __mode = "k" })
 assets.recipes = recipes
 local last_serial = 0
 ---Fonts share their files, so only the first to use one reads it.
----@type table<string, true>
-local font_files = {}
+---@type table<string, true>, table<string, true>
+local font_files, sheet_files = {}, {}
 
 ---Callbacks are left out: one that leads back to the value would keep it for ever on LuaJIT.
 ---@param argument any
@@ -62,6 +62,8 @@ local function remember(call, mark, value, ...)
   assets.on_make(value, ...)
   if layers.records[value] then
     journal.open(value)
+  elseif getmetatable(value) == "sheet" then
+    sheet_files[host.clean_path(given[1]) or ""] = true
   end
   for _, path in ipairs(fonts.handles[value] and recipe.files or {}) do
     font_files[path] = true
@@ -279,10 +281,11 @@ function assets.digest(value)
   return getmetatable(value) ~= "map" or journal.digest(value)
 end
 
+---Whether an image's file also holds glyphs, or frames and tags.
 ---@param path string
 ---@return boolean?
-function assets.is_font_file(path)
-  return font_files[path]
+function assets.is_more_than_pixels(path)
+  return font_files[path] or sheet_files[path]
 end
 
 return assets

@@ -94,7 +94,8 @@ end
 local function start(run, name, call, ...)
   local is_coroutine, subject = name == "create" or name == "wrap", ...
   local effect = note(run, name, not is_coroutine and call or nil, ...)
-  if name == "tween" and run.last and not snapshots.is_newer(subject, run.mark) then -- it must take no field from one in play
+  if name == "tween" and run.last and not snapshots.is_newer(subject, run.mark) then
+    -- It must take no field from one in play.
     effect.result = call(setmetatable({}, { __index = subject }), select(2, ...))
   else
     effect.result = call(...)
@@ -277,7 +278,7 @@ function effects.match(match, paired)
   for depth = 1, deepest do
     match_effects(match, depth, paired)
   end
-  match:offer_items(match:members(match.old, match.old.assets, false), match:members(match.new, match.new.assets, false))
+  match:offer_slots(match.old.assets, match.new.assets)
   match:settle_rest()
   match_effects(match, math.huge, paired)
 end
@@ -290,8 +291,8 @@ local function scenes_of(match, run)
   for object, effect in next, run.spawned do
     if effect.statement and not effect.gone then
       local scene = scenes[effect.statement] or { hash = 0, is_left = true }
-      scene.hash, scene.is_left = scene.hash + match:hash(run, object, 1), scene.is_left and not objects.is_alive(object)
-      scenes[effect.statement] = scene
+      scene.hash, scenes[effect.statement] = scene.hash + match:hash(run, object, 1), scene
+      scene.is_left = scene.is_left and not objects.is_alive(object)
     end
   end
   return scenes

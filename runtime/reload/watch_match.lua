@@ -164,13 +164,19 @@ end
 ---@param old table
 ---@param new table
 function Match:offer_slots(old, new)
-  if old[1] then
+  local length = 0
+  while old[length + 1] ~= nil and new[1] ~= nil do
+    length = length + 1
+  end
+  if length > 0 then
     self:offer_items(self:members(self.old, old, false), self:members(self.new, new, false))
   end
   local has_made_keys = false
   for key, value in next, old do
     has_made_keys = has_made_keys or self:made(self.old, key) ~= nil
-    self:offer(value, new[key], type(key) == "number" and 3 or nil)
+    if not (type(key) == "number" and key >= 1 and key <= length and key % 1 == 0) then
+      self:offer(value, new[key])
+    end
   end
   self.tables[#self.tables + 1] = has_made_keys and { old, new } or nil
 end

@@ -4,6 +4,10 @@ import shutil
 import unittest
 import wave
 
+from PIL import Image
+
+from aseprite_files import cel, layer, sprite, tags
+from maps_test import ldtk_files, ldtk_layer, ldtk_level, ldtk_tile
 from support import BLUE, DEJAVU, GREEN, RED, ROOT, file_bytes, load_picture, solid
 from watching import WatchCase
 
@@ -67,6 +71,40 @@ class Assets(WatchCase):
         self.expect("moth: a.png is gone*")
         self.write({"a.png": solid(RED, 12, 12)})
         self.expect("255,0,0 255 12 9 12")
+
+    def test_what_is_made_from_an_image_follows_it(self):
+        self.watch("""
+            local source = moth.image "a.png"
+            local function swap(x, y) local r, g = source:pixel(x, y) return g * 65536 + r end
+            local elite, copy = moth.pixels(2, 2, swap), moth.canvas(2, 2)
+            copy:draw(moth.gfx.sprite, source, 0, 0)
+            function moth.load() held, late = elite, require "late" end
+            function state() return (held:pixel(0, 0)), (copy:pixel(0, 0)), late.red end
+        """, {"a.png": solid(RED), "late.lua": 'return {red = (moth.image("a.png"):pixel(0, 0))}'})
+        self.expect("0 255 255")
+        self.write({"a.png": solid(GREEN)})
+        self.expect("255 0 0")
+
+    def test_an_aseprite_file(self):
+        def saved(colors, *tag):
+            frames = [[cel(0, Image.new("RGBA", (8, 8), color))] for color in colors]
+            return sprite((8, 8), [[layer(), tags(("run", *tag, 0, 0))] + frames[0]] + frames[1:])
+        level = ldtk_level("A", ldtk_layer(
+            "Tiles", gridTiles=[ldtk_tile(0, 0, 1)], **{"__tilesetDefUid": 7}))
+        project = ldtk_files([level])["w/a.ldtk"]
+        project["defs"]["tilesets"][0]["relPath"] = "a.aseprite"
+        self.watch(DRAWN + """
+            function moth.load() image, sheet = moth.image "a.aseprite", moth.sheet "a.aseprite"
+              run = sheet.animations.run moth.spawn {map = moth.map "a.ldtk"} end
+            function state() canvas:draw_world {x = 4, y = 4}
+              local tile = ("%d,%d,%d"):format(canvas:pixel(0, 0))
+              return drawn(image), #sheet.frames, #run.frames, drawn(run.frames[1]), tile end
+        """, {"a.aseprite": saved([RED, GREEN], 0, 1), "a.ldtk": project})
+        self.expect("255,0,0 2 2 255,0,0 0,255,0")
+        self.write({"a.aseprite": saved([GREEN, BLUE], 1, 1)})
+        self.expect("0,255,0 2 1 0,0,255 0,0,255")
+        self.write({"a.aseprite": saved([BLUE, RED, GREEN, RED, RED], 2, 4)})
+        self.expect("0,0,255 5 3 0,255,0 255,0,0")
 
     def test_a_missing_image_that_then_appears(self):
         self.watch("local name = 'a.png'\n" + DRAWN + "function state() return drawn(name) end",

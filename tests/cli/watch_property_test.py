@@ -10,7 +10,7 @@ import re
 from watching import WatchCase
 
 # Prints all that can be reached, through upvalues too, and then plays with it. Tables keep their
-# numbers, so one that is replaced by an equal one shows. A function without an argument gives its word.
+# numbers, so one that gives way to its equal shows. A function without an argument gives its word.
 PLAYER = """
 local numbers, count, step = setmetatable({}, {__mode = "k"}), 0, nil
 local function number(t)
@@ -109,7 +109,8 @@ class Program:
             return "{" + ", ".join(inner() for _ in range(3)) + "}"
         if roll == 6:  # a factory, whose variables have the same names as those of others
             return (f"(function() local n, held = 0, {inner()}\n"
-                    f"return {{get = {inner(['n', 'held'])}, add = {self.function(['n', 'held'])}}} end)()")
+                    f"return {{get = {inner(['n', 'held'])}, "
+                    f"add = {self.function(['n', 'held'])}}} end)()")
         if roll == 7:
             return ("(function() local all = {} for i = 1, 3 do local n = 0\n"
                     f"all[i] = {self.function(['n'])} end return all end)()")

@@ -133,6 +133,95 @@ class Locals(WatchCase):
         self.expect("40 two")
 
 
+class Closures(WatchCase):
+    PURSES = """
+        local function purse(gold)
+          return {add = function(n) gold = gold + n end, get = function() return gold .. "g" end}
+        end
+        local purses = {purse(1), purse(2)}
+        local ids = {[tostring(purses[1])] = "first"}
+        function moth.load() purses[1].add(500) purses[2].add(70) mine = purses[1] end
+        function state() local all = {}
+          for i, one in ipairs(purses) do all[i] = one.get() end
+          return table.concat(all, " "), ids[tostring(mine)] or "lost" end
+    """
+
+    def test_those_of_a_factory_keep_their_variables(self):
+        self.watch(self.PURSES)
+        self.expect("501g 72g first")
+        self.edit('"g"', '"c"')
+        self.expect("501c 72c first")
+        self.edit("purse(2)", "purse(3), purse(2)")
+        self.expect("501c 3c 72c first")
+
+    def test_progress_that_an_edit_cuts_off_is_reported(self):
+        self.watch("local bag = {gold = 0}\nfunction moth.load() bag.gold = 9 end\n"
+                   "function state() return bag.gold end")
+        self.expect("9")
+        whole = (self.game / "main.lua").read_text()
+        self.write({"main.lua": whole.replace("bag", "sack")})
+        self.expect("moth: main.lua: bag is renamed or no longer used*", "0")
+        self.write({"main.lua": whole})
+        self.expect("9")
+
+
+class LateModules(WatchCase):
+    FILES = {"events.lua": """
+        local M, list = {bag = {}, reward = 5}, {}
+        function M.on(f) list[#list + 1] = f end
+        function M.fire() local said = "" for _, f in ipairs(list) do said = said .. f() end
+          return said end
+        return M
+    """, "quests.lua": """
+        local events = require "events"
+        local reward = events.reward * 2
+        events.on(function() return "done" .. reward end)
+        table.insert(events.bag, "key")
+    """}
+    MAIN = """
+        local events = require "events"
+        function moth.load() --[[first]] require "quests" table.insert(events.bag, "gem") end
+        function state() return events.fire(), table.concat(events.bag, ",") end
+    """
+
+    def test_what_they_add_is_edited_and_not_added_again(self):
+        self.watch(self.MAIN, self.FILES)
+        self.expect("done10 key,gem")
+        self.edit('"done"', '"won"', "quests.lua")
+        self.expect("won10 key,gem")
+        self.edit('"key"', '"map"', "quests.lua")
+        self.expect("won10 map,gem")
+        self.edit("= 5", "= 6", "events.lua")
+        self.expect("won12 map,gem")
+        self.edit('table.insert(events.bag, "map")', "", "quests.lua")
+        self.expect("won12 gem")
+
+    def test_a_write_too_deep_in_a_large_state_is_reported(self):
+        self.watch(self.MAIN.replace("--[[first]]", "for i = 1, 3e5 do events.bag[i] = '' end")
+                   .replace('table.concat(events.bag, ",")', "#events.bag"), self.FILES)
+        self.expect("done10 300002")
+        self.edit('"done"', '"won"', "quests.lua")
+        self.expect("moth: quests.lua: what its top level adds*", "won10 300002")
+
+    def test_each_costs_the_same_however_many_there_are(self):
+        body = "".join(f"function M.f{i}() return M end\n" for i in range(30))
+        self.watch("""
+            local costs = {}
+            all = {}
+            function moth.load()
+              collectgarbage "stop"
+              for i = 1, 300 do
+                local before = collectgarbage "count"
+                all[i] = require("m" .. i)
+                costs[i] = collectgarbage "count" - before
+              end
+              collectgarbage "restart"
+            end
+            function state() return tostring(math.min(unpack(costs, 290)) < 1.3 * costs[220]) end
+        """, {f"m{i}.lua": f"local M = {{}}\n{body}return M" for i in range(1, 301)})
+        self.expect("true")
+
+
 class Kinds(WatchCase):
     HERO = """
         local Hero = moth.kind {speed = require("config").speed, bag = {gold = 1, size = 2}}
@@ -312,6 +401,38 @@ class TopLevel(WatchCase):
         self.edit("1 / 60", "1 / 120")
         self.expect("2 new 1 b false")
         self.assertEqual(self.running.output().splitlines().count("once"), 1)
+
+    def test_a_scene_that_play_has_left_is_not_set_up_again(self):
+        for leaving, after in ("", "shop shop,shop"), ('go("level")', "level level"):
+            self.watch("""
+                local current, word = nil, "one"
+                local function go(name)
+                  for _, object in ipairs(moth.objects()) do moth.destroy(object) end
+                  current = name
+                  for _ = 1, name == "shop" and 2 or 1 do moth.spawn {name = name} end
+                end
+                go("menu")
+                function moth.load() %s end
+                function state() local names = {}
+                  for i, object in ipairs(moth.objects()) do names[i] = object.name end
+                  return word, current, table.concat(names, ",") end
+            """ % leaving)
+            self.expect("one *")
+            self.edit('go("menu")', 'go("shop") word = "two"')
+            self.expect(*["moth: main.lua: play has left the scene*"] * bool(leaving), "two " + after)
+            self.running.kill()
+
+    def test_settings_that_play_has_changed_stay(self):
+        self.watch("""
+            moth.window.title, moth.bus("music").volume = "Title", 0.5
+            function moth.load() moth.window.title, moth.bus("music").volume = "Level", 0.25 end
+            function state() return moth.window.title, moth.bus("music").volume, "one" end
+        """)
+        self.expect("Level 0.25 one")
+        self.edit('"one"', '"two"')
+        self.expect("Level 0.25 two")
+        self.edit("0.5", "0.75")
+        self.expect("Level 0.75 two")
 
     def test_a_tween_of_the_camera_goes_on(self):
         self.watch("""
