@@ -52,6 +52,7 @@ runtime_files = files(
   'objects/world.lua',
   'reload/watch.lua',
   'reload/watch_assets.lua',
+  'reload/watch_canvases.lua',
   'reload/watch_defaults.lua',
   'reload/watch_effects.lua',
   'reload/watch_heap.lua',

@@ -15,6 +15,7 @@ local kinds = require "kinds"
 local merge = require "watch_merge"
 local object_lists = require "object_lists"
 local objects = require "objects"
+local painted = require "watch_canvases"
 local snapshots = require "watch_snapshots"
 local world = require "world"
 
@@ -41,8 +42,8 @@ local watch = {}
 ---@field effects Effect[]
 ---@field spawned table<table, Effect>
 ---@field spawning? Effect
----@field assets table[] Moth's values that it has made
----@field arguments table<table, table> of the calls that made those
+---@field kinds table<any, true> that it has made, and the classes of its objects
+---@field assets table<table, table> Moth's values that it has made, with the arguments of their calls
 ---@field thread? thread
 ---@field lines table<string, string[]> of every file, by chunk name
 ---@field touch fun(roots: any[]) comes before it uses older values
@@ -98,7 +99,7 @@ local function describe(run, value)
   if not snapshots.is_node(value) then
     local recipe = assets.recipes[value]
     run.texts[value] = type(value) == "cdata" and string.gsub(tostring(value), "0x%x+", "") or type(value)
-    return recipe and { recipe.call, recipe.given, assets.digest(value), arguments = run.arguments[value] } or {}
+    return recipe and { recipe.call, recipe.given, assets.digest(value), arguments = run.assets[value] } or {}
   end
   local snapshot = snapshots.take(value)
   if type(value) == "function" then
@@ -116,7 +117,7 @@ local IS_REFERENCE = { table = true, ["function"] = true, thread = true, userdat
 ---Fills `run.after`.
 ---@param run Run
 local function record(run)
-  local waiting, after = { run.modules, run.assets }, run.after
+  local waiting, after = { run.modules, run.kinds, run.assets }, run.after
   for node, before in next, run.before do
     local now = type(node) == "function" and before or snapshots.take(node)
     after[node] = snapshots.equal(before, now) and before or now
@@ -148,7 +149,7 @@ end
 ---@return Run, boolean ok, any reason
 local function perform(module, last)
   local run = { module = module, last = last, lines = lines, thread = coroutine.running() }
-  for name in string.gmatch("before after met texts modules answers effects spawned assets arguments", "%S+") do
+  for name in string.gmatch("before after met texts modules answers effects spawned kinds assets", "%S+") do
     run[name] = {}
   end
   run.files, run.random = last and last.files or {}, last and last.random or host.swap_random()
@@ -225,6 +226,7 @@ function watch.load(game_globals)
   end
   assets.install(globals.moth)
   effects.install(globals)
+  painted.install(globals.moth)
   run_first()
 end
 
@@ -387,6 +389,12 @@ end
 ---Takes in changed files. After an error, the same ones must be given again.
 ---@param paths string[]
 function watch.reload(paths)
+  for _, path in ipairs(paths) do
+    if not string.find(path, "%.lua$") then
+      painted.update(globals, false)
+      break
+    end
+  end
   local changed, resized, repainted = reload_images(paths)
   local swaps, is_stale = assets.remake(changed), false
   heap.replace({ globals, runs }, swaps)
@@ -400,6 +408,9 @@ function watch.reload(paths)
   end
   if is_stale then
     reload_scripts()
+  end
+  if repainted then
+    painted.update(globals, true)
   end
   for slot, object in ipairs(world.objects) do
     if object and not world.readable[slot] then

@@ -86,6 +86,7 @@ local function spawn(run, name, call, ...)
   run.spawning = effect.outer
   local metatable = debug.getmetatable(effect.result)
   effect.class, run.spawned[effect.result] = effect.given[1] or metatable and metatable.__index, effect
+  run.kinds[effect.class or run] = effect.class and true
   return effect.result
 end
 
@@ -150,6 +151,11 @@ function effects.install(globals)
   local moth = globals.moth
   intercept(objects, "spawn", spawn)
   moth.spawn = objects.spawn
+  intercept(moth, "kind", function(run, _, call, ...)
+    local kind = call(...)
+    run.kinds[kind] = true
+    return kind
+  end)
   intercept(moth, "objects", list_objects)
   intercept(moth, "after every start tween", start)
   intercept(sounds.Sound, "play", start)
@@ -195,7 +201,7 @@ function effects.install(globals)
     local run = effects.run
     if run then
       run.reads_pixels = run.reads_pixels or canvases.records[value] ~= nil
-      run.assets[#run.assets + 1], run.arguments[value] = value, { ... }
+      run.assets[value] = { ... }
     end
   end
 end
@@ -278,8 +284,7 @@ function effects.match(match, paired)
   for depth = 1, deepest do
     match_effects(match, depth, paired)
   end
-  match:offer_slots(match.old.assets, match.new.assets)
-  match:settle_rest()
+  match:settle_assets()
   match_effects(match, math.huge, paired)
 end
 

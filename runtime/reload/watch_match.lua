@@ -2,7 +2,6 @@
 -- variables keep their identity, so the new one gives way; of two functions, the old one does.
 local assets = require "watch_assets"
 local heap = require "watch_heap"
-local host = require "host"
 local kinds = require "kinds"
 local snapshots = require "watch_snapshots"
 
@@ -22,8 +21,8 @@ local Match = {}
 
 -- Its square is exact in a double.
 local PRIME = 67108859
-local DEEP = 6
-Match.DEEP = DEEP
+-- Depths for `hash`: of a list's items, and of the calls that made an asset and its sources.
+local DEEP, RECIPE = 6, -24
 
 ---@param run Run
 ---@param value any
@@ -126,15 +125,16 @@ end
 ---@param rank? integer
 function Match:offer(a, b, rank)
   if self:made(self.old, a) and self:made(self.new, b) and type(a) == type(b) and not self.partners[a] then
-    rank = self.old.spawned[a] and 3 or rank or self:alike(a, b, 1) and 1 or 2
+    rank = self.old.spawned[a] and 3 or rank or self:alike(a, b, assets.recipes[a] and RECIPE or 1) and 1 or 2
     table.insert(self.queues[rank], { a, b })
   end
 end
 
 ---@param old any[]
 ---@param new any[]
-function Match:offer_items(old, new)
-  for _, depth in ipairs { DEEP, 1, 0 } do
+---@param depths? integer[] at which they must look alike; at 0 any two do
+function Match:offer_items(old, new, depths)
+  for _, depth in ipairs(depths or { DEEP, 1, 0 }) do
     old, new = self:align(old, new, function(run, item)
       return depth == 0 and type(item) or self:hash(run, item, depth)
     end, function(a, b)
@@ -154,9 +154,7 @@ function Match:members(run, snapshot, of_keys)
     list[#list + 1] = self:made(run, member) and not self.partners[member] and member or nil
   end
   if of_keys then
-    table.sort(list, function(a, b)
-      return host.serial(a) < host.serial(b)
-    end)
+    table.sort(list, snapshots.is_older)
   end
   return list
 end
@@ -191,7 +189,7 @@ end
 ---@param a table
 ---@param b table
 function Match:pair_assets(a, b)
-  local alike = self:alike(a, b, -4 * DEEP)
+  local alike = self:alike(a, b, RECIPE)
   self:link(alike and a or b, alike and b or a)
   if alike then
     self:offer_slots(self.old.after[a], self.new.after[b])
@@ -271,7 +269,14 @@ function Match:settle_rest()
   end
 end
 
----Pairs what the modules, the variables and the tables that were there before lead to.
+---Pairs the equal assets that nothing else has led to.
+function Match:settle_assets()
+  local old, new = self.old, self.new
+  self:offer_items(self:members(old, old.assets, true), self:members(new, new.assets, true), { RECIPE })
+  self:settle_rest()
+end
+
+---Pairs what the modules, the variables, the kinds and the tables that were there before lead to.
 ---@param old Run
 ---@param new Run
 ---@param swaps table<any, any> to add to
@@ -286,6 +291,8 @@ function Match.start(old, new, swaps)
       self:offer_slots(old.after[node], new.after[node])
     end
   end
+  self:settle_rest()
+  self:offer_items(self:members(old, old.kinds, true), self:members(new, new.kinds, true), { DEEP, -2, 0 })
   self:settle_rest()
   return self
 end

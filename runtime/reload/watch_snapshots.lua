@@ -155,6 +155,13 @@ function snapshots.is_newer(value, mark)
   return serial > mark and serial < 2 ^ 62 -- beyond are the numbers of cached assets and of C functions
 end
 
+---@param a any
+---@param b any
+---@return boolean
+function snapshots.is_older(a, b)
+  return host.serial(a) < host.serial(b)
+end
+
 ---Adds to `run.before` the nodes older than the run that the roots lead to, the nearest first.
 ---@param run Run
 ---@param roots any[]

@@ -124,6 +124,9 @@ static void begin_playing(App *app) {
 
 static void load(App *app) {
     Game *game = app->game;
+    Error error;
+    if (app->may_save && !game_finish(game, &error)) // it is being started afresh
+        report("%s", error.message);
     app->may_save = false;
     halt_set_outlet(on_halt, (void *)app->options);
     process_catch_endings();

@@ -108,6 +108,7 @@ class ErrorWindow(DesktopCase):
     def test_watching(self):
         main = """moth.spawn {image = "a.png", origin_x = 0, origin_y = 0, width = 64, height = 48}
                   function moth.load() print("load") end
+                  function moth.quitting() print("quitting") end
                   function moth.update() if moth.input.down("f5") then print("seen") end end"""
         for backend in BACKENDS:
             with self.subTest(backend):
@@ -120,6 +121,7 @@ class ErrorWindow(DesktopCase):
                 self.wait_for_picture(solid(GREEN, 64, 48))
                 self.xdotool("key", "F5")
                 running.wait_for_line("load", 2)
+                self.assertEqual(running.output().splitlines().count("quitting"), 1)
                 self.wait_for_picture(solid(GREEN, 64, 48))
                 self.assertNotIn("seen", self.close(running))
 

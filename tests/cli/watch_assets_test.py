@@ -85,6 +85,26 @@ class Assets(WatchCase):
         self.write({"a.png": solid(GREEN)})
         self.expect("255 0 0")
 
+    def test_a_canvas_that_play_made_from_an_image_follows_it(self):
+        self.watch("""
+            local calls = 0
+            function moth.load()
+              local source = moth.image "a.png"
+              local function swap(x, y) calls = calls + 1 return source:pixel(x, y) * 65536 end
+              elite, copy, marked = moth.pixels(2, 2, swap), moth.canvas(2, 2), moth.canvas(2, 2)
+              copy:draw(function() moth.gfx.sprite(elite, 0, 0) end)
+              marked:draw(moth.gfx.sprite, source, 0, 0)
+              marked:set_pixel(0, 0, 0x070000)
+            end
+            function state()
+              return (elite:pixel(0, 0)), (copy:pixel(0, 0)), (marked:pixel(0, 0)), calls end
+        """, {"a.png": solid(RED)})
+        self.expect("255 255 7 4")
+        self.write({"a.png": solid(GREEN)})
+        self.expect("0 0 7 4")
+        self.write({"a.png": solid(RED)})
+        self.expect("255 255 7 4")
+
     def test_an_aseprite_file(self):
         def saved(colors, *tag):
             frames = [[cel(0, Image.new("RGBA", (8, 8), color))] for color in colors]

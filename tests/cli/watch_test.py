@@ -332,6 +332,24 @@ class TopLevel(WatchCase):
         self.edit("moth.spawn(Rock, {x = 10})", "")
         self.expect("destroyed 10", "5 5 2 20!30, true")
 
+    def test_objects_stay_when_their_kind_is_unnamed_or_renamed(self):
+        self.watch("""
+            local Rock, Bat, Tree = moth.kind {hp = 1}, moth.kind {hp = 2}, {hp = 3}
+            moth.spawn(Rock)
+            moth.spawn(setmetatable({}, {__index = Tree}))
+            function moth.load() moth.spawn(Bat)
+              for _, object in ipairs(moth.objects()) do object.x = 7 end end
+            function state() local said = ""
+              for _, object in ipairs(moth.objects()) do said = said .. object.hp .. object.x end
+              return said end
+        """)
+        self.expect("173727")
+        self.edit("hp = 1", "hp = 4")
+        self.expect("473727")
+        text = (self.game / "main.lua").read_text()
+        self.write({"main.lua": text.replace("Bat", "Owl").replace("hp = 2", "hp = 5")})
+        self.expect("473757")
+
     def test_clearing_the_world_spares_what_is_in_play(self):
         self.watch("""
             for _, object in ipairs(moth.objects()) do object.x = -1 moth.destroy(object) end
@@ -419,7 +437,8 @@ class TopLevel(WatchCase):
             """ % leaving)
             self.expect("one *")
             self.edit('go("menu")', 'go("shop") word = "two"')
-            self.expect(*["moth: main.lua: play has left the scene*"] * bool(leaving), "two " + after)
+            self.expect(*["moth: main.lua: play has left the scene*"] * bool(leaving))
+            self.expect("two " + after)
             self.running.kill()
 
     def test_settings_that_play_has_changed_stay(self):
