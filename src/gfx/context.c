@@ -34,6 +34,49 @@ static inline Affine stretch(const Image *image, Bounds rectangle) {
                     {rectangle.left, rectangle.top}};
 }
 
+// The three bands along one side: where they lie in the image, and where they are drawn.
+typedef struct Bands {
+    int from[3], texels[3];
+    double edges[4];
+} Bands;
+
+static Bands bands_of(int size, int before, int after, double length) {
+    int middle = size - before - after;
+    // With no middle, the last texel of the first border fills the gap.
+    return (Bands){{0, middle ? before : MAX(before - 1, 0), size - after},
+                   {before, MAX(middle, 1), after},
+                   {0, before, length - after, length}};
+}
+
+// The borders shrink together where they do not fit.
+static void draw_nine_slice(const DrawContext *ctx, const Image *image, Bounds rectangle,
+                            Paint paint) {
+    Borders borders = image->borders;
+    Point size = {rectangle.right - rectangle.left, rectangle.bottom - rectangle.top};
+    if (size.x == 0 || size.y == 0)
+        return;
+    double shrink = MIN(MIN(fabs(size.x) / (borders.left + borders.right), 1),
+                        fabs(size.y) / (borders.top + borders.bottom));
+    Affine place = affine_make((Point){rectangle.left, rectangle.top}, 0, copysign(shrink, size.x),
+                               copysign(shrink, size.y));
+    DrawContext inner = *ctx;
+    inner.to_frame = affine_multiply(&ctx->to_frame, &place);
+    Bands x = bands_of(image->size.width, borders.left, borders.right, fabs(size.x) / shrink);
+    Bands y = bands_of(image->size.height, borders.top, borders.bottom, fabs(size.y) / shrink);
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 3; column++) {
+            Bounds cell = {x.edges[column], y.edges[row], x.edges[column + 1], y.edges[row + 1]};
+            if (cell.left >= cell.right || cell.top >= cell.bottom)
+                continue;
+            Image slice = subimage_of(
+                image, (Rect){x.from[column], y.from[row], x.texels[column], y.texels[row]});
+            if (row != 1 && column != 1)
+                slice.region.flags &= ~SPRITE_REPEAT;
+            gfx_picture(&inner, &slice, cell, paint);
+        }
+    }
+}
+
 void gfx_picture(const DrawContext *ctx, const Image *image, Bounds rectangle, Paint paint) {
     Point size = {rectangle.right - rectangle.left, rectangle.bottom - rectangle.top};
     if (image_has_borders(image) && (size.x != image->size.width || size.y != image->size.height)) {

@@ -42,9 +42,9 @@ void gfx_narrow_clip(DrawContext *ctx, Bounds bounds);
 // In pixel art, moves the context so that a picture of this `rectangle` keeps its look and its
 // place against a following camera. `rotation` is the picture's own.
 void gfx_snap(DrawContext *ctx, Bounds rectangle, double rotation);
-// For casting what gfx_snap and gfx_picture would draw through `to_frame`, moved anywhere. False
-// for a picture that only they can draw. It holds while images_version does, and has the plain
-// paint.
+// For instances of what gfx_snap and gfx_picture would draw through `to_frame`, moved anywhere.
+// False for a picture that only they can draw. It holds while images_version does, and has the
+// plain paint.
 bool gfx_make_template(const DrawContext *ctx, const Image *image, const Affine *to_frame,
                        Bounds rectangle, double rotation, SpriteTemplate *template);
 // Rounds an origin. A half goes up where an edge's goes down, so that an odd-sized picture centred

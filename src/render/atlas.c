@@ -9,12 +9,12 @@
 
 typedef struct Page Page;
 
-typedef struct Entry {
+typedef struct AtlasEntry {
     AtlasImage image; // first, so that the pointer given out is the entry's
     Page *page;
     size_t index;  // in page->entries
     size_t unsent; // in page->unsent, if the rectangle there is still this image's
-} Entry;
+} AtlasEntry;
 
 // A square of a shared texture, or the whole texture of one large image.
 struct Page {
@@ -22,22 +22,22 @@ struct Page {
     int top;
     stbrp_context packer;
     stbrp_node *skyline; // NULL for a large image
-    ARRAY(Entry *) entries;
+    ARRAY(AtlasEntry *) entries;
     size_t packed_px, live_px;
     Rect extent; // around all that is packed
     ARRAY(Rect) unsent;
 };
 
-typedef struct Slot {
+typedef struct TextureSlot {
     Texture texture;
     uint32_t *memory; // NULL in an unused slot
     int shared_pages;
     bool sent;  // the backend knows this id
     bool apart; // see atlas_reserve_apart
-} Slot;
+} TextureSlot;
 
 struct Atlas {
-    ARRAY(Slot *) slots; // by texture id
+    ARRAY(TextureSlot *) slots; // by texture id
     ARRAY(Page *) pages;
     uint64_t version;
 };
@@ -72,19 +72,19 @@ static Rect with_gutter(Rect rect) {
                   rect.height + 2 * GUTTER_PX};
 }
 
-static size_t area_px(const Entry *entry) {
+static size_t area_px(const AtlasEntry *entry) {
     Rect room = with_gutter(entry->image.rect);
     return (size_t)room.width * room.height;
 }
 
 // An id that the backend still knows waits until it has been dropped there.
-static Slot *take_slot(Atlas *atlas) {
+static TextureSlot *take_slot(Atlas *atlas) {
     for (size_t i = 0; i < atlas->slots.count; i++)
         if (!atlas->slots.items[i]->memory && !atlas->slots.items[i]->sent)
             return atlas->slots.items[i];
     if (atlas->slots.count > UINT16_MAX) // more than a Sprite can name, and gigabytes
         halt("out of memory for textures");
-    Slot *slot = memory_zeroed(1, sizeof *slot);
+    TextureSlot *slot = memory_zeroed(1, sizeof *slot);
     slot->texture.id = (uint32_t)atlas->slots.count;
     *array_push(&atlas->slots) = slot;
     return slot;
@@ -108,14 +108,14 @@ static void check_room(const Atlas *atlas, int width, int height) {
 
 // The memory is not cleared, so a page costs only what its images touch. The slack between rows
 // also keeps the stride off a power of two, where an image's rows would share cache sets.
-static void resize_texture(Slot *slot, int width, int height) {
+static void resize_texture(TextureSlot *slot, int width, int height) {
     int stride = width + TEXTURE_SLACK_PX;
     size_t words = (size_t)stride * height + TEXTURE_SLACK_PX;
     slot->memory = memory_resize(slot->memory, words, sizeof(uint32_t));
     slot->texture.pixels = (Pixels){slot->memory + TEXTURE_SLACK_PX, width, height, stride};
 }
 
-static Page *add_page(Atlas *atlas, const Slot *slot, int top) {
+static Page *add_page(Atlas *atlas, const TextureSlot *slot, int top) {
     Page *page = memory_zeroed(1, sizeof *page);
     page->texture = slot->texture.id;
     page->top = top;
@@ -131,7 +131,7 @@ static void empty_page(Page *page) {
 
 static Page *add_shared_page(Atlas *atlas) {
     check_room(atlas, PAGE_SIZE_PX, PAGE_SIZE_PX);
-    Slot *slot = NULL;
+    TextureSlot *slot = NULL;
     for (size_t i = 0; i < atlas->slots.count && !slot; i++) {
         int pages = atlas->slots.items[i]->shared_pages;
         if (pages > 0 && pages < TEXTURE_MAX_PAGES)
@@ -162,7 +162,7 @@ static Page *find_room(Atlas *atlas, Rect *room, bool apart) {
     if (apart || room->width > PAGE_SIZE_PX || room->height > PAGE_SIZE_PX) {
         if (!apart)
             check_room(atlas, room->width, room->height);
-        Slot *slot = take_slot(atlas);
+        TextureSlot *slot = take_slot(atlas);
         slot->apart = apart;
         resize_texture(slot, room->width, room->height);
         room->x = room->y = 0;
@@ -175,11 +175,11 @@ static Page *find_room(Atlas *atlas, Rect *room, bool apart) {
     }
 }
 
-static void place(Atlas *atlas, Entry *entry, Size size, bool apart) {
+static void place(Atlas *atlas, AtlasEntry *entry, Size size, bool apart) {
     Rect room = with_gutter((Rect){0, 0, size.width, size.height});
     Page *page = find_room(atlas, &room, apart);
     Rect rect = {room.x + GUTTER_PX, room.y + GUTTER_PX, size.width, size.height};
-    *entry = (Entry){{page->texture, rect}, page, page->entries.count, SIZE_MAX};
+    *entry = (AtlasEntry){{page->texture, rect}, page, page->entries.count, SIZE_MAX};
     *array_push(&page->entries) = entry;
     page->extent = page->packed_px ? rect_union(page->extent, room) : room;
     page->packed_px += area_px(entry);
@@ -215,7 +215,7 @@ static Rect extrude(const Pixels *texels, Rect changed) {
 
 // An image has one unsent rectangle, however often it changes between two frames.
 void atlas_changed(Atlas *atlas, const AtlasImage *image, Rect changed) {
-    Entry *entry = (Entry *)image;
+    AtlasEntry *entry = (AtlasEntry *)image;
     Page *page = entry->page;
     Pixels texels = atlas_texels(atlas, image);
     changed = extrude(&texels, changed);
@@ -240,13 +240,13 @@ static void fill(Atlas *atlas, const AtlasImage *image, const Pixels *pixels) {
 }
 
 const AtlasImage *atlas_reserve(Atlas *atlas, Size size) {
-    Entry *entry = memory_zeroed(1, sizeof *entry);
+    AtlasEntry *entry = memory_zeroed(1, sizeof *entry);
     place(atlas, entry, size, false);
     return &entry->image;
 }
 
 const AtlasImage *atlas_reserve_apart(Atlas *atlas, Size size) {
-    Entry *entry = memory_zeroed(1, sizeof *entry);
+    AtlasEntry *entry = memory_zeroed(1, sizeof *entry);
     place(atlas, entry, size, true);
     return &entry->image;
 }
@@ -258,7 +258,7 @@ const AtlasImage *atlas_add(Atlas *atlas, const Pixels *pixels) {
 }
 
 void atlas_swap(const AtlasImage *a, const AtlasImage *b) {
-    Entry *first = (Entry *)a, *second = (Entry *)b, held = *first;
+    AtlasEntry *first = (AtlasEntry *)a, *second = (AtlasEntry *)b, held = *first;
     *first = *second;
     *second = held;
     first->page->entries.items[first->index] = first;
@@ -267,9 +267,9 @@ void atlas_swap(const AtlasImage *a, const AtlasImage *b) {
 
 void atlas_remove(Atlas *atlas, const AtlasImage *image) {
     (void)atlas;
-    Entry *entry = (Entry *)image;
+    AtlasEntry *entry = (AtlasEntry *)image;
     Page *page = entry->page;
-    Entry *last = page->entries.items[--page->entries.count];
+    AtlasEntry *last = page->entries.items[--page->entries.count];
     page->entries.items[entry->index] = last;
     last->index = entry->index;
     page->live_px -= area_px(entry);
@@ -279,13 +279,13 @@ void atlas_remove(Atlas *atlas, const AtlasImage *image) {
 // A skyline cannot give back one rectangle, so the page starts again with what is left on it.
 static void repack(Atlas *atlas, Page *page) {
     typedef struct Survivor {
-        Entry *entry;
+        AtlasEntry *entry;
         Pixels pixels;
     } Survivor;
     size_t count = page->entries.count;
     Survivor *survivors = memory_zeroed(count, sizeof *survivors);
     for (size_t i = 0; i < count; i++) {
-        Entry *entry = page->entries.items[i];
+        AtlasEntry *entry = page->entries.items[i];
         Pixels old = atlas_texels(atlas, &entry->image);
         survivors[i] = (Survivor){entry, pixels_create(old.width, old.height)};
         pixels_copy(&survivors[i].pixels, &old);
@@ -315,7 +315,7 @@ void atlas_tidy(Atlas *atlas) {
     for (size_t i = 0; i < atlas->pages.count;) {
         Page *page = atlas->pages.items[i];
         if (!page->skyline && page->live_px == 0) {
-            Slot *slot = atlas->slots.items[page->texture];
+            TextureSlot *slot = atlas->slots.items[page->texture];
             free(slot->memory);
             slot->memory = NULL;
             slot->apart = false;
@@ -333,7 +333,7 @@ void atlas_tidy(Atlas *atlas) {
 
 bool atlas_flush(Atlas *atlas, Backend *backend, Error *error) {
     for (size_t i = 0; i < atlas->slots.count; i++) {
-        Slot *slot = atlas->slots.items[i];
+        TextureSlot *slot = atlas->slots.items[i];
         if (slot->sent && !slot->memory) {
             backend->drop_texture(backend, slot->texture.id);
             slot->sent = false;
@@ -341,7 +341,7 @@ bool atlas_flush(Atlas *atlas, Backend *backend, Error *error) {
     }
     for (size_t i = 0; i < atlas->pages.count; i++) {
         Page *page = atlas->pages.items[i];
-        Slot *slot = atlas->slots.items[page->texture];
+        TextureSlot *slot = atlas->slots.items[page->texture];
         for (size_t j = 0; j < page->unsent.count; j++) {
             slot->sent = true;
             if (!backend->write_texture(backend, &slot->texture, page->unsent.items[j], error))
@@ -400,6 +400,6 @@ bool atlas_page(const Atlas *atlas, size_t index, AtlasPage *about) {
 }
 
 const AtlasImage *atlas_page_image(const AtlasPage *about, size_t index) {
-    const Entry *entry = about->page->entries.items[index];
+    const AtlasEntry *entry = about->page->entries.items[index];
     return entry->unsent == SIZE_MAX ? NULL : &entry->image;
 }

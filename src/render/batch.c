@@ -16,14 +16,14 @@ typedef struct Box {
     int8_t left, top, right, bottom;
 } Box;
 
-typedef struct Cell {
+typedef struct BatchCell {
     int32_t lowest;  // every later sprite here is in this batch or after it
     int32_t highest; // of all the boxes
     uint32_t added;
     // A ring of boxes, kept side by side so that the compiler tests them all at once.
     int8_t left[CELL_BOXES], top[CELL_BOXES], right[CELL_BOXES], bottom[CELL_BOXES];
     int32_t batch[CELL_BOXES];
-} Cell;
+} BatchCell;
 
 typedef ARRAY(uint32_t) Indices;
 
@@ -31,7 +31,7 @@ struct Batcher {
     ARRAY(Batch) batches;
     ARRAY(Indices) batches_of_material; // ascending
     Indices batch_of_sprite;
-    ARRAY(Cell) cells;
+    ARRAY(BatchCell) cells;
     int columns;
     ARRAY(Sprite) grouped;
 };
@@ -75,7 +75,7 @@ static Box box_in_cell(const Sprite *sprite, int column, int row) {
                  (int8_t)MIN(sprite->right - x, CELL_PX), (int8_t)MIN(sprite->bottom - y, CELL_PX)};
 }
 
-static int32_t raise_above_overlaps(const Cell *cell, Box box, int32_t lowest) {
+static int32_t raise_above_overlaps(const BatchCell *cell, Box box, int32_t lowest) {
     lowest = MAX(lowest, cell->lowest);
     if (lowest >= cell->highest)
         return lowest;
@@ -91,7 +91,7 @@ static int32_t raise_above_overlaps(const Cell *cell, Box box, int32_t lowest) {
     return lowest;
 }
 
-static void remember(Cell *cell, Box box, int32_t batch) {
+static void remember(BatchCell *cell, Box box, int32_t batch) {
     if (batch <= cell->lowest)
         return;
     uint32_t i = cell->added++ % CELL_BOXES;
@@ -107,7 +107,7 @@ static void remember(Cell *cell, Box box, int32_t batch) {
 static uint32_t assign(Batcher *batcher, const Sprite *sprite) {
     int left = sprite->left >> CELL_SHIFT, right = (sprite->right - 1) >> CELL_SHIFT;
     int top = sprite->top >> CELL_SHIFT, bottom = (sprite->bottom - 1) >> CELL_SHIFT;
-    Cell *cells = batcher->cells.items;
+    BatchCell *cells = batcher->cells.items;
     int columns = batcher->columns;
     int32_t lowest = 0;
     for (int y = top; y <= bottom; y++)
@@ -124,7 +124,7 @@ static uint32_t assign(Batcher *batcher, const Sprite *sprite) {
 static void clear_grid(Batcher *batcher, Size size) {
     batcher->columns = (size.width >> CELL_SHIFT) + 1;
     array_resize(&batcher->cells, (size_t)batcher->columns * ((size.height >> CELL_SHIFT) + 1));
-    memset(batcher->cells.items, 0, batcher->cells.count * sizeof(Cell));
+    memset(batcher->cells.items, 0, batcher->cells.count * sizeof(BatchCell));
     for (size_t i = 0; i < batcher->batches_of_material.count; i++)
         batcher->batches_of_material.items[i].count = 0;
 }

@@ -44,8 +44,8 @@ double quad_snap(double pixels);
 
 // False when nothing of the quad shows, which includes any quad with NaN in it.
 bool quad_to_sprite(const Quad *quad, const Target *target, Sprite *sprite);
-// A cast moves the quad, by whole pixels if it is to `snap`. False for a quad that is too large for
-// this, or that cannot show.
+// An instance moves the quad, by whole pixels if it is to `snap`. False for a quad that is too
+// large for this, or that cannot show.
 bool quad_to_template(const Quad *quad, bool snap, SpriteTemplate *template);
 // Gives a template another paint, apart from `grow`. False when that cannot show.
 bool template_paint(SpriteTemplate *template, const Paint *paint);

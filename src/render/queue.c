@@ -5,10 +5,10 @@
 
 // Sprites pushed one after another with the same key. Runs are what is sorted, so a scene with
 // few keys costs almost nothing to put in order.
-typedef struct Run {
+typedef struct KeyRun {
     SortKey key;
     uint32_t first; // it ends where the next run starts
-} Run;
+} KeyRun;
 
 struct Queue {
     QueueHead head;
@@ -16,7 +16,7 @@ struct Queue {
     Target target;
     Pass pass;
     ARRAY(Sprite) sorted;
-    ARRAY(Run) runs;
+    ARRAY(KeyRun) runs;
     unsigned varying; // a bit for each word in which some runs may differ
     SortItems order, scratch;
     Batcher *batcher;
@@ -84,7 +84,7 @@ void queue_begin_run(Queue *queue, uint64_t layer, uint64_t group, uint64_t orde
     head->material = material;
     if (!first && !differing)
         return;
-    Run *run = array_push(&queue->runs);
+    KeyRun *run = array_push(&queue->runs);
     run->first = pushed_count(queue);
     set_key(&run->key, layer, group, order);
     set_key(&head->key, layer, group, order);
@@ -138,15 +138,15 @@ QueueTransfer queue_begin_transfer(Queue *to, const Queue *from, QueueMark start
     queue_room(to, transfer.count);
     to->mixed |= from->mixed;
     to->varying |= from->varying;
-    const Run *run = from->runs.items + start.runs, *after = from->runs.items + end.runs;
+    const KeyRun *run = from->runs.items + start.runs, *after = from->runs.items + end.runs;
     if (run == after || run->first > start.sprites)
         run--; // it began before `start`
     queue_take(to, &run->key, from->head.material, transfer.count);
     size_t more = (size_t)(after - ++run);
     size_t total = to->runs.count + more;
     array_resize(&to->runs, total);
-    for (Run *copy = to->runs.items + to->runs.count - more; run < after; run++)
-        *copy++ = (Run){run->key, run->first - start.sprites + transfer.first};
+    for (KeyRun *copy = to->runs.items + to->runs.count - more; run < after; run++)
+        *copy++ = (KeyRun){run->key, run->first - start.sprites + transfer.first};
     to->head.key = after[-1].key;
     return transfer;
 }
@@ -177,22 +177,22 @@ static bool sort_runs(Queue *queue) {
 }
 
 static const Sprite *gather_runs(Queue *queue) {
-    *array_push(&queue->runs) = (Run){.first = pushed_count(queue)};
+    *array_push(&queue->runs) = (KeyRun){.first = pushed_count(queue)};
     array_resize(&queue->sorted, pushed_count(queue));
     Sprite *next = queue->sorted.items;
     enum { AHEAD = 24 }; // runs, and their sprites, lie anywhere
     const SortItem *order = queue->order.items;
-    const Run *runs = queue->runs.items;
+    const KeyRun *runs = queue->runs.items;
     for (size_t i = 0, count = queue->order.count; i < count; i++) {
         if (i + AHEAD + AHEAD < count) {
-            const Run *later = &runs[order[i + AHEAD + AHEAD].index];
+            const KeyRun *later = &runs[order[i + AHEAD + AHEAD].index];
             const Sprite *soon = &queue->pushed[runs[order[i + AHEAD].index].first];
             __builtin_prefetch(&later[0].first);
             __builtin_prefetch(&later[1].first);
             __builtin_prefetch(soon);
             __builtin_prefetch(&soon->texture);
         }
-        const Run *run = &runs[order[i].index];
+        const KeyRun *run = &runs[order[i].index];
         for (uint32_t from = run[0].first; from < run[1].first; from++)
             *next++ = queue->pushed[from];
     }

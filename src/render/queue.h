@@ -28,7 +28,7 @@ void queue_push_blits(Queue *queue, const SortKey *key, const Blit *blits, size_
 // The pass is the queue's, and lasts until the next queue_begin.
 const Pass *queue_end(Queue *queue);
 
-// How every Queue begins, so that the usual cast needs no call.
+// How every Queue begins, so that pushing an instance usually needs no call.
 typedef struct QueueHead {
     Sprite *next, *end; // the room for more sprites
     SortKey key;        // of the last sprite
@@ -80,8 +80,8 @@ typedef struct QueueTransfer {
     uint32_t first, count;
 } QueueTransfer;
 
-// Drops what was pushed. For a queue that is only cast into and transferred from, it stands for
-// queue_begin.
+// Drops what was pushed. For a queue that is only given instances and transferred from, it stands
+// for queue_begin.
 void queue_empty(Queue *queue);
 QueueMark queue_mark(const Queue *queue);
 // Pushes what `from` was given between two marks. That must stay there until the transfer is

@@ -1,5 +1,5 @@
-// A quad worked out as far as it can be without its position. Casting a sprite from it takes a few
-// additions, so sprites that differ only in where they are share one.
+// A quad worked out as far as it can be without its position. Instantiating a sprite from it takes
+// a few additions, so sprites that differ only in where they are share one.
 #pragma once
 
 #include "render/frame.h"
@@ -41,7 +41,7 @@ static inline Pair pair_clamp(Pair pair, Pair low, Pair high) {
 #endif
 }
 
-// A clip rectangle, as casting wants it.
+// A clip rectangle, as template_instantiate wants it.
 typedef struct Limits {
     Pair low, high;
 } Limits;

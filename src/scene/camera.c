@@ -19,19 +19,6 @@ void scene_teleport_camera(Scene *scene) {
     scene->camera_jumped = true;
 }
 
-Camera camera_shown(const Scene *scene) {
-    const Camera *old = &scene->old_camera, *new = &scene->camera;
-    double t = scene->traversal.between;
-    if (scene->camera_jumped || t == 1)
-        return *new;
-    // What is interpolated is the size of the view, not the zoom, so that a point that stays put
-    // on the screen from tick to tick does so between them too.
-    double zoom = old->zoom == new->zoom ? new->zoom : 1 / lerp(1 / old->zoom, 1 / new->zoom, t);
-    return (Camera){{lerp(old->center.x, new->center.x, t), lerp(old->center.y, new->center.y, t)},
-                    zoom,
-                    angle_lerp(old->rotation, new->rotation, t)};
-}
-
 // Takes `world` to `screen`. With `snap` both are rounded, each by itself, so that the whole world
 // moves by the same whole pixels and an object at `world` is always drawn at the same place.
 static Affine view_through(Camera camera, Point world, Point screen, bool snap) {
@@ -97,10 +84,6 @@ static void update_layer(const Scene *scene, Layer *layer) {
 void layers_begin_traversal(Scene *scene) {
     for (size_t i = 0; i < scene->layers.count; i++)
         update_layer(scene, &scene->layers.items[i]);
-}
-
-const Layer *layer_find(const Scene *scene, float layer) {
-    return &scene->layers.items[map_get(&scene->layer_of_bits, float_bits(layer))];
 }
 
 void scene_set_layer(Scene *scene, float layer, LayerOptions options) {

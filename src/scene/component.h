@@ -1,4 +1,4 @@
-// What an object shows besides its image. Each kind of part is a struct that begins with a
+// What an object shows besides its image. Each kind of component is a struct that begins with a
 // Component.
 #pragma once
 
@@ -16,7 +16,8 @@ typedef enum ComponentKind {
 
 typedef struct Component Component;
 
-// The fields of the object that a part is drawn with. The context has its alpha, so `paint` has 1.
+// The fields of the object that a component is drawn with. The context has its alpha, so `paint`
+// has 1.
 typedef struct DrawParams {
     Shape shape;
     Paint paint;

@@ -6,8 +6,8 @@
 #include "base/memory.h"
 
 enum {
-    LANE_ITEMS = 1024,
-    LANES_PER_THREAD = 6,
+    CHUNK_ITEMS = 1024,
+    CHUNKS_PER_THREAD = 6,
     LEAST_SHARED = 6000, // fewer items take less time than waking a thread
     MOST_THREADS = 8,
     MOST_DEPTH = 3, // of shared ranges within each other
@@ -18,23 +18,23 @@ typedef struct Skipped {
     QueueMark mark;
 } Skipped;
 
-typedef struct Lane {
+typedef struct Chunk {
     Queue *queue;
     ARRAY(Skipped) skipped;
     QueueTransfer transfer;
-} Lane;
+} Chunk;
 
 struct DrawLists {
     JobSystem jobs;
     CachedTemplate (*templates)[TEMPLATE_CACHE_SIZE]; // by worker
-    int lane_count, depth;
-    Lane *lanes[MOST_DEPTH];
+    int chunk_count, depth;
+    Chunk *chunks[MOST_DEPTH];
 };
 
 typedef struct Wave {
     DrawLists *draw_lists;
     DrawList own;
-    Lane *lanes;
+    Chunk *chunks;
     const RangeDrawing *drawing;
     void *range;
     size_t first, end;
@@ -44,17 +44,17 @@ DrawLists *draw_lists_create(JobSystem jobs) {
     DrawLists *draw_lists = memory_zeroed(1, sizeof *draw_lists);
     draw_lists->jobs = jobs;
     draw_lists->templates = memory_zeroed(MAX(jobs.size, 1), sizeof *draw_lists->templates);
-    draw_lists->lane_count = MIN(jobs.size, MOST_THREADS) * LANES_PER_THREAD;
+    draw_lists->chunk_count = MIN(jobs.size, MOST_THREADS) * CHUNKS_PER_THREAD;
     return draw_lists;
 }
 
 void draw_lists_destroy(DrawLists *draw_lists) {
     for (int depth = 0; depth < MOST_DEPTH; depth++) {
-        for (int i = 0; draw_lists->lanes[depth] && i < draw_lists->lane_count; i++) {
-            queue_destroy(draw_lists->lanes[depth][i].queue);
-            array_free(&draw_lists->lanes[depth][i].skipped);
+        for (int i = 0; draw_lists->chunks[depth] && i < draw_lists->chunk_count; i++) {
+            queue_destroy(draw_lists->chunks[depth][i].queue);
+            array_free(&draw_lists->chunks[depth][i].skipped);
         }
-        free(draw_lists->lanes[depth]);
+        free(draw_lists->chunks[depth]);
     }
     free(draw_lists->templates);
     free(draw_lists);
@@ -74,46 +74,47 @@ static void draw_alone(const RangeDrawing *drawing, void *range, const DrawList 
         drawing->draw_other(range, first++);
 }
 
-static void run_lane(void *context, int index, int worker) {
+static void run_chunk(void *context, int index, int worker) {
     const Wave *wave = context;
-    Lane *lane = &wave->lanes[index];
-    queue_finish_transfer(&lane->transfer);
-    queue_empty(lane->queue);
-    lane->skipped.count = 0;
-    DrawList list = {lane->queue, wave->draw_lists->templates[worker], true};
-    size_t items = wave->end - wave->first, lanes = wave->draw_lists->lane_count;
-    size_t at = wave->first + items * index / lanes,
-           end = wave->first + items * (index + 1) / lanes;
+    Chunk *chunk = &wave->chunks[index];
+    queue_finish_transfer(&chunk->transfer);
+    queue_empty(chunk->queue);
+    chunk->skipped.count = 0;
+    DrawList list = {chunk->queue, wave->draw_lists->templates[worker], true};
+    size_t items = wave->end - wave->first, chunks = wave->draw_lists->chunk_count;
+    size_t at = wave->first + items * index / chunks,
+           end = wave->first + items * (index + 1) / chunks;
     while (at < end && (at = wave->drawing->draw_some(wave->range, &list, at, end)) < end)
-        *array_push(&lane->skipped) = (Skipped){at++, queue_mark(lane->queue)};
+        *array_push(&chunk->skipped) = (Skipped){at++, queue_mark(chunk->queue)};
 }
 
 // No transfer is left unfinished across a skipped item, which may leave by a long jump.
-static void merge_lanes(const Wave *wave) {
-    for (Lane *lane = wave->lanes, *unfinished = lane;
-         lane < wave->lanes + wave->draw_lists->lane_count; lane++) {
+static void merge_chunks(const Wave *wave) {
+    for (Chunk *chunk = wave->chunks, *unfinished = chunk;
+         chunk < wave->chunks + wave->draw_lists->chunk_count; chunk++) {
         QueueMark from = {0};
-        for (size_t i = 0; i < lane->skipped.count; i++) {
-            Skipped skipped = lane->skipped.items[i];
-            lane->transfer = queue_begin_transfer(wave->own.queue, lane->queue, from, skipped.mark);
-            for (; unfinished < lane; unfinished++)
+        for (size_t i = 0; i < chunk->skipped.count; i++) {
+            Skipped skipped = chunk->skipped.items[i];
+            chunk->transfer =
+                queue_begin_transfer(wave->own.queue, chunk->queue, from, skipped.mark);
+            for (; unfinished < chunk; unfinished++)
                 queue_finish_transfer(&unfinished->transfer);
-            queue_finish_transfer(&lane->transfer);
+            queue_finish_transfer(&chunk->transfer);
             draw_alone(wave->drawing, wave->range, &wave->own, skipped.item, skipped.item + 1);
             from = skipped.mark;
         }
-        lane->transfer =
-            queue_begin_transfer(wave->own.queue, lane->queue, from, queue_mark(lane->queue));
+        chunk->transfer =
+            queue_begin_transfer(wave->own.queue, chunk->queue, from, queue_mark(chunk->queue));
     }
 }
 
-static Lane *lanes_at(DrawLists *draw_lists, int depth) {
-    if (!draw_lists->lanes[depth]) {
-        draw_lists->lanes[depth] = memory_zeroed(draw_lists->lane_count, sizeof(Lane));
-        for (int i = 0; i < draw_lists->lane_count; i++)
-            draw_lists->lanes[depth][i].queue = queue_create();
+static Chunk *chunks_at(DrawLists *draw_lists, int depth) {
+    if (!draw_lists->chunks[depth]) {
+        draw_lists->chunks[depth] = memory_zeroed(draw_lists->chunk_count, sizeof(Chunk));
+        for (int i = 0; i < draw_lists->chunk_count; i++)
+            draw_lists->chunks[depth][i].queue = queue_create();
     }
-    return draw_lists->lanes[depth];
+    return draw_lists->chunks[depth];
 }
 
 void draw_lists_draw(DrawLists *draw_lists, Queue *queue, const RangeDrawing *drawing, void *range,
@@ -124,12 +125,12 @@ void draw_lists_draw(DrawLists *draw_lists, Queue *queue, const RangeDrawing *dr
         draw_alone(drawing, range, &own, 0, count);
         return;
     }
-    Wave wave = {draw_lists, own, lanes_at(draw_lists, draw_lists->depth++), drawing, range, 0, 0};
+    Wave wave = {draw_lists, own, chunks_at(draw_lists, draw_lists->depth++), drawing, range, 0, 0};
     do { // the last wave is empty, and only finishes the transfers
         wave.first = wave.end;
-        wave.end = MIN(wave.first + (size_t)draw_lists->lane_count * LANE_ITEMS, count);
-        jobs->run(jobs->owner, run_lane, &wave, draw_lists->lane_count);
-        merge_lanes(&wave);
+        wave.end = MIN(wave.first + (size_t)draw_lists->chunk_count * CHUNK_ITEMS, count);
+        jobs->run(jobs->owner, run_chunk, &wave, draw_lists->chunk_count);
+        merge_chunks(&wave);
     } while (wave.first < count);
     draw_lists->depth--;
 }

@@ -14,7 +14,7 @@ enum {
     NODE_PARENT = 1 << 11,          // has children
     NODE_FIRST_COMPONENT = 1 << 12, // a bit for each ComponentKind
     NODE_COMPONENTS = ((1 << COMPONENT_KINDS) - 1) * NODE_FIRST_COMPONENT,
-    NODE_ANIMATED = NODE_FIRST_COMPONENT << COMPONENT_ANIMATION, // that part sets the image
+    NODE_ANIMATED = NODE_FIRST_COMPONENT << COMPONENT_ANIMATION, // that component sets the image
     NODE_CLIPS = NODE_FIRST_COMPONENT << COMPONENT_CLIP,
 };
 
@@ -43,10 +43,10 @@ typedef struct __attribute__((packed, aligned(4))) Links {
     uint64_t serial;
     Slot first_child, next_sibling, previous_sibling;
     union {
-        GridPlace indexed; // only an object without children is on a shelf
+        GridPlace indexed; // only an object without children is in a static index
         struct {
             uint32_t traversal,
-                family; // `family` indexes Walk.families when `traversal` is the current one
+                family; // `family` indexes Traversal.families when `traversal` is the current one
         };
     };
 } Links;
@@ -76,7 +76,7 @@ typedef struct Family {
     Placement placement;
     bool placed;
     Bounds clip;                       // in the frame, when the placement is clipped
-    uint32_t first_drawn, drawn_count; // in Walk.children: those that sort with this parent
+    uint32_t first_drawn, drawn_count; // in Traversal.children: those that sort with this parent
 } Family;
 
 // When on, leaves out screen layers and those outside a range.
@@ -85,7 +85,7 @@ typedef struct LayerFilter {
     float least, most;
 } LayerFilter;
 
-// One pass over the objects in view, to draw them or to pick one.
+// One traversal of the objects in view, to draw them or to pick one.
 typedef struct Traversal {
     uint32_t number;
     double between;
@@ -123,7 +123,7 @@ struct Scene {
     Ids ended;            // see animation_next_ended
     size_t ended_reported;
 
-    Ids awake; // all that is not on a shelf; after scene_settle, in spawn order
+    Ids awake; // all that is not in a static index; after scene_settle, in spawn order
     bool awake_unsorted, awake_unsifted;
     ARRAY(StaticIndex) static_indexes;
     Map static_index_of_key; // index + 1
@@ -192,6 +192,10 @@ static inline Point node_pose(const Scene *scene, const Node *node, bool parent_
     return position_between(node, t);
 }
 
+static inline const Layer *layer_find(const Scene *scene, float layer) {
+    return &scene->layers.items[map_get(&scene->layer_of_bits, float_bits(layer))];
+}
+
 static inline bool sorts_with_parent(const Node *node) {
     return node->parent && isnan(node->layer);
 }
@@ -206,16 +210,16 @@ static inline Paint opaque_paint(const Scene *scene, const Node *node) {
     return paint;
 }
 
-// shelf.c
-// Moves static objects to shelves, and leaves `awake` in order and without removed objects.
+// static_index.c
+// Moves static objects to their indexes, and leaves `awake` in order and without removed objects.
 void scene_settle(Scene *scene);
 void static_index_remove(Scene *scene, Slot slot);
-// Takes the object off its shelf, if it is on one.
+// Takes the object out of its index, if it is in one.
 void static_index_wake(Scene *scene, Slot slot);
 void static_indexes_destroy(Scene *scene);
 void sort_by_serial(Scene *scene, Ids *slots);
 
-// part.c
+// component.c
 void components_remove(Scene *scene, Slot slot);
 // The context is in the object's space and has its alpha.
 void components_draw(Scene *scene, Slot slot, DrawContext ctx, const Affine *view);
@@ -224,7 +228,7 @@ Bounds node_rectangle(const Scene *scene, Slot slot);
 // Holds all that the object draws. False when nothing is known to.
 bool node_reach(const Scene *scene, Slot slot, Bounds *reach);
 
-// clip.c
+// components/clip.c
 // What the object's own clip, if it has one, leaves of `inherited`.
 Bounds clip_in_frame(const Scene *scene, Slot slot, const Placement *placement, Bounds inherited);
 
@@ -233,6 +237,7 @@ Bounds clip_in_frame(const Scene *scene, Slot slot, const Placement *placement, 
 uint64_t node_hash(const Scene *scene, Slot slot);
 
 // placement.c
+Camera camera_shown(const Scene *scene);
 Affine node_to_parent(const Node *node);
 // `parent` is NULL for a root.
 Placement node_place(const Scene *scene, const Node *node, const Placement *parent);
@@ -241,7 +246,5 @@ Placement slot_place(const Scene *scene, Slot slot, bool as_drawn);
 // In a pixel-art game, moves the object so that its origin is on a whole pixel.
 void placement_snap(const Scene *scene, Placement *placement);
 
-// view.c
-Camera camera_shown(const Scene *scene);
-const Layer *layer_find(const Scene *scene, float layer);
+// camera.c
 void layers_begin_traversal(Scene *scene);

@@ -46,7 +46,8 @@ static inline const Node *node_with_prefetch(const Scene *scene, const Slot *slo
     return &scene->nodes.items[slots[at]];
 }
 
-// Casts the twins that follow an object from its template. Returns the first slot that is none.
+// Draws the objects that differ from the one before `at` only in position, as instances of its
+// template. Returns the first that differs otherwise.
 static size_t draw_identical_run(const Scene *scene, const DrawContext *ctx,
                                  const CachedTemplate *cached, bool parent_jumps, const Slot *slots,
                                  size_t at, size_t end) {
@@ -86,7 +87,9 @@ draw_alike(const NodeRange *range, const DrawList *list, const RangeState *state
     if (!siblings)
         range_state_sort(&ctx, state);
     bool unseen = parent->hidden || state->left_out;
-    enum { LEAST_STREAK = 8 }; // of objects with one template, after which twins are likely
+    enum {
+        LEAST_STREAK = 8
+    }; // of objects with one template, after which an identical run is likely
     const CachedTemplate *last_known = NULL;
     for (unsigned streak = 0; at < end && is_plain(scene, slots[at]); at++) {
         const Node *node = node_with_prefetch(scene, slots, at, end);

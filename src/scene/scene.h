@@ -131,5 +131,5 @@ DrawContext *scene_context(Scene *scene);
 DrawContext scene_scratch_context(const Scene *scene, Paint *paint);
 Point scene_scratch_position(const Scene *scene);
 void scene_draw_image(Scene *scene, ImageId image, Point position);
-// Draws the image of SCRATCH_SLOT, or its parts when it has no image.
+// Draws the image of SCRATCH_SLOT, or its components when it has no image.
 void scene_draw_scratch(Scene *scene);

@@ -1,5 +1,5 @@
 // Remembers the template of a picture drawn lately. Most sprites look just like one before them,
-// and then drawing one is a comparison and a cast.
+// and then drawing one is a comparison and an instantiation.
 #pragma once
 
 #include "scene/scene.h"

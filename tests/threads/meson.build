@@ -19,7 +19,7 @@ races = {
     '../unit/crowd_test.c',
     [
       'base/map', 'render/quad', 'render/queue', 'platform/workers', 'scene/draw_lists', 'gfx/image/mipmaps',
-      'scene/template_cache', 'scene/components/particles', 'gfx/context', 'scene/node_range', 'scene/camera', 'scene/traversal',
+      'scene/template_cache', 'scene/components/particles', 'gfx/context', 'scene/node_range', 'scene/camera', 'scene/placement', 'scene/traversal',
     ],
   ],
 }

@@ -17,42 +17,43 @@ enum {
 
 // The three texels that a texel of a level at least half as large can lie over, and their shares
 // out of 256.
-typedef struct Span {
+typedef struct Footprint {
     int texels[3];
     uint16_t shares[3];
-} Span;
+} Footprint;
 
-static Span span_of(int texel, int size, int parent_size) {
+static Footprint footprint_of(int texel, int size, int parent_size) {
     int64_t start = (int64_t)texel * parent_size; // in texels of the parent, times `size`
     int first = (int)(start / size), given = 0;
-    Span span;
+    Footprint footprint;
     for (int i = 0; i < 3; i++) {
         int64_t covered = MIN((int64_t)(first + i + 1) * size - start, parent_size);
         int so_far = (int)((covered * 256 + parent_size / 2) / parent_size);
-        span.texels[i] = MIN(first + i, parent_size - 1);
-        span.shares[i] = (uint16_t)(so_far - given);
+        footprint.texels[i] = MIN(first + i, parent_size - 1);
+        footprint.shares[i] = (uint16_t)(so_far - given);
         given = so_far;
     }
-    return span;
+    return footprint;
 }
 
-static void mix_down(uint16_t *restrict mixed, const Pixels *from, Span span) {
-    const uint8_t *a = (const uint8_t *)pixels_row(from, span.texels[0]);
-    const uint8_t *b = (const uint8_t *)pixels_row(from, span.texels[1]);
-    const uint8_t *c = (const uint8_t *)pixels_row(from, span.texels[2]);
+static void mix_down(uint16_t *restrict mixed, const Pixels *from, Footprint footprint) {
+    const uint8_t *a = (const uint8_t *)pixels_row(from, footprint.texels[0]);
+    const uint8_t *b = (const uint8_t *)pixels_row(from, footprint.texels[1]);
+    const uint8_t *c = (const uint8_t *)pixels_row(from, footprint.texels[2]);
     for (int i = 0; i < from->width * 4; i++)
-        mixed[i] = a[i] * span.shares[0] + b[i] * span.shares[1] + c[i] * span.shares[2];
+        mixed[i] =
+            a[i] * footprint.shares[0] + b[i] * footprint.shares[1] + c[i] * footprint.shares[2];
 }
 
 // Works on two channels at a time, in the halves of a 64-bit word.
-static uint32_t mix_across(const uint16_t *mixed, const Span *span) {
+static uint32_t mix_across(const uint16_t *mixed, const Footprint *footprint) {
     const uint64_t channels = 0x0000ffff0000ffff, bytes = 0x000000ff000000ff;
     uint64_t even = 0x0000800000008000, odd = even;
     for (int i = 0; i < 3; i++) {
         uint64_t texel;
-        memcpy(&texel, mixed + (ptrdiff_t)span->texels[i] * 4, sizeof texel);
-        even += (texel & channels) * span->shares[i];
-        odd += (texel >> 16 & channels) * span->shares[i];
+        memcpy(&texel, mixed + (ptrdiff_t)footprint->texels[i] * 4, sizeof texel);
+        even += (texel & channels) * footprint->shares[i];
+        odd += (texel >> 16 & channels) * footprint->shares[i];
     }
     uint64_t both = (even >> 16 & bytes) | (odd >> 16 & bytes) << 8;
     return (uint32_t)(both | both >> 16);
@@ -61,11 +62,11 @@ static uint32_t mix_across(const uint16_t *mixed, const Span *span) {
 // Each texel becomes the mean of the area that it covers.
 static void shrink(const Pixels *to, const Pixels *from) {
     uint16_t *mixed = memory_resize(NULL, from->width, 4 * sizeof *mixed);
-    Span *columns = memory_resize(NULL, to->width, sizeof *columns);
+    Footprint *columns = memory_resize(NULL, to->width, sizeof *columns);
     for (int x = 0; x < to->width; x++)
-        columns[x] = span_of(x, to->width, from->width);
+        columns[x] = footprint_of(x, to->width, from->width);
     for (int y = 0; y < to->height; y++) {
-        mix_down(mixed, from, span_of(y, to->height, from->height));
+        mix_down(mixed, from, footprint_of(y, to->height, from->height));
         uint32_t *row = pixels_row(to, y);
         for (int x = 0; x < to->width; x++)
             row[x] = mix_across(mixed, &columns[x]);

@@ -24,11 +24,11 @@ typedef struct Axis {
     Reading ends[2];
 } Axis;
 
-typedef struct Cutter {
+typedef struct BoxCutter {
     const Brush *brush;
     const AtlasImage *picture;
     Sprite model;
-} Cutter;
+} BoxCutter;
 
 static inline int floor_px(double pixels) {
     int whole = (int)pixels;
@@ -51,7 +51,8 @@ static inline int32_t fixed(double texels) {
     return (int32_t)(texels * (1 << SHIFT));
 }
 
-static inline void push_piece(const Cutter *cutter, Rect box, const Reading *x, const Reading *y) {
+static inline void push_piece(const BoxCutter *cutter, Rect box, const Reading *x,
+                              const Reading *y) {
     if (rect_is_empty(box))
         return;
     Sprite *sprite = brush_sprite(cutter->brush, &cutter->model, box);
@@ -66,8 +67,8 @@ static inline void push_piece(const Cutter *cutter, Rect box, const Reading *x, 
     brush_take(cutter->brush, sprite);
 }
 
-static Cutter cutter_of(const Brush *brush, const AtlasImage *picture, uint16_t flags) {
-    Cutter cutter = {brush, picture, brush->solid};
+static BoxCutter cutter_of(const Brush *brush, const AtlasImage *picture, uint16_t flags) {
+    BoxCutter cutter = {brush, picture, brush->solid};
     cutter.model.texture = picture->texture;
     cutter.model.flags |= flags;
     cutter.model.u_shift = cutter.model.v_shift = SHIFT;
@@ -94,7 +95,7 @@ static inline int end_to(const Axis *axis, const int *inner, int end) {
     return end ? axis->all[1] : inner[0];
 }
 
-static void push_edges(const Cutter *cutter, const Axis *x, const Axis *y) {
+static void push_edges(const BoxCutter *cutter, const Axis *x, const Axis *y) {
     Reading along_x = straight(x), along_y = straight(y);
     for (int end = 0; end < 2; end++) {
         push_piece(cutter,
@@ -114,7 +115,7 @@ static void push_inside(const Brush *brush, const Axis *x, const Axis *y) {
     brush_fill(brush, visible(brush, x->middle[0], x->middle[1], y->middle[1], y->plain[1]));
 }
 
-static void push_box(const Cutter *cutter, Axis *x, Axis *y, bool filled) {
+static void push_box(const BoxCutter *cutter, Axis *x, Axis *y, bool filled) {
     weigh_middle(x, y);
     weigh_middle(y, x);
     for (int row = 0; row < 2; row++)
@@ -134,7 +135,7 @@ static void push_box(const Cutter *cutter, Axis *x, Axis *y, bool filled) {
 // The filter gives a pixel that is `share` of the way from a clear texel to a white one just that
 // share. So a plate is stretched until its first and last pixels read what they are covered by.
 static inline Reading plate_reading(double from, double to, int first, int count) {
-    Cell cell = plate_cell(count - 1);
+    TextureCell cell = plate_cell(count - 1);
     double start = MIN(first + 1, to) - from + 0.5;
     double last = cell.size - 0.5 - (to - (first + count - 1));
     return (Reading){cell.first, cell.size, first, start, (last - start) / MAX(count - 1, 1)};
@@ -168,7 +169,7 @@ void box_fill_hard(const Brush *brush, Bounds box) {
 bool box_fill(const Brush *brush, Bounds box) {
     if (!is_near(box))
         return false;
-    Cutter cutter = cutter_of(brush, shape_texture(brush, TEXTURE_PLATES), SPRITE_LINEAR);
+    BoxCutter cutter = cutter_of(brush, shape_texture(brush, TEXTURE_PLATES), SPRITE_LINEAR);
     int left = floor_px(box.left), right = ceil_px(box.right);
     int top = floor_px(box.top), bottom = ceil_px(box.bottom);
     if (right - left <= PLATE_MOST_PX && bottom - top <= PLATE_MOST_PX) {
@@ -184,14 +185,14 @@ bool box_fill(const Brush *brush, Bounds box) {
 
 // As with a plate, from the pixel of the outer edge to that of the inner one. Gives the pixel
 // after.
-static int angle_reading(double edge, double border, Cell cell, Reading *reading) {
+static int angle_reading(double edge, double border, TextureCell cell, Reading *reading) {
     int first = floor_px(edge), last = MAX(ceil_px(edge + border) - 1, first + 1);
     double start = first + 1.5 - edge, end = cell.size - 0.5 - (edge + border - last);
     *reading = (Reading){cell.first, cell.size, first, start, (end - start) / (last - first)};
     return last + 1;
 }
 
-static Axis angle_axis(double from, double to, double border, Cell cell) {
+static Axis angle_axis(double from, double to, double border, TextureCell cell) {
     Axis axis = {.all = {floor_px(from), ceil_px(to)}};
     axis.plain[0] = axis.middle[0] = angle_reading(from, border, cell, &axis.ends[0]);
     axis.plain[1] = axis.middle[1] = -angle_reading(-to, border, cell, &axis.ends[1]);
@@ -203,12 +204,12 @@ static Axis angle_axis(double from, double to, double border, Cell cell) {
 bool box_frame(const Brush *brush, Bounds box, double border) {
     if (!(is_near(box) && border >= 1 && border <= ANGLE_MOST_PX - 1))
         return false;
-    Cell cell = angle_cell(ceil_px(border) + 1);
+    TextureCell cell = angle_cell(ceil_px(border) + 1);
     Axis x = angle_axis(box.left, box.right, border, cell);
     Axis y = angle_axis(box.top, box.bottom, border, cell);
     if (x.middle[0] > x.middle[1] || y.middle[0] > y.middle[1])
         return false;
-    Cutter cutter = cutter_of(brush, shape_texture(brush, TEXTURE_ANGLES), SPRITE_LINEAR);
+    BoxCutter cutter = cutter_of(brush, shape_texture(brush, TEXTURE_ANGLES), SPRITE_LINEAR);
     push_box(&cutter, &x, &y, false);
     return true;
 }
@@ -228,7 +229,7 @@ bool box_rounded(const Brush *brush, Bounds box, double radius, double border) {
     Rounding rounding;
     if (!is_near(box) || !brush_rounding(brush, radius, border, &rounding))
         return false;
-    Cutter cutter =
+    BoxCutter cutter =
         cutter_of(brush, shape_texture(brush, rounding.kind), SPRITE_LINEAR | SPRITE_DISTANCE);
     cutter.model.edge = rounding.edge;
     cutter.model.gain = rounding.gain;
@@ -249,7 +250,7 @@ static Axis mask_axis(int from, int to, int first, int corner, int depth) {
 
 void box_stretch(const Brush *brush, Bounds box, const Mask *mask, double border) {
     int corner = mask->rect.width / 2, depth = isinf(border) ? 0 : (int)border;
-    Cutter cutter = cutter_of(brush, mask->sheet, 0);
+    BoxCutter cutter = cutter_of(brush, mask->sheet, 0);
     Axis x = mask_axis((int)box.left, (int)box.right, mask->rect.x, corner, depth);
     Axis y = mask_axis((int)box.top, (int)box.bottom, mask->rect.y, corner, depth);
     push_box(&cutter, &x, &y, isinf(border));

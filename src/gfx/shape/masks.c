@@ -70,11 +70,12 @@ static bool find_room(Masks *masks, Rect *rect) {
 }
 
 static void paint_span(const Pixels *texels, const Span *span, int left, int top) {
-    Gradient ramp = span_gradient(span);
+    Gradient gradient = span_gradient(span);
     for (int y = 0; y < span->rect.height; y++) {
         uint32_t *row = pixels_row(texels, span->rect.y - top + y) + (span->rect.x - left);
         for (int x = 0; x < span->rect.width; x++)
-            row[x] = CLAMP((ramp.start + x * ramp.step_x) >> SPAN_SHIFT, 0, 255) * 0x01010101u;
+            row[x] =
+                CLAMP((gradient.start + x * gradient.step_x) >> SPAN_SHIFT, 0, 255) * 0x01010101u;
     }
 }
 

@@ -11,13 +11,13 @@ enum {
 };
 
 // A distance field around the middle of a picture, in texels.
-typedef struct Field {
+typedef struct DistanceField {
     int side;
     float outer, inner; // radii; the inner one of a disc is far below 0
     float range;
-} Field;
+} DistanceField;
 
-static const Field FIELDS[SHAPE_TEXTURE_COUNT] = {
+static const DistanceField FIELDS[SHAPE_TEXTURE_COUNT] = {
     [TEXTURE_SMALL_DISC] = {28, 8, -99, 12},
     [TEXTURE_DISC] = {72, 32, -99, 8},
     [TEXTURE_RING] = {96, 36, 28, 20},
@@ -62,7 +62,7 @@ static void paint_plates(const Pixels *pixels) {
 
 static void paint_angles(const Pixels *pixels) {
     for (int white = 2; white <= ANGLE_MOST_PX; white *= 2) {
-        Cell cell = angle_cell(white);
+        TextureCell cell = angle_cell(white);
         Rect arms = {cell.first + 1, cell.first + 1, white + 1, white + 1};
         Pixels angle = pixels_view(pixels, arms);
         paint_white(&angle);
@@ -80,12 +80,12 @@ static void paint_hard_discs(const Pixels *pixels) {
     }
 }
 
-static uint32_t field_level(const Field *field, double inside) {
+static uint32_t field_level(const DistanceField *field, double inside) {
     return (uint32_t)CLAMP(128 + inside * 255 / field->range, 0, 255);
 }
 
 // With blue at 0, the median is the lesser of the two distances, and has no crease to blur.
-static void paint_field(const Pixels *pixels, const Field *field) {
+static void paint_field(const Pixels *pixels, const DistanceField *field) {
     for (int y = 0; y < field->side; y++) {
         for (int x = 0; x < field->side; x++) {
             double distance = hypot(x + 0.5 - field->side / 2.0, y + 0.5 - field->side / 2.0);
@@ -295,7 +295,7 @@ bool brush_smooth_bar(const Brush *brush, const Affine *square) {
 // `scale` is in pixels to a texel, and `grow` in texels.
 static void push_field(const Brush *brush, ShapeTexture kind, Point center, double scale,
                        double grow, double share) {
-    const Field *field = &FIELDS[kind];
+    const DistanceField *field = &FIELDS[kind];
     int half = (int)MIN(field->outer + grow + 0.5 / scale + 1.5, field->side / 2.0);
     Rect rect = {field->side / 2 - half, field->side / 2 - half, 2 * half, 2 * half};
     Region region = region_of(brush, kind, rect, SPRITE_LINEAR | SPRITE_DISTANCE);
@@ -321,7 +321,7 @@ bool brush_smooth_disc(const Brush *brush, Point center, double radius) {
 
 // False where the edges of the ring would leave the field, or meet at its centre.
 static bool fit_ring(ShapeTexture kind, double radius, double width, double *scale, double *grow) {
-    const Field *field = &FIELDS[kind];
+    const DistanceField *field = &FIELDS[kind];
     *scale = 2 * radius / (field->outer + field->inner);
     *grow = (width / *scale - (field->outer - field->inner)) / 2;
     return *scale > 0 && *scale <= FIELD_MOST_SCALE &&

@@ -70,20 +70,20 @@ static inline void brush_fill(const Brush *brush, Rect box) {
 const AtlasImage *shape_texture(const Brush *brush, ShapeTexture kind);
 
 // Texels along either axis of a picture, of which the first and the last are clear.
-typedef struct Cell {
+typedef struct TextureCell {
     int first, size;
-} Cell;
+} TextureCell;
 
 // The smallest cell with at least so many white texels. Any two cells make a white plate.
-static inline Cell plate_cell(int white) {
+static inline TextureCell plate_cell(int white) {
     int eighths = MAX(white + 7, 8) / 8;
-    return (Cell){4 * eighths * (eighths - 1) + eighths - 1, 8 * eighths + 2};
+    return (TextureCell){4 * eighths * (eighths - 1) + eighths - 1, 8 * eighths + 2};
 }
 
 // The same for the top-left corner of a square frame, which has one cell for both axes.
-static inline Cell angle_cell(int white) {
+static inline TextureCell angle_cell(int white) {
     int power = 32 - __builtin_clz(MAX(white, 2) - 1);
-    return (Cell){(1 << power) + 2 * power - 4, (1 << power) + 2};
+    return (TextureCell){(1 << power) + 2 * power - 4, (1 << power) + 2};
 }
 
 // An infinite border fills. False where no field suits.

@@ -168,7 +168,7 @@ static bool brush_square(const Brush *brush, const Affine *square, bool crisp) {
         return true;
     }
     if (!(box.right - box.left + box.bottom - box.top < 1e5))
-        return false; // the ramps of a sprite would be too coarse
+        return false; // the gradients of a sprite would be too coarse
     brush_solid(brush, &to_frame);
     return true;
 }

@@ -18,7 +18,7 @@ KERNEL PxPair pick_taps(const uint32_t *row, Taps columns, Sampler sampler) {
                     px_pick_of_two(low, high, columns.second)};
 }
 
-KERNEL Square square_at(const Piece *piece, const Strip *strip, const RowTaps *rows, int y,
+KERNEL Square square_at(const TilePiece *piece, const Strip *strip, const RowTaps *rows, int y,
                         Sampler sampler) {
     if (sampler == SAMPLE_NEAR || sampler == SAMPLE_SPREAD) {
         const uint32_t *base = piece->texels + strip->base;
@@ -55,7 +55,7 @@ KERNEL Ints median(Ints a, Ints b, Ints c) {
     return px_clamp(c, least, a + b - least);
 }
 
-KERNEL Px sample_distance(const Piece *piece, const Strip *strip, const RowTaps *rows, int y,
+KERNEL Px sample_distance(const TilePiece *piece, const Strip *strip, const RowTaps *rows, int y,
                           Sampler sampler) {
     const Sprite *sprite = piece->sprite;
     Square square = square_at(piece, strip, rows, y, sampler);

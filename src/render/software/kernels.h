@@ -8,20 +8,20 @@ enum {
     CACHE_LINE_BYTES = 64,
 };
 
-typedef struct Tile {
+typedef struct RasterTile {
     Rect rect; // in the pass, and cut short at its edges
     const Pass *pass;
     const uint32_t *order; // the indices of the sprites that touch the tile, back to front
     size_t count;
     const Texture *const *textures; // by id
     bool keeps; // starts from what the target holds, and not from the background
-} Tile;
+} RasterTile;
 
 typedef struct Kernels {
     size_t workspace_bytes;
     // Writes all of the tile's part of `target`. `workspace` is the calling thread's own, starts
     // on a cache line, and may hold anything.
-    void (*draw_tile)(const Tile *tile, void *workspace, const Pixels *target);
+    void (*draw_tile)(const RasterTile *tile, void *workspace, const Pixels *target);
 } Kernels;
 
 extern const Kernels kernels_sse2, kernels_avx2, kernels_avx512, kernels_neon;

@@ -19,8 +19,8 @@ static_assert(TILE_STRIDE_PX * TILE_PX <= 1 << PLACE_BLEND_SHIFT &&
               "a place holds an index and a blend");
 
 typedef enum Order {
-    BACK_TO_FRONT, // back to front, into the pixels
-    FRONT_TO_BACK, // front to back, setting aside the vectors that show
+    BACK_TO_FRONT, // into the pixels
+    FRONT_TO_BACK, // setting aside the vectors that show
 } Order;
 
 typedef struct Workspace {
@@ -91,12 +91,12 @@ typedef struct Loop {
     bool linear, distance;
 } Loop;
 
-KERNEL bool may_be_slanted(const Piece *piece, Sampler sampler) {
+KERNEL bool may_be_slanted(const TilePiece *piece, Sampler sampler) {
     return (sampler == SAMPLE_SOLID || sampler == SAMPLE_TURNED) &&
            piece->sprite->flags & SPRITE_SLANTED;
 }
 
-KERNEL void paint_rows(Workspace *space, const Piece *piece, const Strip *strip,
+KERNEL void paint_rows(Workspace *space, const TilePiece *piece, const Strip *strip,
                        const Shader *shader, Loop loop, Shading shading) {
     Blend blend = shading == SHADING_ANY ? shader->blend : BLEND_ALPHA;
     for (uint64_t rows = strip->rows; rows; rows &= rows - 1) {
@@ -121,7 +121,7 @@ KERNEL void paint_rows(Workspace *space, const Piece *piece, const Strip *strip,
 }
 
 // A loop for each style pays only where fetching is cheap.
-KERNEL void paint_strip(Workspace *space, const Piece *piece, const Strip *strip,
+KERNEL void paint_strip(Workspace *space, const TilePiece *piece, const Strip *strip,
                         const Shader *shader, Loop loop) {
     bool cheap = loop.sampler == SAMPLE_SOLID || loop.sampler == SAMPLE_ALIGNED;
     if (cheap && shader->shading == SHADING_PLAIN)
@@ -133,7 +133,7 @@ KERNEL void paint_strip(Workspace *space, const Piece *piece, const Strip *strip
 }
 
 // Deferred strips keep to the tile's grid. Blended ones start at the piece, and so are fewer.
-KERNEL void paint_strips(Workspace *space, const Piece *piece, Loop loop) {
+KERNEL void paint_strips(Workspace *space, const TilePiece *piece, Loop loop) {
     Shader shader = shader_of(piece->sprite);
     if (loop.sampler == SAMPLE_UPRIGHT || loop.sampler == SAMPLE_SHIFTED)
         find_row_taps(piece, &space->row_taps, loop.linear);
@@ -162,7 +162,7 @@ typedef struct Fold {
     int y;
 } Fold;
 
-KERNEL int sample_folds(const Piece *piece, int x, Loop loop, Fold *folds) {
+KERNEL int sample_folds(const TilePiece *piece, int x, Loop loop, Fold *folds) {
     Strip strip = {.x = x};
     prepare_folded(piece, &strip);
     uint64_t rows = row_set(piece->top, piece->bottom) & slanted_rows(piece, x, FOLDED_PX);
@@ -181,7 +181,7 @@ KERNEL int sample_folds(const Piece *piece, int x, Loop loop, Fold *folds) {
 
 // Gathering is dear, and narrower strips waste fewer lanes beside a slanted or small sprite. Two
 // short loops let the processor work on more rows at once than one long one would.
-KERNEL void blend_folded(Workspace *space, const Piece *piece, Loop loop) {
+KERNEL void blend_folded(Workspace *space, const TilePiece *piece, Loop loop) {
     Shader shader = shader_of(piece->sprite);
     Fold folds[TILE_PX / 2];
     for (int x = piece->left; x < piece->right; x += FOLDED_PX) {
@@ -197,10 +197,10 @@ KERNEL void blend_folded(Workspace *space, const Piece *piece, Loop loop) {
 }
 
 // No store can reach the copies, so the inner loops keep their fields in registers.
-KERNEL void paint_with(Workspace *space, const Piece *piece, Order order, Sampler sampler,
+KERNEL void paint_with(Workspace *space, const TilePiece *piece, Order order, Sampler sampler,
                        bool linear, bool distance) {
     Sprite sprite = *piece->sprite;
-    Piece copy = *piece;
+    TilePiece copy = *piece;
     copy.sprite = &sprite;
     bool folds = sampler == SAMPLE_TURNED && PX_LANES > 4 &&
                  (sprite.flags & (SPRITE_SLANTED | SPRITE_REPEAT)) == SPRITE_SLANTED;
@@ -214,7 +214,7 @@ KERNEL void paint_with(Workspace *space, const Piece *piece, Order order, Sample
 
 // Separate functions each get the registers to themselves, and compile far sooner than one.
 #define PAINTER(name, sampler, linear, distance)                                                   \
-    __attribute__((noinline)) static void name(Workspace *space, const Piece *piece,               \
+    __attribute__((noinline)) static void name(Workspace *space, const TilePiece *piece,           \
                                                Order order) {                                      \
         paint_with(space, piece, order, sampler, linear, distance);                                \
     }
@@ -229,7 +229,7 @@ PAINTER(paint_turned_linear, SAMPLE_TURNED, true, false)
 PAINTER(paint_upright_distance, SAMPLE_UPRIGHT, true, true)
 PAINTER(paint_turned_distance, SAMPLE_TURNED, true, true)
 
-KERNEL void paint_piece(Workspace *space, const Piece *piece, Order order) {
+KERNEL void paint_piece(Workspace *space, const TilePiece *piece, Order order) {
     bool linear = piece->sprite->flags & SPRITE_LINEAR;
     if (piece->sprite->flags & SPRITE_DISTANCE) {
         (is_turned(piece->sprite) ? paint_turned_distance : paint_upright_distance)(space, piece,

@@ -63,7 +63,7 @@ static void draw_tile(void *context, int index, int worker) {
     Rect tiles = raster->tiles;
     int column = tiles.x + index % tiles.width, row = tiles.y + index / tiles.width;
     Rect whole = {0, 0, raster->pass->size.width, raster->pass->size.height};
-    Tile tile = {
+    RasterTile tile = {
         .rect = rect_intersect((Rect){column * TILE_PX, row * TILE_PX, TILE_PX, TILE_PX}, whole),
         .pass = raster->pass,
         .order = state->order.items,

@@ -1,10 +1,10 @@
 #include "render/software/reference.h"
 
 // Two texels along one axis, and the second one's share out of 256.
-typedef struct Taps {
+typedef struct TapPair {
     int first, second;
     uint32_t weight;
-} Taps;
+} TapPair;
 
 static int32_t gradient_at(const Gradient *gradient, int dx, int dy) {
     return (int32_t)(gradient->start + (int64_t)dx * gradient->step_x +
@@ -15,16 +15,16 @@ static int address(int texel, int size, bool repeats) {
     return repeats ? (texel % size + size) % size : CLAMP(texel, 0, size - 1);
 }
 
-static Taps taps_at(int32_t value, int shift, int size, uint16_t flags) {
+static TapPair taps_at(int32_t value, int shift, int size, uint16_t flags) {
     bool repeats = flags & SPRITE_REPEAT;
     if (!(flags & SPRITE_LINEAR)) {
         int nearest = address(value >> shift, size, repeats);
-        return (Taps){nearest, nearest, 0};
+        return (TapPair){nearest, nearest, 0};
     }
     // In 256ths of a texel from the centre of the first, rounded to nearest.
     int32_t position = ((value + (1 << (shift - 9))) >> (shift - 8)) - 128;
-    return (Taps){address(position >> 8, size, repeats),
-                  address((position >> 8) + 1, size, repeats), position & 255};
+    return (TapPair){address(position >> 8, size, repeats),
+                     address((position >> 8) + 1, size, repeats), position & 255};
 }
 
 static uint32_t channel(uint32_t pixel, int bit) {
@@ -40,7 +40,8 @@ static uint32_t mix(uint32_t first, uint32_t second, uint32_t weight) {
 }
 
 // From 0 to DISTANCE_MAX.
-static int32_t distance_in(const uint32_t *upper, const uint32_t *lower, Taps x, Taps y, int bit) {
+static int32_t distance_in(const uint32_t *upper, const uint32_t *lower, TapPair x, TapPair y,
+                           int bit) {
     uint32_t left =
         channel(upper[x.first], bit) * (256 - y.weight) + channel(lower[x.first], bit) * y.weight;
     uint32_t right =
@@ -56,8 +57,8 @@ static uint32_t cover(const Sprite *sprite, int32_t red, int32_t green, int32_t 
 
 // Mixes down first, then across.
 static uint32_t sample(const Sprite *sprite, const Pixels *texture, int32_t u, int32_t v) {
-    Taps x = taps_at(u, sprite->u_shift, sprite->region_width, sprite->flags);
-    Taps y = taps_at(v, sprite->v_shift, sprite->region_height, sprite->flags);
+    TapPair x = taps_at(u, sprite->u_shift, sprite->region_width, sprite->flags);
+    TapPair y = taps_at(v, sprite->v_shift, sprite->region_height, sprite->flags);
     const uint32_t *upper = pixels_row(texture, sprite->region_y + y.first) + sprite->region_x;
     const uint32_t *lower = pixels_row(texture, sprite->region_y + y.second) + sprite->region_x;
     if (sprite->flags & SPRITE_DISTANCE)

@@ -32,13 +32,13 @@ typedef struct RowTaps {
     uint32_t share[TILE_PX + PX_LANES], weight[TILE_PX + PX_LANES];
 } RowTaps;
 
-typedef struct Piece {
+typedef struct TilePiece {
     const Sprite *sprite;
     const uint32_t *texels; // the corner of the region
     int stride_px;
     int left, top, right, bottom; // in the tile; right and bottom excluded
     int dx, dy;                   // from the sprite's box to the tile's corner
-} Piece;
+} TilePiece;
 
 typedef struct Strip {
     Px lanes; // a mask of those that are in the piece
@@ -140,7 +140,7 @@ KERNEL Sampler sampler_of(const Sprite *sprite) {
     return aligned ? SAMPLE_ALIGNED : SAMPLE_UPRIGHT;
 }
 
-KERNEL void find_row_taps(const Piece *piece, RowTaps *rows, bool linear) {
+KERNEL void find_row_taps(const TilePiece *piece, RowTaps *rows, bool linear) {
     for (int y = piece->top; y < piece->bottom; y += PX_LANES) {
         Taps taps =
             row_taps(piece->sprite, gradient_down(&piece->sprite->v, 0, piece->dy + y), linear);
@@ -160,7 +160,7 @@ KERNEL Ints gradient_meets_rows(const Gradient *gradient, int first_dx, int last
 }
 
 // Leaves out most of the rows in which the strip at `x` misses a slanted sprite.
-KERNEL uint64_t slanted_rows(const Piece *piece, int x, int width) {
+KERNEL uint64_t slanted_rows(const TilePiece *piece, int x, int width) {
     int first = piece->dx + MAX(x, piece->left);
     int last = piece->dx + MIN(x + width, piece->right) - 1;
     uint64_t rows = 0;
@@ -172,7 +172,7 @@ KERNEL uint64_t slanted_rows(const Piece *piece, int x, int width) {
     return rows;
 }
 
-KERNEL void prepare_aligned(const Piece *piece, Strip *strip) {
+KERNEL void prepare_aligned(const TilePiece *piece, Strip *strip) {
     const Sprite *sprite = piece->sprite;
     ptrdiff_t top = sprite->v.start >> sprite->v_shift;
     strip->step = sprite->v.step_y < 0 ? -piece->stride_px : piece->stride_px;
@@ -181,7 +181,7 @@ KERNEL void prepare_aligned(const Piece *piece, Strip *strip) {
 }
 
 // At the region's edges, all the weight goes to the texel that is inside.
-KERNEL void prepare_shifted(const Piece *piece, Strip *strip) {
+KERNEL void prepare_shifted(const TilePiece *piece, Strip *strip) {
     const Sprite *sprite = piece->sprite;
     int position = LINEAR_POSITION(int32_t, sprite->u.start, sprite->u_shift);
     int first = (position >> 8) + piece->dx + strip->x;
@@ -191,7 +191,7 @@ KERNEL void prepare_shifted(const Piece *piece, Strip *strip) {
     strip->weight = px_weight(share | ((texel < 0) & 256));
 }
 
-KERNEL Sampler prepare_upright(const Piece *piece, Strip *strip, bool linear) {
+KERNEL Sampler prepare_upright(const TilePiece *piece, Strip *strip, bool linear) {
     Taps taps = column_taps(piece->sprite, strip->u, linear);
     int least = MIN(taps.first[0], taps.first[PX_LANES - 1]);
     Taps from_least = {taps.first - least, taps.second - least, taps.share};
@@ -204,7 +204,7 @@ KERNEL Sampler prepare_upright(const Piece *piece, Strip *strip, bool linear) {
 }
 
 // Fills in a strip that has `x` and `rows`, and returns the sampler to draw it with.
-KERNEL Sampler prepare_strip(const Piece *piece, Strip *strip, Sampler sampler, bool linear) {
+KERNEL Sampler prepare_strip(const TilePiece *piece, Strip *strip, Sampler sampler, bool linear) {
     Ints x = px_lane_numbers() + strip->x;
     Ints inside = px_clamp(x, px_ints(piece->left), px_ints(piece->right - 1));
     strip->lanes = (Px)(x == inside);
@@ -222,7 +222,7 @@ KERNEL Ints second_half(void) {
     return px_lane_numbers() >= FOLDED_PX;
 }
 
-KERNEL void prepare_folded(const Piece *piece, Strip *strip) {
+KERNEL void prepare_folded(const TilePiece *piece, Strip *strip) {
     const Sprite *sprite = piece->sprite;
     Ints x = (px_lane_numbers() & (FOLDED_PX - 1)) + strip->x;
     Ints inside = px_clamp(x, px_ints(piece->left), px_ints(piece->right - 1));
@@ -233,16 +233,16 @@ KERNEL void prepare_folded(const Piece *piece, Strip *strip) {
                (Px)(second_half() & sprite->v.step_y);
 }
 
-KERNEL Px u_at_row(const Piece *piece, const Strip *strip, int y) {
+KERNEL Px u_at_row(const TilePiece *piece, const Strip *strip, int y) {
     return strip->u + (uint32_t)y * piece->sprite->u.step_y;
 }
 
-KERNEL Px v_at_row(const Piece *piece, const Strip *strip, int y) {
+KERNEL Px v_at_row(const TilePiece *piece, const Strip *strip, int y) {
     return strip->v + (uint32_t)y * piece->sprite->v.step_y;
 }
 
 // A mask of the pixels that a slanted sprite covers in row `y`.
-KERNEL Px slanted_lanes(const Piece *piece, const Strip *strip, int y) {
+KERNEL Px slanted_lanes(const TilePiece *piece, const Strip *strip, int y) {
     Px u = u_at_row(piece, strip, y), v = v_at_row(piece, strip, y);
     Ints inside = gradient_meets(&piece->sprite->u, u, u) & gradient_meets(&piece->sprite->v, v, v);
     return strip->lanes & (Px)(inside >> 31);
@@ -268,13 +268,14 @@ KERNEL PxPair gather_taps(const uint32_t *base, Ints row, Taps columns) {
 }
 
 // Where a region does not repeat, the four texels are a square, whose corner is at `index`.
-KERNEL Px mix_square(const Piece *piece, const uint32_t *base, Ints index, Wide down, Wide across) {
+KERNEL Px mix_square(const TilePiece *piece, const uint32_t *base, Ints index, Wide down,
+                     Wide across) {
     Offsets corners = px_offsets(index);
     return mix_four(px_gather_pairs(base, &corners),
                     px_gather_pairs(base + piece->stride_px, &corners), down, across);
 }
 
-KERNEL Px sample_turned(const Piece *piece, const Strip *strip, int y, bool linear) {
+KERNEL Px sample_turned(const TilePiece *piece, const Strip *strip, int y, bool linear) {
     const Sprite *sprite = piece->sprite;
     Taps columns = column_taps(sprite, u_at_row(piece, strip, y), linear);
     Taps rows = row_taps(sprite, v_at_row(piece, strip, y), linear);
@@ -298,8 +299,8 @@ KERNEL Px sample_row(const Strip *strip, const uint32_t *row, Sampler sampler) {
     return px_pick_of_two(px_load(row), px_load(row + PX_LANES), strip->columns.first);
 }
 
-KERNEL Px sample_between_rows(const Piece *piece, const Strip *strip, const RowTaps *rows, int y,
-                              Sampler sampler) {
+KERNEL Px sample_between_rows(const TilePiece *piece, const Strip *strip, const RowTaps *rows,
+                              int y, Sampler sampler) {
     const uint32_t *upper = piece->texels + rows->upper[y], *lower = piece->texels + rows->lower[y];
     Wide down = (Wide)px_all(rows->weight[y]);
     Taps columns = strip->columns;
@@ -323,7 +324,7 @@ KERNEL Px sample_between_rows(const Piece *piece, const Strip *strip, const RowT
 
 // Lanes that the sprite does not cover hold anything. Loads reach less than a vector beyond the
 // texels that the region and its gutter have, which TEXTURE_SLACK_PX allows.
-KERNEL Px sample(const Piece *piece, const Strip *strip, const RowTaps *rows, int y,
+KERNEL Px sample(const TilePiece *piece, const Strip *strip, const RowTaps *rows, int y,
                  Sampler sampler, bool linear) {
     switch (sampler) {
     case SAMPLE_SOLID: return px_all(*piece->texels);

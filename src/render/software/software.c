@@ -12,13 +12,13 @@
 
 enum { MAX_THREADS = 256 };
 
-typedef struct Choice {
+typedef struct KernelChoice {
     const char *name, *title;
     const Kernels *kernels; // NULL for the reference
     CpuFeature needs;
-} Choice;
+} KernelChoice;
 
-static const Choice choices[] = {
+static const KernelChoice choices[] = {
 #if defined(__x86_64__)
     {"avx512", "AVX-512", &kernels_avx512, CPU_AVX512},
     {"avx2", "AVX2", &kernels_avx2, CPU_AVX2},
@@ -30,10 +30,10 @@ static const Choice choices[] = {
 };
 
 // Its rows start on cache lines, so that no two tiles share one.
-typedef struct Buffer {
+typedef struct Framebuffer {
     Pixels pixels;
     void *memory;
-} Buffer;
+} Framebuffer;
 
 typedef struct Software {
     Backend backend; // first, so that the pointer given out is this one's
@@ -43,12 +43,12 @@ typedef struct Software {
     Screen *screen;                        // NULL when headless
     ARRAY(const Texture *) textures;       // by id
     ARRAY(const Texture *) atlas_textures; // those of the last frame that came with an atlas
-    Buffer rendered;                       // for `read`
-    Buffer unscaled;                       // for `present`
+    Framebuffer rendered;                  // for `read`
+    Framebuffer unscaled;                  // for `present`
 
 } Software;
 
-static const Choice *usable_choice(size_t index) {
+static const KernelChoice *usable_choice(size_t index) {
     for (size_t i = 0; i < COUNT_OF(choices); i++)
         if ((!choices[i].kernels || cpu_has(choices[i].needs)) && index-- == 0)
             return &choices[i];
@@ -56,14 +56,14 @@ static const Choice *usable_choice(size_t index) {
 }
 
 const char *software_kernels_name(size_t index) {
-    const Choice *choice = usable_choice(index);
+    const KernelChoice *choice = usable_choice(index);
     return choice ? choice->name : NULL;
 }
 
-static const Choice *find_choice(const char *name, Error *error) {
+static const KernelChoice *find_choice(const char *name, Error *error) {
     char names[64] = "";
     int length = 0;
-    const Choice *choice;
+    const KernelChoice *choice;
     for (size_t i = 0; (choice = usable_choice(i)); i++) {
         if (!name || strcmp(name, choice->name) == 0)
             return choice;
@@ -133,7 +133,7 @@ Workers *software_workers(Backend *backend) {
     return ((Software *)backend)->workers;
 }
 
-static void draw_off_screen(Software *software, const Pass *pass, Buffer *buffer) {
+static void draw_off_screen(Software *software, const Pass *pass, Framebuffer *buffer) {
     Size size = pass->size;
     if (!buffer->memory || buffer->pixels.width != size.width ||
         buffer->pixels.height != size.height) {
@@ -197,7 +197,7 @@ static void destroy(Backend *backend) {
 }
 
 Backend *software_create(Window *window, const SoftwareOptions *options, Error *error) {
-    const Choice *choice = find_choice(options->kernels, error);
+    const KernelChoice *choice = find_choice(options->kernels, error);
     if (!choice)
         return NULL;
     Screen *screen = window ? screen_create(window, error) : NULL;

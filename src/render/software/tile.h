@@ -25,11 +25,11 @@ enum {
     HIDING_REWARD = 8,
 };
 
-KERNEL Piece piece_at(const Tile *tile, size_t position) {
+KERNEL TilePiece piece_at(const RasterTile *tile, size_t position) {
     const Sprite *sprite = &tile->pass->sprites[tile->order[position]];
     const Pixels *texture = &tile->textures[sprite->texture]->pixels;
     Rect rect = tile->rect;
-    return (Piece){
+    return (TilePiece){
         .sprite = sprite,
         .texels = pixels_row(texture, sprite->region_y) + sprite->region_x,
         .stride_px = texture->stride_px,
@@ -43,7 +43,7 @@ KERNEL Piece piece_at(const Tile *tile, size_t position) {
 }
 
 // A tile's sprites lie far apart in memory, each perhaps across two cache lines.
-KERNEL void prefetch_sprite(const Tile *tile, size_t position) {
+KERNEL void prefetch_sprite(const RasterTile *tile, size_t position) {
     if (position < tile->count) {
         const Sprite *sprite = &tile->pass->sprites[tile->order[position]];
         __builtin_prefetch(sprite);
@@ -52,7 +52,7 @@ KERNEL void prefetch_sprite(const Tile *tile, size_t position) {
 }
 
 // A guess from the middle texel. Like all of the survey, it decides only how fast a tile is drawn.
-static bool looks_opaque(const Piece *piece) {
+static bool looks_opaque(const TilePiece *piece) {
     const Sprite *sprite = piece->sprite;
     uint32_t middle =
         piece->texels[sprite->region_height / 2 * piece->stride_px + sprite->region_width / 2];
@@ -68,11 +68,11 @@ static int relative_cost(const Sprite *sprite) {
 
 // Estimates from a few of the sprites how many vectors hiding may defer on trust: 0 where it is
 // unlikely to pay.
-static size_t hiding_stake(const Tile *tile) {
+static size_t hiding_stake(const RasterTile *tile) {
     size_t step = tile->count / SURVEY_SPRITES + 1, area = 0, cost = 0;
     bool may_hide = false;
     for (size_t i = step / 2; i < tile->count; i += step) {
-        Piece piece = piece_at(tile, i);
+        TilePiece piece = piece_at(tile, i);
         size_t pixels = step * (piece.right - piece.left) * (piece.bottom - piece.top);
         area += pixels;
         cost += pixels * relative_cost(piece.sprite);
@@ -102,7 +102,7 @@ KERNEL uint64_t open_rows(const Workspace *space) {
 }
 
 // Returns how many sprites, at the back, are still to be drawn.
-static size_t defer_sprites(const Tile *tile, Workspace *space, size_t stake) {
+static size_t defer_sprites(const RasterTile *tile, Workspace *space, size_t stake) {
     open_tile(space, tile->rect);
     for (size_t left = tile->count; left > 0; left--) {
         uint64_t rows = open_rows(space);
@@ -112,17 +112,17 @@ static size_t defer_sprites(const Tile *tile, Workspace *space, size_t stake) {
             space->deferred_count > stake + space->closing_count * HIDING_REWARD)
             return left;
         prefetch_sprite(tile, left - 1 - PREFETCH_AHEAD);
-        Piece piece = piece_at(tile, left - 1);
+        TilePiece piece = piece_at(tile, left - 1);
         if (rows & row_set(piece.top, piece.bottom))
             paint_piece(space, &piece, FRONT_TO_BACK);
     }
     return 0;
 }
 
-static void blend_sprites(const Tile *tile, Workspace *space, size_t count) {
+static void blend_sprites(const RasterTile *tile, Workspace *space, size_t count) {
     for (size_t i = 0; i < count; i++) {
         prefetch_sprite(tile, i + PREFETCH_AHEAD);
-        Piece piece = piece_at(tile, i);
+        TilePiece piece = piece_at(tile, i);
         paint_piece(space, &piece, BACK_TO_FRONT);
     }
 }
@@ -159,7 +159,7 @@ static void copy_tile(const Pixels *to, const Workspace *space) {
     }
 }
 
-static void draw_tile(const Tile *tile, void *workspace, const Pixels *target) {
+static void draw_tile(const RasterTile *tile, void *workspace, const Pixels *target) {
     Workspace *space = workspace;
     space->deferred_count = 0;
     for (size_t i = 0; i < 2 * SURVEY_SPRITES; i++)

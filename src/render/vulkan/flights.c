@@ -106,8 +106,8 @@ bool flights_finish(Flights *flights, Error *error) {
     return fine;
 }
 
-void flights_retire(Flights *flights, Image *image) {
+void flights_retire(Flights *flights, GpuImage *image) {
     if (image->handle)
         *array_push(&flights->ring[flights->newest].retired) = *image;
-    *image = (Image){0};
+    *image = (GpuImage){0};
 }

@@ -14,7 +14,7 @@ typedef struct Flight {
     VkSemaphore acquired; // for the swapchain image that it draws to
     Buffer staging, instances;
     size_t staged_bytes;
-    ARRAY(Image) retired;
+    ARRAY(GpuImage) retired;
     bool recording, submitted;
 } Flight;
 
@@ -36,4 +36,4 @@ bool flights_submit(Flights *flights, VkSemaphore drawn, Error *error);
 bool flights_finish(Flights *flights, Error *error);
 
 // Takes the image, and destroys it once all commands so far have finished.
-void flights_retire(Flights *flights, Image *image);
+void flights_retire(Flights *flights, GpuImage *image);

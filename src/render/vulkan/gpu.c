@@ -14,8 +14,8 @@ typedef struct Gpu {
     Textures textures;
     Painter painter;
     Swapchain swapchain; // all zeros when headless
-    Image scratch;       // each other pass, on its way to a texture or the window
-    Image picture;       // holds that of the last `render`
+    GpuImage scratch;    // each other pass, on its way to a texture or the window
+    GpuImage picture;    // holds that of the last `render`
     Size picture_size;
     Buffer read_back;
 } Gpu;
@@ -35,7 +35,7 @@ static void gpu_drop_texture(Backend *backend, uint32_t id) {
     textures_drop(&((Gpu *)backend)->textures, id);
 }
 
-static bool grow_target(Gpu *gpu, Image *target, Size size, Error *error) {
+static bool grow_target(Gpu *gpu, GpuImage *target, Size size, Error *error) {
     Size grown = {MAX(size.width, target->size.width), MAX(size.height, target->size.height)};
     if (same_size(grown, target->size))
         return true;
@@ -52,7 +52,7 @@ static bool grow_target(Gpu *gpu, Image *target, Size size, Error *error) {
 }
 
 // Gives the flight that holds the commands, or NULL.
-static Flight *record_frame(Gpu *gpu, const Frame *frame, Image *picture, Error *error) {
+static Flight *record_frame(Gpu *gpu, const Frame *frame, GpuImage *picture, Error *error) {
     Flight *flight = textures_open_flight(&gpu->textures, error);
     textures_end_frame(&gpu->textures);
     const Pass *screen = frame_screen(frame);

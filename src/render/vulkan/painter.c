@@ -57,7 +57,7 @@ static void write_instances(Sprite *instances, const Pass *pass, const Occluders
 
 // Clears the corner of the target that has this size, and makes it the viewport.
 static void begin_pass(const Functions *vk, VkCommandBuffer commands, VkRenderPass pass,
-                       const Image *target, Size size, uint32_t color) {
+                       const GpuImage *target, Size size, uint32_t color) {
     VkClearValue clears[] = {
         {.color.float32 = {(color >> 16 & 255) / 255.f, (color >> 8 & 255) / 255.f,
                            (color & 255) / 255.f, (color >> 24) / 255.f}},
@@ -74,7 +74,7 @@ static void begin_pass(const Functions *vk, VkCommandBuffer commands, VkRenderPa
     vk->CmdSetScissor(commands, 0, 1, &begin.renderArea);
 }
 
-static void bind_source(const Device *device, VkCommandBuffer commands, const Image *source,
+static void bind_source(const Device *device, VkCommandBuffer commands, const GpuImage *source,
                         const Constants *constants) {
     device->vk->CmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, device->layout, 0,
                                       1, &source->descriptor, 0, NULL);
@@ -105,7 +105,7 @@ static size_t instance_bytes(const Pass *pass, const Occluders *occluders) {
 }
 
 static void record_pass(Painter *painter, const Pass *pass, const Occluders *occluders,
-                        const Flight *flight, VkDeviceSize offset, const Image *target) {
+                        const Flight *flight, VkDeviceSize offset, const GpuImage *target) {
     const Functions *vk = painter->device->vk;
     const SpritePipelines *pipelines = &painter->pipelines;
     write_instances((Sprite *)(flight->instances.bytes + offset), pass, occluders);
@@ -119,8 +119,8 @@ static void record_pass(Painter *painter, const Pass *pass, const Occluders *occ
     vk->CmdEndRenderPass(flight->commands);
 }
 
-bool painter_draw(Painter *painter, const Frame *frame, Flight *flight, const Image *scratch,
-                  const Image *picture, Error *error) {
+bool painter_draw(Painter *painter, const Frame *frame, Flight *flight, const GpuImage *scratch,
+                  const GpuImage *picture, Error *error) {
     while (painter->occluders.count < frame->pass_count)
         *array_push(&painter->occluders) = (Occluders){0};
     Occluders *occluders = painter->occluders.items;
@@ -146,7 +146,7 @@ bool painter_draw(Painter *painter, const Frame *frame, Flight *flight, const Im
 }
 
 void painter_present(const Painter *painter, const Flight *flight, const PresentPipeline *pipeline,
-                     const Image *picture, Size size, const Image *target, Rect viewport) {
+                     const GpuImage *picture, Size size, const GpuImage *target, Rect viewport) {
     const Functions *vk = painter->device->vk;
     const uint32_t black = 0xff000000;
     begin_pass(vk, flight->commands, pipeline->pass, target, target->size, black);

@@ -23,10 +23,10 @@ void painter_destroy(Painter *painter);
 
 // Records the frame in the open `flight`, which takes one. Passes for textures go through
 // `scratch`, and the screen's is left in the corner of `picture`, which may be the same image.
-bool painter_draw(Painter *painter, const Frame *frame, Flight *flight, const Image *scratch,
-                  const Image *picture, Error *error);
+bool painter_draw(Painter *painter, const Frame *frame, Flight *flight, const GpuImage *scratch,
+                  const GpuImage *picture, Error *error);
 
 // Fills `viewport` of `target` with the corner of `picture` that has this size, and black around
 // it.
 void painter_present(const Painter *painter, const Flight *flight, const PresentPipeline *pipeline,
-                     const Image *picture, Size size, const Image *target, Rect viewport);
+                     const GpuImage *picture, Size size, const GpuImage *target, Rect viewport);

@@ -19,20 +19,20 @@ static const uint32_t SCALE_FRAGMENT[] = {
 
 enum { STAGE_COUNT = 2 };
 
-typedef struct Shader {
+typedef struct Spirv {
     const uint32_t *words;
     size_t size;
-} Shader;
+} Spirv;
 
 // What differs between pipelines.
-typedef struct Recipe {
+typedef struct PipelineOptions {
     VkRenderPass pass;
-    Shader shaders[STAGE_COUNT]; // vertex, fragment
+    Spirv shaders[STAGE_COUNT]; // vertex, fragment
     const VkSpecializationInfo *specialisation;
     VkPipelineVertexInputStateCreateInfo input;
     VkPipelineColorBlendAttachmentState blend;
     VkPipelineDepthStencilStateCreateInfo depth;
-} Recipe;
+} PipelineOptions;
 
 static VkAttachmentDescription attachment(VkFormat format, VkAttachmentLoadOp load,
                                           VkAttachmentStoreOp store, VkImageLayout final_layout) {
@@ -106,35 +106,36 @@ static const VkPipelineDynamicStateCreateInfo DYNAMIC_VIEWPORT = {
     .pDynamicStates = (const VkDynamicState[]){VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR},
 };
 
-static VkResult link_stages(const Device *device, Recipe recipe,
+static VkResult link_stages(const Device *device, PipelineOptions options,
                             const VkPipelineShaderStageCreateInfo *stages, VkPipeline *pipeline) {
-    recipe.input.sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO;
-    recipe.depth.sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO;
-    recipe.blend.colorWriteMask = VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT |
-                                  VK_COLOR_COMPONENT_B_BIT | VK_COLOR_COMPONENT_A_BIT;
+    options.input.sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO;
+    options.depth.sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO;
+    options.blend.colorWriteMask = VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT |
+                                   VK_COLOR_COMPONENT_B_BIT | VK_COLOR_COMPONENT_A_BIT;
     VkPipelineColorBlendStateCreateInfo blend = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
         .attachmentCount = 1,
-        .pAttachments = &recipe.blend,
+        .pAttachments = &options.blend,
     };
     VkGraphicsPipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
                                          .stageCount = STAGE_COUNT,
                                          .pStages = stages,
-                                         .pVertexInputState = &recipe.input,
+                                         .pVertexInputState = &options.input,
                                          .pInputAssemblyState = &STRIP,
                                          .pViewportState = &ONE_VIEWPORT,
                                          .pRasterizationState = &BOTH_FACES,
                                          .pMultisampleState = &ONE_SAMPLE,
-                                         .pDepthStencilState = &recipe.depth,
+                                         .pDepthStencilState = &options.depth,
                                          .pColorBlendState = &blend,
                                          .pDynamicState = &DYNAMIC_VIEWPORT,
                                          .layout = device->layout,
-                                         .renderPass = recipe.pass};
+                                         .renderPass = options.pass};
     return device->vk->CreateGraphicsPipelines(device->handle, VK_NULL_HANDLE, 1, &info, NULL,
                                                pipeline);
 }
 
-static bool build(const Device *device, const Recipe *recipe, VkPipeline *pipeline, Error *error) {
+static bool build(const Device *device, const PipelineOptions *options, VkPipeline *pipeline,
+                  Error *error) {
     VkPipelineShaderStageCreateInfo stages[STAGE_COUNT] = {0};
     bool fine = true;
     for (int i = 0; fine && i < STAGE_COUNT; i++) {
@@ -142,14 +143,14 @@ static bool build(const Device *device, const Recipe *recipe, VkPipeline *pipeli
             .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
             .stage = i == 0 ? VK_SHADER_STAGE_VERTEX_BIT : VK_SHADER_STAGE_FRAGMENT_BIT,
             .pName = "main",
-            .pSpecializationInfo = recipe->specialisation,
+            .pSpecializationInfo = options->specialisation,
         };
         VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                         .codeSize = recipe->shaders[i].size,
-                                         .pCode = recipe->shaders[i].words};
+                                         .codeSize = options->shaders[i].size,
+                                         .pCode = options->shaders[i].words};
         fine = DEVICE_CREATE(device, ShaderModule, &info, &stages[i].module, error);
     }
-    fine = fine && CREATED(link_stages(device, *recipe, stages, pipeline), pipeline,
+    fine = fine && CREATED(link_stages(device, *options, stages, pipeline), pipeline,
                            "create a pipeline", error);
     for (int i = 0; i < STAGE_COUNT; i++)
         device->vk->DestroyShaderModule(device->handle, stages[i].module, NULL);
@@ -187,7 +188,7 @@ static bool build_for_sprites(const Device *device, VkRenderPass pass, const Ble
                                                             VK_VERTEX_INPUT_RATE_INSTANCE};
     static const VkSpecializationMapEntry entries[] = {{0, 0, 4}, {1, 4, 4}, {2, 8, 4}};
     VkBool32 values[] = {tested, !mode, mode && mode->limits_color}; // see shaders/sprite.glsl
-    Recipe recipe = {
+    PipelineOptions options = {
         .pass = pass,
         .shaders = {{SPRITE_VERTEX, sizeof SPRITE_VERTEX},
                     {SPRITE_FRAGMENT, sizeof SPRITE_FRAGMENT}},
@@ -202,7 +203,7 @@ static bool build_for_sprites(const Device *device, VkRenderPass pass, const Ble
                   .depthWriteEnable = !mode,
                   .depthCompareOp = VK_COMPARE_OP_LESS},
     };
-    return build(device, &recipe, pipeline, error);
+    return build(device, &options, pipeline, error);
 }
 
 bool sprite_pipelines_create(SpritePipelines *pipelines, const Device *device, Error *error) {
@@ -237,9 +238,9 @@ bool present_pipeline_create(PresentPipeline *pipeline, const Device *device, Vk
     return create_pass(device, format, true, VK_ATTACHMENT_LOAD_OP_DONT_CARE, &pipeline->pass,
                        error) &&
            build(device,
-                 &(Recipe){.pass = pipeline->pass,
-                           .shaders = {{SCALE_VERTEX, sizeof SCALE_VERTEX},
-                                       {SCALE_FRAGMENT, sizeof SCALE_FRAGMENT}}},
+                 &(PipelineOptions){.pass = pipeline->pass,
+                                    .shaders = {{SCALE_VERTEX, sizeof SCALE_VERTEX},
+                                                {SCALE_FRAGMENT, sizeof SCALE_FRAGMENT}}},
                  &pipeline->handle, error);
 }
 

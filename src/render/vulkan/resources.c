@@ -118,7 +118,7 @@ bool buffer_invalidate(const Device *device, const Buffer *buffer, size_t size, 
     return synchronise(device, buffer, size, device->vk->InvalidateMappedMemoryRanges, error);
 }
 
-static VkImageSubresourceRange whole(const Image *image) {
+static VkImageSubresourceRange whole(const GpuImage *image) {
     return (VkImageSubresourceRange){VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, image->layers};
 }
 
@@ -162,7 +162,7 @@ static bool create_depth(const Device *device, DepthBuffer *depth, Size size, Er
     return DEVICE_CREATE(device, ImageView, &info, &depth->view, error);
 }
 
-static bool create_view(const Device *device, Image *image, const ImageOptions *options,
+static bool create_view(const Device *device, GpuImage *image, const ImageOptions *options,
                         Error *error) {
     VkImageViewCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
@@ -175,7 +175,7 @@ static bool create_view(const Device *device, Image *image, const ImageOptions *
 }
 
 // Images are few and large, so each has a pool of its own, which cannot run out or fragment.
-static bool create_descriptor(const Device *device, Image *image, Error *error) {
+static bool create_descriptor(const Device *device, GpuImage *image, Error *error) {
     const Functions *vk = device->vk;
     VkDescriptorPoolSize size = {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1};
     VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
@@ -202,7 +202,7 @@ static bool create_descriptor(const Device *device, Image *image, Error *error) 
     return true;
 }
 
-static bool create_framebuffer(const Device *device, Image *image, VkRenderPass pass,
+static bool create_framebuffer(const Device *device, GpuImage *image, VkRenderPass pass,
                                Error *error) {
     if (!image->borrowed && !create_depth(device, &image->depth, image->size, error))
         return false;
@@ -217,11 +217,12 @@ static bool create_framebuffer(const Device *device, Image *image, VkRenderPass 
     return DEVICE_CREATE(device, Framebuffer, &info, &image->framebuffer, error);
 }
 
-bool image_create(const Device *device, Image *image, const ImageOptions *options, Error *error) {
-    *image = (Image){.handle = options->borrowed,
-                     .borrowed = options->borrowed,
-                     .size = options->size,
-                     .layers = options->layers};
+bool image_create(const Device *device, GpuImage *image, const ImageOptions *options,
+                  Error *error) {
+    *image = (GpuImage){.handle = options->borrowed,
+                        .borrowed = options->borrowed,
+                        .size = options->size,
+                        .layers = options->layers};
     VkImageUsageFlags usage =
         VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
         (options->pass ? VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT : VK_IMAGE_USAGE_TRANSFER_DST_BIT);
@@ -235,7 +236,7 @@ bool image_create(const Device *device, Image *image, const ImageOptions *option
     return false;
 }
 
-void image_destroy(const Device *device, Image *image) {
+void image_destroy(const Device *device, GpuImage *image) {
     const Functions *vk = device->vk;
     vk->DestroyFramebuffer(device->handle, image->framebuffer, NULL);
     vk->DestroyImageView(device->handle, image->depth.view, NULL);
@@ -246,10 +247,10 @@ void image_destroy(const Device *device, Image *image) {
     if (!image->borrowed)
         vk->DestroyImage(device->handle, image->handle, NULL);
     vk->FreeMemory(device->handle, image->memory, NULL);
-    *image = (Image){0};
+    *image = (GpuImage){0};
 }
 
-void image_change_use(const Device *device, VkCommandBuffer commands, const Image *image,
+void image_change_use(const Device *device, VkCommandBuffer commands, const GpuImage *image,
                       ImageUse from, ImageUse to) {
     VkImageMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
                                     .srcAccessMask = ACCESSES[from].access,

@@ -23,7 +23,7 @@ typedef struct DepthBuffer {
     VkImageView view;
 } DepthBuffer;
 
-typedef struct Image {
+typedef struct GpuImage {
     VkImage handle;
     bool borrowed; // from a swapchain, and so without memory, descriptor or depth buffer
     VkDeviceMemory memory;
@@ -34,7 +34,7 @@ typedef struct Image {
     DepthBuffer depth;         // likewise
     Size size;
     uint32_t layers;
-} Image;
+} GpuImage;
 
 typedef struct ImageOptions {
     VkFormat format;
@@ -61,10 +61,10 @@ bool buffer_flush(const Device *device, const Buffer *buffer, size_t size, Error
 // The other way round.
 bool buffer_invalidate(const Device *device, const Buffer *buffer, size_t size, Error *error);
 
-bool image_create(const Device *device, Image *image, const ImageOptions *options, Error *error);
-void image_destroy(const Device *device, Image *image);
+bool image_create(const Device *device, GpuImage *image, const ImageOptions *options, Error *error);
+void image_destroy(const Device *device, GpuImage *image);
 // Records the barrier between two uses.
-void image_change_use(const Device *device, VkCommandBuffer commands, const Image *image,
+void image_change_use(const Device *device, VkCommandBuffer commands, const GpuImage *image,
                       ImageUse from, ImageUse to);
 
 static inline VkExtent3D image_extent(Size size) {

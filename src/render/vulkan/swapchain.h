@@ -6,7 +6,7 @@
 #include "render/vulkan/resources.h"
 
 typedef struct SwapImage {
-    Image image;
+    GpuImage image;
     // Presenting waits for this, and only acquiring the same image again proves that it has. So it
     // belongs to the image and not to a flight.
     VkSemaphore drawn;

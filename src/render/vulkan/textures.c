@@ -18,7 +18,7 @@ Flight *textures_open_flight(Textures *textures, Error *error) {
     if (!flight || textures->waiting_count == 0)
         return flight;
     const Device *device = textures->flights->device;
-    const Image *image = &textures_get(textures, textures->waiting_id)->image;
+    const GpuImage *image = &textures_get(textures, textures->waiting_id)->image;
     image_change_use(device, flight->commands, image, IMAGE_SAMPLED, IMAGE_COPY_TARGET);
     device->vk->CmdCopyBufferToImage(flight->commands, flight->staging.handle, image->handle,
                                      VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, textures->waiting_count,
@@ -33,8 +33,8 @@ static int divide_up(int dividend, int divisor) {
 }
 
 // A texture grows only by whole pages downward, so each tile keeps its layer.
-static void record_move(const Device *device, VkCommandBuffer commands, const Image *from,
-                        const Image *to) {
+static void record_move(const Device *device, VkCommandBuffer commands, const GpuImage *from,
+                        const GpuImage *to) {
     image_change_use(device, commands, to, IMAGE_NEW, IMAGE_COPY_TARGET);
     if (from->handle) {
         VkImageCopy copy = {.srcSubresource = image_layers(0, from->layers),
@@ -62,7 +62,7 @@ static bool make_room(Textures *textures, const Texture *texture, Error *error) 
 
     const Device *device = textures->flights->device;
     Flight *flight = textures_open_flight(textures, error);
-    Image image;
+    GpuImage image;
     if (!flight || !image_create(device, &image, &options, error))
         return error_prefix(error, "a texture of %d by %d pixels", width, height);
     record_move(device, flight->commands, &tiled->image, &image);
@@ -169,8 +169,8 @@ void textures_end_frame(Textures *textures) {
     textures->frame_bytes = 0;
 }
 
-void textures_copy(const Textures *textures, const Flight *flight, const Image *source, uint32_t id,
-                   Rect rect) {
+void textures_copy(const Textures *textures, const Flight *flight, const GpuImage *source,
+                   uint32_t id, Rect rect) {
     const Device *device = textures->flights->device;
     const TiledTexture *tiled = textures_get(textures, id);
     image_change_use(device, flight->commands, source, IMAGE_SAMPLED, IMAGE_COPY_SOURCE);

@@ -15,7 +15,7 @@ enum {
 };
 
 typedef struct TiledTexture {
-    Image image;
+    GpuImage image;
     int columns;
     const Texture *source;
 } TiledTexture;
@@ -40,8 +40,8 @@ void textures_drop(Textures *textures, uint32_t id);
 
 void textures_end_frame(Textures *textures);
 // Records the copy of the corner of `source` to `rect` of a texture that has been written.
-void textures_copy(const Textures *textures, const Flight *flight, const Image *source, uint32_t id,
-                   Rect rect);
+void textures_copy(const Textures *textures, const Flight *flight, const GpuImage *source,
+                   uint32_t id, Rect rect);
 
 // flights_open, with all writes so far recorded. Others open a flight only through this.
 Flight *textures_open_flight(Textures *textures, Error *error);

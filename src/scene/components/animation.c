@@ -5,18 +5,18 @@
 // Six sixtieths of a second are a tenth, though their sum may fall short.
 #define HAIR_SECONDS 1e-9
 
-typedef struct Step {
+typedef struct AnimationStep {
     ImageId image;
     uint32_t frame;
     double until; // seconds into the round
-} Step;
+} AnimationStep;
 
 struct Track {
     Images *images;
     uint32_t holders;
     uint32_t count, last; // the steps in a round, and the one on which the track ends
     double seconds;       // infinite for a track that never ends
-    Step steps[];
+    AnimationStep steps[];
 };
 
 typedef struct Player {
@@ -35,14 +35,14 @@ static double round_seconds(const Track *track) {
 Track *track_create(Images *images, const TrackFrame *frames, size_t count, TrackOrder order) {
     bool turns = order.pingpong && count > 1;
     size_t steps = turns ? 2 * count - 2 : count;
-    Track *track = memory_zeroed(1, sizeof *track + steps * sizeof(Step));
+    Track *track = memory_zeroed(1, sizeof *track + steps * sizeof(AnimationStep));
     *track = (Track){images, 1, (uint32_t)steps, 0, INFINITY};
     double until = 0;
     for (size_t i = 0; i < steps; i++) {
         size_t along = i < count ? i : steps - i;
         size_t frame = order.reversed ? count - 1 - along : along;
         until += frames[frame].seconds;
-        track->steps[i] = (Step){frames[frame].image, (uint32_t)frame, until};
+        track->steps[i] = (AnimationStep){frames[frame].image, (uint32_t)frame, until};
         images_hold(images, frames[frame].image);
     }
     if (order.passes && steps) {
@@ -66,7 +66,7 @@ double track_seconds(const Track *track) {
     return isinf(track->seconds) ? round_seconds(track) : track->seconds;
 }
 
-static const Step *step_at(const Track *track, double phase) {
+static const AnimationStep *step_at(const Track *track, double phase) {
     uint32_t low = 0, high = track->count - 1;
     while (low < high) {
         uint32_t middle = (low + high) / 2;
@@ -87,7 +87,7 @@ static bool show_step(Player *player, Scene *scene) {
     if (comes_round)
         player->time = phase;
     bool ended = player->time >= track->seconds;
-    const Step *step = ended ? &track->steps[track->last] : step_at(track, phase);
+    const AnimationStep *step = ended ? &track->steps[track->last] : step_at(track, phase);
     player->next_change = player->time - phase + step->until;
     player->playback.frame = step->frame;
     player->playback.ended = ended;

@@ -1,4 +1,4 @@
-// Frames with their times, and the part that plays them by setting its object's image.
+// Frames with their times, and the component that plays them by setting its object's image.
 #pragma once
 
 #include "scene/component.h"

@@ -1,10 +1,10 @@
 // The rectangle that bounds an object and its children.
 #include "scene/node.h"
 
-typedef struct Clip {
+typedef struct ClipComponent {
     Component component;
     Bounds bounds;
-} Clip;
+} ClipComponent;
 
 static void destroy(Component *component) {
     free(component);
@@ -12,7 +12,7 @@ static void destroy(Component *component) {
 
 void scene_clip(Scene *scene, Slot slot, Bounds bounds) {
     static const ComponentType TYPE = {.destroy = destroy};
-    Clip *clip = (Clip *)scene_component(scene, slot, COMPONENT_CLIP);
+    ClipComponent *clip = (ClipComponent *)scene_component(scene, slot, COMPONENT_CLIP);
     if (!clip) {
         clip = memory_zeroed(1, sizeof *clip);
         clip->component.type = &TYPE;
@@ -22,7 +22,7 @@ void scene_clip(Scene *scene, Slot slot, Bounds bounds) {
 }
 
 Bounds clip_in_frame(const Scene *scene, Slot slot, const Placement *placement, Bounds inherited) {
-    const Clip *clip = (Clip *)scene_component(scene, slot, COMPONENT_CLIP);
+    const ClipComponent *clip = (ClipComponent *)scene_component(scene, slot, COMPONENT_CLIP);
     if (!clip)
         return inherited;
     DrawContext ctx = {.pixel_art = scene->pixel_art};

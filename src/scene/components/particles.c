@@ -197,14 +197,14 @@ static void advance(Component *component, Scene *scene, double dt) {
 
 // What is the same for a whole litter. Under drag k, a speed fades as exp(-k t), carries a particle
 // for (1 - exp(-k t)) / k seconds' worth, and an acceleration for (t - carried) / k.
-typedef struct Flight {
+typedef struct Trajectory {
     float age, scale;
     double faded, carried, accelerated;
     Affine swirl; // from the litter's origin to the context's space, before gravity
-} Flight;
+} Trajectory;
 
-static Flight flight_of(const EmitterOptions *options, const Litter *litter, double age) {
-    Flight flight = {(float)age, litter->scale, 1, age, age * age / 2, AFFINE_IDENTITY};
+static Trajectory flight_of(const EmitterOptions *options, const Litter *litter, double age) {
+    Trajectory flight = {(float)age, litter->scale, 1, age, age * age / 2, AFFINE_IDENTITY};
     if (options->drag > 1e-6) {
         flight.faded = exp(-options->drag * age);
         flight.carried = -expm1(-options->drag * age) / options->drag;
@@ -217,7 +217,7 @@ static Flight flight_of(const EmitterOptions *options, const Litter *litter, dou
 }
 
 static inline Point place_particle(const EmitterOptions *options, const Particle *particle,
-                                   const Flight *flight, float *turned) {
+                                   const Trajectory *flight, float *turned) {
     double carried = flight->carried, faded = flight->faded;
     if (options->push != 0 && (particle->speed_x != 0 || particle->speed_y != 0)) {
         double push = options->push / hypotf(particle->speed_x, particle->speed_y);
@@ -249,7 +249,7 @@ typedef struct Swarm {
 
 // Returns how many it drew.
 static size_t draw_litter(const Swarm *swarm, const DrawList *list, const Particle *particles,
-                          size_t count, const Flight *flight) {
+                          size_t count, const Trajectory *flight) {
     const Effect *effect = swarm->emitter->effect;
     DrawContext ctx = draw_list_context(list, &swarm->ctx);
     Paint paint = swarm->paint;
@@ -294,7 +294,7 @@ static size_t draw_particles(const void *range, const DrawList *list, size_t fir
     for (const Litter *litter = litter_of(emitter, swarm->first + first); first < end; litter++) {
         if (litter->born > swarm->now + 1e-9)
             break;
-        Flight flight =
+        Trajectory flight =
             flight_of(&emitter->effect->options, litter, MAX(swarm->now - litter->born, 0));
         size_t count = MIN(litter->first + litter->count - swarm->first, end) - first;
         const Particle *particles = &emitter->particles.items[emitter->dead_particles + first];
