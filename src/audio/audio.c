@@ -8,8 +8,8 @@
 _Static_assert(SOUND_MAX_RATE *MAX_PITCH <= MIX_RATE * RESAMPLE_MAX_STEP, "a filter for each step");
 
 typedef struct Voice {
-    Clip *clip;   // NULL unless it is live
-    Track *track; // NULL until the end of the tick in which it starts or jumps
+    SoundClip *clip; // NULL unless it is live
+    MixTrack *track; // NULL until the end of the tick in which it starts or jumps
     uint64_t serial;
     VoiceState state;
     LoopPoints loop;
@@ -28,7 +28,7 @@ typedef struct Bus {
 struct Audio {
     double tick_rate;
     Output *output;
-    Filters filters;
+    SincFilters filters;
     Voice voices[MAX_VOICES];
     Bus buses[MAX_BUSES];
     int voice_count, bus_count; // those beyond have never been touched
@@ -55,9 +55,9 @@ Output *audio_output(Audio *audio) {
     return audio->output;
 }
 
-static void drop_track(Audio *audio, Voice *voice, CommandType how) {
+static void drop_track(Audio *audio, Voice *voice, MixCommandType how) {
     if (voice->track)
-        output_send(audio->output, (Command){how, .track = voice->track});
+        output_send(audio->output, (MixCommand){how, .track = voice->track});
     voice->track = NULL;
 }
 
@@ -83,7 +83,7 @@ static float side_level(double pan_away) {
 }
 
 static void send_voice(Audio *audio, Voice *voice) {
-    CommandType type = voice->track ? COMMAND_TUNE : COMMAND_START;
+    MixCommandType type = voice->track ? COMMAND_TUNE : COMMAND_START;
     if (!voice->track)
         voice->track =
             output_new_track(audio->output, voice->clip, voice->loop, voice->bus, voice->position);
@@ -94,7 +94,7 @@ static void send_voice(Audio *audio, Voice *voice) {
                      step,
                      filters_find(&audio->filters, step),
                      stands_still(audio, voice)};
-    output_send(audio->output, (Command){type, .track = voice->track, .tuning = tuning});
+    output_send(audio->output, (MixCommand){type, .track = voice->track, .tuning = tuning});
     voice->changed = false;
 }
 
@@ -126,7 +126,7 @@ void audio_end_tick(Audio *audio, bool remember) {
     for (int i = 0; i < audio->bus_count; i++) {
         Bus *bus = &audio->buses[i];
         if (bus->changed)
-            output_send(audio->output, (Command){COMMAND_BUS, i, .tuning.volume = bus->volume});
+            output_send(audio->output, (MixCommand){COMMAND_BUS, i, .tuning.volume = bus->volume});
         bus->changed = false;
         fade_advance(&bus->volume, MIX_RATE / audio->tick_rate);
     }
@@ -165,8 +165,8 @@ static Fade fade_between(double from, double to, double seconds) {
     return seconds > 0 ? (Fade){from, to, seconds * MIX_RATE} : fade_steady(to);
 }
 
-void voice_start(Audio *audio, int index, Clip *clip, int bus, double loop_start, double loop_end,
-                 double fade_in_seconds) {
+void voice_start(Audio *audio, int index, SoundClip *clip, int bus, double loop_start,
+                 double loop_end, double fade_in_seconds) {
     LoopPoints loop = {0};
     if (loop_end > 0) {
         loop.end = CLAMP(llround(loop_end * clip->format.rate), 1, clip->format.frames);

@@ -36,8 +36,8 @@ void audio_end_tick(Audio *audio, bool remember);
 // settings can still be read as they were.
 int audio_claim_voice(Audio *audio);
 // The loop is in seconds, with an end of 0 for none.
-void voice_start(Audio *audio, int index, Clip *clip, int bus, double loop_start, double loop_end,
-                 double fade_in_seconds);
+void voice_start(Audio *audio, int index, SoundClip *clip, int bus, double loop_start,
+                 double loop_end, double fade_in_seconds);
 double voice_get(const Audio *audio, int index, Setting setting);
 // These do nothing to a voice that is not live.
 void voice_set(Audio *audio, int index, Setting setting, double value);

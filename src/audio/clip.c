@@ -16,7 +16,8 @@ static size_t read_memory(void *context, int64_t offset, void *bytes, size_t siz
     return size;
 }
 
-bool clip_reader_open(ClipReader *reader, const Clip *clip, SoundFormat *format, Error *error) {
+bool clip_reader_open(ClipReader *reader, const SoundClip *clip, SoundFormat *format,
+                      Error *error) {
     ByteSource bytes = {clip->file.items, (int64_t)clip->file.count, read_memory};
     if (!clip->file.items) {
         if (!(reader->file = game_file_open(clip->path, error)))
@@ -35,7 +36,7 @@ void clip_reader_close(ClipReader *reader) {
     *reader = (ClipReader){0};
 }
 
-static bool keep_if_small(Clip *clip, Error *error) {
+static bool keep_if_small(SoundClip *clip, Error *error) {
     GameFile *file = game_file_open(clip->path, error);
     if (!file)
         return false;
@@ -44,12 +45,12 @@ static bool keep_if_small(Clip *clip, Error *error) {
     return !small || files_read(clip->path, &clip->file, error);
 }
 
-static bool is_abrupt(const Clip *clip, int64_t frame) {
+static bool is_abrupt(const SoundClip *clip, int64_t frame) {
     const float *samples = clip->samples + frame * clip->format.channels;
     return fabsf(samples[0]) > ABRUPT || fabsf(samples[clip->format.channels - 1]) > ABRUPT;
 }
 
-static bool decode(Clip *clip, Decoder *decoder, Error *error) {
+static bool decode(SoundClip *clip, Decoder *decoder, Error *error) {
     const SoundFormat *format = &clip->format;
     bool whole = format->frames <= MIN(SHORT_SECONDS * format->rate, SHORT_FRAMES);
     int64_t wanted = whole ? format->frames : (int64_t)(HEAD_SECONDS * format->rate);
@@ -64,8 +65,8 @@ static bool decode(Clip *clip, Decoder *decoder, Error *error) {
     return true;
 }
 
-Clip *clip_load(const char *path, Error *error) {
-    Clip *clip = memory_zeroed(1, sizeof *clip);
+SoundClip *clip_load(const char *path, Error *error) {
+    SoundClip *clip = memory_zeroed(1, sizeof *clip);
     clip->holders = 1;
     clip->path = memory_copy_string(path);
     ClipReader reader = {0};
@@ -81,12 +82,12 @@ Clip *clip_load(const char *path, Error *error) {
     return clip;
 }
 
-Clip *clip_hold(Clip *clip) {
+SoundClip *clip_hold(SoundClip *clip) {
     clip->holders++;
     return clip;
 }
 
-void clip_release(Clip *clip) {
+void clip_release(SoundClip *clip) {
     if (!clip || --clip->holders > 0)
         return;
     array_free(&clip->file);

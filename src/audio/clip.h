@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "platform/files.h"
 
-typedef struct Clip {
+typedef struct SoundClip {
     atomic_int holders;
     char *path;
     SoundFormat format;
@@ -16,14 +16,14 @@ typedef struct Clip {
     int64_t decoded_frames;
     Text file; // of a long clip, unless it is too large to keep
     bool starts_abruptly, ends_abruptly;
-} Clip;
+} SoundClip;
 
 // The caller is the first holder. The message starts with the path.
-Clip *clip_load(const char *path, Error *error);
-Clip *clip_hold(Clip *clip);
-void clip_release(Clip *clip);
+SoundClip *clip_load(const char *path, Error *error);
+SoundClip *clip_hold(SoundClip *clip);
+void clip_release(SoundClip *clip);
 
-static inline bool clip_is_streamed(const Clip *clip) {
+static inline bool clip_is_streamed(const SoundClip *clip) {
     return clip->decoded_frames < clip->format.frames;
 }
 
@@ -34,7 +34,7 @@ typedef struct ClipReader {
 } ClipReader;
 
 // Close the reader even if this fails.
-bool clip_reader_open(ClipReader *reader, const Clip *clip, SoundFormat *format, Error *error);
+bool clip_reader_open(ClipReader *reader, const SoundClip *clip, SoundFormat *format, Error *error);
 void clip_reader_close(ClipReader *reader);
 
 // Playback counts *unrolled* frames, which keep rising through the repeats of a loop.

@@ -13,18 +13,18 @@ void mixer_init(Mixer *mixer) {
     mixer->fills_streams = true;
 }
 
-static bool is_silent(const Track *track) {
+static bool is_silent(const MixTrack *track) {
     return track->gains[0] == 0 && track->gains[1] == 0;
 }
 
-static void tune(Track *track, const Tuning *tuning) {
+static void tune(MixTrack *track, const Tuning *tuning) {
     if (tuning->paused && !track->tuning.paused)
         track->paused_at = track->position;
     track->tuning = *tuning;
 }
 
-void mixer_obey(Mixer *mixer, const Command *command) {
-    Track *track = command->track;
+void mixer_obey(Mixer *mixer, const MixCommand *command) {
+    MixTrack *track = command->track;
     switch (command->type) {
     case COMMAND_START:
         track->next = mixer->tracks;
@@ -44,8 +44,8 @@ void mixer_obey(Mixer *mixer, const Command *command) {
 }
 
 // Lowers `count` to the frames that lie together. NULL stands for silence.
-static const float *find_samples(const Track *track, int64_t unrolled, int64_t *count) {
-    const Clip *clip = track->clip;
+static const float *find_samples(const MixTrack *track, int64_t unrolled, int64_t *count) {
+    const SoundClip *clip = track->clip;
     if (unrolled < 0) {
         *count = MIN(*count, -unrolled);
         return NULL;
@@ -63,8 +63,8 @@ static const float *find_samples(const Track *track, int64_t unrolled, int64_t *
     return stream_samples(track->stream, unrolled, count);
 }
 
-static void soften_edges(const Track *track, int64_t first, int64_t count, float *source) {
-    const Clip *clip = track->clip;
+static void soften_edges(const MixTrack *track, int64_t first, int64_t count, float *source) {
+    const SoundClip *clip = track->clip;
     int64_t frames = clip->format.frames, end = first + count;
     int64_t edge = MIN((int64_t)(EDGE_SECONDS * clip->format.rate), frames / 2);
     if (clip->starts_abruptly)
@@ -76,7 +76,7 @@ static void soften_edges(const Track *track, int64_t first, int64_t count, float
 }
 
 // Lays the unrolled frames out in a row, so that the filter sees no seam.
-static void gather(Mixer *mixer, const Track *track, int64_t first, int64_t count) {
+static void gather(Mixer *mixer, const MixTrack *track, int64_t first, int64_t count) {
     int channels = track->clip->format.channels;
     for (int64_t done = 0, run; done < count; done += run) {
         run = count - done;
@@ -99,7 +99,7 @@ static void gather(Mixer *mixer, const Track *track, int64_t first, int64_t coun
 }
 
 // Adds the track to the samples, with gains that move from its own to `gains`.
-static void sound(Mixer *mixer, const Track *track, const float gains[2], float *samples,
+static void sound(Mixer *mixer, const MixTrack *track, const float gains[2], float *samples,
                   int frames) {
     const Tuning *tuning = &track->tuning;
     int channels = track->clip->format.channels, reach = tuning->filter->reach;
@@ -122,7 +122,7 @@ static void sound(Mixer *mixer, const Track *track, const float gains[2], float 
 
 // Whether the stream has too little to play these frames and then fade out. The track goes on in
 // silence meanwhile, and so keeps time with the others.
-static bool is_starved(const Mixer *mixer, const Track *track, int frames) {
+static bool is_starved(const Mixer *mixer, const MixTrack *track, int frames) {
     int64_t needed =
         (int64_t)(track->position + (frames + 2 * SETTLE_FRAMES) * track->tuning.step) +
         track->tuning.filter->reach + 1;
@@ -134,7 +134,7 @@ static bool is_starved(const Mixer *mixer, const Track *track, int frames) {
     return false;
 }
 
-static double level_of(const Mixer *mixer, const Track *track, int frames_on) {
+static double level_of(const Mixer *mixer, const MixTrack *track, int frames_on) {
     const Tuning *tuning = &track->tuning;
     Fade fades[] = {tuning->volume, tuning->envelope, mixer->buses[MASTER_BUS],
                     track->bus == MASTER_BUS ? fade_steady(1) : mixer->buses[track->bus]};
@@ -149,7 +149,7 @@ static double level_of(const Mixer *mixer, const Track *track, int frames_on) {
 
 // Finds the gains after the frames. They follow a fade exactly, and whatever they differ from it by
 // after a jump dies away in a straight line.
-static void steer(const Mixer *mixer, Track *track, bool muted, int frames, float gains[2]) {
+static void steer(const Mixer *mixer, MixTrack *track, bool muted, int frames, float gains[2]) {
     double now = muted ? 0 : level_of(mixer, track, 0);
     double then = muted ? 0 : level_of(mixer, track, frames);
     float starts[2];
@@ -169,13 +169,13 @@ static void steer(const Mixer *mixer, Track *track, bool muted, int frames, floa
         gains[c] = track->goals[c] + (track->gains[c] - starts[c]) * share;
 }
 
-static bool has_run_out(const Track *track) {
+static bool has_run_out(const MixTrack *track) {
     return !track->loop.end &&
            track->position >= (double)(track->clip->format.frames + track->tuning.filter->reach);
 }
 
 // A track that is paused plays on while it fades, and then goes back to where it was paused.
-static void move_on(Track *track, int frames) {
+static void move_on(MixTrack *track, int frames) {
     Tuning *tuning = &track->tuning;
     track->position += frames * tuning->step;
     if (!tuning->paused) {
@@ -190,7 +190,7 @@ static void move_on(Track *track, int frames) {
                           RESAMPLE_MAX_REACH);
 }
 
-static void play(Mixer *mixer, Track *track, float *samples, int frames) {
+static void play(Mixer *mixer, MixTrack *track, float *samples, int frames) {
     bool muted = track->cut || track->tuning.paused;
     if (samples && track->stream && !(muted && is_silent(track)) && !has_run_out(track))
         muted |= is_starved(mixer, track, frames);
@@ -202,7 +202,7 @@ static void play(Mixer *mixer, Track *track, float *samples, int frames) {
     move_on(track, frames);
 }
 
-static void retire(Mixer *mixer, Track *track) {
+static void retire(Mixer *mixer, MixTrack *track) {
     track->next = mixer->spent;
     while (!atomic_compare_exchange_weak(&mixer->spent, &track->next, track))
         continue;
@@ -210,7 +210,7 @@ static void retire(Mixer *mixer, Track *track) {
 
 // With no `samples`, any number of frames.
 static void run_block(Mixer *mixer, float *samples, int frames) {
-    for (Track **link = &mixer->tracks, *track; (track = *link);) {
+    for (MixTrack **link = &mixer->tracks, *track; (track = *link);) {
         play(mixer, track, samples, frames);
         if (track->released && (has_run_out(track) || (track->cut && is_silent(track)))) {
             *link = track->next;
@@ -235,6 +235,6 @@ void mixer_skip(Mixer *mixer, int frames) {
     mixer->limiter = (Limiter){0};
 }
 
-Track *mixer_take_spent(Mixer *mixer) {
+MixTrack *mixer_take_spent(Mixer *mixer) {
     return mixer->spent ? atomic_exchange(&mixer->spent, NULL) : NULL;
 }

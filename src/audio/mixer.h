@@ -31,14 +31,14 @@ typedef struct Tuning {
     Fade volume, envelope; // the second fades in at the start and out at a stop
     float sides[2];
     double step;
-    const Filter *filter;
+    const SincFilter *filter;
     bool paused;
 } Tuning;
 
 // One playing of a clip. Its maker fills in the first part and zeroes the rest. The mixer has it
 // from COMMAND_START until it comes back from mixer_take_spent.
-typedef struct Track {
-    Clip *clip;
+typedef struct MixTrack {
+    SoundClip *clip;
     Stream *stream; // NULL unless it plays more than the clip has decoded
     LoopPoints loop;
     int bus;
@@ -49,10 +49,10 @@ typedef struct Track {
     float gains[2], goals[2]; // as heard, and as the tuning has them
     int settling_frames;      // until those two meet
     bool begun, released, cut;
-    struct Track *next;
-} Track;
+    struct MixTrack *next;
+} MixTrack;
 
-typedef enum CommandType {
+typedef enum MixCommandType {
     COMMAND_START,
     COMMAND_TUNE,
     // One of these two is the last command for a track. It then plays to its end, or stops.
@@ -60,18 +60,18 @@ typedef enum CommandType {
     COMMAND_CUT,
     COMMAND_BUS,
     COMMAND_TICK, // marks the end of a tick's commands; the mixer ignores it
-} CommandType;
+} MixCommandType;
 
-typedef struct Command {
-    CommandType type;
+typedef struct MixCommand {
+    MixCommandType type;
     int bus;
-    Track *track;
+    MixTrack *track;
     Tuning tuning; // of a bus, only the volume
-} Command;
+} MixCommand;
 
 typedef struct Mixer {
-    Track *tracks;
-    Track *_Atomic spent;
+    MixTrack *tracks;
+    MixTrack *_Atomic spent;
     Fade buses[MAX_BUSES];
     int bus_count;
     bool fills_streams; // no feeder does, and the mixer's thread may wait for files
@@ -81,11 +81,11 @@ typedef struct Mixer {
 
 // For a mixer that is all zeros.
 void mixer_init(Mixer *mixer);
-void mixer_obey(Mixer *mixer, const Command *command);
+void mixer_obey(Mixer *mixer, const MixCommand *command);
 // Writes left and right samples in turn.
 void mixer_render(Mixer *mixer, float *samples, int frames);
 // Moves on as far as rendering would, in constant time for each track.
 void mixer_skip(Mixer *mixer, int frames);
 
 // The list of tracks that the mixer has finished with. Any thread may call this.
-Track *mixer_take_spent(Mixer *mixer);
+MixTrack *mixer_take_spent(Mixer *mixer);

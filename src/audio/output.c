@@ -14,10 +14,10 @@ enum { RING_COMMANDS = 4096 };
 struct Output {
     double tick_rate;
     Mixer mixer;
-    Track *spare_tracks;
+    MixTrack *spare_tracks;
     size_t tracks_in_use;
 
-    ARRAY(Command) queue;
+    ARRAY(MixCommand) queue;
     size_t queue_head;          // the commands before it have gone to the mixer
     int64_t ticks, mixed_ticks; // that have ended, and that have gone to the mixer
     ARRAY(float) heard;         // ends where the mixer stands
@@ -27,7 +27,7 @@ struct Output {
     double next_try_seconds;
     Speaker *speaker;
     Feeder *feeder;
-    Command *ring; // to the callback
+    MixCommand *ring; // to the callback
     atomic_size_t ring_written, ring_read;
 };
 
@@ -39,18 +39,19 @@ Output *output_create(double tick_rate, bool wants_device) {
     return output;
 }
 
-Track *output_new_track(Output *output, Clip *clip, LoopPoints loop, int bus, double position) {
-    Track *track = output->spare_tracks ? output->spare_tracks : memory_zeroed(1, sizeof *track);
+MixTrack *output_new_track(Output *output, SoundClip *clip, LoopPoints loop, int bus,
+                           double position) {
+    MixTrack *track = output->spare_tracks ? output->spare_tracks : memory_zeroed(1, sizeof *track);
     output->spare_tracks = track->next;
     output->tracks_in_use++;
-    *track = (Track){.clip = clip_hold(clip), .loop = loop, .bus = bus, .position = position};
+    *track = (MixTrack){.clip = clip_hold(clip), .loop = loop, .bus = bus, .position = position};
     if ((loop.end ? loop.end : clip->format.frames) > clip->decoded_frames)
         track->stream = stream_create(clip, loop, (int64_t)position - RESAMPLE_MAX_REACH);
     return track;
 }
 
-static void recycle(Output *output, Track *tracks) {
-    for (Track *track = tracks, *next; track; track = next) {
+static void recycle(Output *output, MixTrack *tracks) {
+    for (MixTrack *track = tracks, *next; track; track = next) {
         next = track->next;
         stream_release(track->stream);
         clip_release(track->clip);
@@ -60,7 +61,7 @@ static void recycle(Output *output, Track *tracks) {
     }
 }
 
-void output_send(Output *output, Command command) {
+void output_send(Output *output, MixCommand command) {
     *array_push(&output->queue) = command;
 }
 
@@ -77,7 +78,7 @@ static int64_t frames_in(const Output *output, int64_t from_tick, int64_t to_tic
 }
 
 static void mix_oldest_tick(Output *output, bool rendering) {
-    for (const Command *command;
+    for (const MixCommand *command;
          (command = &output->queue.items[output->queue_head++])->type != COMMAND_TICK;)
         mixer_obey(&output->mixer, command);
     int frames = (int)frames_in(output, output->mixed_ticks, output->mixed_ticks + 1);
@@ -132,7 +133,7 @@ static void fill_device(void *context, float *samples, int frames) {
 static void post_queue(Output *output) {
     size_t written = output->ring_written, limit = output->ring_read + RING_COMMANDS;
     while (output->queue_head < output->queue.count && written != limit) {
-        const Command *command = &output->queue.items[output->queue_head++];
+        const MixCommand *command = &output->queue.items[output->queue_head++];
         if (command->type == COMMAND_START && command->track->stream)
             feeder_add(output->feeder, command->track->stream);
         output->mixed_ticks += command->type == COMMAND_TICK;
@@ -156,9 +157,9 @@ static bool open_device(Output *output, Error *error) {
     if (!(output->feeder = feeder_create(error)))
         return false;
     if (!output->ring)
-        output->ring = memory_zeroed(RING_COMMANDS, sizeof(Command));
+        output->ring = memory_zeroed(RING_COMMANDS, sizeof(MixCommand));
     output->mixer.fills_streams = false;
-    for (Track *track = output->mixer.tracks; track; track = track->next) {
+    for (MixTrack *track = output->mixer.tracks; track; track = track->next) {
         if (track->stream)
             feeder_add(output->feeder, track->stream);
         // Those that were playing unheard rise from silence.
@@ -193,7 +194,7 @@ static void mind_device(Output *output) {
 }
 
 void output_end_tick(Output *output, bool remember) {
-    output_send(output, (Command){.type = COMMAND_TICK});
+    output_send(output, (MixCommand){.type = COMMAND_TICK});
     output->ticks++;
     if (output->wants_device)
         mind_device(output);
@@ -209,7 +210,7 @@ void output_end_tick(Output *output, bool remember) {
 void output_close_device(Output *output) {
     output->wants_device = false;
     if (output->speaker && output->tracks_in_use) {
-        output_send(output, (Command){COMMAND_BUS, MASTER_BUS, .tuning.volume = fade_steady(0)});
+        output_send(output, (MixCommand){COMMAND_BUS, MASTER_BUS, .tuning.volume = fade_steady(0)});
         post_queue(output);
         clock_sleep(CLOSING_SECONDS);
     }
@@ -220,7 +221,7 @@ void output_destroy(Output *output) {
     output_close_device(output);
     output_end_tick(output, false);
     recycle(output, output->mixer.tracks);
-    for (Track *track = output->spare_tracks, *next; track; track = next) {
+    for (MixTrack *track = output->spare_tracks, *next; track; track = next) {
         next = track->next;
         free(track);
     }

@@ -16,8 +16,9 @@ void output_destroy(Output *output);
 void output_close_device(Output *output);
 
 // For a COMMAND_START. The output frees it after its last command.
-Track *output_new_track(Output *output, Clip *clip, LoopPoints loop, int bus, double position);
-void output_send(Output *output, Command command);
+MixTrack *output_new_track(Output *output, SoundClip *clip, LoopPoints loop, int bus,
+                           double position);
+void output_send(Output *output, MixCommand command);
 // The tick's commands take effect together. With `remember`, the tick can be heard later.
 void output_end_tick(Output *output, bool remember);
 

@@ -9,7 +9,7 @@ enum { RING_FRAMES = 1 << 17, PIECE_FRAMES = 4096 };
 
 struct Stream {
     atomic_int holders;
-    Clip *clip;
+    SoundClip *clip;
     LoopPoints loop;
     // The ring holds the frames from `needed` up to `end`, if any. Both only rise.
     _Atomic int64_t needed, end;
@@ -22,7 +22,7 @@ struct Stream {
     Stream *next;
 };
 
-Stream *stream_create(Clip *clip, LoopPoints loop, int64_t first) {
+Stream *stream_create(SoundClip *clip, LoopPoints loop, int64_t first) {
     Stream *stream = memory_zeroed(1, sizeof *stream);
     stream->holders = 1;
     stream->clip = clip_hold(clip);
@@ -60,7 +60,7 @@ const float *stream_samples(const Stream *stream, int64_t frame, int64_t *count)
 }
 
 static bool open_reader(Stream *stream, Error *error) {
-    const Clip *clip = stream->clip;
+    const SoundClip *clip = stream->clip;
     SoundFormat format;
     return clip_reader_open(&stream->reader, clip, &format, error) &&
            (format.channels == clip->format.channels ||
@@ -68,7 +68,7 @@ static bool open_reader(Stream *stream, Error *error) {
 }
 
 static int64_t decode(Stream *stream, int64_t frame, int64_t count, float *samples) {
-    const Clip *clip = stream->clip;
+    const SoundClip *clip = stream->clip;
     Error error;
     if (stream->failed)
         return 0;

@@ -7,7 +7,7 @@
 typedef struct Stream Stream;
 
 // Touches no file. Nothing before the frame `first` will be read.
-Stream *stream_create(Clip *clip, LoopPoints loop, int64_t first);
+Stream *stream_create(SoundClip *clip, LoopPoints loop, int64_t first);
 void stream_release(Stream *stream);
 
 // The reader promises to read nothing before this frame any more.

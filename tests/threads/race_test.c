@@ -70,7 +70,7 @@ TEST(the_rasteriser_has_no_race) {
 static int start_voice(Audio *audio, Random *random) {
     Error error;
     bool streamed = random_real(random, 0, 1) < 0.5;
-    Clip *clip = clip_load(streamed ? "long.wav" : "sides.wav", &error);
+    SoundClip *clip = clip_load(streamed ? "long.wav" : "sides.wav", &error);
     assert_non_null(clip);
     assert_int_equal(clip_is_streamed(clip), streamed);
     int voice = audio_claim_voice(audio);

@@ -1,5 +1,5 @@
 // Apple Lossless in a CAF file. Each packet stands alone, and has elements of one or two channels.
-#include "asset/sound/blocks.h"
+#include "asset/sound/codecs.h"
 #include "base/geometry.h"
 
 enum { MAX_PACKET_FRAMES = 1 << 16, MAX_PACKET_BYTES = 1 << 22, MAX_ORDER = 31 };
@@ -184,7 +184,7 @@ static void alac_close(Link *link) {
 }
 
 // The sizes have seven bits in each byte, and the eighth says that more follow.
-static void read_packet_table(Alac *alac, Reader *reader, const BlockFormat *format) {
+static void read_packet_table(Alac *alac, SoundReader *reader, const BlockFormat *format) {
     int64_t at = format->packet_table + 24, end = *array_push(&alac->offsets) = format->offset;
     for (int64_t left = reader_number(reader, format->packet_table, 8); left > 0; left--) {
         int64_t size = 0;
@@ -199,7 +199,7 @@ static void read_packet_table(Alac *alac, Reader *reader, const BlockFormat *for
 bool alac_open(Link *link, const BlockFormat *format, Error *error) {
     static const Codec CODEC = {alac_decode, alac_seek, alac_close};
     static const char *const SPEAKERS[] = {"CLR", "CLRC", "CLRlr", "CLRlr-", "CLRlrC-", "CLRLRlr-"};
-    Reader *reader = &link->reader;
+    SoundReader *reader = &link->reader;
     Alac *alac = link->state = memory_zeroed(1, sizeof *alac);
     link->codec = &CODEC;
     link_set_speakers(link, SPEAKERS);

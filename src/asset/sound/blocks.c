@@ -1,4 +1,4 @@
-#include "asset/sound/blocks.h"
+#include "asset/sound/codecs.h"
 
 #include <gsm.h>
 
@@ -249,7 +249,7 @@ static void read_speaker_mask(Link *link, int64_t mask) {
 
 bool blocks_open(Link *link, HeaderParser *parse, Error *error) {
     static const Codec CODEC = {blocks_decode, blocks_seek, blocks_close};
-    Reader *reader = &link->reader;
+    SoundReader *reader = &link->reader;
     BlockFormat format = {.size = reader->size};
     parse(reader, &format);
     if (!format.offset)

@@ -1,5 +1,5 @@
 // The formats that are lists of chunks: WAV with RF64 and Wave64, AIFF, 8SVX and CAF.
-#include "asset/sound/blocks.h"
+#include "asset/sound/block_format.h"
 #include "base/geometry.h"
 
 enum { MAX_STRAY_BYTES = 16 };
@@ -14,11 +14,11 @@ typedef struct ChunkLayout {
 static const ChunkLayout IFF = {12, 4, 4, 2, false}, WAVE64 = {40, 16, 8, 8, true},
                          CAF = {8, 4, 8, 1, false};
 
-typedef struct Chunk {
+typedef struct IffChunk {
     int64_t offset, size; // of the contents; an offset of 0 if it is missing
-} Chunk;
+} IffChunk;
 
-static bool has_name(Reader *reader, int64_t offset) {
+static bool has_name(SoundReader *reader, int64_t offset) {
     const uint8_t *name = reader_peek(reader, offset, 4);
     for (int i = 0; i < 4; i++)
         if (name[i] < ' ' || name[i] > '~')
@@ -26,19 +26,19 @@ static bool has_name(Reader *reader, int64_t offset) {
     return true;
 }
 
-static Chunk chunk_at(Reader *reader, ChunkLayout layout, int64_t offset) {
+static IffChunk chunk_at(SoundReader *reader, ChunkLayout layout, int64_t offset) {
     int header = layout.name_bytes + layout.size_bytes;
     int64_t size = reader_number(reader, offset + layout.name_bytes, layout.size_bytes);
-    return (Chunk){offset + header, MAX(size - (layout.counts_header ? header : 0), 0)};
+    return (IffChunk){offset + header, MAX(size - (layout.counts_header ? header : 0), 0)};
 }
 
-static bool is_whole_chunk(Reader *reader, ChunkLayout layout, int64_t offset) {
-    Chunk chunk = chunk_at(reader, layout, offset);
+static bool is_whole_chunk(SoundReader *reader, ChunkLayout layout, int64_t offset) {
+    IffChunk chunk = chunk_at(reader, layout, offset);
     return has_name(reader, offset) && chunk.offset + chunk.size <= reader->size;
 }
 
 // Some programs leave out the padding after a chunk, or add too much.
-static int64_t chunk_after(Reader *reader, ChunkLayout layout, Chunk chunk) {
+static int64_t chunk_after(SoundReader *reader, ChunkLayout layout, IffChunk chunk) {
     int64_t end = chunk.offset + chunk.size, padded = end + (-chunk.size & (layout.alignment - 1));
     if (is_whole_chunk(reader, layout, padded))
         return padded;
@@ -50,10 +50,10 @@ static int64_t chunk_after(Reader *reader, ChunkLayout layout, Chunk chunk) {
 
 // Finds the first chunk of each name. The list ends with NULL, and begins with that of the samples,
 // whose size `large_size` replaces unless it is 0.
-static void find_chunks(Reader *reader, ChunkLayout layout, int64_t large_size,
-                        const char *const names[], Chunk found[]) {
+static void find_chunks(SoundReader *reader, ChunkLayout layout, int64_t large_size,
+                        const char *const names[], IffChunk found[]) {
     for (int64_t offset = layout.first; offset < reader->size;) {
-        Chunk chunk = chunk_at(reader, layout, offset);
+        IffChunk chunk = chunk_at(reader, layout, offset);
         if (reader_has(reader, offset, names[0])) {
             if (large_size)
                 chunk.size = large_size;
@@ -70,7 +70,7 @@ static void find_chunks(Reader *reader, ChunkLayout layout, int64_t large_size,
 }
 
 // `skipped` bytes come before the samples.
-static void take_samples(Chunk header, Chunk samples, int64_t skipped, BlockFormat *format) {
+static void take_samples(IffChunk header, IffChunk samples, int64_t skipped, BlockFormat *format) {
     format->offset = header.offset && samples.offset ? samples.offset + skipped : 0;
     format->size = samples.size - skipped;
 }
@@ -91,9 +91,9 @@ static Encoding wav_encoding(int64_t tag, int64_t bits) {
     }
 }
 
-static void parse_wav(Reader *reader, BlockFormat *format) {
+static void parse_wav(SoundReader *reader, BlockFormat *format) {
     enum { DATA, FMT, SMPL, COUNT, EXTENSIBLE = 0xfffe };
-    Chunk chunks[COUNT] = {{0}};
+    IffChunk chunks[COUNT] = {{0}};
     reader->big_endian = reader_has(reader, 0, "RIFX");
     find_chunks(reader, reader_has(reader, 0, "riff") ? WAVE64 : IFF,
                 reader_has(reader, 12, "ds64") ? reader_number(reader, 28, 8) : 0,
@@ -122,7 +122,7 @@ static void parse_wav(Reader *reader, BlockFormat *format) {
 }
 
 // By the codes that AIFF-C and CAF share. Sets the byte order, so it comes last.
-static void read_apple_encoding(Reader *reader, int64_t offset, BlockFormat *format) {
+static void read_apple_encoding(SoundReader *reader, int64_t offset, BlockFormat *format) {
     static const struct {
         const char *codes;
         Encoding encoding;
@@ -149,9 +149,9 @@ static void read_apple_encoding(Reader *reader, int64_t offset, BlockFormat *for
             }
 }
 
-static void parse_aiff(Reader *reader, BlockFormat *format) {
+static void parse_aiff(SoundReader *reader, BlockFormat *format) {
     enum { SSND, COMM, COUNT };
-    Chunk chunks[COUNT] = {{0}};
+    IffChunk chunks[COUNT] = {{0}};
     reader->big_endian = true;
     find_chunks(reader, IFF, 0, (const char *[]){"SSND", "COMM", NULL}, chunks);
     int64_t at = chunks[COMM].offset, skipped = 8 + reader_number(reader, chunks[SSND].offset, 4);
@@ -170,9 +170,9 @@ static void parse_aiff(Reader *reader, BlockFormat *format) {
     take_samples(chunks[COMM], chunks[SSND], skipped, format);
 }
 
-static void parse_8svx(Reader *reader, BlockFormat *format) {
+static void parse_8svx(SoundReader *reader, BlockFormat *format) {
     enum { BODY, VHDR, CHAN, COUNT, STEREO = 6 };
-    Chunk chunks[COUNT] = {{0}};
+    IffChunk chunks[COUNT] = {{0}};
     reader->big_endian = true;
     find_chunks(reader, IFF, 0, (const char *[]){"BODY", "VHDR", "CHAN", NULL}, chunks);
     format->rate = (double)reader_number(reader, chunks[VHDR].offset + 12, 2);
@@ -184,9 +184,9 @@ static void parse_8svx(Reader *reader, BlockFormat *format) {
     take_samples(chunks[VHDR], chunks[BODY], 0, format);
 }
 
-static void parse_caf(Reader *reader, BlockFormat *format) {
+static void parse_caf(SoundReader *reader, BlockFormat *format) {
     enum { DATA, DESC, KUKI, PAKT, COUNT, IS_FLOAT = 1, IS_LITTLE_ENDIAN = 2 };
-    Chunk chunks[COUNT] = {{0}};
+    IffChunk chunks[COUNT] = {{0}};
     reader->big_endian = true;
     find_chunks(reader, CAF, 0, (const char *[]){"data", "desc", "kuki", "pakt", NULL}, chunks);
     format->settings = chunks[KUKI].offset;
@@ -202,7 +202,7 @@ static void parse_caf(Reader *reader, BlockFormat *format) {
     take_samples(chunks[DESC], chunks[DATA], 4, format);
 }
 
-HeaderParser *chunks_recognise(Reader *reader) {
+HeaderParser *chunks_recognise(SoundReader *reader) {
     if (reader_has(reader, 8, "WAVE") || reader_has(reader, 0, "riff\x2e\x91\xcf\x11"))
         return parse_wav;
     if (reader_has(reader, 0, "FORM") && reader_has(reader, 8, "AIF"))

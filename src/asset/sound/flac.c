@@ -1,6 +1,6 @@
 #include <FLAC/stream_decoder.h>
 
-#include "asset/sound/link.h"
+#include "asset/sound/codecs.h"
 #include "base/geometry.h"
 
 enum { NEAR_BYTES = 1 << 14 };
@@ -133,7 +133,7 @@ static int64_t measure(Link *link) {
 }
 
 // Past the blocks of metadata.
-static int64_t find_frames(Reader *reader) {
+static int64_t find_frames(SoundReader *reader) {
     reader->big_endian = true;
     int64_t offset = 4;
     for (bool last = false; !last && offset < reader->size;

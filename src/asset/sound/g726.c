@@ -8,11 +8,11 @@
 enum { SIGN = 1 << 10, SILENT = -2048 };
 
 // For each magnitude of a code: its logarithm, and its effects on the scale and on the speed.
-typedef struct Level {
+typedef struct G726Level {
     short dqln, w, f;
-} Level;
+} G726Level;
 
-static const Level LEVELS[3][16] = {
+static const G726Level LEVELS[3][16] = {
     {{SILENT, -4, 0}, {135, 30, 1}, {273, 137, 2}, {373, 582, 7}},
     {{SILENT, -12, 0},
      {4, 18, 0},
@@ -77,7 +77,7 @@ static void adapt_predictor(G726 *s, int bits, bool negative, int magnitude, int
     s->pk[0] = pk;
 }
 
-static void adapt_scale(G726 *s, Level level, int y) {
+static void adapt_scale(G726 *s, G726Level level, int y) {
     int yu = y + ((level.w * 32 - y) >> 5);
     s->yu = CLAMP(yu, 544, 5120);
     s->yl += s->yu + (-s->yl >> 6);
@@ -96,7 +96,7 @@ static int decode_code(G726 *s, int bits, int code) {
     int y = (s->yl >> 6) + (s->yu - (s->yl >> 6)) * MIN(s->ap >> 2, 64) / 64;
 
     bool negative = code >> (bits - 1);
-    Level level = LEVELS[bits - 3][negative ? (1 << bits) - 1 - code : code];
+    G726Level level = LEVELS[bits - 3][negative ? (1 << bits) - 1 - code : code];
     int log = level.dqln + (y >> 2);
     int magnitude = log < 0 ? 0 : (128 + (log & 127)) << 7 >> (14 - (log >> 7));
     int difference = negative ? -magnitude : magnitude, signal = (int16_t)(estimate + difference);

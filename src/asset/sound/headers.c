@@ -1,30 +1,30 @@
 // The older formats, each of which is one header and then the samples.
-#include "asset/sound/blocks.h"
+#include "asset/sound/block_format.h"
 #include "base/geometry.h"
 
 enum { TEXT_BYTES = 1024 };
 
 // A format's number for an encoding. A list of them ends with zeros.
-typedef struct Code {
+typedef struct EncodingCode {
     int64_t number;
     Encoding encoding;
     int bits;
-} Code;
+} EncodingCode;
 
-static void set_encoding(BlockFormat *format, const Code *codes, int64_t number) {
+static void set_encoding(BlockFormat *format, const EncodingCode *codes, int64_t number) {
     while (codes->encoding && codes->number != number)
         codes++;
     format->encoding = codes->encoding;
     format->bits = codes->bits;
 }
 
-static void read_text(Reader *reader, char text[TEXT_BYTES + 1]) {
+static void read_text(SoundReader *reader, char text[TEXT_BYTES + 1]) {
     text[reader_read(reader, 0, text, TEXT_BYTES)] = '\0';
 }
 
 // Sun and NeXT.
-static void parse_au(Reader *reader, BlockFormat *format) {
-    static const Code CODES[] = {
+static void parse_au(SoundReader *reader, BlockFormat *format) {
+    static const EncodingCode CODES[] = {
         {1, ENCODING_MU_LAW, 8},  {2, ENCODING_SIGNED, 8},  {3, ENCODING_SIGNED, 16},
         {4, ENCODING_SIGNED, 24}, {5, ENCODING_SIGNED, 32}, {6, ENCODING_FLOAT, 32},
         {7, ENCODING_FLOAT, 64},  {23, ENCODING_G726, 4},   {25, ENCODING_G726, 3},
@@ -40,13 +40,13 @@ static void parse_au(Reader *reader, BlockFormat *format) {
 }
 
 // Creative Voice.
-static void parse_voc(Reader *reader, BlockFormat *format) {
+static void parse_voc(SoundReader *reader, BlockFormat *format) {
     enum { SOUND = 1, MORE_SOUND = 2, EXTENSION = 8, NEW_SOUND = 9 };
-    static const Code CODES[] = {{0, ENCODING_UNSIGNED, 8},
-                                 {4, ENCODING_SIGNED, 16},
-                                 {6, ENCODING_A_LAW, 8},
-                                 {7, ENCODING_MU_LAW, 8},
-                                 {0}};
+    static const EncodingCode CODES[] = {{0, ENCODING_UNSIGNED, 8},
+                                         {4, ENCODING_SIGNED, 16},
+                                         {6, ENCODING_A_LAW, 8},
+                                         {7, ENCODING_MU_LAW, 8},
+                                         {0}};
     int64_t at = reader_number(reader, 20, 2), type;
     for (; (type = reader_number(reader, at, 1)) && type != SOUND && type != NEW_SOUND;
          at += 4 + reader_number(reader, at + 1, 3))
@@ -81,7 +81,7 @@ static const char *sphere_field(const char *text, const char *name) {
 }
 
 // NIST SPHERE.
-static void parse_sphere(Reader *reader, BlockFormat *format) {
+static void parse_sphere(SoundReader *reader, BlockFormat *format) {
     char text[TEXT_BYTES + 1];
     read_text(reader, text);
     format->offset = CLAMP(atoll(text + strlen("NIST_1A\n")), 0, reader->size);
@@ -97,7 +97,7 @@ static void parse_sphere(Reader *reader, BlockFormat *format) {
 }
 
 // Portable Voice Format.
-static void parse_pvf(Reader *reader, BlockFormat *format) {
+static void parse_pvf(SoundReader *reader, BlockFormat *format) {
     char text[TEXT_BYTES + 1], *end;
     read_text(reader, text);
     format->channels = strtoll(text + strlen("PVF1\n"), &end, 10);
@@ -109,8 +109,8 @@ static void parse_pvf(Reader *reader, BlockFormat *format) {
 }
 
 // The magic number does not tell the byte order reliably, but the number of channels does.
-static void parse_ircam(Reader *reader, BlockFormat *format) {
-    static const Code CODES[] = {
+static void parse_ircam(SoundReader *reader, BlockFormat *format) {
+    static const EncodingCode CODES[] = {
         {1, ENCODING_SIGNED, 8},
         {2, ENCODING_SIGNED, 16},
         {4, ENCODING_FLOAT, 32},
@@ -127,7 +127,7 @@ static void parse_ircam(Reader *reader, BlockFormat *format) {
 }
 
 // Audio Visual Research, on the Atari.
-static void parse_avr(Reader *reader, BlockFormat *format) {
+static void parse_avr(SoundReader *reader, BlockFormat *format) {
     reader->big_endian = true;
     format->channels = reader_number(reader, 12, 2) ? 2 : 1;
     format->bits = reader_number(reader, 14, 2);
@@ -137,8 +137,8 @@ static void parse_avr(Reader *reader, BlockFormat *format) {
 }
 
 // Ensoniq PARIS.
-static void parse_paf(Reader *reader, BlockFormat *format) {
-    static const Code CODES[] = {
+static void parse_paf(SoundReader *reader, BlockFormat *format) {
+    static const EncodingCode CODES[] = {
         {0, ENCODING_SIGNED, 16}, {1, ENCODING_PARIS_24, 24}, {2, ENCODING_SIGNED, 8}, {0}};
     reader->big_endian = reader_has(reader, 0, " paf");
     format->rate = (double)reader_number(reader, 12, 4);
@@ -148,12 +148,12 @@ static void parse_paf(Reader *reader, BlockFormat *format) {
 }
 
 // Psion Series 3.
-static void parse_wve(Reader *reader, BlockFormat *format) {
+static void parse_wve(SoundReader *reader, BlockFormat *format) {
     *format = (BlockFormat){8000, 1, ENCODING_A_LAW, .offset = 32, reader->size};
 }
 
 // Akai MPC 2000.
-static void parse_mpc(Reader *reader, BlockFormat *format) {
+static void parse_mpc(SoundReader *reader, BlockFormat *format) {
     *format = (BlockFormat){(double)reader_number(reader, 40, 2),
                             reader_number(reader, 21, 1) ? 2 : 1,
                             ENCODING_SIGNED,
@@ -163,7 +163,7 @@ static void parse_mpc(Reader *reader, BlockFormat *format) {
 }
 
 // A FastTracker 2 instrument.
-static void parse_xi(Reader *reader, BlockFormat *format) {
+static void parse_xi(SoundReader *reader, BlockFormat *format) {
     *format = (BlockFormat){44100,
                             1,
                             ENCODING_DELTA,
@@ -172,13 +172,13 @@ static void parse_xi(Reader *reader, BlockFormat *format) {
                             reader->size};
 }
 
-static int64_t read_septets(Reader *reader, int64_t offset) {
+static int64_t read_septets(SoundReader *reader, int64_t offset) {
     const uint8_t *bytes = reader_peek(reader, offset, 3);
     return bytes[0] | bytes[1] << 7 | bytes[2] << 14;
 }
 
 // The MIDI Sample Dump Standard.
-static void parse_sds(Reader *reader, BlockFormat *format) {
+static void parse_sds(SoundReader *reader, BlockFormat *format) {
     *format = (BlockFormat){floor(1e9 / (double)read_septets(reader, 7)),
                             1,
                             ENCODING_MIDI_DUMP,
@@ -189,12 +189,12 @@ static void parse_sds(Reader *reader, BlockFormat *format) {
 }
 
 // MATLAB 4: a matrix that holds the rate, and then one with a row for each channel.
-static void parse_mat4(Reader *reader, BlockFormat *format) {
-    static const Code CODES[] = {{0, ENCODING_FLOAT, 64},
-                                 {10, ENCODING_FLOAT, 32},
-                                 {20, ENCODING_SIGNED, 32},
-                                 {30, ENCODING_SIGNED, 16},
-                                 {0}};
+static void parse_mat4(SoundReader *reader, BlockFormat *format) {
+    static const EncodingCode CODES[] = {{0, ENCODING_FLOAT, 64},
+                                         {10, ENCODING_FLOAT, 32},
+                                         {20, ENCODING_SIGNED, 32},
+                                         {30, ENCODING_SIGNED, 16},
+                                         {0}};
     reader->big_endian = reader_number(reader, 0, 4) != 0;
     int64_t at = 28 + reader_number(reader, 16, 4);
     format->rate = reader_float(reader, at - 8, 8);
@@ -205,7 +205,7 @@ static void parse_mat4(Reader *reader, BlockFormat *format) {
 }
 
 // Reads the head of a MATLAB 5 element, which shares a word with contents of up to four bytes.
-static int64_t enter_element(Reader *reader, int64_t *at, int64_t *type) {
+static int64_t enter_element(SoundReader *reader, int64_t *at, int64_t *type) {
     int64_t word = reader_number(reader, *at, 4), small = word >> 16;
     int64_t contents = *at + (small ? 4 : 8);
     *type = word & 0xffff;
@@ -214,11 +214,11 @@ static int64_t enter_element(Reader *reader, int64_t *at, int64_t *type) {
 }
 
 // MATLAB 5, with the same two matrices. Each has flags, dimensions, a name and its numbers.
-static void parse_mat5(Reader *reader, BlockFormat *format) {
+static void parse_mat5(SoundReader *reader, BlockFormat *format) {
     enum { UINT16 = 4, DOUBLE = 9 };
-    static const Code CODES[] = {{2, ENCODING_UNSIGNED, 8},    {3, ENCODING_SIGNED, 16},
-                                 {5, ENCODING_SIGNED, 32},     {7, ENCODING_FLOAT, 32},
-                                 {DOUBLE, ENCODING_FLOAT, 64}, {0}};
+    static const EncodingCode CODES[] = {{2, ENCODING_UNSIGNED, 8},    {3, ENCODING_SIGNED, 16},
+                                         {5, ENCODING_SIGNED, 32},     {7, ENCODING_FLOAT, 32},
+                                         {DOUBLE, ENCODING_FLOAT, 64}, {0}};
     reader->big_endian = reader_has(reader, 126, "MI");
     int64_t at = 128, type;
     for (int matrix = 0; matrix < 2; matrix++) {
@@ -236,13 +236,13 @@ static void parse_mat5(Reader *reader, BlockFormat *format) {
 }
 
 // The HMM Toolkit, which has no magic number.
-static bool is_htk(Reader *reader) {
+static bool is_htk(SoundReader *reader) {
     const uint8_t *header = reader_peek(reader, 0, 12);
     return bytes_number(header + 8, 4, true) == 0x20000 &&
            2 * (int64_t)bytes_number(header, 4, true) + 12 == reader->size;
 }
 
-static void parse_htk(Reader *reader, BlockFormat *format) {
+static void parse_htk(SoundReader *reader, BlockFormat *format) {
     reader->big_endian = true;
     *format = (BlockFormat){floor(1e7 / (double)reader_number(reader, 4, 4)),
                             1,
@@ -252,7 +252,7 @@ static void parse_htk(Reader *reader, BlockFormat *format) {
                             reader->size};
 }
 
-HeaderParser *headers_recognise(Reader *reader) {
+HeaderParser *headers_recognise(SoundReader *reader) {
     static const struct {
         const char *magic;
         HeaderParser *parse;

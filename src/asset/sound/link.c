@@ -2,11 +2,7 @@
 
 #include <ctype.h>
 
-#include "asset/sound/blocks.h"
 #include "base/geometry.h"
-
-// An MP3 that was cut from a broadcast begins in the middle of a frame.
-enum { MP3_SLACK_BYTES = 4096 };
 
 void link_set_speakers(Link *link, const char *const orders[]) {
     if (link->channels > 2)
@@ -65,37 +61,17 @@ void link_read_comment(Link *link, const char *comment, size_t size) {
 }
 
 void link_skip(Link *link, int64_t offset) {
-    Reader *reader = &link->reader;
+    SoundReader *reader = &link->reader;
     offset = MIN(offset, reader->size);
-    *reader = (Reader){reader->file, reader->start + offset, .size = reader->size - offset};
+    *reader = (SoundReader){reader->file, reader->start + offset, .size = reader->size - offset};
     link->end -= offset;
 }
 
-int64_t id3_skip(Reader *reader, int64_t offset) {
+int64_t id3_skip(SoundReader *reader, int64_t offset) {
     for (const uint8_t *tag; memcmp(tag = reader_peek(reader, offset, 10), "ID3", 3) == 0 &&
                              tag[3] <= 4 && (tag[6] | tag[7] | tag[8] | tag[9]) < 128;)
         offset += (tag[5] & 0x10 ? 20 : 10) + (tag[6] << 21 | tag[7] << 14 | tag[8] << 7 | tag[9]);
     return offset;
-}
-
-bool link_open(Link *link, ByteSource file, int64_t start, int64_t size, Error *error) {
-    *link = (Link){.reader = {file, start, size}, .end = size};
-    Reader *reader = &link->reader;
-    // Taggers put ID3 before any format, and some leave more padding than the tag counts.
-    int64_t tagged = id3_skip(reader, 0), padded = tagged;
-    while (padded < size && *reader_peek(reader, padded, 1) == 0)
-        padded = id3_skip(reader, padded + 1);
-    if (tagged)
-        link_skip(link, padded);
-
-    if (reader_has(reader, 0, "OggS"))
-        return ogg_open(link, error);
-    if (reader_has(reader, 0, "fLaC"))
-        return flac_open(link, error);
-    HeaderParser *parse = chunks_recognise(reader);
-    if (parse || (parse = headers_recognise(reader)))
-        return blocks_open(link, parse, error);
-    return mp3_open(link, tagged ? size : padded + MP3_SLACK_BYTES, error);
 }
 
 void link_close(Link *link) {

@@ -2,8 +2,9 @@
 // Ogg and MP3 files that were joined end to end have several. Each format opens links of its own.
 #pragma once
 
+#include "asset/sound/format.h"
 #include "asset/sound/reader.h"
-#include "asset/sound/sound.h"
+#include "base/error.h"
 #include "base/memory.h"
 
 typedef ARRAY(float) Samples;
@@ -19,8 +20,8 @@ typedef struct Codec {
 } Codec;
 
 struct Link {
-    Reader reader; // from the link's first byte to the end of the file, at first
-    int64_t end;   // where another link may begin
+    SoundReader reader; // from the link's first byte to the end of the file, at first
+    int64_t end;        // where another link may begin
     const Codec *codec;
     void *state; // released with free()
 
@@ -33,8 +34,6 @@ struct Link {
     bool is_damaged; // why it did not open, as opposed to being of a kind that Moth cannot play
 };
 
-// Opens the first link in a range of the file, whatever its format. Close it even if this fails.
-bool link_open(Link *link, ByteSource file, int64_t start, int64_t size, Error *error);
 void link_close(Link *link);
 
 // Fails for a value outside the limits.
@@ -46,9 +45,5 @@ void link_read_comment(Link *link, const char *comment, size_t size);
 // Leaves the bytes before `offset` out of the link.
 void link_skip(Link *link, int64_t offset);
 
-bool ogg_open(Link *link, Error *error);
-bool flac_open(Link *link, Error *error);
-// The first frame must begin within `slack` bytes.
-bool mp3_open(Link *link, int64_t slack, Error *error);
 // Past any ID3v2 tags at `offset`.
-int64_t id3_skip(Reader *reader, int64_t offset);
+int64_t id3_skip(SoundReader *reader, int64_t offset);

@@ -3,7 +3,7 @@
 // MPEG's, of up to 1152 samples for each channel.
 #include <miniaudio_mp3.h>
 
-#include "asset/sound/link.h"
+#include "asset/sound/codecs.h"
 #include "base/geometry.h"
 
 enum { HEADER_BYTES = 4, MAX_FRAME_BYTES = 2304, MAX_FRAME_SAMPLES = 1152 };
@@ -12,15 +12,15 @@ enum { CONVINCING_FRAMES = 4 };
 // Of layer III. A frame's data may begin in earlier frames, after their headers.
 enum { DECODER_DELAY = 529, RESERVOIR_BYTES = 511, MAX_OVERHEAD_BYTES = 38 };
 
-typedef struct Header {
+typedef struct MpegHeader {
     int layer, rate, channels, samples;
     int size, padding; // in bytes; the first includes the second
     bool is_mpeg_1, is_free_format;
-} Header;
+} MpegHeader;
 
 typedef struct Mp3 {
     void *decoder;
-    Header first;
+    MpegHeader first;
     int free_size;          // of the frames, where the headers state no bit rate
     ARRAY(int64_t) offsets; // of the frames that have been found so far
     int64_t scanned;        // where the last of those ends
@@ -29,7 +29,7 @@ typedef struct Mp3 {
     int64_t next;  // the frame to decode
 } Mp3;
 
-static bool read_header(Reader *reader, int64_t offset, int free_size, Header *header) {
+static bool read_header(SoundReader *reader, int64_t offset, int free_size, MpegHeader *header) {
     static const short KILOBITS[][15] = {
         {0, 32, 64, 96, 128, 160, 192, 224, 256, 288, 320, 352, 384, 416, 448},
         {0, 32, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320, 384},
@@ -51,22 +51,22 @@ static bool read_header(Reader *reader, int64_t offset, int free_size, Header *h
     int kilobits = KILOBITS[is_mpeg_1 ? layer - 1 : layer == 1 ? 3 : 4][speed];
     int size = speed ? samples * kilobits * 125 / rate / slot * slot : free_size;
     *header =
-        (Header){layer,     rate,  bytes[3] >> 6 == 3 ? 1 : 2, samples, size + padding, padding,
-                 is_mpeg_1, !speed};
+        (MpegHeader){layer,     rate,  bytes[3] >> 6 == 3 ? 1 : 2, samples, size + padding, padding,
+                     is_mpeg_1, !speed};
     return true;
 }
 
-static bool are_alike(const Header *a, const Header *b) {
+static bool are_alike(const MpegHeader *a, const MpegHeader *b) {
     return a->layer == b->layer && a->rate == b->rate && a->is_free_format == b->is_free_format;
 }
 
-static bool is_whole(const Reader *reader, int64_t offset, const Header *header) {
+static bool is_whole(const SoundReader *reader, int64_t offset, const MpegHeader *header) {
     return header->size - header->padding > HEADER_BYTES && offset + header->size <= reader->size;
 }
 
 // Whether frames go on from here. `expected` lets a very short file end sooner.
-static bool is_convincing(Reader *reader, int64_t offset, int free_size, bool expected) {
-    Header first, header;
+static bool is_convincing(SoundReader *reader, int64_t offset, int free_size, bool expected) {
+    MpegHeader first, header;
     if (!read_header(reader, offset, free_size, &first))
         return false;
     for (int i = 0; i < CONVINCING_FRAMES; i++, offset += header.size)
@@ -79,8 +79,8 @@ static bool is_convincing(Reader *reader, int64_t offset, int free_size, bool ex
 
 // Frames of a free format are all as long as the way to the second. Other data often looks like
 // them, so they count only at the very start.
-static int find_free_size(Reader *reader) {
-    Header header;
+static int find_free_size(SoundReader *reader) {
+    MpegHeader header;
     if (read_header(reader, 0, 0, &header) && header.is_free_format)
         for (int size = MAX_OVERHEAD_BYTES; size <= MAX_FRAME_BYTES - HEADER_BYTES; size++)
             if (is_convincing(reader, 0, size, false))
@@ -89,7 +89,7 @@ static int find_free_size(Reader *reader) {
 }
 
 // Where the Xing tag is, or 0. An encoder puts one in a silent frame before the sound.
-static int64_t find_xing(Reader *reader, int64_t offset, const Header *header) {
+static int64_t find_xing(SoundReader *reader, int64_t offset, const MpegHeader *header) {
     bool mono = header->channels == 1;
     offset += HEADER_BYTES + (header->is_mpeg_1 ? (mono ? 17 : 32) : (mono ? 9 : 17));
     bool found = reader_has(reader, offset, "Xing") || reader_has(reader, offset, "Info");
@@ -97,9 +97,9 @@ static int64_t find_xing(Reader *reader, int64_t offset, const Header *header) {
 }
 
 // Passes over tags and other bytes between frames. The link ends where another file begins.
-static bool find_next_frame(Link *link, Header *header) {
+static bool find_next_frame(Link *link, MpegHeader *header) {
     Mp3 *mp3 = link->state;
-    Reader *reader = &link->reader;
+    SoundReader *reader = &link->reader;
     for (int64_t offset = mp3->scanned; !mp3->ended && offset < reader->size;
          offset = MAX(id3_skip(reader, offset), offset + 1)) {
         if (!read_header(reader, offset, mp3->free_size, header) ||
@@ -123,7 +123,7 @@ static bool find_next_frame(Link *link, Header *header) {
 
 static bool has_frame(Link *link, int64_t frame) {
     Mp3 *mp3 = link->state;
-    for (Header header; (int64_t)mp3->offsets.count <= frame;)
+    for (MpegHeader header; (int64_t)mp3->offsets.count <= frame;)
         if (!find_next_frame(link, &header))
             return false;
     return true;
@@ -133,7 +133,7 @@ static bool has_frame(Link *link, int64_t frame) {
 static void decode_frame(Link *link, float *samples) {
     Mp3 *mp3 = link->state;
     int64_t frame = mp3->next++, count = mp3->first.samples;
-    Header header;
+    MpegHeader header;
     if (!has_frame(link, frame) ||
         !read_header(&link->reader, mp3->offsets.items[frame], mp3->free_size, &header) ||
         !miniaudio_mp3_decode(mp3->decoder,
@@ -166,7 +166,7 @@ static int64_t mp3_decode(Link *link, Samples *samples) {
 static int64_t mp3_seek(Link *link, int64_t sample) {
     Mp3 *mp3 = link->state;
     int64_t frame = MAX((sample + mp3->delay) / mp3->first.samples - 2, 0);
-    Header header;
+    MpegHeader header;
     if (has_frame(link, frame))
         for (int bytes = 0;
              frame > 0 && bytes < RESERVOIR_BYTES &&
@@ -188,7 +188,7 @@ typedef struct Xing {
     int64_t delay, padding; // from LAME's extension, in samples
 } Xing;
 
-static Xing read_xing(Reader *reader, int64_t offset) {
+static Xing read_xing(SoundReader *reader, int64_t offset) {
     Xing xing = {0};
     reader->big_endian = true;
     int64_t fields = reader_number(reader, offset + 4, 4);
@@ -208,13 +208,13 @@ static Xing read_xing(Reader *reader, int64_t offset) {
 // Goes through the whole link, unless its tag accounts for every byte but an ID3v1 tag's 128.
 static void measure(Link *link, int64_t start) {
     Mp3 *mp3 = link->state;
-    Reader *reader = &link->reader;
+    SoundReader *reader = &link->reader;
     int64_t tag = find_xing(reader, start, &mp3->first);
     Xing xing = tag ? read_xing(reader, tag) : (Xing){0};
     mp3->scanned = tag ? start + mp3->first.size : start;
     int64_t frames = xing.frames, spare = reader->size - start - xing.bytes;
     if (!frames || frames > xing.bytes || (spare != 0 && spare != 128)) {
-        for (Header header; find_next_frame(link, &header);)
+        for (MpegHeader header; find_next_frame(link, &header);)
             link->channels = MAX(link->channels, header.channels);
         frames = (int64_t)mp3->offsets.count;
     }
@@ -226,7 +226,7 @@ static void measure(Link *link, int64_t start) {
 
 bool mp3_open(Link *link, int64_t slack, Error *error) {
     static const Codec CODEC = {mp3_decode, mp3_seek, mp3_close};
-    Reader *reader = &link->reader;
+    SoundReader *reader = &link->reader;
     Mp3 *mp3 = link->state = memory_zeroed(1, sizeof *mp3);
     mp3->decoder = memory_zeroed(1, MINIAUDIO_MP3_STATE_BYTES);
     link->codec = &CODEC;

@@ -5,7 +5,7 @@
 #include <opusfile.h>
 #include <vorbis/vorbisfile.h>
 
-#include "asset/sound/link.h"
+#include "asset/sound/codecs.h"
 #include "base/geometry.h"
 
 enum { PAGE_HEADER_BYTES = 27, MAX_PAGE_BYTES = 65307, LEAST_LEAP_BYTES = 1 << 16 };
@@ -13,14 +13,14 @@ enum { PIECE_FRAMES = 2048, OPUS_RATE = 48000 };
 
 static const char *const SPEAKERS[] = {"LCR", "LRlr", "LCRlr", "LCRlr-", "LCRlrC-", "LCRlrlr-"};
 
-typedef struct Page {
+typedef struct OggPage {
     int64_t offset, body, end;
     bool is_first; // of its stream
     uint64_t granule, serial, sequence;
-} Page;
+} OggPage;
 
 // Finds the first page that begins from `offset` up to `limit`.
-static bool find_page(Reader *reader, int64_t offset, int64_t limit, Page *page) {
+static bool find_page(SoundReader *reader, int64_t offset, int64_t limit, OggPage *page) {
     while (offset < MIN(limit, reader->size)) {
         const uint8_t *header = reader_peek(reader, offset, PAGE_HEADER_BYTES + 255);
         if (memcmp(header, "OggS", 5) != 0) { // the version is 0
@@ -29,13 +29,13 @@ static bool find_page(Reader *reader, int64_t offset, int64_t limit, Page *page)
             continue;
         }
         int64_t body = offset + PAGE_HEADER_BYTES + header[26];
-        *page = (Page){offset,
-                       body,
-                       body,
-                       header[5] & 2,
-                       bytes_number(header + 6, 8, false),
-                       bytes_number(header + 14, 4, false),
-                       bytes_number(header + 18, 4, false)};
+        *page = (OggPage){offset,
+                          body,
+                          body,
+                          header[5] & 2,
+                          bytes_number(header + 6, 8, false),
+                          bytes_number(header + 14, 4, false),
+                          bytes_number(header + 18, 4, false)};
         for (int i = 0; i < header[26]; i++)
             page->end += header[PAGE_HEADER_BYTES + i];
         return true;
@@ -44,19 +44,19 @@ static bool find_page(Reader *reader, int64_t offset, int64_t limit, Page *page)
 }
 
 // A link that was cut short ends within its last page.
-static bool next_page(Reader *reader, Page *page) {
+static bool next_page(SoundReader *reader, OggPage *page) {
     return find_page(reader, reader_has(reader, page->end, "OggS") ? page->end : page->body,
                      reader->size, page);
 }
 
 // A long link is crossed in leaps of an eighth of the way so far. A new link would count its pages
 // and samples from 0 again, and could not catch up in so short a way.
-static int64_t find_link_end(Reader *reader, Page page) {
+static int64_t find_link_end(SoundReader *reader, OggPage page) {
     int64_t walk_until = 0;
     while (!page.is_first) {
         int64_t leap = page.offset / 8, goal = page.end + leap;
         if (leap >= LEAST_LEAP_BYTES && page.offset >= walk_until) {
-            Page far;
+            OggPage far;
             if (find_page(reader, goal, goal + MAX_PAGE_BYTES, &far) && far.serial == page.serial &&
                 far.sequence > page.sequence && far.granule > page.granule) {
                 page = far;
@@ -72,7 +72,7 @@ static int64_t find_link_end(Reader *reader, Page page) {
 
 // vorbisfile cannot find the first page of sound unless it follows the headers at once, and a
 // Skeleton ends between the two.
-static void hide_pages_after_headers(Reader *reader, Page page) {
+static void hide_pages_after_headers(SoundReader *reader, OggPage page) {
     uint64_t serial = page.serial;
     int64_t own_end = page.end, gap_start = 0, gap_end = 0;
     while ((page.serial != serial || (int64_t)page.granule <= 0) && next_page(reader, &page)) {
@@ -95,7 +95,7 @@ static size_t vorbis_read_bytes(void *bytes, size_t size, size_t count, void *re
 }
 
 static long vorbis_tell(void *reader) {
-    return (long)((Reader *)reader)->cursor;
+    return (long)((SoundReader *)reader)->cursor;
 }
 
 static int64_t vorbis_decode(Link *link, Samples *samples) {
@@ -153,7 +153,7 @@ static void assign_speakers(unsigned char *page, int size) {
 
 static int opus_read_bytes(void *reader, unsigned char *bytes, int size) {
     size = (int)reader_next(reader, bytes, size);
-    if (((Reader *)reader)->cursor == size)
+    if (((SoundReader *)reader)->cursor == size)
         assign_speakers(bytes, size);
     return size;
 }
@@ -163,7 +163,7 @@ static int opus_seek_bytes(void *reader, opus_int64 offset, int whence) {
 }
 
 static opus_int64 opus_tell(void *reader) {
-    return ((Reader *)reader)->cursor;
+    return ((SoundReader *)reader)->cursor;
 }
 
 static int64_t opus_decode_piece(Link *link, Samples *samples) {
@@ -207,8 +207,8 @@ static bool opus_open(Link *link, Error *error) {
 
 // A link begins with the first pages of all its streams, such as a Skeleton, a video and the sound.
 bool ogg_open(Link *link, Error *error) {
-    Reader *reader = &link->reader;
-    Page page, sound = {0};
+    SoundReader *reader = &link->reader;
+    OggPage page, sound = {0};
     bool more = find_page(reader, 0, reader->size, &page);
     for (; more && page.is_first; more = next_page(reader, &page))
         if (!sound.is_first && (reader_has(reader, page.body, "\1vorbis") ||

@@ -5,14 +5,14 @@
 
 #include "base/geometry.h"
 
-void reader_hide(Reader *reader, int64_t start, int64_t end) {
+void reader_hide(SoundReader *reader, int64_t start, int64_t end) {
     int64_t before = reader->gaps.count ? array_last(&reader->gaps)->shift : 0;
-    *array_push(&reader->gaps) = (Gap){start, before + end - start};
+    *array_push(&reader->gaps) = (HiddenRange){start, before + end - start};
     reader->size -= end - start;
     reader->window_start = reader->window_end = 0;
 }
 
-static size_t count_gaps_up_to(const Reader *reader, int64_t offset) {
+static size_t count_gaps_up_to(const SoundReader *reader, int64_t offset) {
     size_t low = 0, high = reader->gaps.count;
     while (low < high) {
         size_t middle = (low + high) / 2;
@@ -24,7 +24,7 @@ static size_t count_gaps_up_to(const Reader *reader, int64_t offset) {
     return low;
 }
 
-size_t reader_read(const Reader *reader, int64_t offset, void *bytes, size_t size) {
+size_t reader_read(const SoundReader *reader, int64_t offset, void *bytes, size_t size) {
     size_t done = 0;
     for (size_t got = 1; got && done < size && offset >= 0 && offset < reader->size;) {
         size_t passed = count_gaps_up_to(reader, offset);
@@ -39,7 +39,7 @@ size_t reader_read(const Reader *reader, int64_t offset, void *bytes, size_t siz
     return done;
 }
 
-const uint8_t *reader_peek(Reader *reader, int64_t offset, size_t size) {
+const uint8_t *reader_peek(SoundReader *reader, int64_t offset, size_t size) {
     if (offset < reader->window_start || offset + (int64_t)size > reader->window_end) {
         size_t held = 0;
         if (offset >= reader->window_start && offset < reader->window_end) {
@@ -55,27 +55,27 @@ const uint8_t *reader_peek(Reader *reader, int64_t offset, size_t size) {
     return reader->window + (offset - reader->window_start);
 }
 
-bool reader_has(Reader *reader, int64_t offset, const char *magic) {
+bool reader_has(SoundReader *reader, int64_t offset, const char *magic) {
     return memcmp(reader_peek(reader, offset, strlen(magic)), magic, strlen(magic)) == 0;
 }
 
-int64_t reader_number(Reader *reader, int64_t offset, int size) {
+int64_t reader_number(SoundReader *reader, int64_t offset, int size) {
     uint64_t number = bytes_number(reader_peek(reader, offset, size), size, reader->big_endian);
     return (int64_t)MIN(number, UINT64_C(1) << 60);
 }
 
-double reader_float(Reader *reader, int64_t offset, int size) {
+double reader_float(SoundReader *reader, int64_t offset, int size) {
     return bits_float(bytes_number(reader_peek(reader, offset, size), size, reader->big_endian),
                       size);
 }
 
-size_t reader_next(Reader *reader, void *bytes, size_t size) {
+size_t reader_next(SoundReader *reader, void *bytes, size_t size) {
     size = reader_read(reader, reader->cursor, bytes, size);
     reader->cursor += (int64_t)size;
     return size;
 }
 
-bool reader_seek(Reader *reader, int64_t offset, int whence) {
+bool reader_seek(SoundReader *reader, int64_t offset, int whence) {
     int64_t from = whence == SEEK_SET ? 0 : whence == SEEK_CUR ? reader->cursor : reader->size;
     if (offset < -from || offset > reader->size - from)
         return false;

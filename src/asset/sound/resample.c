@@ -29,10 +29,10 @@ static double weight_at(double distance) {
            bessel_i0(KAISER_BETA * sqrt(1 - across * across));
 }
 
-static Filter *filter_create(double step) {
+static SincFilter *filter_create(double step) {
     int reach = 4 * (int)ceil(REACH * step / 4), phases = (int)ceil(PHASES / step);
     size_t taps = 2 * (size_t)reach;
-    Filter *filter = memory_zeroed(1, sizeof *filter + (phases + 1) * taps * sizeof(float));
+    SincFilter *filter = memory_zeroed(1, sizeof *filter + (phases + 1) * taps * sizeof(float));
     filter->reach = reach;
     filter->phases = phases;
     for (int phase = 0; phase <= phases; phase++) {
@@ -47,14 +47,14 @@ static Filter *filter_create(double step) {
     return filter;
 }
 
-const Filter *filters_find(Filters *filters, double step) {
+const SincFilter *filters_find(SincFilters *filters, double step) {
     int index = step <= 1 ? 0 : (int)ceil(log2(step) * FILTERS_AN_OCTAVE);
     if (!filters->by_step[index])
         filters->by_step[index] = filter_create(exp2((double)index / FILTERS_AN_OCTAVE));
     return filters->by_step[index];
 }
 
-void filters_free(Filters *filters) {
+void filters_free(SincFilters *filters) {
     for (size_t i = 0; i < COUNT_OF(filters->by_step); i++)
         free(filters->by_step[i]);
 }
@@ -64,7 +64,7 @@ static inline float total(Four sums) {
 }
 
 // Inlined once for each number of channels.
-static inline __attribute__((always_inline)) void convolve(const Filter *filter, int channels,
+static inline __attribute__((always_inline)) void convolve(const SincFilter *filter, int channels,
                                                            float *const source[2], double position,
                                                            double step, int count,
                                                            float *const output[2]) {
@@ -87,7 +87,7 @@ static inline __attribute__((always_inline)) void convolve(const Filter *filter,
     }
 }
 
-void resample(const Filter *filter, int channels, float *const source[2], double position,
+void resample(const SincFilter *filter, int channels, float *const source[2], double position,
               double step, int count, float *const output[2]) {
     if (step == 1 && position == 0)
         for (int c = 0; c < channels; c++)

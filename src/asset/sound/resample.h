@@ -9,21 +9,21 @@ enum {
     FILTERS_AN_OCTAVE = 8,
 };
 
-typedef struct Filter {
+typedef struct SincFilter {
     int reach, phases;
     float weights[]; // phases + 1 rows of 2 * reach
-} Filter;
+} SincFilter;
 
 // Starts as all zeros. Above a step of 1 the filter must narrow, or high notes would alias.
-typedef struct Filters {
-    Filter *by_step[6 * FILTERS_AN_OCTAVE + 1];
-} Filters;
+typedef struct SincFilters {
+    SincFilter *by_step[6 * FILTERS_AN_OCTAVE + 1];
+} SincFilters;
 
 // Makes the filter on first use. It lasts until filters_free.
-const Filter *filters_find(Filters *filters, double step);
-void filters_free(Filters *filters);
+const SincFilter *filters_find(SincFilters *filters, double step);
+void filters_free(SincFilters *filters);
 
 // Writes the signal at `position`, `position + step` and so on, where position 0 is
 // `source[c][filter->reach - 1]`.
-void resample(const Filter *filter, int channels, float *const source[2], double position,
+void resample(const SincFilter *filter, int channels, float *const source[2], double position,
               double step, int count, float *const output[2]);

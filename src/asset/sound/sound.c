@@ -1,9 +1,11 @@
 #include "asset/sound/sound.h"
 
-#include "asset/sound/link.h"
+#include "asset/sound/codecs.h"
 #include "asset/sound/resample.h"
 #include "base/geometry.h"
 
+// An MP3 that was cut from a broadcast begins in the middle of a frame.
+enum { MP3_SLACK_BYTES = 4096 };
 enum { RESAMPLED_FRAMES = 512 };
 // A float file may go past full scale, but not so far that a sum overflows.
 #define LOUDEST 16.0f
@@ -29,10 +31,30 @@ struct Decoder {
     int64_t piece_start, piece_end;
 
     // For a link of a lower rate: its frames around the last that were resampled.
-    Filters filters;
+    SincFilters filters;
     Samples recent, planes;
     int64_t recent_start;
 };
+
+static bool open_link(Link *link, ByteSource file, int64_t start, int64_t size, Error *error) {
+    *link = (Link){.reader = {file, start, size}, .end = size};
+    SoundReader *reader = &link->reader;
+    // Taggers put ID3 before any format, and some leave more padding than the tag counts.
+    int64_t tagged = id3_skip(reader, 0), padded = tagged;
+    while (padded < size && *reader_peek(reader, padded, 1) == 0)
+        padded = id3_skip(reader, padded + 1);
+    if (tagged)
+        link_skip(link, padded);
+
+    if (reader_has(reader, 0, "OggS"))
+        return ogg_open(link, error);
+    if (reader_has(reader, 0, "fLaC"))
+        return flac_open(link, error);
+    HeaderParser *parse = chunks_recognise(reader);
+    if (parse || (parse = headers_recognise(reader)))
+        return blocks_open(link, parse, error);
+    return mp3_open(link, tagged ? size : padded + MP3_SLACK_BYTES, error);
+}
 
 static void close_link(Decoder *decoder) {
     link_close(&decoder->link);
@@ -63,7 +85,7 @@ static bool find_links(Decoder *decoder, Error *error) {
     bool failed = false;
     for (int64_t offset = 0, end; offset < size; offset = end) {
         close_link(decoder);
-        bool opened = link_open(link, decoder->file, offset, size - offset, error);
+        bool opened = open_link(link, decoder->file, offset, size - offset, error);
         end = link->reader.start + link->end;
         if (!opened && !link->is_damaged)
             return false;
@@ -203,7 +225,7 @@ static bool fill_recent(Decoder *decoder, int64_t first, int64_t count) {
 static int64_t read_resampled(Decoder *decoder, int64_t first, int64_t count, float *samples) {
     int channels = decoder->format.channels, rate = decoder->format.rate;
     double step = (double)decoder->link.rate / rate;
-    const Filter *filter = filters_find(&decoder->filters, step);
+    const SincFilter *filter = filters_find(&decoder->filters, step);
     count = MIN(count, RESAMPLED_FRAMES);
     int64_t scaled = first * decoder->link.rate;
     double fraction = (double)(scaled % rate) / rate;
@@ -234,7 +256,7 @@ static const LinkPlace *enter_link(Decoder *decoder, int64_t frame) {
     decoder->link_index = (size_t)(place - decoder->places.items);
     close_link(decoder);
     Error error;
-    if (link_open(link, decoder->file, place->offset, place->size, &error) &&
+    if (open_link(link, decoder->file, place->offset, place->size, &error) &&
         link->rate == place->own_rate && MIN(link->channels, 2) <= decoder->format.channels)
         return place;
     close_link(decoder);

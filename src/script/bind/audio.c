@@ -5,17 +5,17 @@
 #define CLIP_HANDLE "moth.sound"
 
 static int release_clip(lua_State *L) {
-    clip_release(*(Clip **)lua_touserdata(L, 1));
+    clip_release(*(SoundClip **)lua_touserdata(L, 1));
     return 0;
 }
 
 // (path) gives handle, seconds, loop start, loop end.
 static int load_sound(lua_State *L) {
     const char *path = luaL_checkstring(L, 1);
-    Clip **handle = lua_newuserdata(L, sizeof(Clip *));
+    SoundClip **handle = lua_newuserdata(L, sizeof(SoundClip *));
     *handle = NULL;
     luaL_setmetatable(L, CLIP_HANDLE);
-    const Clip *clip = *handle = clip_load(path, &host_of(L)->script->error);
+    const SoundClip *clip = *handle = clip_load(path, &host_of(L)->script->error);
     if (!clip)
         return host_return_error(L);
     // The collector cannot see the samples, so it is told of their weight.
@@ -29,7 +29,7 @@ static int load_sound(lua_State *L) {
 
 // (voice, handle, bus, loop start, loop end, fade in)
 static int start_voice(lua_State *L) {
-    voice_start(host_of(L)->audio, (int)lua_tonumber(L, 1), *(Clip **)lua_touserdata(L, 2),
+    voice_start(host_of(L)->audio, (int)lua_tonumber(L, 1), *(SoundClip **)lua_touserdata(L, 2),
                 (int)lua_tonumber(L, 3), lua_tonumber(L, 4), lua_tonumber(L, 5),
                 lua_tonumber(L, 6));
     return 0;

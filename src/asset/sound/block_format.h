@@ -2,7 +2,8 @@
 // many older ones. A block of uncompressed sound is one frame.
 #pragma once
 
-#include "asset/sound/link.h"
+#include "asset/sound/format.h"
+#include "asset/sound/reader.h"
 
 typedef enum Encoding {
     ENCODING_UNKNOWN,
@@ -43,11 +44,8 @@ typedef struct BlockFormat {
 } BlockFormat;
 
 // Leaves the offset at 0 if a part of the header is missing.
-typedef void HeaderParser(Reader *reader, BlockFormat *format);
+typedef void HeaderParser(SoundReader *reader, BlockFormat *format);
 
 // These give NULL for a file that is of none of their formats.
-HeaderParser *chunks_recognise(Reader *reader);
-HeaderParser *headers_recognise(Reader *reader);
-
-bool blocks_open(Link *link, HeaderParser *parse, Error *error);
-bool alac_open(Link *link, const BlockFormat *format, Error *error);
+HeaderParser *chunks_recognise(SoundReader *reader);
+HeaderParser *headers_recognise(SoundReader *reader);
