@@ -6,7 +6,7 @@
 #include "render/software/software.h"
 #include "render/vulkan/gpu.h"
 
-typedef enum Choice { SOFTWARE, ANY_VULKAN, HARDWARE_VULKAN } Choice;
+typedef enum BackendChoice { SOFTWARE, ANY_VULKAN, HARDWARE_VULKAN } BackendChoice;
 
 static const char *setting(const char *name) {
     const char *value = getenv(name);
@@ -38,7 +38,7 @@ static Backend *create_software(Window *window, Error *error) {
     return software_create(window, &options, error);
 }
 
-static Backend *create(Choice choice, Window *window, Error *error) {
+static Backend *create(BackendChoice choice, Window *window, Error *error) {
     if (choice == SOFTWARE)
         return create_software(window, error);
     GpuOptions options = {.hardware_only = choice == HARDWARE_VULKAN,
@@ -48,7 +48,7 @@ static Backend *create(Choice choice, Window *window, Error *error) {
 }
 
 // A window that was made for Vulkan is of no use to the other backend, so it goes with a failure.
-static Backend *open_one(Choice choice, const WindowOptions *wanted, Window **window,
+static Backend *open_one(BackendChoice choice, const WindowOptions *wanted, Window **window,
                          Error *error) {
     if (!wanted)
         return create(choice, NULL, error);

@@ -9,10 +9,10 @@ enum { TAB_SPACES = 4 };
 #define BLACK 0xff000000
 
 // Where a glyph lies in the strip, and from the top left of its place in a line.
-typedef struct Letter {
+typedef struct DebugGlyph {
     Rect rect;
     Point corner;
-} Letter;
+} DebugGlyph;
 
 typedef struct Drawing {
     ARRAY(Sprite) sprites;
@@ -22,7 +22,7 @@ typedef struct Drawing {
 struct DebugDraw {
     Atlas *atlas;
     BitmapFont *font;
-    Letter *letters;
+    DebugGlyph *letters;
     const AtlasImage *strip;    // a white texel, then every glyph
     const AtlasImage *unscaled; // a frame that is shown at another size, or NULL
     Size size;
@@ -38,8 +38,8 @@ static void make_strip(DebugDraw *debug) {
     GlyphArt *arts = memory_zeroed(font->glyphs.count, sizeof *arts);
     for (size_t i = 0; i < font->glyphs.count; i++) {
         GlyphArt art = arts[i] = bitmap_font_art(font, (uint32_t)i);
-        debug->letters[i] = (Letter){{size.width, 0, art.pixels.width, art.pixels.height},
-                                     {art.corner.x, art.corner.y + font->ascent}};
+        debug->letters[i] = (DebugGlyph){{size.width, 0, art.pixels.width, art.pixels.height},
+                                         {art.corner.x, art.corner.y + font->ascent}};
         size = (Size){size.width + art.pixels.width, MAX(size.height, art.pixels.height)};
     }
     debug->strip = atlas_reserve_apart(debug->atlas, size);
@@ -154,25 +154,25 @@ void debug_draw_picture(DebugDraw *debug, const AtlasImage *image, Rect box) {
                 box.width < image->rect.width ? SPRITE_LINEAR : 0);
 }
 
-typedef struct Step {
+typedef struct NextGlyph {
     uint32_t glyph;
     int bytes, advance;
-} Step;
+} NextGlyph;
 
-static Step read_character(const DebugDraw *debug, const char *text, size_t size) {
+static NextGlyph read_character(const DebugDraw *debug, const char *text, size_t size) {
     uint32_t character;
     int bytes = utf8_decode(text, size, &character);
     bool tab = *text == '\t';
     uint32_t glyph = bytes ? bitmap_font_find(debug->font, tab ? ' ' : character) : MISSING_GLYPH;
     int advance = (int)debug->font->glyphs.items[glyph].advance * (tab ? TAB_SPACES : 1);
-    return (Step){glyph, MAX(bytes, 1), advance * debug->scale};
+    return (NextGlyph){glyph, MAX(bytes, 1), advance * debug->scale};
 }
 
 int debug_draw_text(DebugDraw *debug, int x, int y, uint32_t color, const char *text, size_t size) {
     int scale = debug->scale;
     for (size_t at = 0; at < size && text[at];) {
-        Step step = read_character(debug, text + at, size - at);
-        const Letter *letter = &debug->letters[step.glyph];
+        NextGlyph step = read_character(debug, text + at, size - at);
+        const DebugGlyph *letter = &debug->letters[step.glyph];
         Point corner = {x + letter->corner.x * scale, y + letter->corner.y * scale};
         if (!rect_is_empty(letter->rect))
             add_quad(&debug->drawn, &debug->target, &(Region){debug->strip, letter->rect, 0, 0},
@@ -186,7 +186,7 @@ int debug_draw_text(DebugDraw *debug, int x, int y, uint32_t color, const char *
 static size_t measure(const DebugDraw *debug, const char *text, size_t size, int most, int *width) {
     size_t at = 0;
     for (*width = 0; at < size && text[at];) {
-        Step step = read_character(debug, text + at, size - at);
+        NextGlyph step = read_character(debug, text + at, size - at);
         if (step.advance > most - *width)
             break;
         *width += step.advance;

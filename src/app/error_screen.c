@@ -24,16 +24,16 @@ enum { WHEEL_ROWS = 3, PAGE_ROWS = 10 };
 #define REDRAW_SECONDS 0.25
 static const Size COMFORTABLE = {480, 270}; // at a scale of 1
 
-typedef struct Line {
+typedef struct ErrorLine {
     char *text;
     uint32_t color;
     bool marked; // the line of the error
-} Line;
+} ErrorLine;
 
 struct ErrorScreen {
     Game *game;
     DebugDraw *debug;
-    ARRAY(Line) lines;
+    ARRAY(ErrorLine) lines;
     int scroll; // in rows; drawing brings it within range
     bool copied;
     double next_draw;
@@ -44,7 +44,7 @@ struct ErrorScreen {
 static void add_line(ErrorScreen *screen, const char *text, size_t size, uint32_t color) {
     Text line = {0};
     text_append(&line, text, size - (size && text[size - 1] == '\r'));
-    *array_push(&screen->lines) = (Line){.text = line.items, color};
+    *array_push(&screen->lines) = (ErrorLine){.text = line.items, color};
 }
 
 static void add_lines(ErrorScreen *screen, const char *text, const char *end, uint32_t color) {
@@ -146,7 +146,7 @@ typedef struct Column {
     bool draws;
 } Column;
 
-static void flow(Column *column, Line line) {
+static void flow(Column *column, ErrorLine line) {
     const char *text = line.text;
     do {
         size_t size = row_size(column->debug, text, column->width);
@@ -162,7 +162,7 @@ static void flow(Column *column, Line line) {
     } while (*text);
 }
 
-static int height_of(Column column, const Line *lines, size_t count) {
+static int height_of(Column column, const ErrorLine *lines, size_t count) {
     column.top = 0;
     column.draws = false;
     for (size_t i = 0; i < count; i++)
@@ -180,7 +180,7 @@ static void lay_out(ErrorScreen *screen, const Viewport *viewport, const char *f
     Column column = {debug, margin, window_px.width - 2 * margin, (DEBUG_LINE_HEIGHT + 1) * scale,
                      .draws = true};
 
-    Line keys = {.text = (char *)footer, QUIET};
+    ErrorLine keys = {.text = (char *)footer, QUIET};
     int strip = height_of(column, &keys, 1) + margin;
     if (strip > window_px.height / 3) // the error comes first
         strip = 0;

@@ -180,7 +180,7 @@ static bool is_named(const Option *option, const char *word) {
            (option->short_name && strcmp(word, option->short_name) == 0);
 }
 
-static const Option *find_option(Command command, const char *word, Error *error) {
+static const Option *find_option(CliCommand command, const char *word, Error *error) {
     const Option *elsewhere = NULL;
     Spelling spelling = spelling_start(word);
     for (const Option *option = OPTIONS; option < OPTIONS + COUNT_OF(OPTIONS); option++) {
@@ -282,7 +282,7 @@ bool options_parse(Options *options, int count, char **words, const char *own_ga
     char **word = words + (count > 0);
     for (size_t i = 0; count > 1 && i < COUNT_OF(COMMANDS); i++) {
         if (strcmp(words[1], COMMANDS[i]) == 0) {
-            options->command = (Command)i;
+            options->command = (CliCommand)i;
             word++;
         }
     }

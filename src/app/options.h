@@ -10,7 +10,7 @@ enum { EXIT_FAILED = 1, EXIT_USAGE = 2 }; // the second also for having nothing 
 // A process that halts starts another with this and its message before the words that it was given.
 #define HALTED_WORD "--halted"
 
-typedef enum Command {
+typedef enum CliCommand {
     COMMAND_RUN,
     COMMAND_TEST,
     COMMAND_PACK,
@@ -19,11 +19,11 @@ typedef enum Command {
     COMMAND_INFO,
     COMMAND_HELP,
     COMMAND_VERSION,
-} Command;
+} CliCommand;
 
 // Strings point into argv, and are NULL when not given.
 typedef struct Options {
-    Command command;
+    CliCommand command;
     char **words; // all of argv
     const char *game, *backend;
     const char *halted; // see HALTED_WORD

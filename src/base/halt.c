@@ -4,20 +4,20 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-typedef struct Step {
+typedef struct HaltHook {
     HaltStep *run;
     void *context;
-} Step;
+} HaltHook;
 
-static _Thread_local Step locator;
-static Step outlet;
+static _Thread_local HaltHook locator;
+static HaltHook outlet;
 
 void halt_set_locator(HaltStep *locate, void *context) {
-    locator = (Step){locate, context};
+    locator = (HaltHook){locate, context};
 }
 
 void halt_set_outlet(HaltStep *deliver, void *context) {
-    outlet = (Step){deliver, context};
+    outlet = (HaltHook){deliver, context};
 }
 
 void halt(const char *format, ...) {

@@ -22,25 +22,26 @@ typedef struct Tracer {
     Affine view;
 } Tracer;
 
-static void set_box(Figure *figure, Bounds box) {
+static void set_box(InspectedShape *figure, Bounds box) {
     const Point corners[] = {
         {box.left, box.top}, {box.right, box.top}, {box.right, box.bottom}, {box.left, box.bottom}};
     figure->corner_count = COUNT_OF(corners);
     memcpy(figure->corners, corners, sizeof corners);
 }
 
-static bool hand_over(const Tracer *tracer, Figure *figure, const Affine *to_screen) {
+static bool hand_over(const Tracer *tracer, InspectedShape *figure, const Affine *to_screen) {
     for (int i = 0; i < figure->corner_count; i++)
         figure->corners[i] = affine_apply(to_screen, figure->corners[i]);
     return tracer->visit(tracer->context, figure);
 }
 
 static bool trace_rectangle(void *tracer, const Affine *to_screen, Bounds rectangle) {
-    Figure figure = {.kind = FIGURE_RECTANGLE};
+    InspectedShape figure = {.kind = FIGURE_RECTANGLE};
     set_box(&figure, rectangle);
     bool has_size = rectangle.right != rectangle.left || rectangle.bottom != rectangle.top;
     return (!has_size || hand_over(tracer, &figure, to_screen)) &&
-           hand_over(tracer, &(Figure){.kind = FIGURE_ORIGIN, .corner_count = 1}, to_screen);
+           hand_over(tracer, &(InspectedShape){.kind = FIGURE_ORIGIN, .corner_count = 1},
+                     to_screen);
 }
 
 void script_outline_objects(Script *script, double between, FigureVisitor *visit, void *context) {
@@ -50,10 +51,10 @@ void script_outline_objects(Script *script, double between, FigureVisitor *visit
 
 static bool trace_solid(void *context, const Solid *solid) {
     const Tracer *tracer = context;
-    Figure figure = {.kind = body_is_sensor(tracer->collision, solid->body) ? FIGURE_SENSOR
-                             : solid->one_way                               ? FIGURE_ONE_WAY
-                             : solid->is_tile                               ? FIGURE_TILE
-                                                                            : FIGURE_BODY};
+    InspectedShape figure = {.kind = body_is_sensor(tracer->collision, solid->body) ? FIGURE_SENSOR
+                                     : solid->one_way                               ? FIGURE_ONE_WAY
+                                     : solid->is_tile                               ? FIGURE_TILE
+                                                                                    : FIGURE_BODY};
     ColliderShape shape = solid->shape;
     if (solid->corner_count) {
         figure.corner_count = solid->corner_count;

@@ -21,14 +21,14 @@ typedef enum FigureKind {
 enum { FIGURE_MAX_CORNERS = 24 };
 
 // A closed outline, in logical pixels of the screen.
-typedef struct Figure {
+typedef struct InspectedShape {
     FigureKind kind;
     int corner_count;
     Point corners[FIGURE_MAX_CORNERS];
-} Figure;
+} InspectedShape;
 
 // Returns false to be given no more, though some may still come.
-typedef bool FigureVisitor(void *context, const Figure *figure);
+typedef bool FigureVisitor(void *context, const InspectedShape *figure);
 
 // Both visit what is in view `between` the last two ticks. Bodies are where the last one left them.
 void script_outline_objects(Script *script, double between, FigureVisitor *visit, void *context);

@@ -52,7 +52,7 @@ static void append_time(Profile *profile, const char *key, int64_t ns) {
     text_format(&profile->unwritten, ",\"%s\":%" PRId64 ".%03d", key, ns / 1000, (int)(ns % 1000));
 }
 
-static void begin_event(Profile *profile, char type, Lane lane, const char *name) {
+static void begin_event(Profile *profile, char type, ProfileLane lane, const char *name) {
     text_format(&profile->unwritten, ",\n{\"ph\":\"%c\",\"pid\":1,\"tid\":%d,\"name\":", type,
                 lane);
     append_name(profile, name);
@@ -66,7 +66,7 @@ static void end_event(Profile *profile, const char *key, int64_t value) {
         write_events(profile, false, &(Error){""}); // a failure lasts
 }
 
-static void add_label(Profile *profile, Lane lane, const char *what, const char *label) {
+static void add_label(Profile *profile, ProfileLane lane, const char *what, const char *label) {
     begin_event(profile, 'M', lane, what);
     append(profile, ",\"args\":{\"name\":");
     append_name(profile, label);

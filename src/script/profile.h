@@ -9,10 +9,10 @@
 typedef struct Profile Profile;
 
 // Spans of one lane lie inside each other or apart. runtime/api/profile.lua has the same numbers.
-typedef enum Lane { LANE_GAME = 1, LANE_DRAW_SUMS } Lane;
+typedef enum ProfileLane { LANE_GAME = 1, LANE_DRAW_SUMS } ProfileLane;
 
 typedef struct TimeSpan {
-    Lane lane;
+    ProfileLane lane;
     const char *category, *name;
     int64_t start_ns, end_ns;
     const char *key; // of `value`, or NULL

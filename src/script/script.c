@@ -11,6 +11,7 @@
 #include "script/bodies.h"
 #include "script/host.h"
 #include "script/serial.h"
+#include "script/testing.h"
 #include "script/traceback.h"
 
 // Caches age with each frame, and with this many ticks where no frame is drawn.
@@ -263,6 +264,21 @@ bool script_reload(Script *script, const Strings *paths, Error *error) {
 bool script_finish(Script *script, Error *error) {
     script->setup.window = NULL;
     return call_back(script, "finish", ALLOW_CALLBACK, error);
+}
+
+void script_cancel_quit(Script *script) {
+    newest_host(script)->wants_quit = false;
+}
+
+bool script_run_test(Script *script, const TestDriver *driver, const char *path, int number,
+                     Error *error) {
+    script->driver = driver;
+    script_push_callback(script, "test");
+    lua_pushstring(script->L, path);
+    lua_pushinteger(script->L, number);
+    bool ok = script_call(script, 2, ALLOW_ANY_TIME, error);
+    script->driver = NULL;
+    return ok;
 }
 
 bool script_wants_quit(const Script *script, int *status) {

@@ -46,9 +46,9 @@ static const Pass *build_frame(Game *game, double between, Error *error) {
     return script_read(game->script, error) ? game_build_frame(game, between, error) : NULL;
 }
 
-static bool draw(void *context, Error *error) {
+static bool finish(void *context, Error *error) {
     Game *game = ((Worker *)context)->game;
-    return game_build_frame(game, 1, error);
+    return game_build_frame(game, 1, error) && game_finish(game, error);
 }
 
 static bool count(void *context, Error *error) {
@@ -141,7 +141,8 @@ static bool replay(void *context, const char *path, bool checked, Error *error) 
     int status = 0;
     while (ok && !game_is_over(game, &status))
         // A recording that was cut off may have failed in the frame after its last whole tick.
-        ok = (game->stats.ticks != replay_last_checked_tick(game->replay) || draw(worker, error)) &&
+        ok = (game->stats.ticks != replay_last_checked_tick(game->replay) ||
+              game_build_frame(game, 1, error)) &&
              game_tick(game, error);
     // Players end most recordings by quitting, and the test goes on from there.
     if (ok && status == 0 && game->stats.ticks >= replay_last_tick(game->replay))
@@ -175,7 +176,7 @@ static bool run(Worker *worker, int number, Error *error) {
     game->trusted = worker->trusted;
     game->stats.backend = game->stats.device = worker->backend;
     game->opening.saves = saves_create_in_memory(game->config.id);
-    TestDriver driver = {worker,  declare,  step,    draw,   count,
+    TestDriver driver = {worker,  declare,  step,    finish, count,
                          picture, snapshot, restart, replay, record};
     bool ok = game_start(game, error) &&
               script_run_test(game->script, &driver, worker->file, number, error);

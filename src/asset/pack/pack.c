@@ -25,31 +25,31 @@ enum { BLOCK_BYTES = 1 << 18, TRIAL_BYTES = 1 << 20 };
 typedef enum Method { STORED = 0, DEFLATED = 8 } Method;
 
 // Some bytes, as far as a zip archive describes them.
-typedef struct Span {
+typedef struct CheckedBytes {
     int64_t size;
     uLong crc;
-} Span;
+} CheckedBytes;
 
-typedef struct Entry {
+typedef struct PackEntry {
     const char *path;
     ByteSource source;
     int64_t data_offset;
     Method method;
-    Span plain, packed;
-} Entry;
+    CheckedBytes plain, packed;
+} PackEntry;
 
 struct PackWriter {
     PackSink *sink;
     void *context;
-    Span written;
+    CheckedBytes written;
     Text directory, record;
     int file_count;
     z_stream deflater;
     Bytef plain[BLOCK_BYTES], packed[BLOCK_BYTES];
 };
 
-static void span_extend(Span *span, const void *bytes, size_t size) {
-    *span = (Span){span->size + (int64_t)size, crc32_z(span->crc, bytes, size)};
+static void extend(CheckedBytes *span, const void *bytes, size_t size) {
+    *span = (CheckedBytes){span->size + (int64_t)size, crc32_z(span->crc, bytes, size)};
 }
 
 PackWriter *pack_writer_create(PackSink *sink, void *context) {
@@ -78,7 +78,7 @@ int64_t pack_own_bytes(void) {
 
 static bool append(PackWriter *writer, const Text *text, Error *error) {
     int64_t offset = writer->written.size;
-    span_extend(&writer->written, text_string(text), text->count);
+    extend(&writer->written, text_string(text), text->count);
     return writer->sink(writer->context, offset, text_string(text), text->count, error);
 }
 
@@ -102,18 +102,18 @@ static bool is_always_stored(const char *path) {
     return false;
 }
 
-static bool read_block(PackWriter *writer, Entry *entry, size_t *size, Error *error) {
+static bool read_block(PackWriter *writer, PackEntry *entry, size_t *size, Error *error) {
     ByteSource source = entry->source;
     *size = (size_t)MIN(BLOCK_BYTES, source.size - entry->plain.size);
     if (source.read(source.context, entry->plain.size, writer->plain, *size) != *size)
         return error_set(error, "%s: cannot read all of it", entry->path);
-    span_extend(&entry->plain, writer->plain, *size);
+    extend(&entry->plain, writer->plain, *size);
     return true;
 }
 
-static bool store(PackWriter *writer, Entry *entry, Error *error) {
+static bool store(PackWriter *writer, PackEntry *entry, Error *error) {
     entry->method = STORED;
-    entry->plain = (Span){0};
+    entry->plain = (CheckedBytes){0};
     for (size_t size; entry->plain.size < entry->source.size;) {
         int64_t offset = entry->data_offset + entry->plain.size;
         if (!read_block(writer, entry, &size, error) ||
@@ -124,7 +124,7 @@ static bool store(PackWriter *writer, Entry *entry, Error *error) {
     return true;
 }
 
-static bool deflate_block(PackWriter *writer, Entry *entry, size_t size, Error *error) {
+static bool deflate_block(PackWriter *writer, PackEntry *entry, size_t size, Error *error) {
     z_stream *stream = &writer->deflater;
     stream->next_in = writer->plain;
     stream->avail_in = (uInt)size;
@@ -136,13 +136,13 @@ static bool deflate_block(PackWriter *writer, Entry *entry, size_t size, Error *
         int64_t offset = entry->data_offset + entry->packed.size;
         if (!writer->sink(writer->context, offset, writer->packed, made, error))
             return false;
-        span_extend(&entry->packed, writer->packed, made);
+        extend(&entry->packed, writer->packed, made);
     } while (stream->avail_out == 0);
     return true;
 }
 
 // Leaves the entry STORED where deflating gains next to nothing, which it finds out early.
-static bool try_deflating(PackWriter *writer, Entry *entry, Error *error) {
+static bool try_deflating(PackWriter *writer, PackEntry *entry, Error *error) {
     deflateReset(&writer->deflater);
     for (size_t size; entry->plain.size < entry->source.size;) {
         if (!read_block(writer, entry, &size, error) || !deflate_block(writer, entry, size, error))
@@ -168,7 +168,7 @@ static bool is_utf8(const char *string) {
 }
 
 // What a file's two headers have in common.
-static void put_description(Text *record, const Entry *entry, size_t extra_bytes) {
+static void put_description(Text *record, const PackEntry *entry, size_t extra_bytes) {
     put(record, entry->method == DEFLATED ? 20 : 10, 2); // the version of zip that it needs
     put(record, is_utf8(entry->path) ? FLAG_UTF8 : 0, 2);
     put(record, entry->method, 2);
@@ -181,7 +181,7 @@ static void put_description(Text *record, const Entry *entry, size_t extra_bytes
     put(record, extra_bytes, 2);
 }
 
-static void list_entry(Text *directory, const Entry *entry, int64_t header_offset) {
+static void list_entry(Text *directory, const PackEntry *entry, int64_t header_offset) {
     text_append(directory, CENTRAL_SIGNATURE, 4);
     put(directory, MADE_ON_UNIX | 20, 2);
     put_description(directory, entry, 0);
@@ -193,8 +193,8 @@ static void list_entry(Text *directory, const Entry *entry, int64_t header_offse
 
 bool pack_add_file(PackWriter *writer, const char *path, ByteSource source, Error *error) {
     size_t extra_bytes = writer->file_count++ ? 0 : MARK_BYTES;
-    Span *written = &writer->written;
-    Entry entry = {.path = path, .source = source};
+    CheckedBytes *written = &writer->written;
+    PackEntry entry = {.path = path, .source = source};
     entry.data_offset = written->size + (int64_t)(LOCAL_BYTES + strlen(path) + extra_bytes);
     if (!is_always_stored(path) && !try_deflating(writer, &entry, error))
         return false;
@@ -216,7 +216,7 @@ bool pack_add_file(PackWriter *writer, const char *path, ByteSource source, Erro
 }
 
 // `sealed` ends where the digits of its checksum start.
-static void put_seal(Text *text, Span sealed) {
+static void put_seal(Text *text, CheckedBytes sealed) {
     text_format(text, SEAL_START "%d size %010" PRId64 " crc %08lx", PACK_VERSION,
                 sealed.size + CRC_DIGITS, sealed.crc);
 }
@@ -232,9 +232,9 @@ bool pack_finish(PackWriter *writer, int64_t *size, Error *error) {
     put(end, writer->written.size, 4);
     put(end, SEAL_BYTES, 2);
 
-    Span sealed = writer->written;
-    put_seal(end, (Span){sealed.size + (int64_t)end->count + SEAL_BYTES - CRC_DIGITS, 0});
-    span_extend(&sealed, end->items, end->count - CRC_DIGITS);
+    CheckedBytes sealed = writer->written;
+    put_seal(end, (CheckedBytes){sealed.size + (int64_t)end->count + SEAL_BYTES - CRC_DIGITS, 0});
+    extend(&sealed, end->items, end->count - CRC_DIGITS);
     end->count -= SEAL_BYTES;
     put_seal(end, sealed);
     *size = sealed.size + CRC_DIGITS;
@@ -300,11 +300,11 @@ static bool matches_seal(ByteSource file, const Text *seal) {
     if (size < SEAL_BYTES || size > file.size)
         return false;
     char *block = memory_resize(NULL, BLOCK_BYTES, 1);
-    Span sealed = {0};
+    CheckedBytes sealed = {0};
     for (size_t got = 1; got && sealed.size < size - CRC_DIGITS;) {
         size_t wanted = (size_t)MIN(BLOCK_BYTES, size - CRC_DIGITS - sealed.size);
         got = file.read(file.context, file.size - size + sealed.size, block, wanted);
-        span_extend(&sealed, block, got);
+        extend(&sealed, block, got);
     }
     free(block);
     Text expected = {0};

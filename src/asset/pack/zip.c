@@ -10,15 +10,15 @@ enum { CENTRAL_BYTES = 46, END_BYTES = 22, END_64_BYTES = 56, LOCATOR_BYTES = 20
 enum { TAIL_BYTES = END_64_BYTES + LOCATOR_BYTES + END_BYTES + 0xffff, MOST_BYTES = 1 << 28 };
 enum { STORED = 0, DEFLATED = 8, BZIP2 = 12, LZMA = 14 };
 
-typedef struct Entry {
+typedef struct ZipEntry {
     char *path;
     int method;
     uint32_t crc;
     atomic_bool passed;
-} Entry;
+} ZipEntry;
 
 struct ZipDirectory {
-    ARRAY(Entry) entries; // by path
+    ARRAY(ZipEntry) entries; // by path
 };
 
 static uint64_t number_at(const char *bytes, int size) {
@@ -53,7 +53,7 @@ static bool read_records(ByteSource file, Text *bytes) {
 }
 
 static int compare_paths(const void *a, const void *b) {
-    return strcmp(((const Entry *)a)->path, ((const Entry *)b)->path);
+    return strcmp(((const ZipEntry *)a)->path, ((const ZipEntry *)b)->path);
 }
 
 ZipDirectory *zip_directory_read(ByteSource archive) {
@@ -70,11 +70,11 @@ ZipDirectory *zip_directory_read(ByteSource archive) {
         for (char *slash = path; (slash = strchr(slash, '\\'));) // as programs for DOS write it
             *slash = '/';
         *array_push(&directory->entries) =
-            (Entry){path, (int)number_at(record + 10, 2), .crc = number_at(record + 16, 4)};
+            (ZipEntry){path, (int)number_at(record + 10, 2), .crc = number_at(record + 16, 4)};
     }
     array_free(&records);
     if (directory->entries.count) {
-        qsort(directory->entries.items, directory->entries.count, sizeof(Entry), compare_paths);
+        qsort(directory->entries.items, directory->entries.count, sizeof(ZipEntry), compare_paths);
         return directory;
     }
     free(directory);
@@ -101,8 +101,8 @@ static bool has_crc(ByteSource file, uint32_t expected) {
 }
 
 bool zip_check_file(ZipDirectory *directory, const char *path, ByteSource contents, Error *error) {
-    Entry *entry = bsearch(&(Entry){.path = (char *)path}, directory->entries.items,
-                           directory->entries.count, sizeof(Entry), compare_paths);
+    ZipEntry *entry = bsearch(&(ZipEntry){.path = (char *)path}, directory->entries.items,
+                              directory->entries.count, sizeof(ZipEntry), compare_paths);
     if (!entry || entry->passed)
         return true;
     if (entry->method != STORED && entry->method != DEFLATED)

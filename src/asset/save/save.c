@@ -34,13 +34,13 @@ typedef struct OpenTable {
     int items_left;
 } OpenTable;
 
-typedef struct Parser {
+typedef struct SaveParser {
     const char *at, *end; // the check follows `end`, so no conversion runs off
     int table_count;
     ARRAY(OpenTable) open; // innermost last
-} Parser;
+} SaveParser;
 
-static bool read_item(Parser *parser, SaveItem *item) {
+static bool read_item(SaveParser *parser, SaveItem *item) {
     if (parser->at >= parser->end)
         return false;
     item->type = (SaveType)*parser->at++;
@@ -68,7 +68,7 @@ static bool read_item(Parser *parser, SaveItem *item) {
     return false;
 }
 
-static bool read_items(Parser *parser, SaveVisitor *visit, void *context) {
+static bool read_items(SaveParser *parser, SaveVisitor *visit, void *context) {
     *array_push(&parser->open) = (OpenTable){0, 1};
     while (parser->open.count) {
         OpenTable *table = array_last(&parser->open);
@@ -97,7 +97,7 @@ const char *save_parse(const Text *file, SaveVisitor *visit, void *context) {
     if (end - start > SAVE_MAX_BYTES ||
         strtoull(end + strlen("check "), NULL, 16) != bytes_hash(start, end - start))
         return "is damaged: it is cut short or was changed";
-    Parser parser = {.at = body + 1, .end = end};
+    SaveParser parser = {.at = body + 1, .end = end};
     bool whole = read_items(&parser, visit, context);
     array_free(&parser.open);
     return whole ? NULL : "is damaged: its data is malformed";

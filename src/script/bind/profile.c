@@ -8,7 +8,7 @@ static double profile_now(Host *host) {
 // (lane, category, name, start, end, objects); the last may be nil.
 static int profile_span(lua_State *L) {
     profile_add(host_of(L)->script->setup.profile,
-                &(TimeSpan){(Lane)lua_tointeger(L, 1), luaL_checkstring(L, 2),
+                &(TimeSpan){(ProfileLane)lua_tointeger(L, 1), luaL_checkstring(L, 2),
                             luaL_checkstring(L, 3), (int64_t)lua_tonumber(L, 4),
                             (int64_t)lua_tonumber(L, 5), lua_isnumber(L, 6) ? "objects" : NULL,
                             (int64_t)lua_tonumber(L, 6)});

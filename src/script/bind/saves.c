@@ -15,10 +15,10 @@ static void push_slots(lua_State *L) {
     lua_newtable(L);
 }
 
-typedef struct Writer {
+typedef struct SaveEncoder {
     lua_State *L;
     int table_count, pending_count;
-} Writer;
+} SaveEncoder;
 
 static SaveItem number_item(lua_State *L) {
     double number = lua_tonumber(L, -1);
@@ -32,7 +32,7 @@ static SaveItem number_item(lua_State *L) {
     return (SaveItem){SAVE_REAL, .real = number};
 }
 
-static SaveItem table_item(Writer *writer) {
+static SaveItem table_item(SaveEncoder *writer) {
     lua_State *L = writer->L;
     int table = lua_gettop(L), count;
     lua_pushvalue(L, table);
@@ -57,7 +57,7 @@ static SaveItem table_item(Writer *writer) {
 }
 
 // Of the value on top of the stack. It has no type if a save cannot hold the value.
-static SaveItem item_of(Writer *writer) {
+static SaveItem item_of(SaveEncoder *writer) {
     lua_State *L = writer->L;
     switch (lua_type(L, -1)) {
     case LUA_TBOOLEAN: return (SaveItem){SAVE_BOOLEAN, .whole = lua_toboolean(L, -1)};
@@ -76,7 +76,8 @@ static bool encode(lua_State *L, Text *file) {
     lua_rawseti(L, PENDING, 1);
     text_clear(file);
     save_begin(file);
-    for (Writer writer = {L, .pending_count = 1}; writer.pending_count; lua_settop(L, PENDING)) {
+    for (SaveEncoder writer = {L, .pending_count = 1}; writer.pending_count;
+         lua_settop(L, PENDING)) {
         lua_rawgeti(L, PENDING, writer.pending_count--);
         SaveItem item = item_of(&writer);
         if (!item.type)

@@ -53,8 +53,7 @@ static int count_sprites(lua_State *L) {
 static int end_game(lua_State *L) {
     Drive drive = begin_drive(L);
     Host *host = newest_host(drive.script);
-    bool ok = host->ended || (drive.driver->draw(drive.driver->context, &drive.script->error) &&
-                              script_finish(drive.script, &drive.script->error));
+    bool ok = host->ended || drive.driver->finish(drive.driver->context, &drive.script->error);
     host->ended = true;
     return end_drive(L, drive, ok);
 }
@@ -207,19 +206,4 @@ void bind_test(lua_State *L, Host *host) {
         {0},
     };
     host_add(L, host, FUNCTIONS);
-}
-
-void script_cancel_quit(Script *script) {
-    newest_host(script)->wants_quit = false;
-}
-
-bool script_run_test(Script *script, const TestDriver *driver, const char *path, int number,
-                     Error *error) {
-    script->driver = driver;
-    script_push_callback(script, "test");
-    lua_pushstring(script->L, path);
-    lua_pushinteger(script->L, number);
-    bool ok = script_call(script, 2, ALLOW_ANY_TIME, error);
-    script->driver = NULL;
-    return ok;
 }

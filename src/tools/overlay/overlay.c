@@ -117,6 +117,7 @@ static void draw(Overlay *overlay, double between) {
         self->view.keys[key] = (KeyHint){KEY_NUMBERS[key], needs_shift(self, key)};
     const Viewport *viewport = &self->game->viewport;
     Panel panel = {.game = self->game,
+                   .pages = PAGES,
                    .view = &self->view,
                    .debug = self->debug,
                    .paused = overlay->paused,

@@ -121,9 +121,9 @@ static void draw_frames(Panel *panel) {
     panel_text(panel, 0, INK_DIM, "%s: %s", game->backend->name, game->backend->device);
 }
 
-typedef struct Label {
+typedef struct ShortText {
     char text[120];
-} Label;
+} ShortText;
 
 // The first page of a texture of the game's, and how many shared textures come before it.
 static AtlasPage find_texture(const Atlas *atlas, uint32_t texture, int *rank) {
@@ -134,8 +134,8 @@ static AtlasPage find_texture(const Atlas *atlas, uint32_t texture, int *rank) {
     return page;
 }
 
-static Label label_texture(const Game *game, uint32_t texture) {
-    Label label;
+static ShortText label_texture(const Game *game, uint32_t texture) {
+    ShortText label;
     int rank;
     AtlasPage page = find_texture(game->atlas, texture, &rank);
     const char *path = page.shared ? NULL : script_texture_path(game->script, texture);

@@ -71,7 +71,7 @@ typedef struct Outliner {
     bool left_out;
 } Outliner;
 
-static bool draw_figure(void *context, const Figure *figure) {
+static bool draw_figure(void *context, const InspectedShape *figure) {
     Outliner *outliner = context;
     Panel *panel = outliner->panel;
     if (outliner->count == MOST_OUTLINES) {
@@ -114,7 +114,7 @@ static void draw_header(Panel *panel) {
     draw_rule(panel, ROW_HEIGHT + 1);
     for (int page = 0, x = 0; page < PAGE_COUNT; page++) {
         bool open = page == (int)panel->view->page;
-        int end = panel_text(panel, x, open ? INK_BRIGHT : INK_DIM, "%s", PAGES[page].title);
+        int end = panel_text(panel, x, open ? INK_BRIGHT : INK_DIM, "%s", panel->pages[page].title);
         if (open)
             debug_draw_fill(panel->debug, panel_box(panel, x, ROW_HEIGHT, end - x - 1, 2),
                             INK_ACCENT);
@@ -150,7 +150,7 @@ static void draw_keys(Panel *panel) {
         {OVERLAY_HIDE, false, "hide"},
         {OVERLAY_PAUSE, panel->paused, panel->paused ? "resume" : "pause"},
         {OVERLAY_STEP, false, "step"},
-        {OVERLAY_NEXT, false, PAGES[view->page].next},
+        {OVERLAY_NEXT, false, panel->pages[view->page].next},
     };
     for (size_t i = 0; i < COUNT_OF(hints) && hints[i].effect; i++) {
         KeyHint key = view->keys[hints[i].key];
@@ -163,7 +163,7 @@ static void draw_keys(Panel *panel) {
 
 void panel_draw(Panel *panel) {
     const View *view = panel->view;
-    const PanelPage *page = &PAGES[view->page];
+    const PanelPage *page = &panel->pages[view->page];
     debug_draw_clip(panel->debug, panel->viewport->shown);
     bool all_outlined = draw_outlines(panel), has_legend = view->bounds || view->shapes;
     debug_draw_clip(panel->debug, (Rect){0, 0, panel->viewport->window_px.width,

@@ -42,6 +42,7 @@ typedef struct View {
 typedef struct Panel {
     const Game *game;
     const View *view;
+    const struct PanelPage *pages; // PAGES
     DebugDraw *debug;
     const Viewport *viewport;
     bool paused;
