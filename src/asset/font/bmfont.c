@@ -1,36 +1,38 @@
 // AngelCode's BMFont descriptions. The text and XML forms are the same records, spelt differently.
 #include <string.h>
 
+#include "asset/byte_reader.h"
 #include "asset/font/bitmap_font.h"
 #include "asset/xml.h"
 
 enum { MAX_POSITION = 65535, MAX_ATTRIBUTES = 32 };
 
 // The first fault is kept, so that a record can be read straight through.
-typedef struct Reader {
+typedef struct BmfontReader {
     BitmapFont *font;
     Error *error;
     bool failed, packed;
     long chars_promised, chars_read;
     const char *tag;
     const char *const *attributes; // name, value, ..., NULL
-} Reader;
+} BmfontReader;
 
-static const char *find(const Reader *reader, const char *name) {
+static const char *find(const BmfontReader *reader, const char *name) {
     for (const char *const *pair = reader->attributes; *pair; pair += 2)
         if (strcmp(pair[0], name) == 0)
             return pair[1];
     return NULL;
 }
 
-static const char *string(Reader *reader, const char *name) {
+static const char *string(BmfontReader *reader, const char *name) {
     const char *value = find(reader, name);
     if (!value && !reader->failed)
         reader->failed = !error_set(reader->error, "%s has no %s", reader->tag, name);
     return value ? value : "";
 }
 
-static double within(Reader *reader, const char *name, double value, double least, double most) {
+static double within(BmfontReader *reader, const char *name, double value, double least,
+                     double most) {
     if (value >= least && value <= most)
         return value;
     if (!reader->failed)
@@ -39,7 +41,7 @@ static double within(Reader *reader, const char *name, double value, double leas
     return least;
 }
 
-static double number(Reader *reader, const char *name, double least, double most) {
+static double number(BmfontReader *reader, const char *name, double least, double most) {
     const char *written = string(reader, name);
     char *end;
     double value = strtod(written, &end);
@@ -49,24 +51,24 @@ static double number(Reader *reader, const char *name, double least, double most
     return within(reader, name, value, least, most);
 }
 
-static double optional(Reader *reader, const char *name, double most, double otherwise) {
+static double optional(BmfontReader *reader, const char *name, double most, double otherwise) {
     return find(reader, name) ? number(reader, name, 0, most) : otherwise;
 }
 
-static double length(Reader *reader, const char *name) {
+static double length(BmfontReader *reader, const char *name) {
     return number(reader, name, -BITMAP_MAX_LENGTH, BITMAP_MAX_LENGTH);
 }
 
-static uint32_t character(Reader *reader, const char *name) {
+static uint32_t character(BmfontReader *reader, const char *name) {
     return (uint32_t)(int64_t)number(reader, name, -1, UINT32_MAX);
 }
 
-static Channel channel_of_mask(const Reader *reader, int mask) {
+static Channel channel_of_mask(const BmfontReader *reader, int mask) {
     bool single = mask == 1 || mask == 2 || mask == 4 || mask == 8;
     return reader->packed && single ? (Channel)__builtin_ctz(mask) : CHANNEL_ALL;
 }
 
-static void read_common(Reader *reader) {
+static void read_common(BmfontReader *reader) {
     static const char *const NAMES[] = {"blueChnl", "greenChnl", "redChnl", "alphaChnl"};
     BitmapFont *font = reader->font;
     font->line_height = number(reader, "lineHeight", 1, BITMAP_MAX_LENGTH);
@@ -76,7 +78,7 @@ static void read_common(Reader *reader) {
         font->contents[i] = (Content)optional(reader, NAMES[i], CONTENT_ONE, CONTENT_GLYPH);
 }
 
-static void read_char(Reader *reader) {
+static void read_char(BmfontReader *reader) {
     BitmapGlyph glyph = {.character = character(reader, "id")};
     glyph.rect.x = (int)number(reader, "x", 0, MAX_POSITION);
     glyph.rect.y = (int)number(reader, "y", 0, MAX_POSITION);
@@ -90,7 +92,7 @@ static void read_char(Reader *reader) {
     bitmap_font_add(reader->font, glyph);
 }
 
-static void read_distance_field(Reader *reader) {
+static void read_distance_field(BmfontReader *reader) {
     const char *type = string(reader, "fieldType");
     if (!reader->failed && !bitmap_font_set_field(reader->font, type))
         reader->failed =
@@ -99,7 +101,7 @@ static void read_distance_field(Reader *reader) {
         reader->font->distance_range = number(reader, "distanceRange", 0.5, BITMAP_MAX_LENGTH);
 }
 
-static bool read_record(Reader *reader, const char *tag, const char *const *attributes) {
+static bool read_record(BmfontReader *reader, const char *tag, const char *const *attributes) {
     BitmapFont *font = reader->font;
     reader->tag = tag;
     reader->attributes = attributes;
@@ -157,7 +159,7 @@ static size_t value_size(const char *value) {
 }
 
 // `room` is as long as the line, and takes the values.
-static bool read_line(Reader *reader, char *at, char *room) {
+static bool read_line(BmfontReader *reader, char *at, char *room) {
     const char *attributes[2 * MAX_ATTRIBUTES + 1];
     int count = 0;
     at += strspn(at, BLANKS);
@@ -181,12 +183,12 @@ static bool read_line(Reader *reader, char *at, char *room) {
 }
 
 // Exporters miscount by one, and people delete lines, so a last line without an end must show too.
-static bool is_cut_short(const Reader *reader, const char *text) {
+static bool is_cut_short(const BmfontReader *reader, const char *text) {
     return reader->chars_read + 1 < reader->chars_promised && !string_ends_with(text, "\n") &&
            !string_ends_with(text, "\r");
 }
 
-static bool read_text(Reader *reader, const char *path, const Text *file) {
+static bool read_text(BmfontReader *reader, const char *path, const Text *file) {
     char *copy = memory_copy_string(string_skip_bom(text_string(file))), *at = copy;
     char *room = memory_copy_string(copy);
     for (int line = 1; *at && !reader->failed; line++) {
@@ -204,7 +206,7 @@ static bool read_text(Reader *reader, const char *path, const Text *file) {
     return !reader->failed;
 }
 
-static bool read_elements(Reader *reader, const char *path, const XmlElement *element) {
+static bool read_elements(BmfontReader *reader, const char *path, const XmlElement *element) {
     for (; element; element = element->next) {
         if (!read_record(reader, element->name, element->attributes))
             return error_prefix(reader->error, "%s:%d", path, element->line);
@@ -214,7 +216,7 @@ static bool read_elements(Reader *reader, const char *path, const XmlElement *el
     return true;
 }
 
-static bool read_xml(Reader *reader, const char *path, const Text *file) {
+static bool read_xml(BmfontReader *reader, const char *path, const Text *file) {
     Xml xml;
     if (!xml_parse(&xml, path, text_string(file), file->count, reader->error))
         return false;
@@ -223,41 +225,36 @@ static bool read_xml(Reader *reader, const char *path, const Text *file) {
     return ok;
 }
 
-static int u16(const uint8_t *bytes) {
-    return bytes[0] | bytes[1] << 8;
+static float binary_length(BmfontReader *reader, const char *name, ByteReader *block) {
+    return (float)within(reader, name, (int16_t)read_u16(block), -BITMAP_MAX_LENGTH,
+                         BITMAP_MAX_LENGTH);
 }
 
-static uint32_t u32(const uint8_t *bytes) {
-    return (uint32_t)u16(bytes) | (uint32_t)u16(bytes + 2) << 16;
-}
-
-static float binary_length(Reader *reader, const char *name, const uint8_t *bytes) {
-    return (float)within(reader, name, (int16_t)u16(bytes), -BITMAP_MAX_LENGTH, BITMAP_MAX_LENGTH);
-}
-
-static void read_binary_char(Reader *reader, const uint8_t *bytes) {
-    BitmapGlyph glyph = {.character = u32(bytes), .rect = {u16(bytes + 4), u16(bytes + 6), 0, 0}};
-    glyph.rect.width = (int)within(reader, "width", u16(bytes + 8), 0, BITMAP_MAX_LENGTH);
-    glyph.rect.height = (int)within(reader, "height", u16(bytes + 10), 0, BITMAP_MAX_LENGTH);
-    glyph.left = binary_length(reader, "xoffset", bytes + 12);
-    glyph.top = binary_length(reader, "yoffset", bytes + 14);
-    glyph.advance = binary_length(reader, "xadvance", bytes + 16);
-    glyph.page = bytes[18];
-    glyph.channel = channel_of_mask(reader, bytes[19]);
+static void read_binary_char(BmfontReader *reader, ByteReader *block) {
+    BitmapGlyph glyph = {.character = read_u32(block)};
+    glyph.rect.x = read_u16(block);
+    glyph.rect.y = read_u16(block);
+    glyph.rect.width = (int)within(reader, "width", read_u16(block), 0, BITMAP_MAX_LENGTH);
+    glyph.rect.height = (int)within(reader, "height", read_u16(block), 0, BITMAP_MAX_LENGTH);
+    glyph.left = binary_length(reader, "xoffset", block);
+    glyph.top = binary_length(reader, "yoffset", block);
+    glyph.advance = binary_length(reader, "xadvance", block);
+    glyph.page = read_u8(block);
+    glyph.channel = channel_of_mask(reader, read_u8(block));
     bitmap_font_add(reader->font, glyph);
 }
 
 // The specification counts the bits of a flag byte from the highest.
-static void read_binary_common(Reader *reader, const uint8_t *bytes) {
+static void read_binary_common(BmfontReader *reader, ByteReader block) {
     BitmapFont *font = reader->font;
-    font->line_height = within(reader, "lineHeight", u16(bytes), 1, BITMAP_MAX_LENGTH);
-    font->ascent = binary_length(reader, "base", bytes + 2);
-    reader->packed = bytes[10] & 0x81; // some writers count from the lowest
+    reader->packed = block.at[10] & 0x81; // some writers count from the lowest
     for (int i = 0; i < CHANNEL_ALL; i++)
-        font->contents[i] = (Content)within(reader, "a channel", bytes[14 - i], 0, CONTENT_ONE);
+        font->contents[i] = (Content)within(reader, "a channel", block.at[14 - i], 0, CONTENT_ONE);
+    font->line_height = within(reader, "lineHeight", read_u16(&block), 1, BITMAP_MAX_LENGTH);
+    font->ascent = binary_length(reader, "base", &block);
 }
 
-static void read_binary_pages(Reader *reader, const char *names, size_t size) {
+static void read_binary_pages(BmfontReader *reader, const char *names, size_t size) {
     if (size && names[size - 1])
         reader->failed = !error_set(reader->error, "pages: a name has no end");
     for (size_t at = 0, page = 0; at < size && !reader->failed; at += strlen(names + at) + 1)
@@ -268,41 +265,46 @@ static void read_binary_pages(Reader *reader, const char *names, size_t size) {
 
 enum { BLOCK_INFO = 1, BLOCK_COMMON, BLOCK_PAGES, BLOCK_CHARS, BLOCK_KERNINGS };
 
-static bool read_block(Reader *reader, int type, const uint8_t *bytes, size_t size) {
+static bool read_block(BmfontReader *reader, int type, ByteReader block) {
     static const char *const NAMES[] = {NULL, "info", "common", "pages", "chars", "kernings"};
     static const size_t SIZES[] = {0, 14, 15, 1, 20, 10};
+    size_t size = block.left;
     if (type < BLOCK_INFO || type > BLOCK_KERNINGS)
         return error_set(reader->error, "a block has the unknown type %d", type);
     reader->tag = NAMES[type];
     if (type <= BLOCK_COMMON ? size < SIZES[type] : size % SIZES[type])
         return error_set(reader->error, "the %s block cannot have %zu bytes", NAMES[type], size);
     if (type == BLOCK_INFO) {
-        reader->font->size = fabsf(binary_length(reader, "size", bytes));
-        reader->font->blocky = !(bytes[2] & 0x80);
-        reader->font->outlined = bytes[13];
+        reader->font->blocky = !(block.at[2] & 0x80);
+        reader->font->outlined = block.at[13];
+        reader->font->size = fabsf(binary_length(reader, "size", &block));
     } else if (type == BLOCK_COMMON) {
-        read_binary_common(reader, bytes);
+        read_binary_common(reader, block);
     } else if (type == BLOCK_PAGES) {
-        read_binary_pages(reader, (const char *)bytes, size);
+        read_binary_pages(reader, (const char *)block.at, size);
     }
-    for (size_t at = 0; type == BLOCK_CHARS && at < size; at += SIZES[type])
-        read_binary_char(reader, bytes + at);
-    for (size_t at = 0; type == BLOCK_KERNINGS && at < size; at += SIZES[type])
-        bitmap_font_kern(reader->font, u32(bytes + at), u32(bytes + at + 4),
-                         binary_length(reader, "amount", bytes + at + 8));
+    while (type == BLOCK_CHARS && block.left)
+        read_binary_char(reader, &block);
+    while (type == BLOCK_KERNINGS && block.left) {
+        uint32_t first = read_u32(&block), second = read_u32(&block);
+        bitmap_font_kern(reader->font, first, second, binary_length(reader, "amount", &block));
+    }
     return !reader->failed;
 }
 
-static bool read_binary(Reader *reader, const char *path, const Text *file) {
-    const uint8_t *bytes = (const uint8_t *)file->items;
-    const size_t header = 5;
-    if (bytes[3] != 3)
+static bool read_binary(BmfontReader *reader, const char *path, const Text *file) {
+    ByteReader bytes = byte_reader(file);
+    int version = (int)(read_u32(&bytes) >> 24);
+    if (version != 3)
         return error_set(reader->error, "%s: binary BMFont version %d is not supported, only 3",
-                         path, bytes[3]);
-    for (size_t at = 4; at < file->count; at += header + u32(bytes + at + 1)) {
-        if (file->count - at < header || file->count - at - header < u32(bytes + at + 1))
+                         path, version);
+    while (bytes.left) {
+        size_t at = file->count - bytes.left;
+        int type = read_u8(&bytes);
+        ByteReader block = read_bytes(&bytes, read_u32(&bytes));
+        if (block.overrun)
             return error_set(reader->error, "%s: byte %zu: the file is cut short", path, at);
-        if (!read_block(reader, bytes[at], bytes + at + header, u32(bytes + at + 1)))
+        if (!read_block(reader, type, block))
             return error_prefix(reader->error, "%s: byte %zu", path, at);
     }
     return true;
@@ -319,7 +321,7 @@ bool bmfont_recognise(const Text *file) {
 }
 
 bool bmfont_read(BitmapFont *font, const char *path, const Text *file, Error *error) {
-    Reader reader = {.font = font, .error = error};
+    BmfontReader reader = {.font = font, .error = error};
     bool ok = is_binary(file)                    ? read_binary(&reader, path, file)
               : xml_recognise(text_string(file)) ? read_xml(&reader, path, file)
                                                  : read_text(&reader, path, file);

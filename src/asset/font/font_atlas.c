@@ -5,20 +5,20 @@
 #include "asset/font/bitmap_font.h"
 #include "base/utf8.h"
 
-typedef struct Reader {
+typedef struct AtlasReader {
     BitmapFont *font;
     double unit;   // texels in a unit of the metrics
     double height; // of the page
     bool upward;   // y grows upward
-} Reader;
+} AtlasReader;
 
 // In texels.
-static double length(const Reader *reader, Element element, const char *key) {
+static double length(const AtlasReader *reader, Element element, const char *key) {
     double most = BITMAP_MAX_LENGTH / reader->unit;
     return element_number(element, key, REQUIRED, -most, most) * reader->unit;
 }
 
-static void read_atlas(Reader *reader, Element atlas) {
+static void read_atlas(AtlasReader *reader, Element atlas) {
     static const char *const ORIGINS[] = {"top", "bottom", NULL};
     BitmapFont *font = reader->font;
     const char *type = element_string(atlas, "type", NULL);
@@ -35,7 +35,7 @@ static void read_atlas(Reader *reader, Element atlas) {
     reader->upward = element_choice(atlas, "yOrigin", ORIGINS, 1);
 }
 
-static void read_metrics(Reader *reader, Element metrics) {
+static void read_metrics(AtlasReader *reader, Element metrics) {
     BitmapFont *font = reader->font;
     reader->unit = font->size / element_number(metrics, "emSize", 1, 0.001, UINT16_MAX);
     font->ascent = fabs(length(reader, metrics, "ascender"));
@@ -43,7 +43,7 @@ static void read_metrics(Reader *reader, Element metrics) {
 }
 
 // The bounds in the page run through the centres of texels, and the glyph takes those whole.
-static void read_bounds(const Reader *reader, Element item, BitmapGlyph *glyph) {
+static void read_bounds(const AtlasReader *reader, Element item, BitmapGlyph *glyph) {
     Element plane = element_child(item, "planeBounds"), page = element_child(item, "atlasBounds");
     double left = element_number(page, "left", REQUIRED, 0, UINT16_MAX);
     double right = element_number(page, "right", REQUIRED, left, left + BITMAP_MAX_LENGTH);
@@ -62,7 +62,7 @@ static uint32_t character(Element item, const char *key) {
     return (uint32_t)element_whole(item, key, REQUIRED, 0, UNICODE_LAST);
 }
 
-static void read_glyph(const Reader *reader, Element item) {
+static void read_glyph(const AtlasReader *reader, Element item) {
     if (!element_has(item, "unicode") && element_has(item, "index"))
         element_fail(item, "glyphs listed by index are not supported; export a character set");
     BitmapGlyph glyph = {.character = character(item, "unicode"), .channel = CHANNEL_ALL};
@@ -77,7 +77,7 @@ static void read_root(BitmapFont *font, Element root) {
         element_fail(root, "not the JSON of msdf-atlas-gen: atlas is missing");
     if (element_has(root, "variants"))
         element_fail(root, "an atlas of several fonts (variants) is not supported");
-    Reader reader = {.font = font};
+    AtlasReader reader = {.font = font};
     read_atlas(&reader, element_child(root, "atlas"));
     read_metrics(&reader, element_child(root, "metrics"));
     EACH_ITEM (item, root, "glyphs")

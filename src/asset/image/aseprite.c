@@ -14,7 +14,7 @@ enum {
     CHUNK_TILESET = 0x2023,
 };
 
-typedef struct Parser {
+typedef struct AsepriteParser {
     Aseprite *sprite;
     size_t frame, frame_count;
     bool has_opacity, has_new_palette;
@@ -22,9 +22,9 @@ typedef struct Parser {
     Map tileset_numbers;
     size_t keys_awaiting_data; // those of the slice in the chunk before
     Error *error;
-} Parser;
+} AsepriteParser;
 
-static const char *read_name(Parser *parser, ByteReader *chunk) {
+static const char *read_name(AsepriteParser *parser, ByteReader *chunk) {
     ByteReader bytes = read_bytes(chunk, read_u16(chunk));
     char *name = memory_zeroed(bytes.left + 1, 1);
     memcpy(name, bytes.at, bytes.left);
@@ -40,7 +40,7 @@ static Size read_size(ByteReader *chunk) {
     return (Size){width, read_u16(chunk)};
 }
 
-static void set_color(Parser *parser, size_t index, uint32_t color) {
+static void set_color(AsepriteParser *parser, size_t index, uint32_t color) {
     if (index <= UINT8_MAX)
         *array_push(&parser->sprite->colors) = (AsepriteColor){parser->frame, index, color};
 }
@@ -50,7 +50,7 @@ static uint32_t read_rgb(ByteReader *chunk) {
     return red << 16 | green << 8 | read_u8(chunk);
 }
 
-static void read_old_palette(Parser *parser, ByteReader *chunk, bool six_bits) {
+static void read_old_palette(AsepriteParser *parser, ByteReader *chunk, bool six_bits) {
     size_t first = 0;
     for (int packets = read_u16(chunk); packets > 0 && !chunk->overrun; packets--) {
         first += read_u8(chunk);
@@ -64,7 +64,7 @@ static void read_old_palette(Parser *parser, ByteReader *chunk, bool six_bits) {
     }
 }
 
-static void read_palette(Parser *parser, ByteReader *chunk) {
+static void read_palette(AsepriteParser *parser, ByteReader *chunk) {
     read_u32(chunk);
     uint64_t first = read_u32(chunk), last = read_u32(chunk);
     read_bytes(chunk, 8);
@@ -78,7 +78,7 @@ static void read_palette(Parser *parser, ByteReader *chunk) {
     parser->has_new_palette = true;
 }
 
-static bool read_layer(Parser *parser, ByteReader *chunk) {
+static bool read_layer(AsepriteParser *parser, ByteReader *chunk) {
     enum { VISIBLE = 1, BACKGROUND = 8, REFERENCE = 64, GROUP = 1, TILEMAP = 2 };
     Aseprite *sprite = parser->sprite;
     int flags = read_u16(chunk), type = read_u16(chunk), depth = read_u16(chunk);
@@ -117,7 +117,7 @@ static bool read_layer(Parser *parser, ByteReader *chunk) {
 }
 
 // Takes the rest of the chunk. A size that its bytes cannot hold is refused before it is allocated.
-static bool read_data(Parser *parser, ByteReader *chunk, double size, AsepriteData *data) {
+static bool read_data(AsepriteParser *parser, ByteReader *chunk, double size, AsepriteData *data) {
     data->bytes = read_bytes(chunk, chunk->left);
     double most = (double)data->bytes.left * (data->compressed ? DEFLATE_MAX_RATIO : 1);
     if (size > fmin(most, ASEPRITE_MAX_PIXELS))
@@ -127,7 +127,7 @@ static bool read_data(Parser *parser, ByteReader *chunk, double size, AsepriteDa
     return true;
 }
 
-static bool read_tileset(Parser *parser, ByteReader *chunk) {
+static bool read_tileset(AsepriteParser *parser, ByteReader *chunk) {
     enum { EXTERNAL = 1, EMBEDDED = 2, ZERO_IS_EMPTY = 4 };
     Aseprite *sprite = parser->sprite;
     uint32_t id = read_u32(chunk), flags = read_u32(chunk), count = read_u32(chunk);
@@ -157,7 +157,8 @@ const AsepriteCel *aseprite_cel(const Aseprite *sprite, size_t frame, size_t lay
     return number ? &sprite->cels.items[number - 1] : NULL;
 }
 
-static bool read_cel_contents(Parser *parser, ByteReader *chunk, bool tilemap, AsepriteCel *cel) {
+static bool read_cel_contents(AsepriteParser *parser, ByteReader *chunk, bool tilemap,
+                              AsepriteCel *cel) {
     cel->size = read_size(chunk);
     if (tilemap) {
         int bits = read_u16(chunk);
@@ -174,7 +175,7 @@ static bool read_cel_contents(Parser *parser, ByteReader *chunk, bool tilemap, A
                      &cel->data);
 }
 
-static bool read_cel(Parser *parser, ByteReader *chunk) {
+static bool read_cel(AsepriteParser *parser, ByteReader *chunk) {
     enum { RAW, LINKED, COMPRESSED, TILEMAP };
     Aseprite *sprite = parser->sprite;
     size_t layer = read_u16(chunk);
@@ -204,7 +205,7 @@ static bool read_cel(Parser *parser, ByteReader *chunk) {
     return true;
 }
 
-static void read_tags(Parser *parser, ByteReader *chunk) {
+static void read_tags(AsepriteParser *parser, ByteReader *chunk) {
     int count = read_u16(chunk);
     read_bytes(chunk, 8);
     for (int i = 0; i < count && !chunk->overrun; i++) {
@@ -234,7 +235,7 @@ static Rect read_rect(ByteReader *chunk) {
     return (Rect){x, y, width, read_coordinate(chunk)};
 }
 
-static void read_slice(Parser *parser, ByteReader *chunk) {
+static void read_slice(AsepriteParser *parser, ByteReader *chunk) {
     enum { HAS_CENTER = 1, HAS_PIVOT = 2 };
     uint32_t count = read_u32(chunk), flags = read_u32(chunk);
     read_u32(chunk);
@@ -255,14 +256,14 @@ static void read_slice(Parser *parser, ByteReader *chunk) {
     }
 }
 
-static void read_user_data(Parser *parser, ByteReader *chunk, size_t key_count) {
+static void read_user_data(AsepriteParser *parser, ByteReader *chunk, size_t key_count) {
     Sheet *sheet = &parser->sprite->sheet;
     const char *text = key_count && read_u32(chunk) & 1 ? read_name(parser, chunk) : NULL;
     for (size_t i = sheet->keys.count - key_count; i < sheet->keys.count; i++)
         sheet->keys.items[i].data = text;
 }
 
-static bool read_chunk(Parser *parser, ByteReader *chunk) {
+static bool read_chunk(AsepriteParser *parser, ByteReader *chunk) {
     size_t key_count = parser->keys_awaiting_data;
     parser->keys_awaiting_data = 0;
     int type = read_u16(chunk);
@@ -292,7 +293,7 @@ static ByteReader read_block(ByteReader *reader) {
     return read_bytes(reader, MAX(size, 4) - 4);
 }
 
-static bool read_frame(Parser *parser, ByteReader *frame, int usual_milliseconds) {
+static bool read_frame(AsepriteParser *parser, ByteReader *frame, int usual_milliseconds) {
     if (read_u16(frame) != FRAME_MAGIC)
         return error_set(parser->error, "the file is damaged or cut short");
     uint32_t old_count = read_u16(frame);
@@ -324,7 +325,7 @@ bool aseprite_parse(Aseprite *sprite, const Text *file, Error *error) {
     enum { HAS_OPACITY = 1, COMPOSES_GROUPS = 2 };
     ByteReader reader = byte_reader(file), header = read_bytes(&reader, HEADER_BYTES);
     read_bytes(&header, 6);
-    Parser parser = {.sprite = sprite, .frame_count = read_u16(&header), .error = error};
+    AsepriteParser parser = {.sprite = sprite, .frame_count = read_u16(&header), .error = error};
     sprite->size = read_size(&header);
     int bits = read_u16(&header);
     uint32_t flags = read_u32(&header);

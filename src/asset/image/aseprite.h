@@ -2,8 +2,8 @@
 // aseprite_flatten.c draws its frames. Colours here are 0xAARRGGBB, and not premultiplied.
 #pragma once
 
+#include "asset/byte_reader.h"
 #include "asset/image/aseprite_blend.h"
-#include "asset/image/byte_reader.h"
 #include "asset/image/sheet.h"
 #include "base/map.h"
 #include "base/pixels.h"

@@ -55,28 +55,28 @@ static int mix_channel(AsepriteBlend mode, int below, int above) {
 }
 
 // Blue, green and red, from 0 to 1.
-typedef struct Color {
+typedef struct UnitColor {
     double of[3];
-} Color;
+} UnitColor;
 
-static Color fractions(uint32_t color) {
-    return (Color){
+static UnitColor fractions(uint32_t color) {
+    return (UnitColor){
         {channel(color, 0) / 255.0, channel(color, 1) / 255.0, channel(color, 2) / 255.0}};
 }
 
-static double least(Color color) {
+static double least(UnitColor color) {
     return fmin(color.of[0], fmin(color.of[1], color.of[2]));
 }
 
-static double most(Color color) {
+static double most(UnitColor color) {
     return fmax(color.of[0], fmax(color.of[1], color.of[2]));
 }
 
-static double luminosity(Color color) {
+static double luminosity(UnitColor color) {
     return 0.3 * color.of[2] + 0.59 * color.of[1] + 0.11 * color.of[0];
 }
 
-static Color with_saturation(Color color, Color model) {
+static UnitColor with_saturation(UnitColor color, UnitColor model) {
     double low = least(color), range = most(color) - low, wanted = most(model) - least(model);
     for (int i = 0; i < 3; i++)
         color.of[i] = range > 0 ? (color.of[i] - low) * wanted / range : 0;
@@ -84,7 +84,7 @@ static Color with_saturation(Color color, Color model) {
 }
 
 // Gives 0xRRGGBB. A colour that leaves the cube is drawn back towards its grey.
-static uint32_t with_luminosity(Color color, Color model) {
+static uint32_t with_luminosity(UnitColor color, UnitColor model) {
     double shift = luminosity(model) - luminosity(color);
     for (int i = 0; i < 3; i++)
         color.of[i] += shift;
@@ -104,7 +104,7 @@ static uint32_t with_luminosity(Color color, Color model) {
 // Gives 0xRRGGBB.
 static uint32_t mix(AsepriteBlend mode, uint32_t below, uint32_t above) {
     if (mode >= ASEPRITE_HUE && mode <= ASEPRITE_LUMINOSITY) {
-        Color b = fractions(below), a = fractions(above);
+        UnitColor b = fractions(below), a = fractions(above);
         return mode == ASEPRITE_HUE          ? with_luminosity(with_saturation(a, b), b)
                : mode == ASEPRITE_SATURATION ? with_luminosity(with_saturation(b, a), b)
                : mode == ASEPRITE_COLOR      ? with_luminosity(a, b)

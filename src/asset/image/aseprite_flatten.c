@@ -13,13 +13,13 @@ typedef struct Flattener {
 } Flattener;
 
 // A rectangle of the file's pixels, and how it goes onto the canvas.
-typedef struct Source {
+typedef struct CelSource {
     const uint8_t *bytes;
     Rect place;
     bool flip_x, flip_y, flip_diagonal;
     AsepriteBlend blend;
     int opacity;
-} Source;
+} CelSource;
 
 // The caller frees the bytes. NULL after a failure.
 static uint8_t *unpack(const AsepriteData *data, Error *error) {
@@ -47,7 +47,7 @@ static uint32_t color_at(const Flattener *flattener, const uint8_t *bytes, size_
     return *pixel == sprite->transparent_index ? 0 : flattener->palette[*pixel];
 }
 
-static void draw_source(const Flattener *flattener, const Source *source, const Pixels *canvas) {
+static void draw_source(const Flattener *flattener, const CelSource *source, const Pixels *canvas) {
     Rect place = source->place;
     Rect shown = rect_intersect(place, (Rect){0, 0, canvas->width, canvas->height});
     for (int y = shown.y; y < shown.y + shown.height; y++) {
@@ -66,7 +66,7 @@ static void draw_source(const Flattener *flattener, const Source *source, const 
 }
 
 // `source` comes with the cel's cells.
-static bool draw_tiles(Flattener *flattener, size_t index, const AsepriteCel *cel, Source source,
+static bool draw_tiles(Flattener *flattener, size_t index, const AsepriteCel *cel, CelSource source,
                        const Pixels *canvas) {
     const AsepriteTileset *tileset = &flattener->sprite->tilesets.items[index];
     uint8_t **tiles = &flattener->tilesets[index];
@@ -97,7 +97,7 @@ static bool draw_cel(Flattener *flattener, size_t index, const Pixels *canvas) {
     const AsepriteLayer *layer = &flattener->sprite->layers.items[index];
     const AsepriteCel *cel = aseprite_cel(flattener->sprite, flattener->frame, index);
     uint8_t *bytes = unpack(&cel->data, flattener->error);
-    Source source = {
+    CelSource source = {
         .bytes = bytes,
         .place = {cel->x, cel->y, cel->size.width, cel->size.height},
         .blend = layer->blend,

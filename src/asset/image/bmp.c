@@ -1,6 +1,6 @@
 #include "asset/image/bmp.h"
 
-#include "asset/image/byte_reader.h"
+#include "asset/byte_reader.h"
 
 enum { PLAIN, RLE8, RLE4, MASKS, MASKS_WITH_ALPHA = 6 };
 

@@ -1,6 +1,6 @@
 #include "asset/image/exif.h"
 
-#include "asset/image/byte_reader.h"
+#include "asset/byte_reader.h"
 
 enum { START_OF_IMAGE = 0xffd8, APP1 = 0xe1, START_OF_SCAN = 0xda, TAG_ORIENTATION = 0x112 };
 

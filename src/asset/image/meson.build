@@ -8,5 +8,6 @@ asset_sources += files(
   'image.c',
   'png.c',
   'sheet.c',
+  'sheet_file.c',
 )
 asset_needs += [stb, zlib]

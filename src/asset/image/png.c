@@ -5,7 +5,7 @@
 
 enum { CHANNELS = 3, COLOR_TYPE_RGB = 2 };
 
-typedef enum Filter { FILTER_NONE = 0, FILTER_UP = 2 } Filter;
+typedef enum PngFilter { FILTER_NONE = 0, FILTER_UP = 2 } PngFilter;
 
 static void store_number(uint8_t *bytes, size_t number) {
     for (int i = 0; i < 4; i++)
@@ -26,7 +26,7 @@ static void append_chunk(Text *file, const char *type, const void *data, size_t 
     append_number(file, crc32_z(0, (const Bytef *)file->items + start, file->count - start));
 }
 
-static void write_rows(const Pixels *pixels, Filter filter, uint8_t *bytes) {
+static void write_rows(const Pixels *pixels, PngFilter filter, uint8_t *bytes) {
     for (int y = 0; y < pixels->height; y++) {
         const uint32_t *row = pixels_row(pixels, y);
         const uint32_t *above = y && filter == FILTER_UP ? pixels_row(pixels, y - 1) : NULL;
@@ -41,7 +41,7 @@ static void write_rows(const Pixels *pixels, Filter filter, uint8_t *bytes) {
 }
 
 // Leaves the compressed rows in `packed`, and returns their size.
-static size_t pack(const Pixels *pixels, Filter filter, int level, Text *packed) {
+static size_t pack(const Pixels *pixels, PngFilter filter, int level, Text *packed) {
     size_t size = ((size_t)pixels->width * CHANNELS + 1) * pixels->height;
     uint8_t *rows = memory_resize(NULL, size, 1);
     write_rows(pixels, filter, rows);
@@ -54,7 +54,7 @@ static size_t pack(const Pixels *pixels, Filter filter, int level, Text *packed)
 }
 
 // Repeated art packs best as it is, and gradients as differences. A band across the middle decides.
-static Filter best_filter(const Pixels *pixels, Text *scratch) {
+static PngFilter best_filter(const Pixels *pixels, Text *scratch) {
     Rect middle = {0, pixels->height * 7 / 16, pixels->width, pixels->height / 8 + 1};
     Pixels band = pixels_view(pixels, middle);
     size_t plain = pack(&band, FILTER_NONE, 4, scratch);

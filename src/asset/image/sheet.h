@@ -1,5 +1,4 @@
-// Sprite sheets as Aseprite and TexturePacker describe them in JSON, and Aseprite's own files. The
-// pictures are only named, so whoever loads them checks that the frames lie inside.
+// The frames, tags and slices of a sprite sheet.
 #pragma once
 
 #include "base/geometry.h"
@@ -64,14 +63,9 @@ typedef struct Sheet {
     bool every_frame; // as in ImageDecoding, for its pictures
 } Sheet;
 
-typedef struct SheetFiles {
-    FileReader *read;
-    bool (*exists)(const char *path);
-} SheetFiles;
-
-// Reads the file at a clean path, and the packs that it names. Free the sheet after a failure too.
-bool sheet_read(Sheet *sheet, const char *path, SheetFiles files, Error *error);
 void sheet_free(Sheet *sheet);
 
+// What `center` leaves of the size of `whole`.
+Borders borders_around(Rect center, Rect whole);
 // Of an Aseprite slice. `center`, which may be empty, and `pivot` are in pixels from its corner.
 SheetLayout sheet_slice_layout(Rect bounds, Rect center, Point pivot);

@@ -1,5 +1,5 @@
 // Sprite sheets, nine-slices and animation.
-#include "asset/image/sheet.h"
+#include "asset/image/sheet_file.h"
 #include "gfx/image/subimage.h"
 #include "platform/files.h"
 #include "scene/components/animation.h"
@@ -8,14 +8,14 @@
 #define SHEET_HANDLE "moth.sheet"
 #define TRACK_HANDLE "moth.track"
 
-typedef struct Field {
+typedef struct NamedNumber {
     const char *name;
     double number;
-} Field;
+} NamedNumber;
 
 // Adds a table with a name and numbers to the list on top of the stack, and leaves it there too.
 // `fields` ends with a NULL name.
-static void push_record(lua_State *L, size_t index, const char *name, const Field *fields) {
+static void push_record(lua_State *L, size_t index, const char *name, const NamedNumber *fields) {
     lua_createtable(L, 0, 16);
     lua_pushstring(L, name);
     lua_setfield(L, -2, "name");
@@ -42,16 +42,16 @@ static void push_frames(lua_State *L, const Sheet *sheet) {
     for (size_t i = 0; i < sheet->frames.count; i++) {
         const SheetFrame *frame = &sheet->frames.items[i];
         push_record(L, i, frame->name,
-                    (Field[]){RECT_FIELDS(frame->packed),
-                              LAYOUT_FIELDS(frame->layout),
-                              {"picture", (double)frame->picture + 1},
-                              {"rotated", frame->rotated},
-                              {"source_x", frame->source.x},
-                              {"source_y", frame->source.y},
-                              {"source_width", frame->source.width},
-                              {"source_height", frame->source.height},
-                              {"seconds", frame->seconds},
-                              {0}});
+                    (NamedNumber[]){RECT_FIELDS(frame->packed),
+                                    LAYOUT_FIELDS(frame->layout),
+                                    {"picture", (double)frame->picture + 1},
+                                    {"rotated", frame->rotated},
+                                    {"source_x", frame->source.x},
+                                    {"source_y", frame->source.y},
+                                    {"source_width", frame->source.width},
+                                    {"source_height", frame->source.height},
+                                    {"seconds", frame->seconds},
+                                    {0}});
         lua_pop(L, 1);
     }
 }
@@ -61,10 +61,10 @@ static void push_tags(lua_State *L, const Sheet *sheet) {
     for (size_t i = 0; i < sheet->tags.count; i++) {
         const SheetTag *tag = &sheet->tags.items[i];
         push_record(L, i, tag->name,
-                    (Field[]){{"first", (double)tag->first + 1},
-                              {"count", (double)tag->count},
-                              {"repeats", tag->repeats},
-                              {0}});
+                    (NamedNumber[]){{"first", (double)tag->first + 1},
+                                    {"count", (double)tag->count},
+                                    {"repeats", tag->repeats},
+                                    {0}});
         lua_pushstring(L, tag->direction);
         lua_setfield(L, -2, "direction");
         if (tag->by_name) {
@@ -80,10 +80,10 @@ static void push_keys(lua_State *L, const Sheet *sheet) {
     for (size_t i = 0; i < sheet->keys.count; i++) {
         const SheetKey *key = &sheet->keys.items[i];
         push_record(L, i, key->name,
-                    (Field[]){RECT_FIELDS(key->bounds),
-                              LAYOUT_FIELDS(key->layout),
-                              {"frame", key->frame + 1},
-                              {0}});
+                    (NamedNumber[]){RECT_FIELDS(key->bounds),
+                                    LAYOUT_FIELDS(key->layout),
+                                    {"frame", key->frame + 1},
+                                    {0}});
         lua_pushstring(L, key->data);
         lua_setfield(L, -2, "data");
         lua_pop(L, 1);
