@@ -89,9 +89,10 @@ class Contents(PackCase):
                          ["d:e", "link.lua", "loop", "old", "out.moth", "pipe"])
 
     def test_backups_are_left_out(self):
-        self.write(dict.fromkeys(["#main.lua#", "art/a.png~", "art/#1.png", "c#", "~a"], ""))
-        self.assertEqual(re.findall("left out (.*?): ", self.pack()), ["#main.lua#", "art/a.png~"])
-        self.assertEqual(self.names(), ["art/#1.png", "c#", "game.json", "main.lua", "~a"])
+        backups = ["#main.lua#", "art/a.png~", "main.lua.bak", "main.lua.orig"]
+        self.write(dict.fromkeys([*backups, "art/#1.png", "bak", "c#", "~a"], ""))
+        self.assertEqual(re.findall("left out (.*?): ", self.pack()), backups)
+        self.assertEqual(self.names(), ["art/#1.png", "bak", "c#", "game.json", "main.lua", "~a"])
 
     def test_testing_a_pack_says_where_the_tests_are(self):
         self.write({"tests/a_test.lua": "test('a', function() end)"})

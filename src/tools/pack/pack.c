@@ -45,7 +45,8 @@ static bool is_earlier_pack(const char *path) {
 
 static bool is_backup(const char *path) {
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-    return string_ends_with(name, "~") || (*name == '#' && string_ends_with(name + 1, "#"));
+    return string_ends_with(name, "~") || string_ends_with(name, ".bak") ||
+           string_ends_with(name, ".orig") || (*name == '#' && string_ends_with(name + 1, "#"));
 }
 
 static bool add_file(Contents *contents, const char *path, int64_t size, Error *error) {
