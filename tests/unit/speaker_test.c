@@ -37,7 +37,7 @@ static bool is_lost_after_a_removal(bool server_stays) {
     assert_non_null(speaker);
     server_is_up = server_stays;
     assert_false(speaker_is_lost(speaker));
-    SDL_PushEvent(&(SDL_Event){.adevice = {SDL_AUDIODEVICEREMOVED}});
+    SDL_PushEvent(&(SDL_Event){.adevice = {.type = SDL_AUDIODEVICEREMOVED}});
     bool lost = speaker_is_lost(speaker);
     speaker_close(speaker);
     return lost;

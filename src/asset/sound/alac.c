@@ -34,7 +34,8 @@ static uint32_t take_bits(Alac *alac, int count) {
 }
 
 static int32_t sign_extend(int64_t value, int bits) {
-    return (int32_t)((uint32_t)value << (32 - bits)) >> (32 - bits);
+    int spare = (32 - bits) & 31;
+    return (int32_t)((uint32_t)value << spare) >> spare;
 }
 
 static int log_2(uint32_t value) {

@@ -48,8 +48,10 @@ static int64_t parse_position(const char *text, const char *end, int64_t rate) {
 
 void link_read_comment(Link *link, const char *comment, size_t size) {
     const char *equals = size ? memchr(comment, '=', size) : NULL;
+    if (!equals)
+        return;
     char name[16] = "";
-    for (size_t i = 0, length = 0; equals && comment + i < equals && length < sizeof name - 1; i++)
+    for (size_t i = 0, length = 0; comment + i < equals && length < sizeof name - 1; i++)
         if (comment[i] != '_' && comment[i] != '-')
             name[length++] = (char)toupper((unsigned char)comment[i]);
     int64_t *point = strcmp(name, "LOOPSTART") == 0    ? &link->loop.start

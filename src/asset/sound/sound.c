@@ -37,7 +37,7 @@ struct Decoder {
 };
 
 static bool open_link(Link *link, ByteSource file, int64_t start, int64_t size, Error *error) {
-    *link = (Link){.reader = {file, start, size}, .end = size};
+    *link = (Link){.reader = {file, start, .size = size}, .end = size};
     SoundReader *reader = &link->reader;
     // Taggers put ID3 before any format, and some leave more padding than the tag counts.
     int64_t tagged = id3_skip(reader, 0), padded = tagged;
