@@ -29,6 +29,8 @@ local watch = {}
 ---@field last? Run the one that this is to replace
 ---@field mark number a serial; what it makes has greater ones
 ---@field before Snapshots of the older nodes that it can reach
+---@field names? table<string, true> where the globals are too many, the only ones that its snapshots hold
+---@field objects table<table, true> among those
 ---@field partial? boolean there were too many of those
 ---@field after Snapshots of the same, and of all that it has made and kept
 ---@field met table<any, true> the older values that those hold
@@ -85,6 +87,9 @@ local function load_noting(source, name, environment)
     end
     local named = string.find(source, "package%.loaded") and { run.touch(heap.values(loaded)) } or {}
     for word in string.gmatch(run.partial and source or "", "[%a_][%w_]*") do
+      if run.names and not run.names[word] then
+        run.names[word], run.before[globals][word] = true, rawget(globals, word)
+      end
       named[#named + 1] = word ~= "_G" and word ~= "moth" and rawget(globals, word) or nil
     end
     run.touch(named)
@@ -119,7 +124,11 @@ local IS_REFERENCE = { table = true, ["function"] = true, thread = true, userdat
 local function record(run)
   local waiting, after = { run.modules, run.kinds, run.assets }, run.after
   for node, before in next, run.before do
-    local now = type(node) == "function" and before or snapshots.take(node)
+    local names = rawequal(node, globals) and run.names
+    local now = names and {} or type(node) == "function" and before or snapshots.take(node)
+    for name in next, names or {} do
+      now[name] = rawget(globals, name)
+    end
     after[node] = snapshots.equal(before, now) and before or now
     waiting[#waiting + 1] = after[node] ~= before and now or nil
   end
@@ -149,7 +158,7 @@ end
 ---@return Run, boolean ok, any reason
 local function perform(module, last)
   local run = { module = module, last = last, lines = lines, thread = coroutine.running() }
-  for name in string.gmatch("before after met texts modules answers effects spawned kinds assets", "%S+") do
+  for name in string.gmatch("before after objects met texts modules answers effects spawned kinds assets", "%S+") do
     run[name] = {}
   end
   run.files, run.random = last and last.files or {}, last and last.random or host.swap_random()
@@ -157,7 +166,9 @@ local function perform(module, last)
     touch(run, roots)
   end
   local files_mark = host.files_mark()
-  run.mark, run.before[globals] = host.serial {}, snapshots.take(globals)
+  local all, count = snapshots.take_small(globals, last and math.huge or LEAST_SLOTS + reserve / 2)
+  run.mark, run.before[globals], run.names, run.partial = host.serial {}, all or {}, not all and {} or nil, not all
+  reserve = math.max(0, reserve - count)
   touch(run, heap.values(run.before[globals]))
   effects.run = run
   local ok, reason = xpcall(module and globals.require or globals.dofile, objects.keep_calls, module or "main.lua")
@@ -165,8 +176,23 @@ local function perform(module, last)
   for _, path in ipairs(host.files_since(files_mark)) do
     run.files[path] = true
   end
+  for node in next, run.before do
+    run.objects[node] = objects.is_alive(node) or nil
+  end
   record(run)
   return run, ok, reason
+end
+
+---Completes the snapshots of the globals with those that the run's files do not name.
+---@param run Run
+local function add_other_globals(run)
+  for _, side in ipairs(run.names and { run.before, run.after } or {}) do
+    local all = snapshots.take(globals)
+    for name in next, run.names do
+      all[name] = side[globals][name]
+    end
+    side[globals] = all
+  end
 end
 
 ---Leaves the game as the run found it.
@@ -189,6 +215,7 @@ local function run_first(module)
   reserve, reserve_tick = tick == reserve_tick and reserve or RESERVE_SLOTS, tick
   local run, ok, reason = perform(module)
   if not ok then -- what it required on the way must belong to the run that succeeds
+    add_other_globals(run)
     undo(run)
     error(reason, 0)
   end
@@ -246,9 +273,11 @@ local function run_again(last, swaps)
   for name in next, last.modules do
     modules[name], loaded[name] = loaded[name], nil
   end
+  local revived = effects.revive(last.objects)
   local run, ok, reason = perform(last.module, last)
   host.swap_random(random)
   undo(run)
+  effects.take_back(revived)
   for node, snapshot in next, live do
     snapshots.restore(node, snapshot)
   end
@@ -275,18 +304,20 @@ end
 
 ---@param run Run
 ---@param reload Reload
----@return Run # a copy, as if the edits to earlier runs had been there from the start
+---@return Run copy as if the edits to earlier runs had been there from the start
+---@return boolean? can_see any of those
 local function rebase(run, reload)
-  local copy = heap.shallow_copy(run)
+  local copy, can_see = heap.shallow_copy(run), false
   copy.before, copy.after = heap.shallow_copy(run.before), heap.shallow_copy(run.after)
   for node in next, run.before do
+    can_see = can_see or reload.changes[node] ~= nil
     for _, change in ipairs(reload.changes[node] or {}) do
       local is_unwritten = copy.before[node] == copy.after[node]
       copy.before[node] = merge.apply(copy.before[node], change, reload.swaps)
       copy.after[node] = is_unwritten and copy.before[node] or merge.apply(copy.after[node], change, reload.swaps)
     end
   end
-  return copy
+  return copy, can_see
 end
 
 ---@param last Run
@@ -294,6 +325,7 @@ end
 ---@return Run
 local function merge_run(last, reload)
   local swaps = reload.swaps
+  add_other_globals(last)
   local run = run_again(last, swaps)
   local match = Match.start(last, run, swaps)
   effects.match(match, reload.paired)
@@ -313,6 +345,9 @@ local function merge_run(last, reload)
     table.insert(reload.changes[node], change)
     snapshots.restore(node, (merge.apply(now, change, swaps)))
   end
+  for value in next, match.edited do
+    reload.changes[value] = {}
+  end
   return run
 end
 
@@ -326,20 +361,18 @@ local function mend_bases()
   end
 end
 
----Runs what is stale, and what came after it and may have taken constants from it.
+---Runs what is stale, and the later modules that may have used what its edits change.
 local function reload_scripts()
   local reload, old_defaults = { swaps = {}, changes = {}, saved = {}, paired = {} }, defaults.remember()
-  local next_runs, follows = {}, false
+  local next_runs = {}
   if jit then
     jit.flush() -- compiled code holds the variables that it took for constants
   end
   local ok, reason = pcall(function()
     for i, run in ipairs(runs) do
-      next_runs[i] = rebase(run, reload)
+      local last, can_see = rebase(run, reload)
       local is_there = not (run.module and lines["@" .. run.path]) or host.file_exists(run.path)
-      if (run.stale or follows and not run.partial) and is_there then
-        next_runs[i], follows = merge_run(next_runs[i], reload), true
-      end
+      next_runs[i] = (run.stale or can_see and not run.partial) and is_there and merge_run(last, reload) or last
     end
   end)
   if not ok then

@@ -344,6 +344,26 @@ local function respawn(effect)
   rawset(object, "init", init)
 end
 
+---Brings back those that have died, for a run that may use them as parents or owners.
+---@param objects_before table<table, true>
+---@return Run # to take back
+function effects.revive(objects_before)
+  local revived, waiting = { effects = {}, spawned = {} }, heap.shallow_copy(objects_before)
+  local function revive(object)
+    if waiting[object] and not objects.is_alive(object) then
+      waiting[object] = nil
+      revive(object.parent)
+      local effect = { name = "spawn", call = objects.spawn, given = {}, result = object }
+      revived.effects[#revived.effects + 1], revived.spawned[object] = effect, effect
+      respawn(effect --[[@as Effect]])
+    end
+  end
+  for object in next, objects_before do
+    revive(object)
+  end
+  return revived --[[@as Run]]
+end
+
 ---Ends the effects that are no longer written, and starts the new ones.
 ---@param old Run
 ---@param new Run

@@ -12,6 +12,7 @@ local next, type = next, type
 ---@field new Run
 ---@field swaps table<any, any> from each value that gives way to the one that stays
 ---@field partners table<any, any> both ways
+---@field edited table<any, true> the old functions and assets whose successors differ from them
 ---@field queues { first: integer, [integer]: any }[] of pairs to try, the likeliest first
 ---@field tables table[] of the old run, whose keys may still have to be paired
 ---@field hashes table<any, integer>[] by depth
@@ -191,6 +192,7 @@ end
 function Match:pair_assets(a, b)
   local alike = self:alike(a, b, RECIPE)
   self:link(alike and a or b, alike and b or a)
+  self.edited[a] = not alike or nil
   if alike then
     self:offer_slots(self.old.after[a], self.new.after[b])
   end
@@ -221,6 +223,7 @@ function Match:pair(a, b)
   elseif not kinds.groups[a] == not kinds.groups[b] then
     self:link(type(a) == "function" and b or a, type(a) == "function" and a or b)
     self:offer_slots(self.old.after[a], self.new.after[b])
+    self.edited[a] = self.old.texts[a] ~= self.new.texts[b] or nil
   end
 end
 
@@ -283,7 +286,7 @@ end
 ---@return Match
 function Match.start(old, new, swaps)
   local self = { old = old, new = new, swaps = swaps, partners = {}, tables = {}, hashes = {}, numbers = {}, count = 0 }
-  self.queues = { { first = 1 }, { first = 1 }, { first = 1 } }
+  self.queues, self.edited = { { first = 1 }, { first = 1 }, { first = 1 } }, {}
   setmetatable(self, { __index = Match })
   self:offer_slots(old.modules, new.modules)
   for node, before in next, old.before do

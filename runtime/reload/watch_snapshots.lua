@@ -102,6 +102,8 @@ local function take(node, most)
   return copy, count
 end
 
+snapshots.take_small = take
+
 ---@param node any
 ---@return table
 function snapshots.take(node)

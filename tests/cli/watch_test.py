@@ -196,12 +196,34 @@ class LateModules(WatchCase):
         self.edit('table.insert(events.bag, "map")', "", "quests.lua")
         self.expect("won12 gem")
 
+    def test_one_whose_objects_have_died_can_be_edited(self):
+        self.watch("""
+            function moth.load() room = moth.spawn {} late = require "late" moth.destroy(room) end
+            function state() return moth.time() > 0.1 and late.say() or "", #moth.objects() end
+        """, {"late.lua": """
+            moth.spawn {parent = room}
+            moth.every(room, 1, print)
+            return {say = function() return "one" end}
+        """})
+        self.expect("one 0")
+        self.edit("one", "two", "late.lua")
+        self.expect("two 0")
+
     def test_a_write_too_deep_in_a_large_state_is_reported(self):
         self.watch(self.MAIN.replace("--[[first]]", "for i = 1, 3e5 do events.bag[i] = '' end")
                    .replace('table.concat(events.bag, ",")', "#events.bag"), self.FILES)
         self.expect("done10 300002")
         self.edit('"done"', '"won"', "quests.lua")
         self.expect("moth: quests.lua: what its top level adds*", "won10 300002")
+
+    def test_among_very_many_globals(self):
+        self.watch("""
+            function moth.load() for i = 1, 3e5 do _G["g" .. i] = i end require "late" score = 7 end
+            function state() return say(), score, g5 end
+        """, {"late.lua": 'score = 0 function say() return "one" end'})
+        self.expect("one 7 5")
+        self.edit("one", "two", "late.lua")
+        self.expect("two 7 5")
 
     def test_each_costs_the_same_however_many_there_are(self):
         body = "".join(f"function M.f{i}() return M end\n" for i in range(30))
