@@ -188,7 +188,7 @@ def write_level(name, level, ids, props):
     size = dict(width=len(columns), height=ROWS)
     root = start("map", {"title": level["title"]}, orientation="orthogonal",
                  renderorder="right-down", **size, tilewidth=16, tileheight=16, infinite=0,
-                 parallaxoriginx=160, parallaxoriginy=ROWS * 16 - 90)
+                 parallaxoriginx=-160, parallaxoriginy=90 - ROWS * 16)
     add(root, "tileset", firstgid=1, source="tiles.tsx")
     add(root, "tileset", firstgid=57, source="props.tsx")
     save(scenery.sky(*level["sky"]), "sky_" + name)
