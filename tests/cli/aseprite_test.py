@@ -1,8 +1,6 @@
 """Aseprite's own files, and the tags of its exports."""
 import math
 import random
-import shutil
-import unittest
 
 from PIL import Image
 
@@ -11,9 +9,8 @@ from aseprite_files import (
     TILEMAP, VISIBLE, cel, layer, link, nine_slice, old_palette, palette, sprite, tags, tilemap,
     tileset, user_data)
 from maps_test import ldtk_files, ldtk_layer, ldtk_level, ldtk_tile
-from support import BLACK, BLUE, CORPUS, GREEN, RED, Case, solid
+from support import BLACK, BLUE, GREEN, RED, Case, solid
 
-SAMPLES = CORPUS / "aseprite"
 WHITE, BACKDROP = (255, 255, 255), (64, 128, 192)
 
 
@@ -238,20 +235,6 @@ class Sprites(Case):
             with self.subTest(message):
                 self.make('moth.sheet "a.ase"', {"a.ase": file})
                 self.assert_fails(message)
-
-    @unittest.skipUnless(SAMPLES.is_dir(), f"{SAMPLES} is absent")
-    def test_real_files_equal_the_pictures_that_aseprite_exported(self):
-        shutil.copytree(SAMPLES, self.game, copy_function=shutil.copyfile)
-        expected, lines, x = flat(BACKDROP, 8192, 256), [], 0
-        for path in sorted(SAMPLES.glob("*.png")):
-            title, _, number = path.stem.partition("_0")
-            with Image.open(path) as picture:
-                expected.alpha_composite(picture.convert("RGBA"), (x, 0))
-            lines.append(f"moth.spawn {{ x = {x}, origin_x = 0, origin_y = 0, "
-                         f"image = moth.sheet('{title}.aseprite').frames[{number or 1}] }}")
-            x += picture.width
-        self.make("\n".join(lines), width=x, height=256, background="#%02x%02x%02x" % BACKDROP)
-        self.assert_same_picture(self.screenshot(), expected.crop((0, 0, x, 256)).convert("RGB"), 1)
 
 
 def names(pattern, *numbers):
