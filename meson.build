@@ -44,6 +44,7 @@ vulkan_headers = dependency('vulkan').partial_dependency(includes: true, compile
 python = import('python').find_installation()
 
 subdir('assets')
+subdir('schema')
 subdir('runtime')
 subdir('shaders')
 subdir('src')

@@ -5,7 +5,6 @@ local check = require "check"
 local clock = require "clock"
 local collision = require "collision"
 local emitters = require "emitters"
-local fields = require "fields"
 local groups = require "groups"
 local host = require "host"
 local images = require "images"
@@ -16,6 +15,7 @@ local objects = require "objects"
 local order = require "order"
 local profile = require "profile"
 local sandbox = require "sandbox"
+local schema = require "schema"
 local typos = require "typos"
 local sounds = require "sounds"
 local tasks = require "tasks"
@@ -62,10 +62,10 @@ function game.update()
   order.begin_tick()
   groups.begin_tick()
   tasks.begin_tick()
-  if host.fullscreen_asked(host.self) == 1 then
+  if host.fullscreen_asked(host.self) then
     moth.window.fullscreen = not moth.window.fullscreen
   end
-  if focused ~= (host.focused(host.self) == 1) then
+  if focused ~= host.focused(host.self) then
     focused = not focused
     notify("focus", focused)
   end
@@ -85,8 +85,8 @@ end
 
 function game.read()
   objects.read(true)
-  host.advance_components(host.self, fields.COMPONENTS.map, world.unread_seconds)
-  host.advance_components(host.self, fields.COMPONENTS.emitter, world.unread_seconds)
+  host.advance_components(host.self, schema.COMPONENT.map, world.unread_seconds)
+  host.advance_components(host.self, schema.COMPONENT.emitter, world.unread_seconds)
   emitters.reap(objects.destroy)
   objects.destroy_orphans()
   camera.read(moth.camera, world.unread_seconds)

@@ -77,5 +77,7 @@ editor_types = custom_target(
   install: true,
   install_dir: get_option('datadir') / 'moth',
   command: [python, files('../scripts/definitions.py'), '@OUTPUT@'],
-  depend_files: [runtime_files, files('types/library.lua', 'types/object.lua', 'types/test.lua')],
+  depend_files: [
+    runtime_files, schema_source, files('types/library.lua', 'types/object.lua', 'types/test.lua'),
+  ],
 )

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Reads the public API out of the LuaLS annotations in runtime/.
+"""Reads the public API out of the LuaLS annotations in runtime/ and those of the schema.
 
 A class or alias is public when its name starts with "moth". A function is public when it is put
 into the table of such a class, where it is written or by an assignment.
@@ -9,6 +9,8 @@ import json
 import re
 import sys
 from pathlib import Path
+
+import schema
 
 RUNTIME = Path(__file__).resolve().parents[1] / "runtime"
 NOTES = r"^((?: *---.*\n)+)"
@@ -134,6 +136,7 @@ def read():
     """Gives the functions, classes and aliases, each by the name that a game knows it by."""
     sources = {path.stem: path.read_text(encoding="utf-8")
                for path in sorted(RUNTIME.rglob("*.lua"))}
+    sources["schema"] = "\n".join(schema.public_annotations())
     api = {"functions": {}, "classes": {}, "aliases": {}}
     written, tables = {}, []
     for file, source in sources.items():

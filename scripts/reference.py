@@ -9,7 +9,7 @@ import definitions
 # Each topic's guide, and the files of runtime/ that it is made from, in this order.
 TOPICS = {
     "Games": ("games.md", "moth clock window data state_check"),
-    "Objects": ("objects.md", "kinds objects object_lists object space camera"),
+    "Objects": ("objects.md", "kinds objects object_lists schema object space camera"),
     "Input": ("input.md", "input"),
     "Images": ("images.md", "images canvases"),
     "Animation": ("animation.md", "sheets animations playback"),
@@ -23,13 +23,16 @@ TOPICS = {
     "Saves": ("saves.md", ""),
     "Scene tests": ("testing.md", "test testing"),
 }
-# Classes whose topic is not that of their file.
-MOVED = {"moth.save": "Saves", "moth.Played": "Scene tests"}
+# Types whose topic is not that of their file.
+MOVED = {"moth.save": "Saves", "moth.Played": "Scene tests", "moth.Direction": "Text",
+         "moth.EmitterShape": "Particles",
+         **dict.fromkeys(["moth.ShapeFields", "moth.SpriteFields", "moth.Join", "moth.Cap"],
+                         "Drawing by hand")}
 # What the manual calls a value of a class, where that is not the class's name in lower case.
 VARIABLES = {"moth.Test": "t", "moth.MapLayer": "layer"}
 INTRODUCTION = """# API reference
 
-<!-- Made by scripts/reference.py from the annotations in runtime/. Edit those. -->
+<!-- Made by scripts/reference.py from runtime/ and schema/schema.toml. Edit those. -->
 
 Every name that a game can use, by topic. Arguments in `[brackets]` may be left out, and so may
 fields with a `?`. An argument that is not described is a number, and a boolean option with no

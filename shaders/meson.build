@@ -7,7 +7,11 @@ foreach name : ['scale.frag', 'scale.vert', 'sprite.frag', 'sprite.vert']
     input: name,
     output: name + '.inc',
     depend_files: files('constants.glsl', 'sprite.glsl'),
-    command: [glslang, '--quiet', '--target-env', 'vulkan1.0', '-x', '-o', '@OUTPUT@', '@INPUT@'],
+    depends: schema_files,
+    command: [
+      glslang, '--quiet', '--target-env', 'vulkan1.0', '-I' + meson.project_build_root(),
+      '-x', '-o', '@OUTPUT@', '@INPUT@',
+    ],
   )
 endforeach
 shaders = declare_dependency(sources: spirv, include_directories: include_directories('..'))

@@ -1,7 +1,6 @@
 // What both stages of the sprite pipeline share. VARYING is `out` or `in`.
 #include "constants.glsl"
-
-const uint SPRITE_LINEAR = 1, SPRITE_REPEAT = 2, SPRITE_SLANTED = 4, SPRITE_DISTANCE = 8;
+#include "schema/schema.glsl"
 
 layout(constant_id = 0) const bool TESTED = false;       // against the depth buffer
 layout(constant_id = 1) const bool OCCLUDING = false;    // draws only opaque pixels

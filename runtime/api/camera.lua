@@ -2,6 +2,7 @@
 local check = require "check"
 local host = require "host"
 local objects = require "objects"
+local schema = require "schema"
 local world = require "world"
 
 ---What the screen shows of the world. At first the two are the same.
@@ -82,7 +83,7 @@ local function send(public)
     local reach = shake.strength * shake.left / shake.seconds / public.zoom
     x, y = x + reach * wobble(0), y + reach * wobble(2)
   end
-  local rigid = smoothing > 0 and 0 or (held_x and 0 or 1) + (held_y and 0 or 2)
+  local rigid = smoothing > 0 and 0 or (held_x and 0 or schema.RIGID.x) + (held_y and 0 or schema.RIGID.y)
   host.set_camera(host.self, x, y, public.zoom, public.rotation, world.live_slot(target) or 0, rigid)
   if shake.left > 0 and public.bounds then
     -- In the middle of a tick the camera itself may be outside.
@@ -188,7 +189,7 @@ local function convert(public, x, y, to_world, method)
     check.number(x, method .. ": x")
     check.number(y, method .. ": y")
   end
-  if host.showing(host.self) == 0 then
+  if host.showing(host.self) == schema.STAGE.none then
     send(public)
   end
   return host.transform(0, x, y, to_world)

@@ -1,6 +1,7 @@
 -- `moth.input`.
 local check = require "check"
 local host = require "host"
+local schema = require "schema"
 
 local self, input_state = host.self, host.input_state
 
@@ -9,7 +10,7 @@ local self, input_state = host.self, host.input_state
 ---@class moth.input
 local input = {}
 
-local DOWN, PRESSED, RELEASED, REPEATED, CONSUME, AMOUNT = 1, 2, 3, 4, 5, 6
+local ASK, AXIS = schema.ASK, schema.AXIS
 
 ---@type table<string, integer>
 local ids = {}
@@ -30,35 +31,35 @@ end
 ---@param name string
 ---@return boolean
 function input.down(name)
-  return ask(name, DOWN) == 1
+  return ask(name, ASK.down) == 1
 end
 
 ---Whether it went down since the last tick. Exactly one tick sees each press.
 ---@param name string
 ---@return boolean
 function input.pressed(name)
-  return ask(name, PRESSED) == 1
+  return ask(name, ASK.pressed) == 1
 end
 
 ---Whether it was let go since the last tick; for an action, whether its last control was.
 ---@param name string
 ---@return boolean
 function input.released(name)
-  return ask(name, RELEASED) == 1
+  return ask(name, ASK.released) == 1
 end
 
 ---Like `pressed`, and true again whenever a held key or gamepad control repeats, as in a text box or a menu.
 ---@param name string
 ---@return boolean
 function input.repeated(name)
-  return ask(name, REPEATED) == 1
+  return ask(name, ASK.repeated) == 1
 end
 
 ---Like `pressed`, and hides the press from the rest of the tick.
 ---@param name string
 ---@return boolean
 function input.consume(name)
-  return ask(name, CONSUME) == 1
+  return ask(name, ASK.consume) == 1
 end
 
 ---The name of a key or button that went down since the last tick, as `moth.input.bind` takes it. A gamepad's has its
@@ -73,19 +74,19 @@ end
 ---@param positive string
 ---@return number
 function input.axis(negative, positive)
-  return ask(positive, AMOUNT) - ask(negative, AMOUNT)
+  return ask(positive, ASK.amount) - ask(negative, ASK.amount)
 end
 
 ---The pointer, in logical screen pixels. Over the black bars it is outside the screen.
 ---@return number x, number y
 function input.mouse()
-  return host.pointer(self, 1), host.pointer(self, 2)
+  return host.pointer(self, AXIS.mouse_x), host.pointer(self, AXIS.mouse_y)
 end
 
 ---How far the wheel turned since the last tick; away from the player is positive `y`.
 ---@return number x, number y
 function input.wheel()
-  return host.pointer(self, 3), host.pointer(self, 4)
+  return host.pointer(self, AXIS.wheel_x), host.pointer(self, AXIS.wheel_y)
 end
 
 ---The UTF-8 text typed since the last tick, by the player's layout. Input methods and on-screen keyboards are on

@@ -2,10 +2,12 @@
 -- it was given, so nothing stands between the caller and the work.
 local check = require "check"
 local host = require "host"
+local schema = require "schema"
 local world = require "world"
 
-local self, now, span = host.self, host.profile_now, host.profile_span
-local GAME, DRAW_SUMS = 1, 2
+local self, span = host.self, host.profile_span
+local now = span and host.profile_now
+local GAME, DRAW_SUMS = schema.LANE.game, schema.LANE.draw_sums
 
 local profile = {}
 

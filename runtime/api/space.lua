@@ -4,16 +4,16 @@ local check = require "check"
 local collision = require "collision"
 local host = require "host"
 local objects = require "objects"
+local schema = require "schema"
 local world = require "world"
 
 local space = {}
 
 local LAYER_OPTIONS = { sort = true, parallax = true, screen = true }
-local SORTS = { order = 0, y = 1, texture = 2 }
 
 ---How a layer is sorted and seen.
 ---@class moth.LayerOptions
----@field sort? "order"|"y"|"texture" what decides which object is in front (default: `"order"`)
+---@field sort? moth.LayerSort what decides which object is in front (default: `"order"`)
 ---@field parallax? number|number[] how far the layer moves with the camera, or `{x, y}` (default: 1)
 ---@field screen? boolean the layer ignores the camera, as a HUD does
 
@@ -26,10 +26,10 @@ local layers = {}
 function space.layer(number, options)
   check.number(number, "moth.layer: the layer")
   options = check.options(options, LAYER_OPTIONS, "moth.layer")
-  local layer = layers[number] or { sort = SORTS.order, x = 1, y = 1, screen = false }
+  local layer = layers[number] or { sort = schema.SORT.order, x = 1, y = 1, screen = false }
   layers[number] = layer
   if options.sort ~= nil then
-    layer.sort = check.choice(options.sort, SORTS, "moth.layer: sort")
+    layer.sort = check.choice(options.sort, schema.SORT, "moth.layer: sort")
   end
   local parallax = options.parallax
   if type(parallax) == "table" then
@@ -42,7 +42,7 @@ function space.layer(number, options)
   if options.screen ~= nil then
     layer.screen = check.type(options.screen, "boolean", "moth.layer: screen")
   end
-  host.set_layer(host.self, number, layer.sort, layer.x, layer.y, layer.screen and 1 or 0)
+  host.set_layer(host.self, number, layer.sort, layer.x, layer.y, layer.screen)
 end
 
 ---The front visible object whose rectangle holds a point of the screen. `width` and `height` alone
@@ -54,9 +54,9 @@ function space.pick(x, y)
   check.number(x, "moth.pick: x")
   check.number(y, "moth.pick: y")
   local drawing = host.showing(host.self)
-  if drawing == 2 then
+  if drawing == schema.STAGE.object then
     check.fail("moth.pick cannot be called from the draw method of an object")
-  elseif drawing == 0 then
+  elseif drawing == schema.STAGE.none then
     objects.read()
     camera.send(camera.public)
   end

@@ -5,6 +5,7 @@ local host = require "host"
 local kinds = require "kinds"
 local objects = require "objects"
 local order = require "order"
+local schema = require "schema"
 local tasks = require "tasks"
 local voices = require "voices"
 local world = require "world"
@@ -13,12 +14,12 @@ local floor, self, ease = math.floor, host.self, host.ease
 
 local tweens = {}
 
----The host's curve times 3, plus its slow end.
+---A curve and its slow end, as the one number that `host.ease` takes.
 ---@type table<string, integer>
-local EASINGS = { linear = 0 }
-for curve, name in ipairs { "quad", "cubic", "quart", "quint", "sine", "expo", "circ", "back", "elastic", "bounce" } do
-  for slow_end, prefix in ipairs { "in_", "out_", "in_out_" } do
-    EASINGS[prefix .. name] = 3 * curve + slow_end - 1
+local EASINGS = { linear = schema.CURVE.linear * schema.EASE_COUNT }
+for name, curve in pairs(schema.CURVE) do
+  for side, slow_end in pairs(schema.EASE) do
+    EASINGS[side .. "_" .. name] = name ~= "linear" and curve * schema.EASE_COUNT + slow_end or nil
   end
 end
 

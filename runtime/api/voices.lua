@@ -2,6 +2,7 @@
 local check = require "check"
 local host = require "host"
 local order = require "order"
+local schema = require "schema"
 local world = require "world"
 
 local SELF, get_voice, set_voice = host.self, host.get_voice, host.set_voice
@@ -9,9 +10,8 @@ local SELF, get_voice, set_voice = host.self, host.get_voice, host.set_voice
 local voices = {}
 
 -- The host's Setting and VoiceState.
-local SETTINGS = { volume = 0, paused = 1, pan = 2, pitch = 3, position = 4 }
-local HELD, SILENCED, STATE = 5, 6, 7
-local LIVE, STOPPED, FINISHED = 0, 1, 2
+local SETTINGS, VOICE = schema.SETTING, schema.VOICE
+local HELD, SILENCED, STATE = schema.SETTING_HELD, schema.SETTING_SILENCED, schema.SETTING_STATE
 
 local MOST_BUSES, LONGEST_SECONDS = 64, 1e9
 local RANGES = { volume = { 0, 16 }, pan = { -1, 1 }, pitch = { 0.01, 8 }, position = { 0, LONGEST_SECONDS } }
@@ -38,7 +38,7 @@ function voices.check_seconds(seconds, what)
 end
 
 function voices.check_not_drawing()
-  if host.drawing(SELF) ~= 0 then
+  if host.drawing(SELF) ~= schema.STAGE.none then
     check.fail("a draw callback cannot play or change sound; do that in update")
   end
 end
@@ -87,9 +87,9 @@ end
 ---@return number
 local function state_of(playback)
   if is_orphan(playback) then
-    return STOPPED
+    return VOICE.stopped
   end
-  return playback.index and get_voice(SELF, playback.index, STATE) or playback.state or STOPPED
+  return playback.index and get_voice(SELF, playback.index, STATE) or playback.state or VOICE.stopped
 end
 
 ---@param voice any
@@ -119,9 +119,9 @@ function VOICE_METATABLE.__index(voice, name)
     end
     return value
   elseif name == "done" then
-    return state_of(playback) ~= LIVE
+    return state_of(playback) ~= VOICE.live
   elseif name == "playing" then
-    return state_of(playback) == LIVE
+    return state_of(playback) == VOICE.live
       and get_voice(SELF, playback.index, SILENCED) == 0
       and not (playback.owner and world.is_paused(playback.owner))
   end
@@ -190,7 +190,7 @@ function voices.begin_tick()
   for i = 1, #watched do
     local playback = watched[i]
     local callback = playback.finished
-    if callback and state_of(playback) == FINISHED then
+    if callback and state_of(playback) == VOICE.finished then
       playback.finished = nil
       callback(playback.voice)
     end
@@ -201,7 +201,7 @@ function voices.end_tick()
   local kept, count = 0, #watched
   for i = 1, count do
     local playback = watched[i]
-    if state_of(playback) == LIVE then
+    if state_of(playback) == VOICE.live then
       set_voice(SELF, playback.index, HELD, playback.owner and world.is_paused(playback.owner) and 1 or 0)
       kept = kept + 1
       watched[kept] = playback

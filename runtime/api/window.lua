@@ -1,6 +1,7 @@
 -- `moth.window`.
 local check = require "check"
 local host = require "host"
+local schema = require "schema"
 
 ---The window's settings, to read and to set. They work when there is no window too.
 ---@class moth.window
@@ -25,7 +26,7 @@ local metatable = { __moth = "moth.window" }
 
 ---@param name any
 function metatable.__index(_, name)
-  if name == "clipboard" and host.showing(host.self) == 0 then
+  if name == "clipboard" and host.showing(host.self) == schema.STAGE.none then
     values.clipboard = host.clipboard() or values.clipboard
   end
   return known(name)

@@ -2,6 +2,7 @@
 local check = require "check"
 local host = require "host"
 local images = require "images"
+local schema = require "schema"
 local world = require "world"
 
 local floor, getmetatable, rawget, type = math.floor, debug.getmetatable, rawget, type
@@ -10,30 +11,6 @@ local shape, arrange = host.shape, host.arrange
 local ids, objects, slots = images.ids, world.objects, world.slots
 
 local fields = {}
-
----What an object gives for a field that neither it nor its kind has set.
-fields.DEFAULTS = {
-  x = 0,
-  y = 0,
-  rotation = 0,
-  scale = 1,
-  scale_x = 1,
-  scale_y = 1,
-  color = 0xffffff,
-  alpha = 1,
-  flash = 0,
-  flash_color = 0xffffff,
-  blend = "alpha",
-  layer = 0,
-  order = 0,
-  visible = true,
-  paused = false,
-  interpolate = true,
-  static = false,
-}
-
----The host's numbers for what an object shows besides its image.
-fields.COMPONENTS = { animation = 0, map = 1, emitter = 2, text = 3, clip = 4 }
 
 local UNSET = 0 / 0
 
@@ -125,10 +102,11 @@ end
 
 ---@param source table
 ---@param name string
+---@param default? number white, if not given
 ---@param shared? Shared
 ---@return number rgb, number alpha
-local function color(source, name, shared)
-  local value = get(source, name, shared) or 0xffffff
+local function color(source, name, default, shared)
+  local value = get(source, name, shared) or default or 0xffffff
   if type(value) == "table" then
     return floor(channel(source, name, value[1]) * 255 + 0.5) * 0x10000
       + floor(channel(source, name, value[2]) * 255 + 0.5) * 0x100
@@ -140,6 +118,21 @@ local function color(source, name, shared)
   return value, 1
 end
 fields.color = color
+
+---@param source table
+---@param name string
+---@param default string
+---@param shared? Shared
+---@param enum table<string, integer>
+---@return integer
+local function choice(source, name, default, shared, enum)
+  return enum[get(source, name, shared) or default] or reject(source, name, check.choices(enum))
+end
+fields.choice = choice
+
+-- Each gives the members of a struct of the schema, with no loop for LuaJIT to trip over.
+local readers = schema.readers(number, boolean, color, choice)
+local read_shape, read_effects = readers.shape, readers.effects
 
 ---@param object table
 ---@param slot integer
@@ -156,16 +149,12 @@ function fields.turn(source, slot, shared)
   turn(self, slot, number(source, "rotation", 0, shared), scale * scale_x, scale * scale_y)
 end
 
-local BLENDS = { alpha = 0, add = 1, multiply = 2 }
-
 ---@param source table
 ---@param slot integer
 ---@param shared? Shared
 function fields.paint(source, slot, shared)
-  local blend = BLENDS[get(source, "blend", shared) or "alpha"] or reject(source, "blend", check.choices(BLENDS))
-  local rgb, opacity = color(source, "color", shared)
-  local alpha, flash = number(source, "alpha", 1, shared) * opacity, number(source, "flash", 0, shared)
-  paint(self, slot, rgb, alpha, (color(source, "flash_color", shared)), flash, blend)
+  local rgb, opacity = color(source, "color", 0xffffff, shared)
+  paint(self, slot, rgb, number(source, "alpha", 1, shared) * opacity, read_effects(source, shared))
 end
 
 ---@param source table
@@ -173,9 +162,7 @@ end
 ---@param image integer
 ---@param shared? Shared
 function fields.shape_with(source, slot, image, shared)
-  local width, height = number(source, "width", UNSET, shared), number(source, "height", UNSET, shared)
-  local origin_x, origin_y = number(source, "origin_x", UNSET, shared), number(source, "origin_y", UNSET, shared)
-  shape(self, slot, image, width, height, origin_x, origin_y)
+  shape(self, slot, image, read_shape(source, shared))
 end
 
 ---@param object table
@@ -202,7 +189,7 @@ end
 ---@return boolean
 local function has_layer(source)
   if type(source) ~= "table" or rawget(source, "layer") ~= nil then
-    return not rawequal(source, fields.DEFAULTS)
+    return not rawequal(source, schema.DEFAULTS)
   end
   local metatable = getmetatable(source)
   return has_layer(metatable and metatable.__index)
@@ -218,7 +205,9 @@ local function parent_slot(object)
   return slot
 end
 
-local HIDDEN, UNINTERPOLATED, STATIC, DRAWS, PAUSED = 1, 2, 4, 8, 16
+local FLAG = schema.OBJECT
+local HIDDEN, UNINTERPOLATED, STATIC = FLAG.hidden, FLAG.uninterpolated, FLAG.static
+local DRAWS, PAUSED = FLAG.draws, FLAG.paused
 
 ---@param object table
 ---@param slot integer

@@ -1,11 +1,11 @@
 -- The objects of one kind or class, which are updated and read together.
 local host = require "host"
 local profile = require "profile"
-local sections = require "sections"
+local schema = require "schema"
 local shared_loops = profile.loops(require "loops")
 local world = require "world"
 
-local DEFAULTS, NAMES, SECTION_OF = require("fields").DEFAULTS, sections.NAMES, sections.OF_FIELD
+local DEFAULTS, NAMES, SECTION_OF = schema.DEFAULTS, schema.FIELD_NAMES, schema.SECTION_OF
 
 ---@class Group
 ---@field slots integer[] in spawn order; without static objects that have no `update`
@@ -49,7 +49,7 @@ local kind_of = setmetatable({}, { __mode = "kv" })
 ---@return Group
 function groups.create(kind, base)
   local live = {}
-  for section in pairs(sections.ALL) do
+  for section in pairs(schema.SECTIONS) do
     live[section] = false
   end
   local group = {

@@ -1,15 +1,15 @@
 -- Kinds, and how a table becomes an object of one.
 local check = require "check"
 local classes = require "classes"
-local fields = require "fields"
 local groups = require "groups"
 local images = require "images"
 local order = require "order"
 local profile = require "profile"
+local schema = require "schema"
 local typos = require "typos"
 
 local getmetatable, next, rawget, rawset, type = getmetatable, next, rawget, rawset, type
-local DEFAULTS, watch = fields.DEFAULTS, groups.watch
+local DEFAULTS, watch = schema.DEFAULTS, groups.watch
 
 local kinds = {}
 

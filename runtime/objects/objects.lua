@@ -6,11 +6,12 @@ local groups = require "groups"
 local host = require "host"
 local kinds = require "kinds"
 local object_lists = require "object_lists"
+local schema = require "schema"
 local sections = require "sections"
 local world = require "world"
 
 local getmetatable, rawset, setmetatable = getmetatable, rawset, setmetatable
-local self, EVERY_SECTION, SECTION_OF = host.self, sections.ALL, sections.OF_FIELD
+local self, EVERY_SECTION, SECTION_OF = host.self, schema.SECTIONS, schema.SECTION_OF
 local alive, readable, slots, live_slot = world.objects, world.readable, world.slots, world.live_slot
 local serials = world.serials
 
@@ -245,7 +246,7 @@ end
 ---@return integer slot
 function objects.refresh(object, what)
   local slot = objects.check(object, what)
-  if host.showing(self) ~= 0 then
+  if host.showing(self) ~= schema.STAGE.none then
     return slot
   end
   for _ = 1, host.max_depth do

@@ -9,35 +9,6 @@ local text = require "text"
 
 local sections = {}
 
--- The position is in no section, because it is always read.
-local FIELDS = {
-  turn = "rotation scale scale_x scale_y",
-  paint = "color alpha flash flash_color blend",
-  shape = "image width height origin_x origin_y",
-  animation = "animation",
-  clip = "clip",
-  arrange = "parent layer order visible paused interpolate static draw",
-  emitter = "emitter",
-  map = "map map_layer",
-  update = "update",
-  text = "text font align",
-  body = "body",
-}
-
----@type table<any, string>
-sections.OF_FIELD = {}
----@type string[]
-sections.NAMES = {}
----@type table<string, boolean>
-sections.ALL = {}
-for section, names in pairs(FIELDS) do
-  sections.ALL[section] = true
-  for name in string.gmatch(names, "%S+") do
-    sections.OF_FIELD[name] = section
-    sections.NAMES[#sections.NAMES + 1] = name
-  end
-end
-
 ---Reads the sections that `live` names. `arrange` can freeze the object, so only `body`, which
 ---goes by all the others, comes after it.
 ---@param object table

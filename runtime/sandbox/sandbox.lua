@@ -6,6 +6,7 @@ local host = require "host"
 local objects = require "objects"
 local order = require "order"
 local object_lists = require "object_lists"
+local schema = require "schema"
 local tail_calls = require "tail_calls"
 local trust = require "trust"
 
@@ -100,7 +101,7 @@ local function repeatable_tostring(value)
     return text
   end
   -- A number taken while drawing would make the later ones depend on the frame rate.
-  if not labels[value] and host.showing(self) == 0 then
+  if not labels[value] and host.showing(self) == schema.STAGE.none then
     label_count = label_count + 1
     labels[value] = format("%s: 0x%08x", type(value), label_count)
   end

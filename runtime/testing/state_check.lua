@@ -1,11 +1,11 @@
 -- `moth.check`. What goes into the hash, and in which order, is part of the format of replays.
 local check = require "check"
-local fields = require "fields"
 local handles = require "handles"
 local host = require "host"
 local identities = require "identities"
 local images = require "images"
 local order = require "order"
+local schema = require "schema"
 
 local self, check_number, type = host.self, host.check_number, type
 
@@ -63,7 +63,7 @@ local function add_contents(t)
   check_number(self, TABLE_END, 0)
   local metatable = debug.getmetatable(t)
   local inherited = metatable and rawget(metatable, "__index")
-  if type(inherited) == "table" and not rawequal(inherited, fields.DEFAULTS) then
+  if type(inherited) == "table" and not rawequal(inherited, schema.DEFAULTS) then
     add_item(inherited)
   end
 end
@@ -79,7 +79,7 @@ function state_check.add(value, ...)
   if not host.repeatable then
     return
   elseif not order.is_in_tick() then
-    if host.showing(self) ~= 0 then
+    if host.showing(self) ~= schema.STAGE.none then
       check.warn((host.where() or "?") .. ": moth.check does nothing in a draw callback")
     end
     return

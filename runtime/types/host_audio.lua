@@ -2,16 +2,6 @@
 
 ---@class (partial) Host
 ---@field load_sound fun(path: string): any, any, number, number
----@field claim_voice fun(self: userdata): integer
 ---@field start_voice fun(voice: integer, clip: userdata, bus: integer, from: number, to: number, fade_in: number)
----@field get_voice fun(self: userdata, voice: integer, setting: integer): number
----@field set_voice fun(self: userdata, voice: integer, setting: integer, value: number)
----@field fade_voice fun(self: userdata, voice: integer, volume: number, seconds: number)
----@field stop_voice fun(self: userdata, voice: integer, seconds: number)
----@field get_bus fun(self: userdata, bus: integer, setting: integer): number
----@field set_bus fun(self: userdata, bus: integer, setting: integer, value: number)
----@field fade_bus fun(self: userdata, bus: integer, volume: number, seconds: number)
----@field stop_bus fun(self: userdata, bus: integer, seconds: number)
----@field end_audio_tick fun(self: userdata)
 ---@field read_loudness fun(ticks: integer): number, number
 ---@field read_samples fun(ticks: integer): number[], number[]

@@ -3,10 +3,6 @@
 
 ---@class (partial) Host
 ---@field create_canvas fun(w: integer, h: integer, linear: boolean, repeats: boolean, mipmaps: boolean): userdata, ...
----@field clear_canvas fun(self: userdata, id: integer, rgb: number, alpha: number)
----@field set_pixel fun(self: userdata, id: integer, x: number, y: number, rgb: number, alpha: number)
----@field get_pixel fun(self: userdata, id: integer, x: number, y: number): integer
 ---@field write_pixels fun(id: integer, x: integer, y: integer, w: integer, h: integer, bytes: string)
 ---@field draw_into fun(id: integer, draw: function, ...: any): true?
 ---@field draw_world fun(id: integer, draw_object: function, ...: number): true?
----@field showing fun(self: userdata): 0|1|2

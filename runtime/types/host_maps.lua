@@ -8,9 +8,3 @@
 ---@field map_tile fun(map: integer, id: integer): table?, integer
 ---@field map_convert fun(map: integer, layer: integer, x: number, y: number, to_cell: boolean): integer, integer
 ---@field map_style fun(map: integer, layer: integer, field: integer, value: number?): number
----@field show_map fun(self: any, slot: integer, map: integer, layer: integer)
----@field show_map_object fun(self: any, map: integer, object: integer, visible: integer)
----@field map_cell fun(self: any, map: integer, layer: integer, x: integer, y: integer): integer
----@field map_value fun(self: any, map: integer, layer: integer, x: integer, y: integer): integer
----@field set_map_cell fun(self: any, map: integer, layer: integer, x: integer, y: integer, cell: integer): integer
----@field set_map_value fun(self: any, map: integer, layer: integer, x: integer, y: integer, value: integer): integer

@@ -1,11 +1,4 @@
 ---@meta
 
 ---@class (partial) Host
----@field begin_shape fun(self: userdata): 0|1
----@field add_point fun(self: userdata, x: number, y: number)
----@field draw_rect fun(self: userdata, l: number, t: number, r: number, b: number, radius: number, border: number)
----@field draw_circle fun(self: userdata, radius: number, border: number)
----@field fill_points fun(self: userdata)
----@field stroke_points fun(self: userdata, width: number, join: integer, cap: integer, closed: 0|1)
----@field clip_object fun(self: userdata, slot: integer, x: number, y: number, width: number, height: number)
 ---@field draw_clipped fun(x: number, y: number, width: number, height: number, draw: function, ...: any)

@@ -37,12 +37,5 @@
 
 ---@class (partial) Host
 ---@field read_sheet fun(path: string): string[]?, SheetFrame[], SheetTag[], SheetKey[], number, boolean
----@field untrim_image fun(self: userdata, id: integer, x: integer, y: integer, w: integer, h: integer, rotated: 0|1)
----@field pivot_image fun(self: userdata, id: integer, x: number, y: number)
----@field slice_image fun(self: userdata, id: integer, like: integer, l: integer, t: integer, r: integer, b: integer)
 ---@field create_track fun(ids: integer[], times: number[], back: boolean, turns: boolean, n: number): userdata, number
 ---@field play_track fun(slot: integer, track: userdata, speed: number)
----@field playback_state fun(self: userdata, slot: integer, question: 0|1|2): number
----@field set_playback_speed fun(self: userdata, slot: integer, speed: number)
----@field restart_playback fun(self: userdata, slot: integer, frame: integer)
----@field next_ended fun(self: userdata): integer

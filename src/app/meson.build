@@ -1,6 +1,6 @@
 embedded = custom_target(
   'embedded',
-  input: [runtime_files, editor_types, asset_files],
+  input: [runtime_files, schema_lua, editor_types, asset_files],
   output: 'embedded.c',
   command: [python, files('../../scripts/embed.py'), '@OUTPUT@', '@INPUT@'],
 )

@@ -4,26 +4,11 @@
 #pragma once
 
 #include "audio/output.h"
+#include "schema/audio.h"
 
 enum { MAX_VOICES = 256, MAX_PITCH = 8 };
 
 typedef struct Audio Audio;
-
-typedef enum Setting {
-    // Of buses too.
-    SETTING_VOLUME,
-    SETTING_PAUSED,
-
-    SETTING_PAN,
-    SETTING_PITCH,
-    SETTING_POSITION, // in seconds
-    SETTING_HELD,     // paused by its owner
-    // Only to read.
-    SETTING_SILENCED, // it or a bus is paused
-    SETTING_STATE,
-} Setting;
-
-typedef enum VoiceState { VOICE_LIVE, VOICE_STOPPED, VOICE_FINISHED } VoiceState;
 
 Audio *audio_create(double tick_rate, bool wants_device);
 void audio_destroy(Audio *audio);

@@ -2,12 +2,11 @@
 // level reads from right to left.
 #pragma once
 
+#include "schema/base.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-
-// Of a paragraph. DIRECTION_AUTO is that of its first letter.
-typedef enum Direction { DIRECTION_AUTO, DIRECTION_LTR, DIRECTION_RTL } Direction;
 
 // Scratch memory.
 typedef struct Bidi Bidi;

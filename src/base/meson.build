@@ -18,8 +18,8 @@ base_library = static_library(
     'utf8.c',
   ),
   include_directories: source_root,
-  dependencies: [icu, unibreak, utf8proc],
+  dependencies: [schema, icu, unibreak, utf8proc],
 )
 base = declare_dependency(
-  link_with: base_library, include_directories: source_root, dependencies: maths,
+  link_with: base_library, include_directories: source_root, dependencies: [maths, schema],
 )

@@ -3,16 +3,9 @@
 #pragma once
 
 #include "collision/index.h"
+#include "schema/collision.h"
 
 typedef struct Collision Collision;
-
-typedef enum BodyFlag {
-    BODY_SENSOR = 1 << 0, // stops nothing
-    BODY_ONE_WAY = 1 << 1,
-    BODY_PLATFORMER = 1 << 2, // stands on slopes, keeps to the floor and rides it
-    BODY_LISTENS = 1 << 3,    // has events
-    BODY_SWEPT = 1 << 4,      // its whole path makes events, its own and those of others
-} BodyFlag;
 
 typedef struct BodyTraits {
     uint64_t serial; // orders results and events; no two bodies share one

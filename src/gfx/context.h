@@ -4,8 +4,7 @@
 
 #include "gfx/image/images.h"
 #include "render/queue.h"
-
-typedef enum LayerSort { SORT_ORDER, SORT_Y, SORT_TEXTURE } LayerSort;
+#include "schema/gfx.h"
 
 typedef struct DrawContext {
     Queue *queue;

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "base/pixels.h"
-
-typedef enum Blend { BLEND_ALPHA, BLEND_ADD, BLEND_MULTIPLY, BLEND_COUNT } Blend;
+#include "schema/render.h"
 
 // As in Vulkan and OpenGL.
 typedef enum BlendFactor {

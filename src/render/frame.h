@@ -24,14 +24,6 @@ typedef struct Gradient {
     int32_t limit; // see SPRITE_SLANTED
 } Gradient;
 
-typedef enum SpriteFlag {
-    SPRITE_LINEAR = 1 << 0,   // mix four texels, instead of taking the nearest
-    SPRITE_REPEAT = 1 << 1,   // the region tiles, instead of stopping at its edge texels
-    SPRITE_SLANTED = 1 << 2,  // covers only the pixels where both gradients are in [0, limit);
-                              // other sprites, quarter turns among them, cover their whole box
-    SPRITE_DISTANCE = 1 << 3, // the texels are a distance field; comes with SPRITE_LINEAR
-} SpriteFlag;
-
 // Also the layout of one Vulkan instance.
 typedef struct Sprite {
     Gradient u, v;

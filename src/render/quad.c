@@ -118,12 +118,13 @@ static Affine snapped(const Affine *to_frame, Bounds bounds) {
 
 static inline bool set_paint(Sprite *sprite, const Paint *paint) {
     uint32_t alpha = (uint32_t)(paint->alpha * 255 + 0.5f);
-    uint32_t flash = paint->flash > 0 ? (uint32_t)(paint->flash * (float)alpha + 0.5f) : 0;
+    uint32_t flash =
+        paint->effects.flash > 0 ? (uint32_t)(paint->effects.flash * (float)alpha + 0.5f) : 0;
     sprite->tint = alpha - flash == 255 ? paint->color : color_scale(paint->color, alpha - flash);
-    sprite->flash = flash ? color_scale(paint->flash_color, flash) : 0;
-    bool drops_alpha = BLEND_MODES[paint->blend].drops_alpha;
+    sprite->flash = flash ? color_scale(paint->effects.flash_color, flash) : 0;
+    bool drops_alpha = BLEND_MODES[paint->effects.blend].drops_alpha;
     sprite->tint |= drops_alpha ? 0 : alpha << 24;
-    sprite->blend = drops_alpha ? BLEND_ALPHA : paint->blend;
+    sprite->blend = drops_alpha ? BLEND_ALPHA : paint->effects.blend;
     return alpha > 0;
 }
 

@@ -17,14 +17,14 @@ typedef struct Region {
 } Region;
 
 typedef struct Paint {
-    uint32_t color, flash_color; // 0xRRGGBB
-    float alpha, flash;          // 0 to 1
-    Blend blend;
+    uint32_t color; // 0xRRGGBB
+    float alpha;    // 0 to 1
+    Effects effects;
     // For a distance field: how many texels the edge moves outward, as far as the range allows.
     float grow;
 } Paint;
 
-#define PAINT_PLAIN ((Paint){0xffffff, 0xffffff, 1, 0, BLEND_ALPHA, 0})
+#define PAINT_PLAIN ((Paint){0xffffff, 1, EFFECTS_DEFAULTS, 0})
 
 typedef struct Quad {
     const Region *region;

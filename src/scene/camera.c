@@ -53,10 +53,10 @@ static void steady_followed(const Scene *scene, Camera camera, Affine *view) {
     Point drawn = slot_place(scene, scene->followed, true).to_world.origin;
     Point steady = view_through(camera, drawn, screen, true).origin;
     Point now = scene->camera.center, before = scene->old_camera.center;
-    if (scene->rigid & 1 ||
+    if (scene->rigid & RIGID_X ||
         keeps_up(scene, now.x - before.x, scene->target.x - scene->old_target.x))
         view->origin.x = steady.x;
-    if (scene->rigid & 2 ||
+    if (scene->rigid & RIGID_Y ||
         keeps_up(scene, now.y - before.y, scene->target.y - scene->old_target.y))
         view->origin.y = steady.y;
 }

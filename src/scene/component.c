@@ -1,7 +1,7 @@
 #include "scene/node.h"
 
 static uint64_t component_key(Slot slot, ComponentKind kind) {
-    return (uint64_t)slot * COMPONENT_KINDS + kind;
+    return (uint64_t)slot * COMPONENT_COUNT + kind;
 }
 
 Component *scene_component(const Scene *scene, Slot slot, ComponentKind kind) {
@@ -58,7 +58,7 @@ void components_draw(Scene *scene, Slot slot, DrawContext ctx, const Affine *vie
     gfx_snap(&ctx, (Bounds){0}, node->turn.rotation);
     DrawParams params = {node_style(scene, node)->shape, opaque_paint(scene, node),
                          scene->traversal.between, *view, scene->draw_lists};
-    for (int kind = 0; kind < COMPONENT_KINDS; kind++) {
+    for (int kind = 0; kind < COMPONENT_COUNT; kind++) {
         Component *component = scene_component(scene, slot, kind);
         if (component && component->type->draw) {
             params.shape = shape_for(scene, node, kind);
@@ -78,7 +78,7 @@ void scene_advance(Scene *scene, ComponentKind kind, double dt) {
 Bounds node_rectangle(const Scene *scene, Slot slot) {
     const Node *node = &scene->nodes.items[slot];
     for (int kind = 0;
-         !node->picture.image && node->flags & NODE_COMPONENTS && kind < COMPONENT_KINDS; kind++) {
+         !node->picture.image && node->flags & NODE_COMPONENTS && kind < COMPONENT_COUNT; kind++) {
         Component *component = scene_component(scene, slot, kind);
         if (component && component->type->rectangle)
             return component->type->rectangle(component, &node_style(scene, node)->shape);
@@ -89,7 +89,7 @@ Bounds node_rectangle(const Scene *scene, Slot slot) {
 
 bool node_reach(const Scene *scene, Slot slot, Bounds *reach) {
     *reach = node_rectangle(scene, slot);
-    for (int kind = 0; kind < COMPONENT_KINDS; kind++) {
+    for (int kind = 0; kind < COMPONENT_COUNT; kind++) {
         Component *component = scene_component(scene, slot, kind);
         if (component && component->type->draw && !component->type->reach)
             return false;

@@ -3,16 +3,7 @@
 #pragma once
 
 #include "scene/scene.h"
-
-// In the order in which they are drawn, after the image and before the draw callback.
-typedef enum ComponentKind {
-    COMPONENT_ANIMATION,
-    COMPONENT_MAP,
-    COMPONENT_EMITTER,
-    COMPONENT_TEXT,
-    COMPONENT_CLIP,
-    COMPONENT_KINDS
-} ComponentKind;
+#include "schema/scene.h"
 
 typedef struct Component Component;
 

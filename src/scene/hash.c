@@ -21,7 +21,7 @@ static uint64_t pose_hash(const Scene *scene, Slot slot) {
         node->turn.scale_y,
         node->picture.color,
         node->picture.alpha,
-        node_style(scene, node)->flash,
+        node_style(scene, node)->effects.flash,
         node->flags & OBJECT_HIDDEN,
     };
     return add_numbers(0, numbers, COUNT_OF(numbers));
@@ -58,7 +58,7 @@ uint64_t node_hash(const Scene *scene, Slot slot) {
     hash = add_optional(add_optional(add_optional(hash, node->layer), shape->width), shape->height);
     if (!(node->flags & NODE_ANIMATED))
         hash = hash_add(hash, images_hash(scene->images, node->picture.image));
-    for (int kind = 0; node->flags & NODE_COMPONENTS && kind < COMPONENT_KINDS; kind++) {
+    for (int kind = 0; node->flags & NODE_COMPONENTS && kind < COMPONENT_COUNT; kind++) {
         const Component *component = scene_component(scene, slot, kind);
         if (component && component->type->hash)
             hash = hash_add(hash, component->type->hash(component));

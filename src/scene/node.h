@@ -13,7 +13,7 @@ enum {
     NODE_INDEXED = 1 << 10,
     NODE_PARENT = 1 << 11,          // has children
     NODE_FIRST_COMPONENT = 1 << 12, // a bit for each ComponentKind
-    NODE_COMPONENTS = ((1 << COMPONENT_KINDS) - 1) * NODE_FIRST_COMPONENT,
+    NODE_COMPONENTS = ((1 << COMPONENT_COUNT) - 1) * NODE_FIRST_COMPONENT,
     NODE_ANIMATED = NODE_FIRST_COMPONENT << COMPONENT_ANIMATION, // that component sets the image
     NODE_CLIPS = NODE_FIRST_COMPONENT << COMPONENT_CLIP,
 };
@@ -118,7 +118,7 @@ struct Scene {
     Ids free_styles;
     Ids free_slots, removed, reparented;
     size_t child_count;
-    ARRAY(Component *) components[COMPONENT_KINDS];
+    ARRAY(Component *) components[COMPONENT_COUNT];
     Map component_of_key; // index + 1
     Ids ended;            // see animation_next_ended
     size_t ended_reported;

@@ -24,7 +24,7 @@ void scene_destroy(Scene *scene) {
         components_remove(scene, (Slot)i);
         images_release(scene->images, scene->nodes.items[i].picture.image);
     }
-    for (int kind = 0; kind < COMPONENT_KINDS; kind++)
+    for (int kind = 0; kind < COMPONENT_COUNT; kind++)
         array_free(&scene->components[kind]);
     map_free(&scene->component_of_key);
     array_free(&scene->ended);
@@ -180,22 +180,17 @@ static Style *own_style(Scene *scene, Node *node) {
     return &scene->styles.items[node->style];
 }
 
-void scene_paint(Scene *scene, Slot slot, Paint paint) {
+void scene_paint(Scene *scene, Slot slot, uint32_t color, float alpha, Effects effects) {
     Node *node = &scene->nodes.items[slot];
-    node->picture.color = paint.color;
-    node->picture.alpha = paint.alpha;
-    if (node->style || paint.flash > 0 || paint.blend != BLEND_ALPHA) {
-        Style *style = own_style(scene, node);
-        style->flash_color = paint.flash_color;
-        style->flash = paint.flash;
-        style->blend = paint.blend;
-    }
+    node->picture.color = color;
+    node->picture.alpha = alpha;
+    if (node->style || !effects_is_default(&effects))
+        own_style(scene, node)->effects = effects;
 }
 
 void scene_shape(Scene *scene, Slot slot, ImageId image, Shape shape) {
     Node *node = &scene->nodes.items[slot];
-    if (node->style || !(isnan(shape.width) && isnan(shape.height) && isnan(shape.origin_x) &&
-                         isnan(shape.origin_y)))
+    if (node->style || !shape_is_default(&shape))
         own_style(scene, node)->shape = shape;
     if (!(node->flags & NODE_ANIMATED))
         node_show(scene, node, image);

@@ -5,6 +5,7 @@
 
 #include "base/jobs.h"
 #include "gfx/context.h"
+#include "schema/scene.h"
 
 typedef struct Scene Scene;
 typedef uint32_t Slot;
@@ -14,20 +15,6 @@ enum {
     SCRATCH_SLOT = 0, // to the setters: the fields of the next scene_draw_scratch
     SCENE_MAX_DEPTH = 1000,
 };
-
-typedef enum ObjectFlag {
-    OBJECT_HIDDEN = 1 << 0,
-    OBJECT_UNINTERPOLATED = 1 << 1,
-    OBJECT_STATIC = 1 << 2, // its fields are set again only after scene_teleport
-    OBJECT_DRAWS = 1 << 3,  // has a draw callback
-    OBJECT_PAUSED = 1 << 4,
-} ObjectFlag;
-
-// NaN in any of these stands for the picture's own.
-typedef struct Shape {
-    float width, height;
-    float origin_x, origin_y;
-} Shape;
 
 // `size`, placed so that the shape's origin, or else `pivot`, lies at 0, 0.
 static inline Bounds shape_place(const Shape *shape, Point size, Point pivot) {
@@ -54,8 +41,8 @@ void scene_prefetch(const Scene *scene, Slot slot);
 // scene_place comes first, in every tick in which any of the others is called.
 void scene_place(Scene *scene, Slot slot, Point position);
 void scene_turn(Scene *scene, Slot slot, double rotation, double scale_x, double scale_y);
-void scene_paint(Scene *scene, Slot slot, Paint paint);
-// The image counts only while the object has no animation.
+void scene_paint(Scene *scene, Slot slot, uint32_t color, float alpha, Effects effects);
+// The image counts only while the object has no animation. NaN in the shape is the picture's own.
 void scene_shape(Scene *scene, Slot slot, ImageId image, Shape shape);
 Shape scene_shape_of(const Scene *scene, Slot slot);
 // `layer` is NaN for an object that sorts with its parent. `flags` are ObjectFlags.
@@ -97,8 +84,7 @@ typedef struct Camera {
     double zoom, rotation;
 } Camera;
 
-// Comes after the objects are set. `rigid` has a bit for x and one for y, set where the camera
-// keeps a fixed distance from its object; it then jumps when the object does.
+// Comes after the objects are set. `rigid` has RigidAxis flags.
 void scene_set_camera(Scene *scene, Camera camera, Slot followed, int rigid);
 // Follows scene_set_camera, where bounds cut a shake short.
 void scene_confine_camera(Scene *scene, Point center);

@@ -24,19 +24,13 @@ typedef struct Picture {
 
 typedef struct Style {
     Shape shape;
-    uint32_t flash_color;
-    float flash;
-    Blend blend;
+    Effects effects;
 } Style;
 
-static const Style PLAIN_STYLE = {{NAN, NAN, NAN, NAN}, 0xffffff, 0, BLEND_ALPHA};
+static const Style PLAIN_STYLE = {SHAPE_DEFAULTS, EFFECTS_DEFAULTS};
 
 static inline Paint paint_of(const Picture *picture, const Style *style) {
-    return (Paint){.color = picture->color,
-                   .flash_color = style->flash_color,
-                   .alpha = picture->alpha,
-                   .flash = style->flash,
-                   .blend = style->blend};
+    return (Paint){.color = picture->color, .alpha = picture->alpha, .effects = style->effects};
 }
 
 enum { TEMPLATE_CACHE_SIZE = 256 };
@@ -86,8 +80,7 @@ static inline bool has_cached_paint(const CachedTemplate *cached, const DrawCont
     return cached->picture.color == picture->color &&
            float_bits(cached->picture.alpha) == float_bits(picture->alpha) &&
            float_bits(cached->alpha) == float_bits(ctx->alpha) &&
-           memcmp(&cached->style.flash_color, &style->flash_color,
-                  sizeof *style - sizeof style->shape) == 0;
+           memcmp(&cached->style.effects, &style->effects, sizeof style->effects) == 0;
 }
 // NOLINTEND(bugprone-suspicious-memory-comparison)
 

@@ -6,24 +6,6 @@
 
 #define SMALLEST_BODY 0.01
 
-// What a call leaves for body_result. runtime/api/collision/bodies.lua has the same numbers.
-enum {
-    RESULT_X,
-    RESULT_Y,
-    RESULT_OBJECT,
-    RESULT_NORMAL_X,
-    RESULT_NORMAL_Y,
-    RESULT_IS_TILE,
-    RESULT_COLUMN,
-    RESULT_ROW,
-    RESULT_FLOOR,
-    RESULT_WALL,
-    RESULT_CEILING,
-    RESULT_WALL_SIDE,
-    RESULT_CRUSHED,
-    RESULT_COUNT,
-};
-
 typedef struct Follower {
     Affine to_world; // as its descendants' bodies last saw it
     bool fits_picture;

@@ -4,6 +4,14 @@
 
 #if VM_IS_LUAJIT
 
+typedef struct FastBinding {
+    const char *name, *type;
+    void (*function)(void);
+} FastBinding;
+
+#define FAST_BINDING(name, type)                                                                   \
+    { #name, type, (void (*)(void))fast_##name }
+
 // Pushes ffi.cast(type, pointer), for a type that is on top of the stack.
 static void cast(lua_State *L, void *pointer) {
     lua_getfield(L, LUA_REGISTRYINDEX, "ffi.cast");
@@ -18,19 +26,13 @@ void host_push_self(lua_State *L, Host *host) {
 }
 
 // Each start of a game shares the casts: LuaJIT never frees a function type, and has room for few.
-static void push_fast(lua_State *L, const FastFunction *fast) {
+static void push_fast(lua_State *L, const FastBinding *fast) {
     lua_pushlightuserdata(L, (void *)fast->function);
     lua_rawget(L, LUA_REGISTRYINDEX);
     if (!lua_isnil(L, -1))
         return;
     lua_pop(L, 1);
-    lua_pushliteral(L, "double (*)(void *");
-    for (int i = 0; i < fast->numbers; i++) {
-        lua_pushliteral(L, ", double");
-        lua_concat(L, 2);
-    }
-    lua_pushliteral(L, ")");
-    lua_concat(L, 2);
+    lua_pushstring(L, fast->type);
     cast(L, (void *)fast->function);
     lua_pushlightuserdata(L, (void *)fast->function);
     lua_pushvalue(L, -2);
@@ -39,43 +41,26 @@ static void push_fast(lua_State *L, const FastFunction *fast) {
 
 #else
 
+typedef luaL_Reg FastBinding;
+
+#define FAST_BINDING(name, type)                                                                   \
+    { #name, call_##name }
+
 void host_push_self(lua_State *L, Host *host) {
     lua_pushlightuserdata(L, host);
 }
 
-static double call(void (*function)(void), int count, Host *host, const double *n) {
-    typedef double D;
-    switch (count) {
-    case 0: return ((D(*)(Host *))function)(host);
-    case 1: return ((D(*)(Host *, D))function)(host, n[0]);
-    case 2: return ((D(*)(Host *, D, D))function)(host, n[0], n[1]);
-    case 3: return ((D(*)(Host *, D, D, D))function)(host, n[0], n[1], n[2]);
-    case 4: return ((D(*)(Host *, D, D, D, D))function)(host, n[0], n[1], n[2], n[3]);
-    case 5: return ((D(*)(Host *, D, D, D, D, D))function)(host, n[0], n[1], n[2], n[3], n[4]);
-    default:
-        return ((D(*)(Host *, D, D, D, D, D, D))function)(host, n[0], n[1], n[2], n[3], n[4], n[5]);
-    }
-}
-
-static int call_fast(lua_State *L) {
-    const FastFunction *fast = lua_touserdata(L, lua_upvalueindex(1));
-    double numbers[FAST_MAX_NUMBERS] = {0};
-    for (int i = 0; i < fast->numbers; i++)
-        numbers[i] = lua_tonumber(L, i + 2);
-    vm_push_number(L, call(fast->function, fast->numbers, lua_touserdata(L, 1), numbers));
-    return 1;
-}
-
-static void push_fast(lua_State *L, const FastFunction *fast) {
-    lua_pushlightuserdata(L, (void *)fast);
-    lua_pushcclosure(L, call_fast, 1);
+static void push_fast(lua_State *L, const FastBinding *fast) {
+    lua_pushcfunction(L, fast->func);
 }
 
 #endif
 
-void host_add_fast(lua_State *L, const FastFunction *functions) {
-    for (; functions->name; functions++) {
-        push_fast(L, functions);
-        lua_setfield(L, -2, functions->name);
+#include "schema/bindings.inc"
+
+void host_add_fast(lua_State *L) {
+    for (size_t i = 0; i < COUNT_OF(FAST_BINDINGS); i++) {
+        push_fast(L, &FAST_BINDINGS[i]);
+        lua_setfield(L, -2, FAST_BINDINGS[i].name);
     }
 }

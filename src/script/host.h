@@ -1,9 +1,10 @@
 // What the bindings share. They make up the `host` table, which only Moth's own Lua sees; that
-// side checks what a game passes. runtime/types/host.lua describes the table.
+// side checks what a game passes. runtime/types/host*.lua and the schema describe the table.
 #pragma once
 
 #include "base/random.h"
 #include "scene/scene.h"
+#include "schema/bindings.h"
 #include "script/guard.h"
 #include "script/script.h"
 #include "script/vm.h"
@@ -80,20 +81,9 @@ void host_add(lua_State *L, Host *host, const luaL_Reg *functions);
 // Makes the metatable `name`, for userdata that `release` is given when it is collected.
 void host_add_handle(lua_State *L, Host *host, const char *name, lua_CFunction release);
 
-// A function that is called for every object: `double name(Host *, double, ...)`. LuaJIT calls it
-// through the FFI, so it must not touch the Lua state or raise.
-typedef struct FastFunction {
-    const char *name;
-    void (*function)(void);
-    int numbers; // how many it takes, up to FAST_MAX_NUMBERS
-} FastFunction;
-
-enum { FAST_MAX_NUMBERS = 6 };
-#define FAST(function, numbers)                                                                    \
-    { #function, (void (*)(void))(function), numbers }
-
-// `functions` is static, and ends with a NULL name. Lua passes `host.self` as the first argument.
-void host_add_fast(lua_State *L, const FastFunction *functions);
+// Adds the fast bindings of the schema. Each is a function `fast_NAME`, to which Lua passes
+// `host.self` first. LuaJIT calls it through the FFI, so it must not touch the Lua state or raise.
+void host_add_fast(lua_State *L);
 void host_push_self(lua_State *L, Host *host);
 
 // Pushes nil and the script's `error`, and returns 2.

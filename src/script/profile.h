@@ -5,11 +5,9 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "schema/script.h"
 
 typedef struct Profile Profile;
-
-// Spans of one lane lie inside each other or apart. runtime/api/profile.lua has the same numbers.
-typedef enum ProfileLane { LANE_GAME = 1, LANE_DRAW_SUMS } ProfileLane;
 
 typedef struct TimeSpan {
     ProfileLane lane;

@@ -134,6 +134,7 @@ static void push_host_table(lua_State *L, Host *host, const Opening *opening) {
     lua_newtable(L);
     host_push_self(L, host);
     lua_setfield(L, -2, "self");
+    host_add_fast(L);
     vm_set_number(L, "width", setup->config->size.width);
     vm_set_number(L, "height", setup->config->size.height);
     vm_set_number(L, "tick_rate", setup->config->tick_rate);

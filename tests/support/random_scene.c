@@ -74,13 +74,13 @@ static Paint random_paint(Random *random, bool opaque) {
     if (chance(random, 0.3))
         paint.color = random_int(random, 0, 0xffffff);
     if (chance(random, 0.15)) {
-        paint.flash = (float)random_real(random, 0, 1);
-        paint.flash_color = random_int(random, 0, 0xffffff);
+        paint.effects.flash = (float)random_real(random, 0, 1);
+        paint.effects.flash_color = random_int(random, 0, 0xffffff);
     }
     if (!opaque && chance(random, 0.2))
         paint.alpha = (float)random_real(random, 0, 1);
     if (!opaque && chance(random, 0.2))
-        paint.blend = random_int(random, BLEND_ALPHA + 1, BLEND_COUNT - 1);
+        paint.effects.blend = random_int(random, BLEND_ALPHA + 1, BLEND_COUNT - 1);
     return paint;
 }
 

@@ -60,7 +60,7 @@ static size_t batches_for_squares(int step_px) {
     for (int i = 0; i < (int)COUNT_OF(sprites); i++) {
         int x = i % 20 * step_px, y = i / 20 * step_px;
         Quad quad = {&region, affine_make((Point){x, y}, 0, 10, 10), {1, 1}, PAINT_PLAIN};
-        quad.paint.blend = i % 2 ? BLEND_MULTIPLY : BLEND_ALPHA;
+        quad.paint.effects.blend = i % 2 ? BLEND_MULTIPLY : BLEND_ALPHA;
         assert_true(
             quad_to_sprite(&quad, &(Target){{0, 0, SIZE.width, SIZE.height}, false}, &sprites[i]));
     }

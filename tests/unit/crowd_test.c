@@ -68,8 +68,8 @@ static void dress(Rig *rig, Slot slot, Random look, Slot parent, int flags) {
     scene_turn(rig->scene, slot, chance(&look, 0.7) ? 0 : random_real(&look, 0, 6), scale, 1);
     Paint paint = PAINT_PLAIN;
     paint.alpha = chance(&look, 0.5) ? 1 : (float)floor(random_real(&look, 0, 4)) / 4;
-    paint.blend = chance(&look, 0.8) ? BLEND_ALPHA : BLEND_MULTIPLY;
-    scene_paint(rig->scene, slot, paint);
+    paint.effects.blend = chance(&look, 0.8) ? BLEND_ALPHA : BLEND_MULTIPLY;
+    scene_paint(rig->scene, slot, paint.color, paint.alpha, paint.effects);
     int image = chance(&look, 0.03) ? IMAGES - 1 : (int)random_real(&look, 0, IMAGES - 1);
     Shape shape = {NAN, NAN, NAN, chance(&look, 0.7) ? NAN : 1};
     scene_shape(rig->scene, slot, rig->pictures[image], shape);

@@ -106,9 +106,10 @@ TEST(each_feature_alone_is_exact) {
     const AtlasImage *image = add_noise(atlas, 20, 20, 1);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Region region = {image, {3, 2, 13, 11}, cases[i].flags, 0};
-        Quad quad = {&region, cases[i].placement,
-                     cases[i].flags & SPRITE_REPEAT ? (Point){35, 30} : (Point){13, 11},
-                     (Paint){cases[i].color, 0x2080f0, 1, cases[i].flash, BLEND_ALPHA, 0}};
+        Quad quad = {
+            &region, cases[i].placement,
+            cases[i].flags & SPRITE_REPEAT ? (Point){35, 30} : (Point){13, 11},
+            (Paint){cases[i].color, 1, {.flash = cases[i].flash, .flash_color = 0x2080f0}, 0}};
         queue_begin(queue, SIZE, 0x123456, false);
         push_part(queue, image, (Rect){0, 0, 20, 20}, 5, 5);
         queue_push(queue, &(SortKey){{0}}, &quad);

@@ -12,23 +12,6 @@ local readable, serials, slots_of = world.readable, world.serials, world.slots
 
 local bodies = {}
 
----What `host.body_result` can tell after a call.
-bodies.RESULTS = {
-  x = 0,
-  y = 1,
-  object = 2,
-  normal_x = 3,
-  normal_y = 4,
-  is_tile = 5,
-  column = 6,
-  row = 7,
-  floor = 8,
-  wall = 9,
-  ceiling = 10,
-  wall_side = 11,
-  crushed = 12,
-}
-
 ---@class SlotList
 ---@field slots integer[] some have died
 ---@field serials integer[]
@@ -159,7 +142,7 @@ local function place_simply(object, slot)
   if parent ~= 0 and not ancestors.has[parent] then
     return false
   end
-  return place_body(self, slot, parent, number(object, "x"), number(object, "y")) == 1
+  return place_body(self, slot, parent, number(object, "x"), number(object, "y"))
 end
 bodies.place_simply = place_simply
 

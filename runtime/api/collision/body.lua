@@ -1,5 +1,6 @@
 -- `moth.body`, and the names of collision layers.
 local check = require "check"
+local schema = require "schema"
 local tile_rules = require "tile_rules"
 
 local type = type
@@ -46,8 +47,7 @@ local body = {}
 
 body.FAR = 1e9
 local SMALLEST, MOST_LAYERS, ALL_LAYERS = 0.01, 48, -1
-local FLAGS = { sensor = 1, one_way = 2, platformer = 4, swept = 16 }
-local LISTENS = 8
+local FLAGS, LISTENS = schema.BODY, schema.BODY_LISTENS
 
 local OPTIONS = check.set_of "width height radius x y layer mask max_slope tiles map_layer enter leave"
 for name in pairs(FLAGS) do

@@ -5,14 +5,16 @@ local check = require "check"
 local fields = require "fields"
 local host = require "host"
 local objects = require "objects"
+local schema = require "schema"
 local sections = require "sections"
 local world = require "world"
 
 local rawequal, type = rawequal, type
 local self, result, move_body = host.self, host.body_result, host.move_body
 local alive, readable, slots = world.objects, world.readable, world.slots
-local assigned, simple, owners, RESULTS, FAR = bodies.assigned, bodies.simple, bodies.owners, bodies.RESULTS, body.FAR
-local X, Y, OBJECT = RESULTS.x, RESULTS.y, RESULTS.object
+local assigned, simple, owners, FAR = bodies.assigned, bodies.simple, bodies.owners, body.FAR
+local RESULT, OUTSIDE_FRAME = schema.RESULT, schema.STAGE.none
+local X, Y, OBJECT = RESULT.x, RESULT.y, RESULT.object
 
 local collision = {}
 
@@ -56,7 +58,7 @@ collision.refresh = refresh
 ---@param slot integer
 local function take_position(object, slot)
   local parent = object.parent and slots[object.parent]
-  if not parent or host.localise_result(self, parent) == 1 then
+  if not parent or host.localise_result(self, parent) then
     object.x, object.y = result(self, X), result(self, Y)
   end
   if not simple[slot] or parent and not bodies.place_simply(object, slot) then
@@ -87,13 +89,13 @@ local function clear_hit()
 end
 
 local function fill_hit()
-  hit.floor, hit.wall = alive[result(self, RESULTS.floor)], alive[result(self, RESULTS.wall)]
-  hit.ceiling, hit.object = alive[result(self, RESULTS.ceiling)], alive[result(self, OBJECT)]
+  hit.floor, hit.wall = alive[result(self, RESULT.floor)], alive[result(self, RESULT.wall)]
+  hit.ceiling, hit.object = alive[result(self, RESULT.ceiling)], alive[result(self, OBJECT)]
   hit.floor, hit.wall, hit.ceiling = hit.floor or false, hit.wall or false, hit.ceiling or false
-  hit.normal_x, hit.normal_y = result(self, RESULTS.normal_x), result(self, RESULTS.normal_y)
-  hit.wall_side, hit.crushed = result(self, RESULTS.wall_side), result(self, RESULTS.crushed) == 1
-  local is_tile = result(self, RESULTS.is_tile) == 1
-  hit.column, hit.row = is_tile and result(self, RESULTS.column), is_tile and result(self, RESULTS.row)
+  hit.normal_x, hit.normal_y = result(self, RESULT.normal_x), result(self, RESULT.normal_y)
+  hit.wall_side, hit.crushed = result(self, RESULT.wall_side), result(self, RESULT.crushed) == 1
+  local is_tile = result(self, RESULT.is_tile) == 1
+  hit.column, hit.row = is_tile and result(self, RESULT.column), is_tile and result(self, RESULT.row)
   hit_is_clear = false
 end
 
@@ -108,14 +110,14 @@ function collision.move(object, dx, dy, drop)
   check.within(dy, -FAR, FAR, "moth.move: dy")
   if drop and type(drop) ~= "boolean" then
     check.type(drop, "boolean", "moth.move: drop")
-  elseif host.drawing(self) ~= 0 then
+  elseif host.drawing(self) ~= OUTSIDE_FRAME then
     check.fail("moth.move cannot be called while a frame is drawn")
   end
   local slot = refresh(object, "moth.move: the object")
   if not readable[slot] then
     check.fail("moth.move: the object is static")
   end
-  if move_body(self, slot, dx, dy, drop and 1 or 0) == 1 then
+  if move_body(self, slot, dx, dy, drop or false) then
     fill_hit()
   elseif not hit_is_clear then
     clear_hit()
@@ -128,7 +130,7 @@ end
 ---@param object moth.Object
 function collision.teleport(object)
   local slot = slots[object]
-  if (assigned[slot] or bodies.ancestors.has[slot]) and host.drawing(self) == 0 then
+  if (assigned[slot] or bodies.ancestors.has[slot]) and host.drawing(self) == OUTSIDE_FRAME then
     if readable[slot] then
       read(object, slot)
       host.follow_object(self, slot)
@@ -183,7 +185,7 @@ local function dispatch_events()
 end
 
 local function dispatch_ended_contacts()
-  while host.find_ended_contacts(self) == 1 do
+  while host.find_ended_contacts(self) do
     dispatch_events()
   end
 end

@@ -6,10 +6,11 @@ local collision = require "collision"
 local host = require "host"
 local objects = require "objects"
 local object_lists = require "object_lists"
+local schema = require "schema"
 local world = require "world"
 
 local self, result, within = host.self, host.body_result, check.within
-local FAR, RESULTS = body.FAR, bodies.RESULTS
+local FAR, RESULT, OUTSIDE_FRAME = body.FAR, schema.RESULT, schema.STAGE.none
 
 ---Asks which bodies are where. Each list is in spawn order. A query that is given a `list` fills
 ---that, and makes no garbage.
@@ -85,7 +86,7 @@ end
 ---@return moth.Object[]
 function query.body(object, mask, list)
   local what = "moth.query.body: the object"
-  local slot = host.drawing(self) == 0 and collision.refresh(object, what) or objects.check(object, what)
+  local slot = host.drawing(self) == OUTSIDE_FRAME and collision.refresh(object, what) or objects.check(object, what)
   local plan = body.plans[bodies.assigned[slot]] or check.fail("%s has no body", what)
   local layers = mask == nil and plan.mask or body.mask(mask, "moth.query.body: the mask")
   return found(host.query_body(self, slot, layers), list, "moth.query.body: the list")
@@ -110,12 +111,12 @@ function query.ray(x, y, end_x, end_y, mask)
   if not object then
     return nil
   end
-  x, y = result(self, RESULTS.x), result(self, RESULTS.y)
-  local normal_x, normal_y = result(self, RESULTS.normal_x), result(self, RESULTS.normal_y)
-  if result(self, RESULTS.is_tile) == 0 then
+  x, y = result(self, RESULT.x), result(self, RESULT.y)
+  local normal_x, normal_y = result(self, RESULT.normal_x), result(self, RESULT.normal_y)
+  if result(self, RESULT.is_tile) == 0 then
     return object, x, y, normal_x, normal_y
   end
-  return object, x, y, normal_x, normal_y, result(self, RESULTS.column), result(self, RESULTS.row)
+  return object, x, y, normal_x, normal_y, result(self, RESULT.column), result(self, RESULT.row)
 end
 
 return query

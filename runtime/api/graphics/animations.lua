@@ -3,9 +3,10 @@ local check = require "check"
 local fields = require "fields"
 local host = require "host"
 local images = require "images"
+local schema = require "schema"
 local world = require "world"
 
-local self, rawequal, COMPONENT = host.self, rawequal, fields.COMPONENTS.animation
+local self, rawequal, COMPONENT = host.self, rawequal, schema.COMPONENT.animation
 
 local animations = { MOST_SPEED = 1e6 }
 

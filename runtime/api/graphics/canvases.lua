@@ -4,6 +4,7 @@ local check = require "check"
 local host = require "host"
 local images = require "images"
 local objects = require "objects"
+local schema = require "schema"
 local world = require "world"
 
 local floor, type = math.floor, type
@@ -99,15 +100,15 @@ function Canvas:draw_world(view)
   local least = view.min_layer and check.number(view.min_layer, "canvas:draw_world: min_layer") or -math.huge
   local most = view.max_layer and check.number(view.max_layer, "canvas:draw_world: max_layer") or math.huge
   local showing = host.showing(host_self)
-  if showing == 2 then
+  if showing == schema.STAGE.object then
     check.fail("canvas:draw_world cannot be called from the draw method of an object")
-  elseif showing == 0 then
+  elseif showing == schema.STAGE.none then
     objects.read()
   end
   if not (view.x and view.y) then
     zoom = view.zoom == camera.public.zoom and CAMERAS or zoom
     rotation = view.rotation == camera.public.rotation and CAMERAS or rotation
-    if showing == 0 then
+    if showing == schema.STAGE.none then
       camera.preview()
     end
   end

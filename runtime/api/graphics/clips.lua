@@ -2,9 +2,10 @@
 local check = require "check"
 local fields = require "fields"
 local host = require "host"
+local schema = require "schema"
 local world = require "world"
 
-local self, type, COMPONENT = host.self, type, fields.COMPONENTS.clip
+local self, type, COMPONENT = host.self, type, schema.COMPONENT.clip
 
 local clips = {}
 
@@ -54,7 +55,7 @@ function clips.draw(x, y, width, height, draw, ...)
   check.number(width, "moth.gfx.clip: width")
   check.number(height, "moth.gfx.clip: height")
   check.callback(draw, "moth.gfx.clip: ", "draw")
-  if host.drawing(self) == 0 then
+  if host.drawing(self) == schema.STAGE.none then
     check.fail("moth.gfx.clip works only inside a draw callback")
   end
   host.draw_clipped(x, y, width, height, draw, ...)

@@ -1,5 +1,6 @@
 -- What the calls of `moth.gfx` share, and the checking of their tables of fields.
 local check = require "check"
+local schema = require "schema"
 
 local draw_options = {}
 
@@ -13,7 +14,7 @@ end
 ---@param names string besides those that every call takes
 ---@return table<string, string>
 function draw_options.known(names)
-  return check.set_of("color alpha flash flash_color blend rotation scale scale_x scale_y " .. names)
+  return check.set_of(schema.DRAW_OPTIONS.ShapeFields .. " " .. names)
 end
 
 -- A walk over each table would cost more than a sprite does, so after the first calls of a tick only
@@ -31,7 +32,7 @@ end
 ---@param names string besides those that both take
 ---@return fun(look: any)
 function draw_options.checker(owner, names)
-  local known, what = draw_options.known("width height origin_x origin_y " .. names), owner .. ": the fields"
+  local known, what = draw_options.known(schema.DRAW_OPTIONS.SpriteFields .. " " .. names), owner .. ": the fields"
   return function(look)
     check.type(look, "table", what)
     if turn.passing > 0 then

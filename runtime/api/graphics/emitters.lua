@@ -3,6 +3,7 @@ local check = require "check"
 local fields = require "fields"
 local host = require "host"
 local images = require "images"
+local schema = require "schema"
 local world = require "world"
 
 local emitters = {}
@@ -21,7 +22,7 @@ local emitters = {}
 ---@field duration? number seconds after which `rate` stops (default: for ever)
 ---@field burst? integer particles at the start (default: 0)
 ---@field destroy? boolean destroys the object once it has no particles and makes no more
----@field shape? "box"|"disc"|"ring" where particles are born, around the object's origin (default: `"box"`)
+---@field shape? moth.EmitterShape where particles are born, around the object's origin (default: `"box"`)
 ---@field width? number of the shape (default: 0)
 ---@field height? number of the shape; a box of no height is a line (default: `width`)
 ---@field life? moth.Range seconds (default: 1)
@@ -67,7 +68,6 @@ local RANGES = {
   scale = { 1, -FAR, FAR },
 }
 local FLAGS = { aligned = true, attached = true, destroy = true, outward = true }
-local SHAPES = { box = 0, disc = 1, ring = 2 }
 local OPTIONS = { alphas = true, burst = true, colors = true, image = true, seed = true, shape = true, sizes = true }
 for _, names in ipairs { NUMBERS, RANGES, FLAGS } do
   for name in pairs(names) do
@@ -123,7 +123,7 @@ function emitters.create(options)
   local plain = {
     burst = check.whole(options.burst or 0, 0, emitters.MOST_PARTICLES, "moth.emitter: burst"),
     seed = options.seed and check.whole(options.seed, 0, 2 ^ 53, "moth.emitter: seed") or -1,
-    shape = check.choice(options.shape or "box", SHAPES, "moth.emitter: shape"),
+    shape = check.choice(options.shape or "box", schema.EMIT, "moth.emitter: shape"),
     images = image == nil and { 0 }
       or type(image) == "table" and not images.ids[image] and stops(image, "image", images.id_of)
       or { images.id_of(image, "moth.emitter: image") },
@@ -163,7 +163,7 @@ function emitters.read(object, slot)
       doomed[#doomed + 1], doomed_serials[#doomed + 1] = slot, world.serials[slot]
     end
   else
-    host.clear_component(host.self, slot, fields.COMPONENTS.emitter)
+    host.clear_component(host.self, slot, schema.COMPONENT.emitter)
   end
   running[slot] = emitter
 end
@@ -176,7 +176,7 @@ function emitters.reap(destroy)
     local slot = doomed[at]
     local effect = world.serials[slot] == doomed_serials[at] and effects[running[slot]]
     local waiting = effect and effect.destroys
-    if waiting and host.particles_spent(host.self, slot) == 0 then
+    if waiting and not host.particles_spent(host.self, slot) then
       at = at + 1
     else
       local last = #doomed

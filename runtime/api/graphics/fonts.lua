@@ -3,6 +3,7 @@ local check = require "check"
 local fields = require "fields"
 local host = require "host"
 local identities = require "identities"
+local schema = require "schema"
 
 local type = type
 
@@ -10,9 +11,6 @@ local fonts = {}
 
 ---A string, a number, or coloured spans: `{ color, string, color, string }`.
 ---@alias moth.Text string|number|(moth.Color|string)[]
-
----The side that a paragraph reads from. `"auto"` goes by its first letter.
----@alias moth.Direction "auto"|"ltr"|"rtl"
 
 ---A typeface at one size, with its outline and shadow.
 ---@class moth.Font
@@ -54,7 +52,7 @@ local loaded = setmetatable({}, { __mode = "v" })
 local BUILT_IN, MOST_FILES, MOST_PIXELS, MOST_BYTES = "", 16, 4096, 2 ^ 22
 local OPTIONS =
   check.set_of "size fallbacks index direction language line_spacing sdf outline outline_color shadow shadow_color"
-local DIRECTIONS = { auto = 0, ltr = 1, rtl = 2 }
+local DIRECTIONS = schema.DIRECTION
 local PLAIN = {
   indices = { 0 },
   direction = DIRECTIONS.auto,

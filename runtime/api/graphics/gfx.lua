@@ -11,13 +11,6 @@ local place, draw_image, draw_scratch = host.place, host.draw_image, host.draw_s
 local check_look = draw_options.checker("moth.gfx.sprite", "")
 local SCRATCH = draw_options.SCRATCH
 
----How a sprite looks.
----@class moth.SpriteFields: moth.ShapeFields
----@field width? number as an object's (default: the picture's)
----@field height? number as an object's (default: the picture's)
----@field origin_x? number as an object's (default: the frame's pivot, else 0.5; 0 for text)
----@field origin_y? number as an object's (default: as for `origin_x`)
-
 ---Draws by hand, inside `moth.draw`, `canvas:draw` or an object's `draw`.
 ---@class moth.gfx
 local gfx = {}
@@ -42,7 +35,7 @@ function gfx.sprite(image, x, y, look)
     fields.shape_with(look, SCRATCH, id)
     drawn = draw_scratch(self)
   end
-  if drawn == 0 then
+  if not drawn then
     draw_options.fail_outside_drawing()
   end
 end

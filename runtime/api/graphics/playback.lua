@@ -4,6 +4,7 @@ local check = require "check"
 local host = require "host"
 local objects = require "objects"
 local order = require "order"
+local schema = require "schema"
 local world = require "world"
 
 local playing = animations.playing
@@ -15,7 +16,7 @@ local playback = {}
 ---@field object moth.Object the one that plays
 local Playback = {}
 local METATABLE = { __index = Playback, __moth = "a playback" }
-local FRAME, SPEED, ENDED = 0, 1, 2
+local PLAYBACK = schema.PLAYBACK
 
 ---@type table<integer, moth.Playback>
 local of_slot = world.attachment()
@@ -52,19 +53,19 @@ end
 ---The frame that shows, as an index into the animation's `frames`.
 ---@return integer
 function Playback:frame()
-  return host.playback_state(host.self, slot_of(self, "playback:frame"), FRAME)
+  return host.playback_state(host.self, slot_of(self, "playback:frame"), PLAYBACK.frame)
 end
 
 ---Whether the last frame has had its time. An animation that loops for ever never ends.
 ---@return boolean
 function Playback:ended()
-  return host.playback_state(host.self, slot_of(self, "playback:ended"), ENDED) == 1
+  return host.playback_state(host.self, slot_of(self, "playback:ended"), PLAYBACK.ended) == 1
 end
 
 ---What `set_speed` set; 1 when an animation starts.
 ---@return number
 function Playback:speed()
-  return host.playback_state(host.self, slot_of(self, "playback:speed"), SPEED)
+  return host.playback_state(host.self, slot_of(self, "playback:speed"), PLAYBACK.speed)
 end
 
 ---Multiplies the animation's own speed, until another animation starts. 0 holds the frame.

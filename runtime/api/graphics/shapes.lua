@@ -3,24 +3,13 @@ local check = require "check"
 local fields = require "fields"
 local host = require "host"
 local draw_options = require "draw_options"
+local schema = require "schema"
 
 local self, type, number, field = host.self, type, check.number, fields.number
 local place, begin_shape, add_point = host.place, host.begin_shape, host.add_point
 local draw_rect, draw_circle, stroke_points = host.draw_rect, host.draw_circle, host.stroke_points
 
 local shapes = {}
-
----What all drawing by hand takes from the fields of an object.
----@class moth.ShapeFields
----@field color? moth.Color the colour of a shape, or the tint of a picture (default: white)
----@field alpha? number opacity (default: 1)
----@field flash? number how far it is mixed toward `flash_color` (default: 0)
----@field flash_color? moth.Color a flat colour for `flash` (default: white)
----@field blend? moth.Blend how it is mixed with what lies behind it (default: `"alpha"`)
----@field rotation? number radians, clockwise around `x`, `y` (default: 0)
----@field scale? number multiplies `scale_x` and `scale_y` (default: 1)
----@field scale_x? number stretches it sideways, around `x`, `y` (default: 1)
----@field scale_y? number stretches it up and down (default: 1)
 
 ---How a circle looks.
 ---@class moth.CircleFields: moth.ShapeFields
@@ -36,7 +25,7 @@ local shapes = {}
 ---@class moth.PointsFields: moth.ShapeFields
 ---@field x? number moves all the points to the right (default: 0)
 ---@field y? number moves them down (default: 0)
----@field join? "miter"|"bevel"|"round" the shape of a line's corners (default: `"miter"`)
+---@field join? moth.Join the shape of a line's corners (default: `"miter"`)
 
 ---How a polygon looks.
 ---@class moth.PolygonFields: moth.PointsFields
@@ -45,13 +34,13 @@ local shapes = {}
 ---How a line looks.
 ---@class moth.LineFields: moth.PointsFields
 ---@field width? number in pixels (default: 1)
----@field cap? "butt"|"square"|"round" the shape of its ends (default: `"butt"`)
+---@field cap? moth.Cap the shape of its ends (default: `"butt"`)
 
 ---`{x1, y1, x2, y2, ...}`, or a list of `{x, y}` or of `{ x =, y = }`.
 ---@alias moth.Points number[]|table[]
 
 local SCRATCH, FILLED, MOST_POINTS = draw_options.SCRATCH, math.huge, 16384
-local JOINS, CAPS = { miter = 0, bevel = 1, round = 2 }, { butt = 0, square = 1, round = 2 }
+local JOIN, CAP = schema.JOIN, schema.CAP
 local RECT, CIRCLE = draw_options.known "outline radius origin_x origin_y", draw_options.known "outline"
 local LINE, POLYGON = draw_options.known "x y width join cap", draw_options.known "x y outline join"
 
@@ -62,7 +51,7 @@ local function begin(x, y, look)
   place(self, SCRATCH, x, y)
   fields.turn(look, SCRATCH)
   fields.paint(look, SCRATCH)
-  if begin_shape(self) == 0 then
+  if not begin_shape(self) then
     draw_options.fail_outside_drawing()
   end
 end
@@ -148,10 +137,9 @@ end
 
 ---@param look table
 ---@param width number
----@param closed 0|1
+---@param closed boolean
 local function stroke(look, width, closed)
-  local join = JOINS[look.join or "miter"] or fields.reject(look, "join", check.choices(JOINS))
-  local cap = CAPS[look.cap or "butt"] or fields.reject(look, "cap", check.choices(CAPS))
+  local join, cap = fields.choice(look, "join", "miter", nil, JOIN), fields.choice(look, "cap", "butt", nil, CAP)
   stroke_points(self, width, join, cap, closed)
 end
 
@@ -172,7 +160,7 @@ function shapes.line(x1, y1, x2, y2, look)
     add_point(self, number(x1, "moth.gfx.line: x1"), number(y1, "moth.gfx.line: y1"))
     add_point(self, number(x2, "moth.gfx.line: x2"), number(y2, "moth.gfx.line: y2"))
   end
-  stroke(look, length(look, "width", 1), 0)
+  stroke(look, length(look, "width", true), false)
 end
 
 ---Draws a polygon, which may be concave and may cross itself.
@@ -184,7 +172,7 @@ function shapes.polygon(points, look)
   begin(field(look, "x", 0), field(look, "y", 0), look)
   add_points(points, "moth.gfx.polygon")
   if look.outline then
-    stroke(look, outline_of(look), 1)
+    stroke(look, outline_of(look), true)
   else
     host.fill_points(self)
   end

@@ -91,7 +91,7 @@ end
 local function cut_frame(picture, frame)
   local image = images.wrap(host.cut_image(ids[picture], frame.x, frame.y, frame.width, frame.height))
   local width, height = frame.source_width, frame.source_height
-  host.untrim_image(host.self, ids[image], frame.source_x, frame.source_y, width, height, frame.rotated)
+  host.untrim_image(host.self, ids[image], frame.source_x, frame.source_y, width, height, frame.rotated == 1)
   image.width, image.height, image.duration = width, height, frame.seconds >= 1e-6 and frame.seconds or nil
   return image
 end

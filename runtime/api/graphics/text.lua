@@ -4,6 +4,7 @@ local fields = require "fields"
 local fonts = require "fonts"
 local host = require "host"
 local draw_options = require "draw_options"
+local schema = require "schema"
 local world = require "world"
 
 local type, number, handles, handle_for, prepare = type, check.number, fonts.handles, fonts.handle_for, fonts.prepare
@@ -13,8 +14,8 @@ local check_look = draw_options.checker("moth.gfx.text", "font align direction l
 
 local text = {}
 
-local SCRATCH, NO_IMAGE, START = draw_options.SCRATCH, 0, 0
-local ALIGNS = { left = 1, center = 2, right = 3, justify = 4 }
+local SCRATCH, NO_IMAGE, OUTSIDE_FRAME = draw_options.SCRATCH, 0, schema.STAGE.none
+local ALIGNS, START = schema.ALIGN, schema.ALIGN_START
 
 ---@param source table
 ---@return userdata font, integer align
@@ -61,7 +62,7 @@ function text.read(object, slot)
     end
   elseif texts[slot] then
     texts[slot], text_fonts[slot], aligns[slot], directions[slot], languages[slot] = nil, nil, nil, nil, nil
-    host.clear_component(self, slot, fields.COMPONENTS.text)
+    host.clear_component(self, slot, schema.COMPONENT.text)
   end
 end
 
@@ -92,7 +93,7 @@ function text.draw(value, x, y, look)
   local prepared, fault = prepare(value)
   if not prepared then
     check.fail("moth.gfx.text: the text %s", fault)
-  elseif drawing(self) == 0 then
+  elseif drawing(self) == OUTSIDE_FRAME then
     draw_options.fail_outside_drawing()
   elseif font then
     draw_text(prepared, font, align)

@@ -2,6 +2,7 @@
 local check = require "check"
 local fields = require "fields"
 local host = require "host"
+local schema = require "schema"
 
 local floor, type = math.floor, type
 local map_cell, set_map_cell = host.map_cell, host.set_map_cell
@@ -45,7 +46,7 @@ layers.Layer = Layer
 local records = setmetatable({}, { __mode = "k" })
 layers.records = records
 
-local STYLE = { offset_x = 0, offset_y = 1, parallax_x = 2, parallax_y = 3, alpha = 4, visible = 5, color = 6 }
+local STYLE, OUTCOME = schema.LAYER_STYLE, schema.OUTCOME
 local FAR = 1e9
 
 local METATABLE = { __moth = "a layer of a map" }
@@ -137,16 +138,16 @@ function Layer:get(column, row)
   return cell % FIRST_FLIP, FLIPS_OF_BITS[floor(cell / FIRST_FLIP)]
 end
 
----@param outcome integer what the host said of a change, not 0
+---@param outcome integer what the host said of a change that it did not store
 ---@param method string
 ---@param column integer
 ---@param row integer
 ---@param unknown string
 local function refuse(outcome, method, column, row, unknown)
-  if outcome == 1 then
+  if outcome == OUTCOME.outside then
     check.fail("%s: column %.14g, row %.14g is outside the layer", method, column, row)
   end
-  check.fail("%s: %s", method, outcome == 2 and unknown or "the map has as many cells as a map may have")
+  check.fail("%s: %s", method, outcome == OUTCOME.unknown and unknown or "the map has as many cells as a map may have")
 end
 
 ---@param method string
@@ -170,7 +171,7 @@ end
 ---@param cell integer
 local function store(record, method, column, row, cell)
   local outcome = set_map_cell(host.self, record.id, record.index, column, row, cell)
-  if outcome ~= 0 then
+  if outcome ~= OUTCOME.stored then
     refuse(outcome, method, column, row, "the map has no tile " .. floor(cell % FIRST_FLIP))
   end
 end
@@ -227,7 +228,7 @@ function Layer:set_value(column, row, value)
   end
   check.whole(value, 0, MOST_ID, "layer:set_value: the value")
   local outcome = host.set_map_value(host.self, record.id, record.index, column, row, value)
-  if outcome ~= 0 then
+  if outcome ~= OUTCOME.stored then
     refuse(outcome, "layer:set_value", column, row, "the layer has no value " .. floor(value))
   end
 end

@@ -59,7 +59,7 @@ end
 ---@param object moth.MapObject
 ---@param visible boolean
 local function show(contents, object, visible)
-  host.show_map_object(host.self, contents.id, contents.index_of_object[object], visible and 1 or 0)
+  host.show_map_object(host.self, contents.id, contents.index_of_object[object], visible)
 end
 
 ---Shows or hides a tile object where the map draws it.

@@ -6,6 +6,7 @@ local host = require "host"
 local images = require "images"
 local layers = require "map_layers"
 local order = require "order"
+local schema = require "schema"
 local world = require "world"
 
 local records = layers.records
@@ -283,7 +284,7 @@ function maps.read(object, slot)
     end
     host.show_map(host.self, slot, maps.locate(map, layer, fields.label(object, "map_layer")))
   else
-    host.clear_component(host.self, slot, fields.COMPONENTS.map)
+    host.clear_component(host.self, slot, schema.COMPONENT.map)
   end
   shown_maps[slot], shown_layers[slot] = map, layer
 end

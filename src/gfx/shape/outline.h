@@ -4,9 +4,7 @@
 #include <stddef.h>
 
 #include "gfx/shape/coverage.h"
-
-typedef enum Join { JOIN_MITER, JOIN_BEVEL, JOIN_ROUND } Join;
-typedef enum Cap { CAP_BUTT, CAP_SQUARE, CAP_ROUND } Cap;
+#include "schema/gfx.h"
 
 typedef struct Stroke {
     double width;

@@ -3,11 +3,9 @@
 #pragma once
 
 #include "gfx/text/font.h"
+#include "schema/gfx.h"
 
 enum { TEXT_MAX_WIDTH = 1 << 30 };
-
-// ALIGN_START is left, or right in a paragraph that reads from the right.
-typedef enum Align { ALIGN_START, ALIGN_LEFT, ALIGN_CENTER, ALIGN_RIGHT, ALIGN_JUSTIFY } Align;
 
 // What a layout is made from.
 typedef struct LayoutInput {

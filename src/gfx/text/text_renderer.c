@@ -240,10 +240,9 @@ void text_draw(const PlacedText *text, const DrawContext *ctx, Bounds visible) {
     double outline = options->outline;
     Paint paint = text->paint;
     if (options->shadow.x != 0 || options->shadow.y != 0) {
-        Paint flat = {.flash_color = options->shadow_color.rgb,
-                      .alpha = paint.alpha * options->shadow_color.alpha,
-                      .flash = 1,
-                      .blend = paint.blend};
+        Paint flat = {.alpha = paint.alpha * options->shadow_color.alpha, .effects = paint.effects};
+        flat.effects.flash = 1;
+        flat.effects.flash_color = options->shadow_color.rgb;
         draw_pass(&pass, options->shadow, outline, flat, false);
     }
     if (outline > 0) {

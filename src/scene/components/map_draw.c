@@ -281,7 +281,7 @@ static void draw_layer(const MapDrawing *drawing, int index) {
     painter.paint.color = color_multiply(painter.paint.color, style.color);
     painter.paint.alpha = (float)style.alpha;
     if (style.blend)
-        painter.paint.blend = style.blend == MAP_BLEND_ADD ? BLEND_ADD : BLEND_MULTIPLY;
+        painter.paint.effects.blend = style.blend == MAP_BLEND_ADD ? BLEND_ADD : BLEND_MULTIPLY;
 
     Affine to_object = layer_to_object(drawing, layer, style);
     painter.ctx.to_frame = affine_multiply(&painter.ctx.to_frame, &to_object);

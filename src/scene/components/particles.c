@@ -254,7 +254,7 @@ static size_t draw_litter(const Swarm *swarm, const DrawList *list, const Partic
     DrawContext ctx = draw_list_context(list, &swarm->ctx);
     Paint paint = swarm->paint;
     Picture picture = {0};
-    Style style = {PLAIN_STYLE.shape, paint.flash_color, paint.flash, paint.blend};
+    Style style = {PLAIN_STYLE.shape, paint.effects};
     Turn turn = {0};
     int shown = -1;
     for (size_t i = 0; i < count; i++) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "scene/component.h"
+#include "schema/scene.h"
 
 enum { EMITTER_MAX_PARTICLES = 1 << 22, EMITTER_MAX_STOPS = 256 };
 
@@ -16,8 +17,6 @@ typedef struct Stops {
     int count;
     double values[EMITTER_MAX_STOPS];
 } Stops;
-
-typedef enum EmitterShape { EMIT_BOX, EMIT_DISC, EMIT_RING } EmitterShape;
 
 typedef struct EmitterOptions {
     double rate, burst, duration; // a second, at once, and for how many seconds

@@ -35,51 +35,44 @@ static int start_voice(lua_State *L) {
     return 0;
 }
 
-static double claim_voice(Host *host) {
+int fast_claim_voice(Host *host) {
     return audio_claim_voice(host->audio);
 }
 
-static double get_voice(Host *host, double voice, double setting) {
-    return voice_get(host->audio, (int)voice, (Setting)setting);
+double fast_get_voice(Host *host, int voice, Setting setting) {
+    return voice_get(host->audio, voice, setting);
 }
 
-static double set_voice(Host *host, double voice, double setting, double value) {
-    voice_set(host->audio, (int)voice, (Setting)setting, value);
-    return 0;
+void fast_set_voice(Host *host, int voice, Setting setting, double value) {
+    voice_set(host->audio, voice, setting, value);
 }
 
-static double fade_voice(Host *host, double voice, double volume, double seconds) {
-    voice_fade(host->audio, (int)voice, volume, seconds);
-    return 0;
+void fast_fade_voice(Host *host, int voice, double volume, double seconds) {
+    voice_fade(host->audio, voice, volume, seconds);
 }
 
-static double stop_voice(Host *host, double voice, double seconds) {
-    voice_stop(host->audio, (int)voice, seconds);
-    return 0;
+void fast_stop_voice(Host *host, int voice, double seconds) {
+    voice_stop(host->audio, voice, seconds);
 }
 
-static double get_bus(Host *host, double bus, double setting) {
-    return bus_get(host->audio, (int)bus, (Setting)setting);
+double fast_get_bus(Host *host, int bus, Setting setting) {
+    return bus_get(host->audio, bus, setting);
 }
 
-static double set_bus(Host *host, double bus, double setting, double value) {
-    bus_set(host->audio, (int)bus, (Setting)setting, value);
-    return 0;
+void fast_set_bus(Host *host, int bus, Setting setting, double value) {
+    bus_set(host->audio, bus, setting, value);
 }
 
-static double fade_bus(Host *host, double bus, double volume, double seconds) {
-    bus_fade(host->audio, (int)bus, volume, seconds);
-    return 0;
+void fast_fade_bus(Host *host, int bus, double volume, double seconds) {
+    bus_fade(host->audio, bus, volume, seconds);
 }
 
-static double stop_bus(Host *host, double bus, double seconds) {
-    bus_stop(host->audio, (int)bus, seconds);
-    return 0;
+void fast_stop_bus(Host *host, int bus, double seconds) {
+    bus_stop(host->audio, bus, seconds);
 }
 
-static double end_audio_tick(Host *host) {
+void fast_end_audio_tick(Host *host) {
     audio_end_tick(host->audio, host->script->driver != NULL);
-    return 0;
 }
 
 // Of the newest start, which a test's own may no longer be.
@@ -118,20 +111,6 @@ static int read_samples(lua_State *L) {
 
 void bind_audio(lua_State *L, Host *host) {
     host_add_handle(L, host, CLIP_HANDLE, release_clip);
-    static const FastFunction FAST_FUNCTIONS[] = {
-        FAST(claim_voice, 0),
-        FAST(get_voice, 2),
-        FAST(set_voice, 3),
-        FAST(fade_voice, 3),
-        FAST(stop_voice, 2),
-        FAST(get_bus, 2),
-        FAST(set_bus, 3),
-        FAST(fade_bus, 3),
-        FAST(stop_bus, 2),
-        FAST(end_audio_tick, 0),
-        {0},
-    };
-    host_add_fast(L, FAST_FUNCTIONS);
     static const luaL_Reg FUNCTIONS[] = {
         {"load_sound", load_sound},
         {"start_voice", start_voice},

@@ -7,23 +7,20 @@ static uint32_t premultiplied(double color, double alpha) {
     return color_premultiply((uint32_t)color, (uint32_t)(alpha * 255 + 0.5));
 }
 
-static double clear_canvas(Host *host, double id, double color, double alpha) {
-    target_clear(canvas_target(host->script->images, (ImageId)id), premultiplied(color, alpha));
-    return 0;
+void fast_clear_canvas(Host *host, ImageId id, double color, double alpha) {
+    target_clear(canvas_target(host->script->images, id), premultiplied(color, alpha));
 }
 
-static double set_pixel(Host *host, double id, double x, double y, double color, double alpha) {
-    canvas_set_pixel(host->script->images, (ImageId)id, (int)x, (int)y,
-                     premultiplied(color, alpha));
-    return 0;
+void fast_set_pixel(Host *host, ImageId id, int x, int y, double color, double alpha) {
+    canvas_set_pixel(host->script->images, id, x, y, premultiplied(color, alpha));
 }
 
 // 0xAARRGGBB, not premultiplied, or -1 where there is no pixel. Light with no alpha is as it is.
-static double get_pixel(Host *host, double id, double x, double y) {
-    Size size = images_table(host->script->images)[(ImageId)id].size;
+double fast_get_pixel(Host *host, ImageId id, double x, double y) {
+    Size size = images_table(host->script->images)[id].size;
     if (!(x >= 0 && x < size.width && y >= 0 && y < size.height) || x != (int)x || y != (int)y)
         return -1;
-    uint32_t pixel = canvas_pixel(host->script->images, (ImageId)id, (int)x, (int)y);
+    uint32_t pixel = canvas_pixel(host->script->images, id, (int)x, (int)y);
     uint32_t alpha = pixel >> 24, straight = alpha << 24;
     if (alpha == 0 || alpha == 255)
         return pixel;
@@ -32,9 +29,12 @@ static double get_pixel(Host *host, double id, double x, double y) {
     return straight;
 }
 
-// As `drawing`, but 0 for a canvas that is drawn in a tick, where objects may have changed.
-static double showing(Host *host) {
-    return scene_is_traversing(host->scene) ? 2 : images_in_frame(host->script->images);
+// As `drawing`, but STAGE_NONE for a canvas that is drawn in a tick, where objects may have
+// changed.
+DrawStage fast_showing(Host *host) {
+    if (scene_is_traversing(host->scene))
+        return STAGE_OBJECT;
+    return images_in_frame(host->script->images) ? STAGE_FRAME : STAGE_NONE;
 }
 
 // (id, x, y, width, height, bytes)
@@ -93,9 +93,6 @@ static int draw_world(lua_State *L) {
 }
 
 void bind_canvas(lua_State *L, Host *host) {
-    static const FastFunction FAST_FUNCTIONS[] = {
-        FAST(clear_canvas, 3), FAST(set_pixel, 5), FAST(get_pixel, 3), FAST(showing, 0), {0}};
-    host_add_fast(L, FAST_FUNCTIONS);
     host_add(L, host, (luaL_Reg[]){{"write_pixels", write_pixels}, {"draw_into", draw_into}, {0}});
     lua_pushlightuserdata(L, host);
     lua_pushlightuserdata(L, host);

@@ -27,23 +27,20 @@ static Mask mask_from(double number) {
     return number < 0 ? ~(Mask)0 : (Mask)number;
 }
 
-static double define_body(Host *host, double slot, double serial, double layer, double mask,
-                          double flags, double floor_cosine) {
-    body_define(
-        host->bodies->collision, (Slot)slot,
-        (BodyTraits){(uint64_t)serial, (int)layer, mask_from(mask), (int)flags, floor_cosine});
-    return 0;
+void fast_define_body(Host *host, Slot slot, double serial, int layer, double mask, int flags,
+                      double floor_cosine) {
+    body_define(host->bodies->collision, slot,
+                (BodyTraits){(uint64_t)serial, layer, mask_from(mask), flags, floor_cosine});
 }
 
 // With no size at all, the body takes its object's rectangle.
-static double set_body_shape(Host *host, double slot, double x, double y, double width,
-                             double height, double radius) {
-    follower_at(host, (Slot)slot)->fits_picture = width == 0 && radius == 0;
-    body_set_terrain(host->bodies->collision, (Slot)slot, NULL);
+void fast_set_body_shape(Host *host, Slot slot, double x, double y, double width, double height,
+                         double radius) {
+    follower_at(host, slot)->fits_picture = width == 0 && radius == 0;
+    body_set_terrain(host->bodies->collision, slot, NULL);
     body_set_shape(
-        host->bodies->collision, (Slot)slot,
+        host->bodies->collision, slot,
         (ColliderShape){{x - width / 2, y - height / 2, x + width / 2, y + height / 2}, radius});
-    return 0;
 }
 
 // Reads one of those that runtime/api/collision/tile_rules.lua made, from the top of the stack.
@@ -83,9 +80,8 @@ static int tile_body(lua_State *L) {
     return 0;
 }
 
-static double remove_body(Host *host, double slot) {
-    body_remove(host->bodies->collision, (Slot)slot);
-    return 0;
+void fast_remove_body(Host *host, Slot slot) {
+    body_remove(host->bodies->collision, slot);
 }
 
 static void jump_family(const Host *host, Slot slot, Slot top, int depth) {
@@ -96,23 +92,22 @@ static void jump_family(const Host *host, Slot slot, Slot top, int depth) {
             jump_family(host, child, top, depth + 1);
 }
 
-static double jump_body(Host *host, double slot) {
-    jump_family(host, (Slot)slot, (Slot)slot, 0);
-    return 0;
+void fast_jump_body(Host *host, Slot slot) {
+    jump_family(host, slot, slot, 0);
 }
 
 // The short way, for a body that has a size and no bodies below it. Its parent must have been
-// followed. 0 if the scene knows of another parent.
-static double place_body(Host *host, double slot, double parent, double x, double y) {
+// followed. False if the scene knows of another parent.
+bool fast_place_body(Host *host, Slot slot, Slot parent, double x, double y) {
     Point position = {x, y};
-    if (scene_parent(host->scene, (Slot)slot) != parent)
-        return 0;
+    if (scene_parent(host->scene, slot) != parent)
+        return false;
     if (parent != 0) {
-        scene_place(host->scene, (Slot)slot, position);
-        position = affine_apply(&follower_at(host, (Slot)parent)->to_world, position);
+        scene_place(host->scene, slot, position);
+        position = affine_apply(&follower_at(host, parent)->to_world, position);
     }
-    body_place(host->bodies->collision, (Slot)slot, position);
-    return 1;
+    body_place(host->bodies->collision, slot, position);
+    return true;
 }
 
 static void fit_picture(const Host *host, Slot slot, Point origin) {
@@ -158,9 +153,8 @@ static void follow(const Host *host, Slot slot, int depth) {
 }
 
 // Takes the bodies of an object and its descendants to where the scene has them.
-static double follow_object(Host *host, double slot) {
-    follow(host, (Slot)slot, 0);
-    return 0;
+void fast_follow_object(Host *host, Slot slot) {
+    follow(host, slot, 0);
 }
 
 static bool is_descendant(void *scene, BodyId mover, BodyId other) {
@@ -186,24 +180,24 @@ static void report_point(double *results, Point point) {
 }
 
 // Returns whether anything was hit. The position is in the world.
-static double move_body(Host *host, double slot, double dx, double dy, double drops) {
+bool fast_move_body(Host *host, Slot slot, double dx, double dy, bool drops) {
     MoveResult result;
     double *results = host->bodies->results;
-    body_move(host->bodies->collision, (Slot)slot,
-              &(Move){{dx, dy}, drops != 0, is_descendant, host->scene}, &result);
-    report_point(results, body_position(host->bodies->collision, (Slot)slot));
+    body_move(host->bodies->collision, slot, &(Move){{dx, dy}, drops, is_descendant, host->scene},
+              &result);
+    report_point(results, body_position(host->bodies->collision, slot));
     if (!result.hit.body)
-        return 0;
+        return false;
     report_hit(results, result.hit);
     results[RESULT_FLOOR] = result.floor;
     results[RESULT_WALL] = result.wall;
     results[RESULT_CEILING] = result.ceiling;
     results[RESULT_WALL_SIDE] = result.wall_side;
     results[RESULT_CRUSHED] = result.crushed;
-    return 1;
+    return true;
 }
 
-static double carry_rider(Host *host) {
+Slot fast_carry_rider(Host *host) {
     Collision *collision = host->bodies->collision;
     BodyId rider =
         collision_carry(collision, &(Move){.is_attached = is_descendant, .context = host->scene});
@@ -211,32 +205,31 @@ static double carry_rider(Host *host) {
     return rider;
 }
 
-// Takes the position of the last result into the space of `parent`. 0 if that is flat.
-static double localise_result(Host *host, double parent) {
+// Takes the position of the last result into the space of `parent`. False if that is flat.
+bool fast_localise_result(Host *host, Slot parent) {
     double *results = host->bodies->results;
-    Affine to_world = follower_at(host, (Slot)parent)->to_world, inverse;
+    Affine to_world = follower_at(host, parent)->to_world, inverse;
     if (!affine_invert(&to_world, &inverse))
-        return 0;
+        return false;
     Point position = {results[RESULT_X], results[RESULT_Y]};
     report_point(results, affine_turn(&inverse, point_along(position, to_world.origin, -1)));
-    return 1;
+    return true;
 }
 
-static double body_result(Host *host, double which) {
-    return host->bodies->results[(int)which];
+double fast_body_result(Host *host, BodyResult which) {
+    return host->bodies->results[which];
 }
 
-static double find_events(Host *host) {
+void fast_find_events(Host *host) {
     collision_find_events(host->bodies->collision);
-    return 0;
 }
 
-static double find_ended_contacts(Host *host) {
+bool fast_find_ended_contacts(Host *host) {
     return collision_find_ended_contacts(host->bodies->collision);
 }
 
 // The listener: as it is for an enter, negated for a leave, and 0 after the last.
-static double next_event(Host *host) {
+double fast_next_event(Host *host) {
     BodyEvent event;
     if (!collision_next_event(host->bodies->collision, &event))
         return 0;
@@ -244,22 +237,22 @@ static double next_event(Host *host) {
     return event.enters ? event.listener : -(double)event.listener;
 }
 
-static double query_area(Host *host, double x, double y, double width, double height, double radius,
-                         double mask) {
+double fast_query_area(Host *host, double x, double y, double width, double height, double radius,
+                       double mask) {
     return (double)collision_query(host->bodies->collision,
                                    (ColliderShape){{x, y, x + width, y + height}, radius},
                                    mask_from(mask));
 }
 
-static double query_body(Host *host, double slot, double mask) {
-    return (double)collision_query_body(host->bodies->collision, (Slot)slot, mask_from(mask));
+double fast_query_body(Host *host, Slot slot, double mask) {
+    return (double)collision_query_body(host->bodies->collision, slot, mask_from(mask));
 }
 
-static double found_body(Host *host, double number) {
+Slot fast_found_body(Host *host, double number) {
     return collision_found(host->bodies->collision, (size_t)number - 1);
 }
 
-static double query_ray(Host *host, double x, double y, double end_x, double end_y, double mask) {
+Slot fast_query_ray(Host *host, double x, double y, double end_x, double end_y, double mask) {
     Hit hit;
     Point from = {x, y}, motion = {end_x - x, end_y - y};
     double time =
@@ -270,14 +263,5 @@ static double query_ray(Host *host, double x, double y, double end_x, double end
 }
 
 void bind_collision(lua_State *L, Host *host) {
-    static const FastFunction FAST_FUNCTIONS[] = {
-        FAST(define_body, 6),     FAST(set_body_shape, 6), FAST(remove_body, 1),
-        FAST(jump_body, 1),       FAST(place_body, 4),     FAST(follow_object, 1),
-        FAST(move_body, 4),       FAST(carry_rider, 0),    FAST(body_result, 1),
-        FAST(localise_result, 1), FAST(find_events, 0),    FAST(find_ended_contacts, 0),
-        FAST(next_event, 0),      FAST(query_area, 6),     FAST(query_body, 2),
-        FAST(found_body, 1),      FAST(query_ray, 5),      {0},
-    };
-    host_add_fast(L, FAST_FUNCTIONS);
     host_add(L, host, (luaL_Reg[]){{"tile_body", tile_body}, {0}});
 }

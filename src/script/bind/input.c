@@ -6,28 +6,28 @@ static Input *input_of(const Host *host) {
 }
 
 // An id may date from before a restart.
-static double input_state(Host *host, double id, double question) {
+double fast_input_state(Host *host, double id, InputQuestion question) {
     Input *input = input_of(host);
     if (!input_has_id(input, id))
         return 0;
     input_note_read(input, (int)id);
-    switch ((int)question) {
-    case 1: return input_down(input, (int)id);
-    case 2: return input_pressed(input, (int)id);
-    case 3: return input_released(input, (int)id);
-    case 4: return input_repeated(input, (int)id);
-    case 5: return input_consume(input, (int)id);
+    switch (question) {
+    case ASK_DOWN: return input_down(input, (int)id);
+    case ASK_PRESSED: return input_pressed(input, (int)id);
+    case ASK_RELEASED: return input_released(input, (int)id);
+    case ASK_REPEATED: return input_repeated(input, (int)id);
+    case ASK_CONSUME: return input_consume(input, (int)id);
     default: return input_amount(input, (int)id);
     }
 }
 
-// The mouse's x and y, then the wheel's.
-static double pointer(Host *host, double which) {
-    Point point = which <= 2 ? input_mouse(input_of(host)) : input_wheel(input_of(host));
-    return (int)which % 2 ? point.x : point.y;
+double fast_pointer(Host *host, PointerAxis which) {
+    Point point = which == AXIS_MOUSE_X || which == AXIS_MOUSE_Y ? input_mouse(input_of(host))
+                                                                 : input_wheel(input_of(host));
+    return which == AXIS_MOUSE_X || which == AXIS_WHEEL_X ? point.x : point.y;
 }
 
-static double focused(Host *host) {
+bool fast_focused(Host *host) {
     return input_focused(input_of(host));
 }
 
@@ -62,9 +62,6 @@ static int typed_text(lua_State *L) {
 }
 
 void bind_input(lua_State *L, Host *host) {
-    static const FastFunction FAST_FUNCTIONS[] = {
-        FAST(input_state, 2), FAST(pointer, 1), FAST(focused, 0), {0}};
-    host_add_fast(L, FAST_FUNCTIONS);
     static const luaL_Reg FUNCTIONS[] = {{"find_input", find_input},
                                          {"bind_action", bind_action},
                                          {"any_pressed", any_pressed},

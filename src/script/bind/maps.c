@@ -85,14 +85,12 @@ static int map_tile(lua_State *L) {
     return 2;
 }
 
-static double show_map(Host *host, double slot, double id, double layer) {
-    scene_show_map(host->scene, (Slot)slot, map_at(host, id), (int)layer);
-    return 0;
+void fast_show_map(Host *host, Slot slot, double id, int layer) {
+    scene_show_map(host->scene, slot, map_at(host, id), layer);
 }
 
-static double show_map_object(Host *host, double id, double index, double visible) {
-    map_at(host, id)->model.objects.items[(size_t)index].visible = visible != 0;
-    return 0;
+void fast_show_map_object(Host *host, double id, int index, bool visible) {
+    map_at(host, id)->model.objects.items[index].visible = visible;
 }
 
 static double read_cells(const Cells *cells, double column, double row) {
@@ -101,45 +99,42 @@ static double read_cells(const Cells *cells, double column, double row) {
     return cells_get(cells, (int)column, (int)row) & ~CELL_PLACED;
 }
 
-static double map_cell(Host *host, double id, double layer, double column, double row) {
+double fast_map_cell(Host *host, double id, double layer, double column, double row) {
     return read_cells(&layer_at(host, id, layer)->cells, column, row);
 }
 
-static double map_value(Host *host, double id, double layer, double column, double row) {
+double fast_map_value(Host *host, double id, double layer, double column, double row) {
     return read_cells(&layer_at(host, id, layer)->values, column, row);
 }
 
-// What the two setters return.
-enum { STORED, OUTSIDE, UNKNOWN, TOO_MANY };
-
-static double write_cells(Host *host, double id, const MapLayer *layer, Cells *cells, double column,
-                          double row, uint32_t number) {
+static CellOutcome write_cells(Host *host, double id, const MapLayer *layer, Cells *cells,
+                               double column, double row, uint32_t number) {
     Rect area = layer->area;
     if (!(column >= area.x && column < area.x + area.width && row >= area.y &&
           row < area.y + area.height))
-        return OUTSIDE;
+        return OUTCOME_OUTSIDE;
     uint32_t *cell = cells_find(cells, (int)column, (int)row);
     if (!cell && number && !(cell = tilemap_grow(&map_at(host, id)->model, cells, column, row)))
-        return TOO_MANY;
+        return OUTCOME_TOO_MANY;
     if (cell)
         *cell = number;
     collision_note_changed_tiles(host->bodies->collision);
-    return STORED;
+    return OUTCOME_STORED;
 }
 
-static double set_map_cell(Host *host, double id, double index, double column, double row,
-                           double cell) {
+CellOutcome fast_set_map_cell(Host *host, double id, double index, double column, double row,
+                              double cell) {
     MapLayer *layer = layer_at(host, id, index);
     if (cell != 0 && !tilemap_admit(&map_at(host, id)->model, layer, (uint32_t)cell))
-        return UNKNOWN;
+        return OUTCOME_UNKNOWN;
     return write_cells(host, id, layer, &layer->cells, column, row, (uint32_t)cell);
 }
 
-static double set_map_value(Host *host, double id, double index, double column, double row,
-                            double value) {
+CellOutcome fast_set_map_value(Host *host, double id, double index, double column, double row,
+                               double value) {
     MapLayer *layer = layer_at(host, id, index);
     if (value != 0 && !tilemap_value_tile(&map_at(host, id)->model, layer, (uint32_t)value))
-        return UNKNOWN;
+        return OUTCOME_UNKNOWN;
     return write_cells(host, id, layer, &layer->values, column, row, (uint32_t)value);
 }
 
@@ -169,13 +164,15 @@ static int map_convert(lua_State *L) {
 static int map_style(lua_State *L) {
     LayerStyle *style = &layer_at(host_of(L), lua_tonumber(L, 1), lua_tonumber(L, 2))->style;
     double visible = style->visible, color = style->color;
-    double *const fields[] = {&style->offset.x,
-                              &style->offset.y,
-                              &style->parallax.x,
-                              &style->parallax.y,
-                              &style->alpha,
-                              &visible,
-                              &color};
+    double *const fields[LAYER_STYLE_COUNT] = {
+        [LAYER_STYLE_OFFSET_X] = &style->offset.x,
+        [LAYER_STYLE_OFFSET_Y] = &style->offset.y,
+        [LAYER_STYLE_PARALLAX_X] = &style->parallax.x,
+        [LAYER_STYLE_PARALLAX_Y] = &style->parallax.y,
+        [LAYER_STYLE_ALPHA] = &style->alpha,
+        [LAYER_STYLE_VISIBLE] = &visible,
+        [LAYER_STYLE_COLOR] = &color,
+    };
     double *field = fields[(int)lua_tonumber(L, 3)];
     if (lua_isnumber(L, 4))
         *field = lua_tonumber(L, 4);
@@ -187,16 +184,6 @@ static int map_style(lua_State *L) {
 
 void bind_maps(lua_State *L, Host *host) {
     host_add_handle(L, host, MAP_HANDLE, release_map);
-    static const FastFunction FAST_FUNCTIONS[] = {
-        FAST(show_map, 3),
-        FAST(show_map_object, 3),
-        FAST(map_cell, 4),
-        FAST(map_value, 4),
-        FAST(set_map_cell, 5),
-        FAST(set_map_value, 5),
-        {0},
-    };
-    host_add_fast(L, FAST_FUNCTIONS);
     static const luaL_Reg FUNCTIONS[] = {
         {"load_map", load_map},
         {"map_tile", map_tile},

@@ -54,18 +54,17 @@ static int renumber(lua_State *L) {
 }
 
 // `tag` tells apart values of different types.
-static double add_to_check(Host *host, uint64_t tag, uint64_t word) {
+static void add_to_check(Host *host, uint64_t tag, uint64_t word) {
     host->checked_hash = random_mix(hash_add(hash_add(host->checked_hash, tag), word));
-    return 0;
 }
 
 // Processors differ in the bits of a NaN.
-static double check_number(Host *host, double tag, double number) {
-    return add_to_check(host, (uint64_t)tag, isnan(number) ? 0 : sort_key_of_number(number));
+void fast_check_number(Host *host, int tag, double number) {
+    add_to_check(host, tag, isnan(number) ? 0 : sort_key_of_number(number));
 }
 
-static double check_image(Host *host, double tag, double id) {
-    return add_to_check(host, (uint64_t)tag, images_hash(host->script->images, (ImageId)id));
+void fast_check_image(Host *host, int tag, ImageId id) {
+    add_to_check(host, tag, images_hash(host->script->images, id));
 }
 
 // (tag, string)
@@ -140,6 +139,4 @@ void bind_order(lua_State *L, Host *host) {
                                          {"sort", sort},
                                          {0}};
     host_add(L, host, FUNCTIONS);
-    static const FastFunction FAST_FUNCTIONS[] = {FAST(check_number, 2), FAST(check_image, 2), {0}};
-    host_add_fast(L, FAST_FUNCTIONS);
 }

@@ -77,38 +77,28 @@ static int start_emitter(lua_State *L) {
     return 0;
 }
 
-static Component *emitter_of(const Host *host, double slot) {
-    return scene_component(host->scene, (Slot)slot, COMPONENT_EMITTER);
+static Component *emitter_of(const Host *host, Slot slot) {
+    return scene_component(host->scene, slot, COMPONENT_EMITTER);
 }
 
-static double burst_particles(Host *host, double slot, double count) {
+void fast_burst_particles(Host *host, Slot slot, double count) {
     emitter_burst(emitter_of(host, slot), count);
-    return 0;
 }
 
-static double set_particle_rate(Host *host, double slot, double rate) {
+void fast_set_particle_rate(Host *host, Slot slot, double rate) {
     emitter_set_rate(emitter_of(host, slot), rate);
-    return 0;
 }
 
-static double count_particles(Host *host, double slot) {
+double fast_count_particles(Host *host, Slot slot) {
     return (double)emitter_count(emitter_of(host, slot));
 }
 
-static double particles_spent(Host *host, double slot) {
+bool fast_particles_spent(Host *host, Slot slot) {
     return emitter_is_spent(emitter_of(host, slot));
 }
 
 void bind_particles(lua_State *L, Host *host) {
     host_add_handle(L, host, EFFECT_HANDLE, release_effect);
-    static const FastFunction FAST_FUNCTIONS[] = {
-        FAST(burst_particles, 2),
-        FAST(set_particle_rate, 2),
-        FAST(count_particles, 1),
-        FAST(particles_spent, 1),
-        {0},
-    };
-    host_add_fast(L, FAST_FUNCTIONS);
     host_add(L, host,
              (luaL_Reg[]){{"create_effect", create_effect}, {"start_emitter", start_emitter}, {0}});
 }

@@ -1,7 +1,7 @@
-// The spans that Moth's Lua adds to a profile. Without one, `host` has neither function.
+// The spans that Moth's Lua adds to a profile. Without one, `host` has no `profile_span`.
 #include "script/host.h"
 
-static double profile_now(Host *host) {
+double fast_profile_now(Host *host) {
     return (double)profile_now_ns(host->script->setup.profile);
 }
 
@@ -18,7 +18,5 @@ static int profile_span(lua_State *L) {
 void bind_profile(lua_State *L, Host *host) {
     if (!host->script->setup.profile)
         return;
-    static const FastFunction FAST_FUNCTIONS[] = {FAST(profile_now, 0), {0}};
-    host_add_fast(L, FAST_FUNCTIONS);
     host_add(L, host, (luaL_Reg[]){{"profile_span", profile_span}, {0}});
 }

@@ -3,33 +3,31 @@
 #include "scene/component.h"
 #include "script/bodies.h"
 
-static double add(Host *host) {
+Slot fast_add(Host *host) {
     return scene_add(host->scene);
 }
 
-static double drop(Host *host, double slot) {
-    body_remove(host->bodies->collision, (Slot)slot);
-    scene_remove(host->scene, (Slot)slot);
-    return 0;
+void fast_drop(Host *host, Slot slot) {
+    body_remove(host->bodies->collision, slot);
+    scene_remove(host->scene, slot);
 }
 
 enum { LINE_BYTES = 64 };
 
 // Asks for the memory of an object that a loop is about to reach. A table's fields are usually
 // allocated right after it. A wrong or stale address does no harm.
-static double prefetch(Host *host, double slot) {
+void fast_prefetch(Host *host, Slot slot) {
     enum { LINES = 5 };
-    if ((Slot)slot >= host->tables.count || !host->first_table)
-        return 0;
-    const char *table = host->first_table + (ptrdiff_t)host->tables.items[(Slot)slot] * LINE_BYTES;
+    if (slot >= host->tables.count || !host->first_table)
+        return;
+    const char *table = host->first_table + (ptrdiff_t)host->tables.items[slot] * LINE_BYTES;
     for (int line = 0; line < LINES; line++)
         __builtin_prefetch(table + line * LINE_BYTES);
-    return 0;
 }
 
-static double prefetch_for_reading(Host *host, double slot) {
-    scene_prefetch(host->scene, (Slot)slot);
-    return prefetch(host, slot);
+void fast_prefetch_for_reading(Host *host, Slot slot) {
+    scene_prefetch(host->scene, slot);
+    fast_prefetch(host, slot);
 }
 
 // (slots, count, objects) notes where the tables of the last `count` slots are.
@@ -52,117 +50,98 @@ static int locate(lua_State *L) {
     return 0;
 }
 
-static double sweep(Host *host) {
+void fast_sweep(Host *host) {
     scene_sweep(host->scene);
-    return 0;
 }
 
-static double place(Host *host, double slot, double x, double y) {
-    scene_place(host->scene, (Slot)slot, (Point){x, y});
-    return 0;
+void fast_place(Host *host, Slot slot, double x, double y) {
+    scene_place(host->scene, slot, (Point){x, y});
 }
 
-static double turn(Host *host, double slot, double rotation, double scale_x, double scale_y) {
-    scene_turn(host->scene, (Slot)slot, rotation, scale_x, scale_y);
-    return 0;
+void fast_turn(Host *host, Slot slot, double rotation, double scale_x, double scale_y) {
+    scene_turn(host->scene, slot, rotation, scale_x, scale_y);
 }
 
-static double paint(Host *host, double slot, double color, double alpha, double flash_color,
-                    double flash, double blend) {
-    scene_paint(host->scene, (Slot)slot,
-                (Paint){(uint32_t)color, (uint32_t)flash_color, (float)CLAMP(alpha, 0, 1),
-                        (float)CLAMP(flash, 0, 1), (Blend)blend, 0});
-    return 0;
+void fast_paint(Host *host, Slot slot, int color, float alpha, EFFECTS_PARAMETERS) {
+    scene_paint(host->scene, slot, color, CLAMP(alpha, 0, 1), EFFECTS_FROM_PARAMETERS);
 }
 
-static double shape(Host *host, double slot, double image, double width, double height,
-                    double origin_x, double origin_y) {
-    scene_shape(host->scene, (Slot)slot, (ImageId)image,
-                (Shape){(float)width, (float)height, (float)origin_x, (float)origin_y});
-    return 0;
+void fast_shape(Host *host, Slot slot, ImageId image, SHAPE_PARAMETERS) {
+    scene_shape(host->scene, slot, image, SHAPE_FROM_PARAMETERS);
 }
 
-static double arrange(Host *host, double slot, double parent, double layer, double order,
-                      double flags) {
-    scene_arrange(host->scene, (Slot)slot, (Slot)parent, (float)layer, order, (int)flags);
-    return 0;
+void fast_arrange(Host *host, Slot slot, Slot parent, float layer, double order, int flags) {
+    scene_arrange(host->scene, slot, parent, layer, order, flags);
 }
 
-static double clear_component(Host *host, double slot, double kind) {
-    scene_set_component(host->scene, (Slot)slot, (ComponentKind)kind, NULL);
-    return 0;
+void fast_clear_component(Host *host, Slot slot, ComponentKind kind) {
+    scene_set_component(host->scene, slot, kind, NULL);
 }
 
-static double advance_components(Host *host, double kind, double dt) {
-    scene_advance(host->scene, (ComponentKind)kind, dt);
-    return 0;
+void fast_advance_components(Host *host, ComponentKind kind, double dt) {
+    scene_advance(host->scene, kind, dt);
 }
 
-static double teleport(Host *host, double slot) {
-    scene_teleport(host->scene, (Slot)slot);
-    return 0;
+void fast_teleport(Host *host, Slot slot) {
+    scene_teleport(host->scene, slot);
 }
 
 // 0, or the culprit: as it is for a cycle, and negated for too deep a family.
-static double check_parents(Host *host) {
+double fast_check_parents(Host *host) {
     Slot culprit = NO_SLOT;
     ParentFault fault = scene_check_parents(host->scene, &culprit);
     return fault == PARENTS_TOO_DEEP ? -(double)culprit : culprit;
 }
 
-static double first_child(Host *host, double slot) {
-    return scene_first_child(host->scene, (Slot)slot);
+Slot fast_first_child(Host *host, Slot slot) {
+    return scene_first_child(host->scene, slot);
 }
 
-static double next_child(Host *host, double slot) {
-    return scene_next_child(host->scene, (Slot)slot);
+Slot fast_next_child(Host *host, Slot slot) {
+    return scene_next_child(host->scene, slot);
 }
 
-static double set_camera(Host *host, double x, double y, double zoom, double rotation,
-                         double followed, double rigid) {
-    scene_set_camera(host->scene, (Camera){{x, y}, zoom, rotation}, (Slot)followed, (int)rigid);
-    return 0;
+void fast_set_camera(Host *host, double x, double y, double zoom, double rotation, Slot followed,
+                     int rigid) {
+    scene_set_camera(host->scene, (Camera){{x, y}, zoom, rotation}, followed, rigid);
 }
 
-static double confine_camera(Host *host, double x, double y) {
+void fast_confine_camera(Host *host, double x, double y) {
     scene_confine_camera(host->scene, (Point){x, y});
-    return 0;
 }
 
-static double teleport_camera(Host *host) {
+void fast_teleport_camera(Host *host) {
     scene_teleport_camera(host->scene);
-    return 0;
 }
 
-static double set_layer(Host *host, double layer, double sort, double parallax_x, double parallax_y,
-                        double screen) {
-    scene_set_layer(host->scene, (float)layer,
-                    (LayerOptions){(LayerSort)sort, {parallax_x, parallax_y}, screen != 0});
-    return 0;
+void fast_set_layer(Host *host, float layer, LayerSort sort, double parallax_x, double parallax_y,
+                    bool screen) {
+    scene_set_layer(host->scene, layer, (LayerOptions){sort, {parallax_x, parallax_y}, screen});
 }
 
-// 0 outside a frame, 1 in moth.draw, and 2 in the draw callback of an object.
-static double drawing(Host *host) {
-    return scene_is_drawing(host->scene) + scene_is_traversing(host->scene);
+DrawStage fast_drawing(Host *host) {
+    if (scene_is_traversing(host->scene))
+        return STAGE_OBJECT;
+    return scene_is_drawing(host->scene) ? STAGE_FRAME : STAGE_NONE;
 }
 
-static double pick(Host *host, double x, double y) {
+Slot fast_pick(Host *host, double x, double y) {
     return scene_pick(host->scene, (Point){x, y});
 }
 
-// These two return 0 outside a frame.
-static double draw_image(Host *host, double image, double x, double y) {
+// These two return false outside a frame.
+bool fast_draw_image(Host *host, ImageId image, double x, double y) {
     if (!scene_is_drawing(host->scene))
-        return 0;
-    scene_draw_image(host->scene, (ImageId)image, (Point){x, y});
-    return 1;
+        return false;
+    scene_draw_image(host->scene, image, (Point){x, y});
+    return true;
 }
 
-static double draw_scratch(Host *host) {
+bool fast_draw_scratch(Host *host) {
     if (!scene_is_drawing(host->scene))
-        return 0;
+        return false;
     scene_draw_scratch(host->scene);
-    return 1;
+    return true;
 }
 
 // (slot, x, y, backward): through an object's transform, or the camera's for slot 0.
@@ -212,34 +191,6 @@ static int draw(lua_State *L) {
 }
 
 void bind_scene(lua_State *L, Host *host) {
-    static const FastFunction FAST_FUNCTIONS[] = {
-        FAST(add, 0),
-        FAST(drop, 1),
-        FAST(sweep, 0),
-        FAST(prefetch, 1),
-        FAST(prefetch_for_reading, 1),
-        FAST(place, 3),
-        FAST(turn, 4),
-        FAST(paint, 6),
-        FAST(shape, 6),
-        FAST(arrange, 5),
-        FAST(clear_component, 2),
-        FAST(advance_components, 2),
-        FAST(teleport, 1),
-        FAST(check_parents, 0),
-        FAST(first_child, 1),
-        FAST(next_child, 1),
-        FAST(set_camera, 6),
-        FAST(confine_camera, 2),
-        FAST(teleport_camera, 0),
-        FAST(set_layer, 5),
-        FAST(drawing, 0),
-        FAST(pick, 2),
-        FAST(draw_image, 3),
-        FAST(draw_scratch, 0),
-        {0},
-    };
-    host_add_fast(L, FAST_FUNCTIONS);
     host_add(
         L, host,
         (luaL_Reg[]){

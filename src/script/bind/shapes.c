@@ -2,47 +2,40 @@
 #include "gfx/shape/shapes.h"
 #include "script/host.h"
 
-// Starts a shape that has the place and paint of the scratch slot. Returns 0 outside a frame.
-static double begin_shape(Host *host) {
+// Starts a shape that has the place and paint of the scratch slot. False outside a frame.
+bool fast_begin_shape(Host *host) {
     if (!scene_is_drawing(host->scene))
-        return 0;
+        return false;
     Paint paint;
     DrawContext ctx = scene_scratch_context(host->scene, &paint);
     shapes_begin(host->script->shapes, &ctx, paint);
-    return 1;
+    return true;
 }
 
-static double add_point(Host *host, double x, double y) {
+void fast_add_point(Host *host, double x, double y) {
     shapes_add_point(host->script->shapes, (Point){x, y});
-    return 0;
 }
 
-static double draw_rect(Host *host, double left, double top, double right, double bottom,
-                        double radius, double border) {
+void fast_draw_rect(Host *host, double left, double top, double right, double bottom, double radius,
+                    double border) {
     Bounds box = {MIN(left, right), MIN(top, bottom), MAX(left, right), MAX(top, bottom)};
     shapes_rect(host->script->shapes, scene_scratch_position(host->scene), box, radius, border);
-    return 0;
 }
 
-static double draw_circle(Host *host, double radius, double border) {
+void fast_draw_circle(Host *host, double radius, double border) {
     shapes_circle(host->script->shapes, radius, border);
-    return 0;
 }
 
-static double fill_points(Host *host) {
+void fast_fill_points(Host *host) {
     shapes_fill(host->script->shapes);
-    return 0;
 }
 
-static double stroke_points(Host *host, double width, double join, double cap, double closed) {
-    shapes_stroke(host->script->shapes, (Stroke){width, (Join)join, (Cap)cap, closed != 0});
-    return 0;
+void fast_stroke_points(Host *host, double width, Join join, Cap cap, bool closed) {
+    shapes_stroke(host->script->shapes, (Stroke){width, join, cap, closed});
 }
 
-static double clip_object(Host *host, double slot, double x, double y, double width,
-                          double height) {
-    scene_clip(host->scene, (Slot)slot, (Bounds){x, y, x + width, y + height});
-    return 0;
+void fast_clip_object(Host *host, Slot slot, double x, double y, double width, double height) {
+    scene_clip(host->scene, slot, (Bounds){x, y, x + width, y + height});
 }
 
 // (x, y, width, height, function, arguments...)
@@ -59,10 +52,5 @@ static int draw_clipped(lua_State *L) {
 }
 
 void bind_shapes(lua_State *L, Host *host) {
-    static const FastFunction FAST_FUNCTIONS[] = {
-        FAST(begin_shape, 0), FAST(add_point, 2),     FAST(draw_rect, 6),   FAST(draw_circle, 2),
-        FAST(fill_points, 0), FAST(stroke_points, 4), FAST(clip_object, 5), {0},
-    };
-    host_add_fast(L, FAST_FUNCTIONS);
     host_add(L, host, (luaL_Reg[]){{"draw_clipped", draw_clipped}, {0}});
 }

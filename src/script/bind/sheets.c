@@ -117,25 +117,20 @@ static int read_sheet(lua_State *L) {
 }
 
 // These three finish an image that has just been cut.
-static double untrim_image(Host *host, double id, double x, double y, double width, double height,
-                           double rotated) {
-    subimage_untrim(images_edit(host->script->images, (ImageId)id),
-                    (Rect){(int)x, (int)y, (int)width, (int)height}, rotated != 0);
-    return 0;
+void fast_untrim_image(Host *host, ImageId id, int x, int y, int width, int height, bool rotated) {
+    subimage_untrim(images_edit(host->script->images, id), (Rect){x, y, width, height}, rotated);
 }
 
-static double pivot_image(Host *host, double id, double x, double y) {
-    images_edit(host->script->images, (ImageId)id)->pivot = (Point){x, y};
-    return 0;
+void fast_pivot_image(Host *host, ImageId id, double x, double y) {
+    images_edit(host->script->images, id)->pivot = (Point){x, y};
 }
 
 // It takes the pivot of `like`.
-static double slice_image(Host *host, double id, double like, double left, double top, double right,
-                          double bottom) {
-    Image *image = images_edit(host->script->images, (ImageId)id);
-    image->pivot = images_table(host->script->images)[(ImageId)like].pivot;
-    image->borders = (Borders){(int)left, (int)top, (int)right, (int)bottom};
-    return 0;
+void fast_slice_image(Host *host, ImageId id, ImageId like, int left, int top, int right,
+                      int bottom) {
+    Image *image = images_edit(host->script->images, id);
+    image->pivot = images_table(host->script->images)[like].pivot;
+    image->borders = (Borders){left, top, right, bottom};
 }
 
 static int release_track(lua_State *L) {
@@ -171,37 +166,29 @@ static int play_track(lua_State *L) {
     return 0;
 }
 
-// 0 asks for the frame, 1 for the speed, and 2 whether it has ended.
-static double playback_state(Host *host, double slot, double question) {
-    Playback playback = animation_playback(host->scene, (Slot)slot);
-    return question == 0 ? playback.frame + 1 : question == 1 ? playback.speed : playback.ended;
+double fast_playback_state(Host *host, Slot slot, PlaybackQuestion question) {
+    Playback playback = animation_playback(host->scene, slot);
+    if (question == PLAYBACK_FRAME)
+        return playback.frame + 1;
+    return question == PLAYBACK_SPEED ? playback.speed : playback.ended;
 }
 
-static double set_playback_speed(Host *host, double slot, double speed) {
-    animation_set_speed(host->scene, (Slot)slot, speed);
-    return 0;
+void fast_set_playback_speed(Host *host, Slot slot, double speed) {
+    animation_set_speed(host->scene, slot, speed);
 }
 
 // Frame 0 stands for the start.
-static double restart_playback(Host *host, double slot, double frame) {
-    animation_restart(host->scene, (Slot)slot, (uint32_t)frame - 1);
-    return 0;
+void fast_restart_playback(Host *host, Slot slot, uint32_t frame) {
+    animation_restart(host->scene, slot, frame - 1);
 }
 
-static double next_ended(Host *host) {
+Slot fast_next_ended(Host *host) {
     return animation_next_ended(host->scene);
 }
 
 void bind_sheets(lua_State *L, Host *host) {
     host_add_handle(L, host, SHEET_HANDLE, free_sheet);
     host_add_handle(L, host, TRACK_HANDLE, release_track);
-    static const FastFunction FAST_FUNCTIONS[] = {
-        FAST(untrim_image, 6),       FAST(pivot_image, 3),
-        FAST(slice_image, 6),        FAST(playback_state, 2),
-        FAST(set_playback_speed, 2), FAST(restart_playback, 2),
-        FAST(next_ended, 0),         {0},
-    };
-    host_add_fast(L, FAST_FUNCTIONS);
     static const luaL_Reg FUNCTIONS[] = {
         {"read_sheet", read_sheet},
         {"create_track", create_track},

@@ -9,24 +9,22 @@ static Random *stream_of(Host *host) {
     return images_in_frame(host->script->images) ? &host->draw_random : &host->tick_random;
 }
 
-static double random_fraction(Host *host) {
+double fast_random_fraction(Host *host) {
     return random_real(stream_of(host), 0, 1);
 }
 
-static double seed_random(Host *host, double seed) {
+void fast_seed_random(Host *host, double seed) {
     stream_of(host)->state = random_mix(sort_key_of_number(seed));
-    return 0;
 }
 
-static double ease(Host *host, double number, double t) {
+double fast_ease(Host *host, int number, double t) {
     (void)host;
-    return easing((Curve)((int)number / 3), (EaseEnd)((int)number % 3), t);
+    return easing((Curve)(number / EASE_COUNT), (EaseEnd)(number % EASE_COUNT), t);
 }
 
-static double quit(Host *host, double status) {
+void fast_quit(Host *host, int status) {
     host->wants_quit = true;
-    host->quit_status = (int)status;
-    return 0;
+    host->quit_status = status;
 }
 
 static int stats(lua_State *L) {
@@ -71,7 +69,7 @@ static int clipboard(lua_State *L) {
     return 1;
 }
 
-static double fullscreen_asked(Host *host) {
+bool fast_fullscreen_asked(Host *host) {
     return input_fullscreen_asked(host->script->setup.input);
 }
 
@@ -92,13 +90,6 @@ static int editor_types(lua_State *L) {
 }
 
 void bind_system(lua_State *L, Host *host) {
-    static const FastFunction FAST_FUNCTIONS[] = {FAST(random_fraction, 0),
-                                                  FAST(seed_random, 1),
-                                                  FAST(ease, 2),
-                                                  FAST(quit, 1),
-                                                  FAST(fullscreen_asked, 0),
-                                                  {0}};
-    host_add_fast(L, FAST_FUNCTIONS);
     static const luaL_Reg FUNCTIONS[] = {
         {"stats", stats},
         {"set_window", set_window},
