@@ -1,6 +1,6 @@
 ---@meta host
--- What the C side gives Moth's own Lua. src/script/bind_*.c has the details. The functions that
--- take `self` are the fast ones: they take and give only numbers, and never raise.
+-- What the C side gives Moth's own Lua. src/script/bind/ has the details, and the schema has the fast
+-- bindings.
 
 ---@class (partial) Host
 ---@field self userdata
@@ -36,6 +36,41 @@
 ---@field encode_json fun(value: any, refuses: fun(t: table): any): string?
 ---@field read_save fun(name: string): any, string?
 ---@field write_save fun(name: string, value: any, refuses: fun(t: table): any): boolean?, string?
+---Canvases
+---@field create_canvas fun(w: integer, h: integer, linear: boolean, repeats: boolean, mipmaps: boolean): userdata, ...
+---@field write_pixels fun(id: integer, x: integer, y: integer, w: integer, h: integer, bytes: string)
+---@field draw_into fun(id: integer, draw: function, ...: any): true?
+---@field draw_world fun(id: integer, draw_object: function, ...: number): true?
+---Shapes
+---@field draw_clipped fun(x: number, y: number, width: number, height: number, draw: function, ...: any)
+---Sheets and animations
+---@field read_sheet fun(path: string): string[]?, SheetFrame[], SheetTag[], SheetKey[], number, boolean
+---@field create_track fun(ids: integer[], times: number[], back: boolean, turns: boolean, n: number): userdata, number
+---@field play_track fun(slot: integer, track: userdata, speed: number)
+---Particles
+---@field create_effect fun(options: table): userdata
+---@field start_emitter fun(slot: integer, effect: userdata, serial: integer)
+---Maps. Layers and objects are numbered from 0, and layer -1 is the whole map.
+---@field load_map fun(path: string, json: string?, level: any, linear: boolean, parallax: boolean): any, any, any
+---@field map_tile fun(map: integer, id: integer): table?, integer
+---@field map_convert fun(map: integer, layer: integer, x: number, y: number, to_cell: boolean): integer, integer
+---@field map_style fun(map: integer, layer: integer, field: integer, value: number?): number
+---Collision
+---@field tile_body fun(slot: integer, map: integer, layer: integer, rules?: TileRule[])
+---Sound
+---@field load_sound fun(path: string): any, any, number, number
+---@field start_voice fun(voice: integer, clip: userdata, bus: integer, from: number, to: number, fade_in: number)
+---@field read_loudness fun(ticks: integer): number, number
+---@field read_samples fun(ticks: integer): number[], number[]
+---Reloading
+---@field watching boolean
+---@field serial fun(value: any): number
+---@field files_mark fun(): integer
+---@field files_since fun(mark: integer): string[]
+---@field reload_image fun(path: string): string?, string?
+---@field digest_image fun(id: integer): string
+---@field forget_faces fun()
+---@field swap_random fun(state?: string): string
 ---Input
 ---@field find_input fun(name: string): integer?, string?
 ---@field bind_action fun(action: string, controls: string[]): true?, string?

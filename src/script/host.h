@@ -1,5 +1,5 @@
 // What the bindings share. They make up the `host` table, which only Moth's own Lua sees; that
-// side checks what a game passes. runtime/types/host*.lua and the schema describe the table.
+// side checks what a game passes. runtime/types/host.lua and the schema describe the table.
 #pragma once
 
 #include "base/random.h"

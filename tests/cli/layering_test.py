@@ -46,6 +46,8 @@ def includes():
     for path in sorted((ROOT / "src").rglob("*.[ch]")):
         for header in re.findall(r'^\s*#\s*include\s*["<](.*?)[">]', path.read_text(), re.M):
             ours = module_of(header) if (ROOT / "src" / header).exists() else None
+            if header.startswith("schema/"):  # generated, and named for its module
+                ours = Path(header).stem.replace("bindings", "script")
             yield path.name, module_of(path.relative_to(ROOT / "src")), header, ours
 
 

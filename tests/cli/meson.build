@@ -1,7 +1,7 @@
 cli_tests = [
   'aseprite',
   'backends', 'calls', 'confinement', 'corpus_maps', 'disk_faults', 'docs', 'error_window',
-  'errors', 'extremes', 'goldens', 'gpu_faults', 'growth', 'input', 'install',
+  'errors', 'extremes', 'fields', 'goldens', 'gpu_faults', 'growth', 'input', 'install',
   'layering', 'limits', 'maps',
   'new', 'overlay', 'pack', 'pictures', 'profile', 'quitting', 'repeatable', 'replay', 'runner', 'saves',
   'sheets', 'soak', 'sound', 'spelling', 'steady', 'text', 'types', 'usage', 'variants', 'verdicts', 'watch',

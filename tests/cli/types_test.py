@@ -7,7 +7,8 @@ import sys
 from api import API, make_sample_game
 from support import ROOT, Case
 
-SOURCES = [*ROOT.glob("runtime/**/*.lua"), *ROOT.glob("src/script/**/*.c")]
+SOURCES = [*ROOT.glob("runtime/**/*.lua"), *ROOT.glob("src/script/**/*.c"),
+           ROOT / "schema/schema.toml"]
 WORDS = json.dumps(sorted({word for path in SOURCES for word in re.findall(
     r"\b[a-z]\w*", path.read_text(encoding="utf-8"), re.A)}))
 # With each field that a map, a layer, a tile and an object can have.

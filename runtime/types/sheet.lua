@@ -1,4 +1,5 @@
 ---@meta
+-- What `host.read_sheet` gives.
 
 ---A rectangle with a pivot, as a fraction of it, and the borders of a nine-slice.
 ---@class SheetPiece
@@ -34,8 +35,3 @@
 ---@field first integer
 ---@field count integer
 ---@field names? string[] instead of `first` and `count`
-
----@class (partial) Host
----@field read_sheet fun(path: string): string[]?, SheetFrame[], SheetTag[], SheetKey[], number, boolean
----@field create_track fun(ids: integer[], times: number[], back: boolean, turns: boolean, n: number): userdata, number
----@field play_track fun(slot: integer, track: userdata, speed: number)

@@ -1,4 +1,0 @@
----@meta
-
----@class (partial) Host
----@field tile_body fun(slot: integer, map: integer, layer: integer, rules?: TileRule[])
