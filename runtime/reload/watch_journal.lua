@@ -10,7 +10,7 @@ local journal = {}
 ---What the game has done to a map, by the host's number for it.
 ---@class Journal
 ---@field looks table[] of the layers, as they were loaded
----@field shown table<integer, integer> by the index of the object
+---@field shown table<integer, boolean> by the index of the object
 ---@field edits table<string, table> the last for each place
 ---@field serial integer
 
@@ -49,9 +49,9 @@ function journal.install()
     watch_edit(name, places)
   end
   local show = host.show_map_object
-  function host.show_map_object(self, id, index, visible)
+  function host.show_map_object(handle, id, index, visible)
     journals[id].shown[index] = visible
-    return show(self, id, index, visible)
+    return show(handle, id, index, visible)
   end
 end
 
@@ -96,7 +96,7 @@ function journal.digest(map)
     parts[#parts + 1] = string.format("%s %s %s", place, edit[edit.n], edit[edit.n - 1])
   end
   for index, visible in next, notes.shown do
-    parts[#parts + 1] = index .. " " .. visible
+    parts[#parts + 1] = index .. " " .. tostring(visible)
   end
   table.sort(parts)
   for i in ipairs(notes.looks) do

@@ -160,7 +160,7 @@ function shapes.line(x1, y1, x2, y2, look)
     add_point(self, number(x1, "moth.gfx.line: x1"), number(y1, "moth.gfx.line: y1"))
     add_point(self, number(x2, "moth.gfx.line: x2"), number(y2, "moth.gfx.line: y2"))
   end
-  stroke(look, length(look, "width", true), false)
+  stroke(look, length(look, "width", 1), false)
 end
 
 ---Draws a polygon, which may be concave and may cross itself.
