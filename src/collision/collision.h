@@ -10,7 +10,7 @@ typedef struct Collision Collision;
 typedef struct BodyTraits {
     uint64_t serial; // orders results and events; no two bodies share one
     int layer;
-    Mask mask;
+    LayerMask mask;
     int flags;
     double floor_cosine; // of the steepest floor
 } BodyTraits;
@@ -89,8 +89,8 @@ bool collision_find_ended_contacts(Collision *collision);
 bool collision_next_event(Collision *collision, BodyEvent *event);
 
 // These return how many bodies they found. collision_found gives them, by serial.
-size_t collision_query(Collision *collision, ColliderShape shape, Mask mask);
-size_t collision_query_body(Collision *collision, BodyId id, Mask mask);
+size_t collision_query(Collision *collision, ColliderShape shape, LayerMask mask);
+size_t collision_query_body(Collision *collision, BodyId id, LayerMask mask);
 BodyId collision_found(const Collision *collision, size_t index);
 
 // Visits the solids of every layer in and near `area`. Ending it within a terrain skips only that.
@@ -99,5 +99,5 @@ bool body_is_sensor(const Collision *collision, BodyId id);
 
 // Returns the fraction of `motion` at the first hit. A ray leaves a body that it starts in, but
 // not a tile.
-double collision_ray(const Collision *collision, Point from, Point motion, Mask mask,
+double collision_ray(const Collision *collision, Point from, Point motion, LayerMask mask,
                      bool hits_sensors, Hit *hit);

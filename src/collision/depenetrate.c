@@ -243,7 +243,7 @@ static bool find_exit(Exit *exit, double most) {
     if (exit->has_advanced || !exit->last.body)
         return false;
     if (exit->crossable != CROSS_ANYTHING)
-        mover_search_path(exit->mover, start, motion, note_crossing, exit);
+        mover_search_path(exit->mover, start, motion, &(double){1}, note_crossing, exit);
     return !exit->is_blocked;
 }
 

@@ -70,7 +70,7 @@ void index_remove(Index *index, BodyId id) {
     grid->largest = (Point){0, 0};
     index->used_levels[entry->layer] &= ~(1u << entry->level);
     if (!index->used_levels[entry->layer])
-        index->used_layers &= ~((Mask)1 << entry->layer);
+        index->used_layers &= ~((LayerMask)1 << entry->layer);
 }
 
 static void join_grid(Index *index, BodyId id, int layer, int level) {
@@ -80,7 +80,7 @@ static void join_grid(Index *index, BodyId id, int layer, int level) {
     *array_push(&grid->members) = id;
     index->entries.items[id] = (IndexEntry){
         .member = (uint32_t)grid->members.count, .layer = (uint8_t)layer, .level = (uint8_t)level};
-    index->used_layers |= (Mask)1 << layer;
+    index->used_layers |= (LayerMask)1 << layer;
     index->used_levels[layer] |= 1u << level;
     link_entry(index, grid, id);
 }
@@ -134,7 +134,8 @@ static bool find_in_grid(const IndexEntry *entries, const IndexGrid *grid, doubl
     return true;
 }
 
-bool index_find(const Index *index, Bounds area, Mask mask, IndexVisitor *visit, void *context) {
+bool index_find(const Index *index, Bounds area, LayerMask mask, IndexVisitor *visit,
+                void *context) {
     for (mask &= index->used_layers; mask; mask &= mask - 1) {
         int layer = __builtin_ctzll(mask);
         for (uint32_t levels = index->used_levels[layer]; levels; levels &= levels - 1) {

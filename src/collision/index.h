@@ -8,7 +8,7 @@
 enum { MAX_LAYERS = 48, INDEX_LEVELS = 12 };
 
 // A bit for each layer.
-typedef uint64_t Mask;
+typedef uint64_t LayerMask;
 
 // Filed in the cell of its top-left corner.
 typedef struct IndexEntry {
@@ -29,7 +29,7 @@ typedef struct IndexGrid {
 typedef struct Index {
     ARRAY(IndexEntry) entries; // by id
     IndexGrid grids[MAX_LAYERS][INDEX_LEVELS];
-    Mask used_layers;
+    LayerMask used_layers;
     uint32_t used_levels[MAX_LAYERS];
 } Index;
 
@@ -42,4 +42,5 @@ void index_put(Index *index, BodyId id, int layer, Bounds bounds);
 // Does nothing for an id that is not there.
 void index_remove(Index *index, BodyId id);
 // Visits each once, in an order that depends only on the calls so far. False if it was ended.
-bool index_find(const Index *index, Bounds area, Mask mask, IndexVisitor *visit, void *context);
+bool index_find(const Index *index, Bounds area, LayerMask mask, IndexVisitor *visit,
+                void *context);

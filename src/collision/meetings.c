@@ -20,12 +20,12 @@ static Bounds path_bounds(const SweptPath *path) {
     return bounds_union(start, bounds_moved(start, path->motion));
 }
 
-static Mask layer_bit(const Body *body) {
-    return (Mask)1 << body->traits.layer;
+static LayerMask layer_bit(const Body *body) {
+    return (LayerMask)1 << body->traits.layer;
 }
 
 // The layers that the body has events for.
-static Mask listens_to(const Body *body) {
+static LayerMask listens_to(const Body *body) {
     return body->traits.flags & BODY_LISTENS && !body->terrain ? body->traits.mask : 0;
 }
 
@@ -80,9 +80,9 @@ static bool note_path(void *context, BodyId id) {
 }
 
 // Drops from `swept` those that are no longer. Returns the layers that those with a path listen to.
-static Mask mark_paths(Collision *collision) {
+static LayerMask mark_paths(Collision *collision) {
     BodyIds *swept = &collision->swept;
-    Mask wanted = 0;
+    LayerMask wanted = 0;
     size_t kept = 0;
     for (size_t i = 0; i < swept->count; i++) {
         Body *body = body_at(collision, swept->items[i]);
@@ -99,8 +99,8 @@ static Mask mark_paths(Collision *collision) {
 }
 
 // For each layer, the layers of the bodies without a path that listen to it.
-static void find_audiences(const Collision *collision, Mask audiences[MAX_LAYERS]) {
-    Mask masks[MAX_LAYERS] = {0};
+static void find_audiences(const Collision *collision, LayerMask audiences[MAX_LAYERS]) {
+    LayerMask masks[MAX_LAYERS] = {0};
     for (size_t i = 0; i < collision->listeners.count; i++) {
         const Body *body = body_at(collision, collision->listeners.items[i]);
         masks[body->traits.layer] |= body->has_path ? 0 : listens_to(body);
@@ -112,7 +112,7 @@ static void find_audiences(const Collision *collision, Mask audiences[MAX_LAYERS
 
 void meetings_find(Collision *collision) {
     const BodyIds *swept = &collision->swept;
-    Mask wanted = mark_paths(collision), audiences[MAX_LAYERS] = {0};
+    LayerMask wanted = mark_paths(collision), audiences[MAX_LAYERS] = {0};
     if (swept->count)
         find_audiences(collision, audiences);
     for (size_t i = 0; i < swept->count; i++) {
@@ -124,7 +124,7 @@ void meetings_find(Collision *collision) {
     }
     for (size_t i = 0; i < swept->count; i++) {
         const Body *body = body_at(collision, swept->items[i]);
-        Mask mask = listens_to(body) | audiences[body->traits.layer];
+        LayerMask mask = listens_to(body) | audiences[body->traits.layer];
         if (!body->has_path || !mask)
             continue;
         SweptPath path = path_of(collision, swept->items[i]);

@@ -84,11 +84,11 @@ void mover_search(const Mover *mover, Bounds area, SolidVisitor *visit, void *co
     search_area(&search, area);
 }
 
-void mover_search_path(const Mover *mover, Bounds start, Point motion, SolidVisitor *visit,
-                       void *context) {
+void mover_search_path(const Mover *mover, Bounds start, Point motion, const double *until,
+                       SolidVisitor *visit, void *context) {
     Relay relay = {mover, visit, context};
     Search search = search_for(mover, relay_solid, &relay);
-    search_path(&search, start, motion, &(double){1});
+    search_path(&search, start, motion, until);
 }
 
 typedef struct Sweep {
@@ -159,9 +159,7 @@ bool mover_sweep(const Mover *mover, Point motion, double most_y, Stop *stop) {
             if (bounds_touch(collider_bounds(&mover->near[i].shape), area))
                 note_stop(&sweep, &mover->near[i]);
     } else {
-        Relay relay = {mover, note_stop, &sweep};
-        Search search = search_for(mover, relay_solid, &relay);
-        search_path(&search, start, motion, &stop->impact.sinking);
+        mover_search_path(mover, start, motion, &stop->impact.sinking, note_stop, &sweep);
     }
     return stop->hit.body;
 }

@@ -45,9 +45,9 @@ void mover_start(Mover *mover, Collision *collision, BodyId id, const Move *move
                  Bounds reach);
 // Visits the solids that can stop the mover, among them all that touch `area`.
 void mover_search(const Mover *mover, Bounds area, SolidVisitor *visit, void *context);
-// The same for all that `start` touches on its way.
-void mover_search_path(const Mover *mover, Bounds start, Point motion, SolidVisitor *visit,
-                       void *context);
+// The same for all that `start` touches on its way, as in search_path.
+void mover_search_path(const Mover *mover, Bounds start, Point motion, const double *until,
+                       SolidVisitor *visit, void *context);
 // Finds the first surface in the way whose normal has a y of at most `most_y`.
 bool mover_sweep(const Mover *mover, Point motion, double most_y, Stop *stop);
 // Goes up to the first surface, and leaves the rest of the motion. False if there was none.

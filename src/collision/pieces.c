@@ -2,20 +2,21 @@
 
 enum { MOST_CUT_CORNERS = 128 };
 
-typedef struct Cutter {
-    Pieces *pieces;
+typedef struct PolygonCutter {
+    ConvexPieces *pieces;
     Affine place;
     bool one_way;
-} Cutter;
+} PolygonCutter;
 
-static void add_piece(const Cutter *cutter, const Point *corners, int count) {
-    Piece *piece = array_push(cutter->pieces);
-    *piece = (Piece){.one_way = cutter->one_way, .corner_count = count};
+static void add_piece(const PolygonCutter *cutter, const Point *corners, int count) {
+    ConvexPiece *piece = array_push(cutter->pieces);
+    *piece = (ConvexPiece){.one_way = cutter->one_way, .corner_count = count};
     for (int i = 0; i < count; i++)
         piece->corners[i] = affine_apply(&cutter->place, corners[i]);
 }
 
-static void add_lines(const Cutter *cutter, const Point *points, size_t count, size_t lines) {
+static void add_lines(const PolygonCutter *cutter, const Point *points, size_t count,
+                      size_t lines) {
     for (size_t i = 0; i < lines; i++)
         add_piece(cutter, (Point[]){points[i], points[(i + 1) % count]}, 2);
 }
@@ -57,7 +58,7 @@ static bool is_ear(const Point *points, int count, const Point ear[3], double se
 }
 
 // Takes off one triangle, or a corner that is no turn. False if there is neither.
-static bool cut_ear(const Cutter *cutter, Point *points, int count, double sense) {
+static bool cut_ear(const PolygonCutter *cutter, Point *points, int count, double sense) {
     for (int i = 0; i < count; i++) {
         Point ear[3] = {points[(i + count - 1) % count], points[i], points[(i + 1) % count]};
         double bend = turn(ear[0], ear[1], ear[2]) * sense;
@@ -71,7 +72,7 @@ static bool cut_ear(const Cutter *cutter, Point *points, int count, double sense
     return false;
 }
 
-static void add_polygon(const Cutter *cutter, const Point *given, size_t given_count) {
+static void add_polygon(const PolygonCutter *cutter, const Point *given, size_t given_count) {
     double sense = 0;
     for (size_t i = 2; i < given_count; i++)
         sense += turn(given[0], given[i - 1], given[i]);
@@ -92,7 +93,7 @@ static void add_polygon(const Cutter *cutter, const Point *given, size_t given_c
 }
 
 // A box whose corners are quarters of an ellipse.
-static void add_rounded(const Cutter *cutter, Point size, Point radius) {
+static void add_rounded(const PolygonCutter *cutter, Point size, Point radius) {
     bool is_tall = size.y - 2 * radius.y > size.x - 2 * radius.x;
     bool is_ellipse = size.x == 2 * radius.x && size.y == 2 * radius.y;
     const int half = SOLID_MAX_CORNERS / 2;
@@ -105,8 +106,8 @@ static void add_rounded(const Cutter *cutter, Point size, Point radius) {
     add_piece(cutter, corners, SOLID_MAX_CORNERS);
 }
 
-void pieces_add(Pieces *pieces, const MapObject *shape, bool one_way) {
-    Cutter cutter = {pieces, affine_make(shape->position, shape->rotation, 1, 1), one_way};
+void pieces_add(ConvexPieces *pieces, const MapObject *shape, bool one_way) {
+    PolygonCutter cutter = {pieces, affine_make(shape->position, shape->rotation, 1, 1), one_way};
     Point size = shape->size;
     double radius = MIN(size.x, size.y) / 2;
     if (shape->shape == MAP_POLYGON)

@@ -4,14 +4,14 @@
 #include "asset/map/tilemap.h"
 #include "collision/shape.h"
 
-typedef struct Piece {
+typedef struct ConvexPiece {
     bool one_way;
     int corner_count;
     Point corners[SOLID_MAX_CORNERS];
-} Piece;
+} ConvexPiece;
 
-typedef ARRAY(Piece) Pieces;
+typedef ARRAY(ConvexPiece) ConvexPieces;
 
 // Appends, in the pixels of the tile's picture. A curve has SOLID_MAX_CORNERS sides, and a polygon
 // that crosses itself or has very many corners is only its outline.
-void pieces_add(Pieces *pieces, const MapObject *shape, bool one_way);
+void pieces_add(ConvexPieces *pieces, const MapObject *shape, bool one_way);

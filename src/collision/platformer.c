@@ -75,21 +75,21 @@ static double find_footing(Mover *mover, Point way, double grade, MoveResult *re
     return grade_of(floor.hit.normal);
 }
 
-typedef struct Step {
+typedef struct GroundStep {
     double grade;    // of the floor at its end, or below 0
     bool has_landed; // it hit a floor or ended on one
     bool on_ground;  // the same, or it began on one
     bool is_blocked; // by a wall or ceiling
     bool is_level;
-} Step;
+} GroundStep;
 
 // `grade` is that of the floor on which the body stands, or below 0.
-static inline Step take_step(Mover *mover, Point motion, double grade, MoveResult *result) {
+static inline GroundStep take_step(Mover *mover, Point motion, double grade, MoveResult *result) {
     Point from = mover->at;
     double walked = walk(mover, motion, result);
     Point way = point_along(mover->at, from, -1);
     grade = MAX(grade, walked);
-    Step step = {.grade = -1, .on_ground = grade >= 0};
+    GroundStep step = {.grade = -1, .on_ground = grade >= 0};
     step.is_blocked = fabs(way.x - motion.x) > FOOTING;
     if (motion.y >= 0 || result->floor)
         step.grade =
@@ -113,7 +113,7 @@ static double follow_ground(Mover *mover, Point motion, double grade, MoveResult
                          : (Point){copysign(length, motion.x), motion.y * length / fabs(motion.x)};
         Point from = mover->at;
         MoveResult before = *result;
-        Step step = take_step(mover, part, grade, result);
+        GroundStep step = take_step(mover, part, grade, result);
         whole = i == 1 ? mover->at : whole;
         length = fabs(part.x);
         bool is_doubtful = (step.grade < 0 && step.grade != OUT_OF_REACH) || length > longest ||

@@ -107,7 +107,8 @@ static bool note_overlap(void *context, const Solid *solid) {
     return !solid->is_tile;
 }
 
-void search_overlaps(Collision *collision, const ColliderShape *shape, Mask mask, BodyId except) {
+void search_overlaps(Collision *collision, const ColliderShape *shape, LayerMask mask,
+                     BodyId except) {
     collision->found.count = 0;
     search_area(
         &(Search){collision, mask, except, false, note_overlap, &(Overlaps){collision, shape}},
@@ -116,12 +117,12 @@ void search_overlaps(Collision *collision, const ColliderShape *shape, Mask mask
         sort_items(collision->found.items, collision->found.count, &collision->sort_scratch);
 }
 
-size_t collision_query(Collision *collision, ColliderShape shape, Mask mask) {
+size_t collision_query(Collision *collision, ColliderShape shape, LayerMask mask) {
     search_overlaps(collision, &shape, mask, 0);
     return collision->found.count;
 }
 
-size_t collision_query_body(Collision *collision, BodyId id, Mask mask) {
+size_t collision_query_body(Collision *collision, BodyId id, LayerMask mask) {
     const Body *body = body_at(collision, id);
     ColliderShape shape = collider_moved(&body->shape, body->position);
     search_overlaps(collision, &shape, body->terrain ? 0 : mask, id);
@@ -164,7 +165,7 @@ static bool note_ray(void *context, const Solid *solid) {
     return true;
 }
 
-double collision_ray(const Collision *collision, Point from, Point motion, Mask mask,
+double collision_ray(const Collision *collision, Point from, Point motion, LayerMask mask,
                      bool hits_sensors, Hit *hit) {
     Ray ray = {collision, from, motion, 1, 1, {0}};
     if (dot(motion, motion) > 0)

@@ -5,7 +5,7 @@
 
 typedef struct Search {
     const Collision *collision;
-    Mask mask;
+    LayerMask mask;
     BodyId except;
     bool skips_sensors;
     SolidVisitor *visit; // ending the search within a terrain ends it only for that one
@@ -17,4 +17,5 @@ void search_area(const Search *search, Bounds area);
 // of the motion, which the visitor may lower.
 void search_path(const Search *search, Bounds start, Point motion, const double *until);
 // Fills `found` with the bodies that overlap, by serial.
-void search_overlaps(Collision *collision, const ColliderShape *shape, Mask mask, BodyId except);
+void search_overlaps(Collision *collision, const ColliderShape *shape, LayerMask mask,
+                     BodyId except);

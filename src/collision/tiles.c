@@ -18,7 +18,7 @@ typedef struct Tiles {
     bool is_hollow;
     ARRAY(SolidLayer) layers;
     TileSolid *solids; // by index in the map's tiles
-    Pieces pieces;
+    ConvexPieces pieces;
 } Tiles;
 
 // One search of one layer.
@@ -107,7 +107,7 @@ static bool visit_tile(Scan *scan, const Tile *tile, uint32_t cell, int column, 
     place.origin = point_along(place.origin, corner, 1);
     place = affine_multiply(&scan->to_world, &place);
     for (uint32_t i = 0; i < solid->piece_count; i++) {
-        const Piece *piece = &tiles->pieces.items[solid->first_piece + i];
+        const ConvexPiece *piece = &tiles->pieces.items[solid->first_piece + i];
         scan->solid.one_way = scan->all_one_way || piece->one_way;
         if (!visit_polygon(scan, &place, piece->corners, piece->corner_count))
             return false;
@@ -263,7 +263,7 @@ static void add_solids(Tiles *tiles, TileRules rules) {
 static Bounds reach_of_pieces(const Tiles *tiles, const TileSolid *solid, const Affine *place,
                               Bounds reach) {
     for (uint32_t i = 0; i < solid->piece_count; i++) {
-        const Piece *piece = &tiles->pieces.items[solid->first_piece + i];
+        const ConvexPiece *piece = &tiles->pieces.items[solid->first_piece + i];
         for (int k = 0; k < piece->corner_count; k++) {
             Point p = affine_apply(place, piece->corners[k]);
             reach = bounds_union(reach, (Bounds){p.x, p.y, p.x, p.y});

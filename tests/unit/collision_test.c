@@ -103,7 +103,7 @@ static void run_cases(bool (*check)(Stage *), int rounds) {
 static bool check_query(Stage *stage) {
     ColliderShape shape = random_shape(stage);
     shape = collider_moved(&shape, random_point(stage));
-    Mask mask = (Mask)random_int(&stage->random, 1, ALL_LAYERS);
+    LayerMask mask = (LayerMask)random_int(&stage->random, 1, ALL_LAYERS);
     size_t count = collision_query(stage->collision, shape, mask);
     bool found[BODIES + 1] = {0};
     uint64_t serial = 0;
@@ -210,7 +210,7 @@ TEST(pieces_cover_a_polygon_exactly) {
             double radius = round % 5 ? random_real(&random, 1, 8) : 8;
             corners[i] = (Point){radius * cos(angle), radius * sin(angle)};
         }
-        Pieces pieces = {0};
+        ConvexPieces pieces = {0};
         pieces_add(&pieces,
                    &(MapObject){.shape = MAP_POLYGON, .points = corners, .point_count = count}, 0);
         for (int i = 0; i < 100; i++) {

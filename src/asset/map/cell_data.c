@@ -9,7 +9,7 @@
 
 enum { PIECE_BYTES = 1 << 15 };
 
-typedef struct Writer {
+typedef struct CellWriter {
     TileMap *map;
     MapLayer *layer;
     Element data;
@@ -19,13 +19,13 @@ typedef struct Writer {
     uint32_t *next;  // its place, where that is known
     uint32_t word;   // the bytes so far of a cell that is split between pieces
     int byte_count;
-} Writer;
+} CellWriter;
 
 static bool too_many(Element data) {
     return element_fail(data, "a map may have at most %d cells in all its layers", MAP_MAX_CELLS);
 }
 
-static bool store(Writer *writer, uint32_t cell) {
+static bool store(CellWriter *writer, uint32_t cell) {
     MapLayer *layer = writer->layer;
     if (!writer->values && (cell & CELL_PLACED || !tilemap_admit(writer->map, layer, cell)))
         return element_fail(writer->data,
@@ -39,7 +39,7 @@ static bool store(Writer *writer, uint32_t cell) {
     return true;
 }
 
-static inline bool put(Writer *writer, uint32_t cell) {
+static inline bool put(CellWriter *writer, uint32_t cell) {
     const Rect *area = &writer->area;
     if (writer->row == area->y + area->height)
         return element_fail(writer->data, "layer \"%s\" has more cells than its %dx%d",
@@ -54,7 +54,7 @@ static inline bool put(Writer *writer, uint32_t cell) {
     return true;
 }
 
-static bool put_bytes(Writer *writer, const uint8_t *bytes, size_t size) {
+static bool put_bytes(CellWriter *writer, const uint8_t *bytes, size_t size) {
     uint32_t word = writer->word;
     int count = writer->byte_count;
     for (size_t i = 0; i < size; i++) {
@@ -67,7 +67,7 @@ static bool put_bytes(Writer *writer, const uint8_t *bytes, size_t size) {
     return true;
 }
 
-static bool damaged(const Writer *writer, const char *form, const char *cause) {
+static bool damaged(const CellWriter *writer, const char *form, const char *cause) {
     return element_fail(writer->data, "the %s data of layer \"%s\" is damaged: %s", form,
                         writer->layer->name, cause);
 }
@@ -76,7 +76,7 @@ static bool is_space(char c) {
     return c == ' ' || c == '\n' || c == '\r' || c == '\t';
 }
 
-static void read_csv(Writer *writer, const char *at) {
+static void read_csv(CellWriter *writer, const char *at) {
     while (true) {
         while (is_space(*at))
             at++;
@@ -102,7 +102,7 @@ static void read_csv(Writer *writer, const char *at) {
     }
 }
 
-static void read_items(Writer *writer) {
+static void read_items(CellWriter *writer) {
     Element data = writer->data;
     if (element_is_xml(data)) {
         EACH_ITEM (tile, data, "tile")
@@ -122,7 +122,7 @@ static void read_items(Writer *writer) {
     }
 }
 
-static bool decode_base64(const Writer *writer, const char *at, Text *bytes) {
+static bool decode_base64(const CellWriter *writer, const char *at, Text *bytes) {
     uint8_t value_of[256] = {0}; // + 1
     for (int i = 0; i < 64; i++)
         value_of[(uint8_t)BASE64_DIGITS[i]] = i + 1;
@@ -141,7 +141,7 @@ static bool decode_base64(const Writer *writer, const char *at, Text *bytes) {
     return true;
 }
 
-static void read_deflated(Writer *writer, const Text *packed, const char *form) {
+static void read_deflated(CellWriter *writer, const Text *packed, const char *form) {
     const int either_header = 32;
     z_stream stream = {.next_in = (const Bytef *)packed->items, .avail_in = (uInt)packed->count};
     int status = inflateInit2(&stream, MAX_WBITS + either_header);
@@ -157,7 +157,7 @@ static void read_deflated(Writer *writer, const Text *packed, const char *form) 
     inflateEnd(&stream);
 }
 
-static void read_zstd(Writer *writer, const Text *packed) {
+static void read_zstd(CellWriter *writer, const Text *packed) {
     ZSTD_DCtx *context = ZSTD_createDCtx();
     ZSTD_inBuffer in = {packed->items, packed->count, 0};
     if (!context)
@@ -175,7 +175,7 @@ static void read_zstd(Writer *writer, const Text *packed) {
     ZSTD_freeDCtx(context);
 }
 
-static void read_base64(Writer *writer, const char *text, Packing packing) {
+static void read_base64(CellWriter *writer, const char *text, Packing packing) {
     Text bytes = {0};
     if (decode_base64(writer, text, &bytes)) {
         if (packing == PACKING_PLAIN)
@@ -200,7 +200,7 @@ void reader_read_cells(MapReader *reader, Element data, CellFormat format, MapLa
     if (element_failed(data) || count == 0)
         return;
 
-    Writer writer = {reader->map, layer, data, format.values, area, area.x, area.y, NULL, 0, 0};
+    CellWriter writer = {reader->map, layer, data, format.values, area, area.x, area.y, NULL, 0, 0};
     const char *text = element_content(data);
     if (!text || (element_is_xml(data) && element_child(data, "tile").node))
         read_items(&writer);

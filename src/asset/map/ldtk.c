@@ -7,15 +7,15 @@
 #include "asset/map/properties.h"
 
 // A tileset of the project. Its picture is loaded when the level first needs it.
-typedef struct Sheet {
+typedef struct LdtkTileset {
     Element definition;
     MapPicture picture;
-} Sheet;
+} LdtkTileset;
 
 typedef struct Project {
     MapReader *reader;
     Element root;
-    ARRAY(Sheet) sheets; // in step with the map's first tilesets
+    ARRAY(LdtkTileset) sheets; // in step with the map's first tilesets
     ARRAY(Element) layers;
     Map sheet_of_uid, layer_of_uid; // index + 1
     Map broken_icons;               // by the uid of their tileset
@@ -51,7 +51,7 @@ static void read_definitions(Project *project) {
         tileset->name = reader_string(reader, definition, "identifier", "");
         int count = side_in(definition, "__cWid", 0, 0) * side_in(definition, "__cHei", 0, 0);
         tileset->id_count = MIN(count, MAP_MAX_TILES);
-        *array_push(&project->sheets) = (Sheet){.definition = definition};
+        *array_push(&project->sheets) = (LdtkTileset){.definition = definition};
         map_set(&project->sheet_of_uid, uid_in(definition, "uid"), project->sheets.count);
     }
     EACH_ITEM (definition, definitions, "layers") {
@@ -90,7 +90,7 @@ static void read_tags(MapReader *reader, Element definition, const Tileset *tile
 }
 
 // LDtk counts the partial tiles at the right and bottom. They get no id here, but can be drawn.
-static void cut_sheet(MapReader *reader, const Sheet *sheet, Tileset *tileset) {
+static void cut_sheet(MapReader *reader, const LdtkTileset *sheet, Tileset *tileset) {
     Element definition = sheet->definition;
     int side = side_in(definition, "tileGridSize", REQUIRED, 1);
     int pitch = side + side_in(definition, "spacing", 0, 0);
@@ -121,7 +121,7 @@ static int use_sheet(Project *project, Element element, const char *key) {
         element_fail(element, "%s names a tileset that the project does not have", key);
         return -1;
     }
-    Sheet *sheet = &project->sheets.items[index];
+    LdtkTileset *sheet = &project->sheets.items[index];
     const char *path = element_string(sheet->definition, "relPath", "");
     if (!sheet->picture.handle && *path) {
         sheet->picture =
@@ -213,7 +213,7 @@ static void read_values(Project *project, Element instance, Element definition, 
 // The point of the sheet counts, though it is nearly always that of the tile's number.
 static const Tile *tile_at(Project *project, Element element, int sheet_index) {
     TileMap *map = project->reader->map;
-    const Sheet *sheet = &project->sheets.items[sheet_index];
+    const LdtkTileset *sheet = &project->sheets.items[sheet_index];
     Point at = point_in(element, "src");
     uint32_t number = (uint32_t)element_whole(element, "t", 0, 0, MAP_FAR);
     const Tile *tile = numbered_tile(map, &map->tilesets.items[sheet_index], number);

@@ -99,14 +99,6 @@ void scene_map_release(SceneMap *map) {
     free(map);
 }
 
-size_t map_part_end(const MapComponent *component) {
-    const TileMap *model = &component->map->model;
-    size_t end = component->layer + 1;
-    while (end < model->layers.count && model->layers.items[end].parent >= component->layer)
-        end++;
-    return end;
-}
-
 static Bounds rectangle(Component *component, const Shape *shape) {
     const TileMap *model = &((MapComponent *)component)->map->model;
     Affine shift = affine_make(map_corner(model, shape), 0, 1, 1);

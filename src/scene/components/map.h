@@ -47,8 +47,5 @@ static inline Point map_corner(const TileMap *map, const Shape *shape) {
     return (Point){placed.left, placed.top};
 }
 
-// One past the last of the layers that a component shows. The first is its `layer`, or 0.
-size_t map_part_end(const MapComponent *component);
-
 // map_draw.c
 void map_draw(Component *component, const DrawContext *ctx, const DrawParams *look);

@@ -3,7 +3,7 @@
 #include "scene/node.h"
 
 // One layer being drawn.
-typedef struct Painter {
+typedef struct LayerPainter {
     SceneMap *map;
     const MapLayer *layer;
     DrawContext ctx; // in the layer's pixels
@@ -13,13 +13,14 @@ typedef struct Painter {
     bool sorts_by_y;
     Affine to_world;
     const Cells *cells; // the layer's tiles, or its values
-} Painter;
+} LayerPainter;
 
 static const Image *image_or_white(const SceneMap *map, ImageId id) {
     return id ? &images_table(map->images)[id] : images_white(map->images);
 }
 
-static void draw_picture(Painter *painter, const Tile *tile, const Affine *place, Paint paint) {
+static void draw_picture(LayerPainter *painter, const Tile *tile, const Affine *place,
+                         Paint paint) {
     SceneMap *map = painter->map;
     ImageId id = map->tile_images.items[tile - map->model.tiles.items];
     if (!id)
@@ -27,12 +28,12 @@ static void draw_picture(Painter *painter, const Tile *tile, const Affine *place
     gfx_image(&painter->ctx, image_or_white(map, id), place, paint);
 }
 
-static void stand_at(Painter *painter, Point foot) {
+static void stand_at(LayerPainter *painter, Point foot) {
     if (painter->sorts_by_y)
         painter->ctx.key.words[KEY_GROUP] = y_key(affine_apply(&painter->to_world, foot).y);
 }
 
-static void draw_cell(Painter *painter, uint32_t cell, int column, int row) {
+static void draw_cell(LayerPainter *painter, uint32_t cell, int column, int row) {
     const TileMap *model = &painter->map->model;
     const MapLayer *layer = painter->layer;
     const Tile *tile = painter->cells == &layer->values ? tilemap_value_tile(model, layer, cell)
@@ -65,7 +66,7 @@ static int steps_in_block(int line, int step) {
 }
 
 // Draws `count` cells in a straight line, passing over empty blocks.
-static void draw_run(Painter *painter, int column, int row, int across, int down, int count) {
+static void draw_run(LayerPainter *painter, int column, int row, int across, int down, int count) {
     while (count > 0) {
         int length = 1 + MIN(steps_in_block(column, across), steps_in_block(row, down));
         length = MIN(length, count);
@@ -93,7 +94,7 @@ static IntRange multiples(double low, double high, double pitch, IntRange limits
 }
 
 // `corners` holds the top-left corner of the box of every cell that can show.
-static void draw_rows(Painter *painter, Bounds corners, IntRange columns, IntRange rows) {
+static void draw_rows(LayerPainter *painter, Bounds corners, IntRange columns, IntRange rows) {
     const TileMap *model = &painter->map->model;
     const TileGrid *grid = &painter->layer->grid;
     Point pitch = tile_grid_pitch(grid);
@@ -121,7 +122,7 @@ static void draw_rows(Painter *painter, Bounds corners, IntRange columns, IntRan
 
 // Cells that are level on the screen have the same sum of column and row, and cells above one
 // another the same difference.
-static void draw_diagonals(Painter *painter, Bounds corners, IntRange columns, IntRange rows) {
+static void draw_diagonals(LayerPainter *painter, Bounds corners, IntRange columns, IntRange rows) {
     const TileGrid *grid = &painter->layer->grid;
     Point pitch = tile_grid_pitch(grid);
     double x = tile_grid_corner(grid, 0, 0).x;
@@ -136,7 +137,7 @@ static void draw_diagonals(Painter *painter, Bounds corners, IntRange columns, I
     }
 }
 
-static void draw_cells(Painter *painter, const Cells *cells) {
+static void draw_cells(LayerPainter *painter, const Cells *cells) {
     const MapLayer *layer = painter->layer;
     if (cells->blocks.count == 0)
         return;
@@ -153,7 +154,7 @@ static void draw_cells(Painter *painter, const Cells *cells) {
         draw_rows(painter, corners, columns, rows);
 }
 
-static void draw_placed_tile(Painter *painter, const PlacedTile *placed) {
+static void draw_placed_tile(LayerPainter *painter, const PlacedTile *placed) {
     const TileMap *model = &painter->map->model;
     if (placed->object >= 0
             ? !model->objects.items[placed->object].visible
@@ -169,7 +170,7 @@ static void draw_placed_tile(Painter *painter, const PlacedTile *placed) {
     draw_picture(painter, tile, &place, paint);
 }
 
-static void draw_placed_tiles(Painter *painter, const Grid *grid) {
+static void draw_placed_tiles(LayerPainter *painter, const Grid *grid) {
     SceneMap *map = painter->map;
     if (painter->layer->placed_tiles.count == 0)
         return;
@@ -198,7 +199,7 @@ static void clip_to(DrawContext *ctx, Bounds bounds) {
     ctx->clip = rect_intersect(ctx->clip, (Rect){left, top, right - left, bottom - top});
 }
 
-static void draw_pattern(Painter *painter, const Image *image) {
+static void draw_pattern(LayerPainter *painter, const Image *image) {
     const MapLayer *layer = painter->layer;
     Bounds cover = layer->bounded ? layer->target : painter->view;
     if (layer->bounded)
@@ -211,7 +212,7 @@ static void draw_pattern(Painter *painter, const Image *image) {
 
 // Copy by copy, since an image that wraps does so both ways, and the filter would mix one of the
 // strip's long edges into the other.
-static void draw_strip(Painter *painter, const Image *image) {
+static void draw_strip(LayerPainter *painter, const Image *image) {
     const MapLayer *layer = painter->layer;
     bool across = layer->repeats_x;
     int period = across ? layer->source.width : layer->source.height;
@@ -226,7 +227,7 @@ static void draw_strip(Painter *painter, const Image *image) {
     }
 }
 
-static void draw_image_layer(Painter *painter, ImageId id) {
+static void draw_image_layer(LayerPainter *painter, ImageId id) {
     const MapLayer *layer = painter->layer;
     if (rect_is_empty(layer->source))
         return;
@@ -272,12 +273,12 @@ static void draw_layer(const MapDrawing *drawing, int index) {
     const MapLayer *layer = &map->model.layers.items[index];
     LayerStyle style = tilemap_style(&map->model, layer);
     const double hair_ms = 1e-4; // ticks add up to a little under the whole millisecond
-    Painter painter = {.map = map,
-                       .layer = layer,
-                       .ctx = *drawing->ctx,
-                       .paint = drawing->look->paint,
-                       .milliseconds = component->seconds * 1000 + hair_ms,
-                       .sorts_by_y = drawing->sorts_by_y};
+    LayerPainter painter = {.map = map,
+                            .layer = layer,
+                            .ctx = *drawing->ctx,
+                            .paint = drawing->look->paint,
+                            .milliseconds = component->seconds * 1000 + hair_ms,
+                            .sorts_by_y = drawing->sorts_by_y};
     painter.paint.color = color_multiply(painter.paint.color, style.color);
     painter.paint.alpha = (float)style.alpha;
     if (style.blend)
@@ -300,6 +301,15 @@ static void draw_layer(const MapDrawing *drawing, int index) {
     draw_placed_tiles(&painter, &map->placed_tile_grids[index]);
 }
 
+// One past the last of the layers that a component shows.
+static size_t end_of_layers(const MapComponent *component) {
+    const TileMap *model = &component->map->model;
+    size_t end = component->layer + 1;
+    while (end < model->layers.count && model->layers.items[end].parent >= component->layer)
+        end++;
+    return end;
+}
+
 void map_draw(Component *component, const DrawContext *ctx, const DrawParams *look) {
     const MapComponent *shown = (const MapComponent *)component;
     const Scene *scene = shown->scene;
@@ -313,6 +323,6 @@ void map_draw(Component *component, const DrawContext *ctx, const DrawParams *lo
     drawing.middle = (Point){middle.x - drawing.corner.x, middle.y - drawing.corner.y};
     drawing.sorts_by_y = ctx->sort == SORT_Y && shown->layer != ALL_LAYERS &&
                          !sorts_with_parent(&scene->nodes.items[component->slot]);
-    for (size_t i = MAX(shown->layer, 0), end = map_part_end(shown); i < end; i++)
+    for (size_t i = MAX(shown->layer, 0), end = end_of_layers(shown); i < end; i++)
         draw_layer(&drawing, (int)i);
 }

@@ -23,8 +23,8 @@ static Follower *follower_at(const Host *host, Slot slot) {
 }
 
 // Negative for all layers.
-static Mask mask_from(double number) {
-    return number < 0 ? ~(Mask)0 : (Mask)number;
+static LayerMask mask_from(double number) {
+    return number < 0 ? ~(LayerMask)0 : (LayerMask)number;
 }
 
 void fast_define_body(Host *host, Slot slot, double serial, int layer, double mask, int flags,
