@@ -66,8 +66,10 @@ static void show_error(App *app) {
 // After a failure, which `app->error` holds.
 static void fail(App *app) {
     app->status = EXIT_FAILED;
-    app->may_save = app->may_save && app->game->interrupted;
-    if (app->game->interrupted || !is_attended(app->options)) {
+    const Game *game = app->game;
+    // A reload that fails has changed nothing.
+    app->may_save &= game->interrupted || (game->watch && game->watch->pending.count);
+    if (game->interrupted || !is_attended(app->options)) {
         app->state = STATE_QUITTING;
         return;
     }
@@ -256,7 +258,7 @@ static void wait_for_fix(App *app) {
     app->due = clock_seconds() + ERROR_STEP_SECONDS;
     poll_events(app);
     if (app->closed || (app->screen && !error_screen_draw(app->screen, &app->error))) {
-        app->state = STATE_ENDED;
+        app->state = STATE_QUITTING;
         return;
     }
     if (!game->watch || !(watch_poll(game->watch) || game->watch->restart))

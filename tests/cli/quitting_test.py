@@ -72,6 +72,16 @@ class Headless(Saving, Case):
         self.assertEqual(running.wait(PATIENCE_SECONDS), -signal.SIGTERM)
         self.assert_saved()
 
+    def test_after_an_error_only_a_sound_game_saves(self):
+        for edit, saves in ("end end", True), (GAME % "error 'half a tick'", False):
+            self.make_game()
+            running = self.start(*HEADLESS, "--watch")
+            running.wait_for_line("playing")
+            self.write({"main.lua": edit})
+            running.wait_for_line("moth: waiting for a change")
+            running.terminate()
+            self.assertEqual("bye" in running.finish(-signal.SIGTERM), saves)
+
     def test_a_trusted_games_exit(self):
         self.make_game("os.exit(3, true)")
         self.headless("--trust", status=3)
