@@ -1,4 +1,4 @@
-// Mirrors Constants in src/render/vulkan/pipelines.h.
+// Mirrors Constants in src/render/vulkan/device.h.
 layout(push_constant) uniform Constants {
     // For sprites, from the pass's pixels to clip space. For presenting, from the window's pixels to
     // the picture's.

@@ -41,6 +41,25 @@ typedef struct Sprite {
     uint16_t texture; // a Texture's id
 } Sprite;
 
+static inline Rect sprite_box(const Sprite *sprite) {
+    return (Rect){sprite->left, sprite->top, sprite->right - sprite->left,
+                  sprite->bottom - sprite->top};
+}
+
+static inline void sprite_set_box(Sprite *sprite, Rect box) {
+    sprite->left = box.x;
+    sprite->top = box.y;
+    sprite->right = box.x + box.width;
+    sprite->bottom = box.y + box.height;
+}
+
+static inline void sprite_set_region(Sprite *sprite, Rect texels) {
+    sprite->region_x = texels.x;
+    sprite->region_y = texels.y;
+    sprite->region_width = texels.width;
+    sprite->region_height = texels.height;
+}
+
 // `gain` is a small floating-point number: four bits of shift above seven of factor.
 static inline int gain_factor(const Sprite *sprite) {
     return 128 + (sprite->gain & 127);

@@ -30,10 +30,10 @@
     X(vkCreatePipelineLayout) X(vkCreateRenderPass) X(vkCreateSampler) X(vkCreateSemaphore)        \
     X(vkCreateShaderModule) X(vkCreateSwapchainKHR) X(vkCreateXcbSurfaceKHR)                       \
     X(vkCreateXlibSurfaceKHR) X(vkEndCommandBuffer) X(vkEnumerateDeviceExtensionProperties)        \
-    X(vkEnumeratePhysicalDevices) X(vkFlushMappedMemoryRanges)                                     \
+    X(vkEnumeratePhysicalDevices)                                                                  \
     X(vkGetPhysicalDeviceSurfaceCapabilitiesKHR) X(vkGetPhysicalDeviceSurfaceFormatsKHR)           \
     X(vkGetPhysicalDeviceSurfacePresentModesKHR) X(vkGetPhysicalDeviceSurfaceSupportKHR)           \
-    X(vkGetSwapchainImagesKHR) X(vkInvalidateMappedMemoryRanges) X(vkMapMemory) X(vkQueueSubmit)   \
+    X(vkGetSwapchainImagesKHR) X(vkMapMemory) X(vkQueueSubmit)                                     \
     X(vkResetCommandPool) X(vkResetFences)
 // clang-format on
 

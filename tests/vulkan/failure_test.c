@@ -87,7 +87,7 @@ TEST(devices_are_tried_in_the_loaders_order) {
 
     Backend *backend;
     assert_works(
-        backend = gpu_create_intercepted(NULL, &(GpuOptions){.preferred = "er 2"}, pose, &error));
+        backend = gpu_create(NULL, &(GpuOptions){.preferred = "er 2", .intercept = pose}, &error));
     assert_string_equal(backend->device, "poser 2");
     backend->destroy(backend);
 }

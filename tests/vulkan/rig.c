@@ -12,8 +12,9 @@ static void keep_real_functions(Functions *vk) {
 Backend *rig_try_backend(Window *window, GpuIntercept *intercept, bool hardware_only,
                          Error *error) {
     replace_functions = intercept;
-    GpuOptions options = {.hardware_only = hardware_only, .validate = true};
-    return gpu_create_intercepted(window, &options, keep_real_functions, error);
+    GpuOptions options = {
+        .hardware_only = hardware_only, .validate = true, .intercept = keep_real_functions};
+    return gpu_create(window, &options, error);
 }
 
 Backend *rig_backend(Window *window, GpuIntercept *intercept) {
@@ -24,9 +25,9 @@ Backend *rig_backend(Window *window, GpuIntercept *intercept) {
 
 Backend *rig_backend_with_depth(GpuDepth depth, GpuIntercept *intercept) {
     replace_functions = intercept;
-    GpuOptions options = {.validate = true, .depth = depth};
+    GpuOptions options = {.validate = true, .depth = depth, .intercept = keep_real_functions};
     Backend *backend;
-    assert_works(backend = gpu_create_intercepted(NULL, &options, keep_real_functions, &error));
+    assert_works(backend = gpu_create(NULL, &options, &error));
     return backend;
 }
 

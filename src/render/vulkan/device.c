@@ -28,22 +28,19 @@ static bool presents(const Device *device, uint32_t family, VkSurfaceKHR surface
 }
 
 static bool find_queue_family(Device *device, VkSurfaceKHR surface) {
-    uint32_t count = 0, family = 0;
-    device->vk->GetPhysicalDeviceQueueFamilyProperties(device->physical, &count, NULL);
-    VkQueueFamilyProperties *families = memory_zeroed(count, sizeof *families);
+    VkQueueFamilyProperties families[32];
+    uint32_t count = COUNT_OF(families);
     device->vk->GetPhysicalDeviceQueueFamilyProperties(device->physical, &count, families);
-    while (family < count && !(families[family].queueFlags & VK_QUEUE_GRAPHICS_BIT &&
-                               (!surface || presents(device, family, surface))))
-        family++;
-    free(families);
-    device->queue_family = family;
-    return family < count;
+    for (device->queue_family = 0; device->queue_family < count; device->queue_family++)
+        if (families[device->queue_family].queueFlags & VK_QUEUE_GRAPHICS_BIT &&
+            (!surface || presents(device, device->queue_family, surface)))
+            return true;
+    return false;
 }
 
 static void add_devices(Devices *devices, const Instance *instance) {
-    uint32_t count = 0;
-    instance->vk.EnumeratePhysicalDevices(instance->handle, &count, NULL);
-    VkPhysicalDevice *found = memory_zeroed(count, sizeof(VkPhysicalDevice));
+    VkPhysicalDevice found[64];
+    uint32_t count = COUNT_OF(found);
     if (instance->vk.EnumeratePhysicalDevices(instance->handle, &count, found) < 0)
         count = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -54,7 +51,6 @@ static void add_devices(Devices *devices, const Instance *instance) {
             *at = at[-1];
         *at = device;
     }
-    free(found);
 }
 
 static bool move_to_front(Devices *devices, const char *name) {
@@ -134,7 +130,7 @@ static bool create_handle(Device *device, bool presenting, Error *error) {
 }
 
 // The shaders only fetch texels, but Vulkan 1.0's GLSL wants a sampler for that too.
-static bool create_image_layout(Device *device, Error *error) {
+static bool create_layouts(Device *device, Error *error) {
     VkSamplerCreateInfo sampler = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO};
     VkDescriptorSetLayoutBinding binding = {
         .descriptorType = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
@@ -147,31 +143,25 @@ static bool create_image_layout(Device *device, Error *error) {
         .bindingCount = 1,
         .pBindings = &binding,
     };
-    return DEVICE_CREATE(device, Sampler, &sampler, &device->sampler, error) &&
-           DEVICE_CREATE(device, DescriptorSetLayout, &layout, &device->image_layout, error);
-}
-
-static bool create_pipeline_layout(Device *device, Error *error) {
     VkPushConstantRange constants = {CONSTANT_STAGES, 0, sizeof(Constants)};
-    VkPipelineLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                       .setLayoutCount = 1,
-                                       .pSetLayouts = &device->image_layout,
-                                       .pushConstantRangeCount = 1,
-                                       .pPushConstantRanges = &constants};
-    return DEVICE_CREATE(device, PipelineLayout, &info, &device->layout, error);
+    VkPipelineLayoutCreateInfo pipeline = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                           .setLayoutCount = 1,
+                                           .pSetLayouts = &device->image_layout,
+                                           .pushConstantRangeCount = 1,
+                                           .pPushConstantRanges = &constants};
+    return DEVICE_CREATE(device, Sampler, &sampler, &device->sampler, error) &&
+           DEVICE_CREATE(device, DescriptorSetLayout, &layout, &device->image_layout, error) &&
+           DEVICE_CREATE(device, PipelineLayout, &pipeline, &device->layout, error);
 }
 
 bool device_open(Device *device, const Instance *instance, Error *error) {
     if (!find_queue_family(device, instance->surface))
         return error_set(error, "the Vulkan device %s cannot %s", device->properties.deviceName,
                          instance->surface ? "present to the window" : "draw");
-    return create_handle(device, instance->surface, error) && create_image_layout(device, error) &&
-           create_pipeline_layout(device, error);
+    return create_handle(device, instance->surface, error) && create_layouts(device, error);
 }
 
 void device_destroy(Device *device) {
-    if (!device->handle)
-        return;
     device->vk->DestroyPipelineLayout(device->handle, device->layout, NULL);
     device->vk->DestroyDescriptorSetLayout(device->handle, device->image_layout, NULL);
     device->vk->DestroySampler(device->handle, device->sampler, NULL);

@@ -5,8 +5,6 @@
 #define VK_NO_PROTOTYPES
 #include <vulkan/vulkan.h>
 
-#include "base/error.h"
-
 #define EACH_FUNCTION(X)                                                                           \
     X(AcquireNextImageKHR)                                                                         \
     X(AllocateCommandBuffers)                                                                      \
@@ -68,7 +66,6 @@
     X(EndCommandBuffer)                                                                            \
     X(EnumerateDeviceExtensionProperties)                                                          \
     X(EnumeratePhysicalDevices)                                                                    \
-    X(FlushMappedMemoryRanges)                                                                     \
     X(FreeMemory)                                                                                  \
     X(GetBufferMemoryRequirements)                                                                 \
     X(GetDeviceQueue)                                                                              \
@@ -82,7 +79,6 @@
     X(GetPhysicalDeviceSurfacePresentModesKHR)                                                     \
     X(GetPhysicalDeviceSurfaceSupportKHR)                                                          \
     X(GetSwapchainImagesKHR)                                                                       \
-    X(InvalidateMappedMemoryRanges)                                                                \
     X(MapMemory)                                                                                   \
     X(QueuePresentKHR)                                                                             \
     X(QueueSubmit)                                                                                 \
@@ -98,15 +94,3 @@ typedef struct Functions {
     EACH_FUNCTION(DECLARE)
 #undef DECLARE
 } Functions;
-
-void functions_load(Functions *vk, PFN_vkGetInstanceProcAddr find, VkInstance instance);
-
-// Whether `result` is no error. `action` completes "Vulkan cannot ...".
-bool succeeded(VkResult result, const char *action, Error *error);
-
-// `succeeded`, for a call that creates `*handle`. A failure may leave anything there, so this
-// makes it null.
-#define CREATED(result, handle, action, error)                                                     \
-    (succeeded(result, action, error) || (*(handle) = VK_NULL_HANDLE, false))
-
-bool extension_listed(const VkExtensionProperties *list, uint32_t count, const char *name);

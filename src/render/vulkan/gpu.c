@@ -3,16 +3,16 @@
 #include <assert.h>
 #include <string.h>
 
-#include "render/vulkan/painter.h"
+#include "render/vulkan/encoder.h"
 #include "render/vulkan/swapchain.h"
 
 typedef struct Gpu {
     Backend backend; // first, so that its pointer is the Gpu's
     Instance instance;
     Device device;
-    Flights flights;
+    Submissions submissions;
     Textures textures;
-    Painter painter;
+    Encoder encoder;
     Swapchain swapchain; // all zeros when headless
     GpuImage scratch;    // each other pass, on its way to a texture or the window
     GpuImage picture;    // holds that of the last `render`
@@ -45,34 +45,33 @@ static bool grow_target(Gpu *gpu, GpuImage *target, Size size, Error *error) {
     if ((uint32_t)size.width > widest || (uint32_t)size.height > tallest)
         return error_set(error, "the frame is %d by %d pixels, but %s draws at most %u by %u",
                          size.width, size.height, gpu->backend.device, widest, tallest);
-    flights_retire(&gpu->flights, target);
+    submissions_retire(&gpu->submissions, target);
     ImageOptions options = {
-        .format = PIXELS_FORMAT, .size = grown, .layers = 1, .pass = gpu->painter.pipelines.pass};
+        .format = PIXELS_FORMAT, .size = grown, .layers = 1, .pass = gpu->encoder.pipelines.pass};
     return image_create(&gpu->device, target, &options, error);
 }
 
-// Gives the flight that holds the commands, or NULL.
-static Flight *record_frame(Gpu *gpu, const Frame *frame, GpuImage *picture, Error *error) {
-    Flight *flight = textures_open_flight(&gpu->textures, error);
+// Gives the submission that holds the commands, or NULL.
+static Submission *record_frame(Gpu *gpu, const Frame *frame, GpuImage *picture, Error *error) {
+    Submission *submission = textures_open_submission(&gpu->textures, error);
     textures_end_frame(&gpu->textures);
     const Pass *screen = frame_screen(frame);
-    for (const Pass *pass = frame->passes; flight && pass <= screen; pass++)
+    for (const Pass *pass = frame->passes; submission && pass <= screen; pass++)
         if (!grow_target(gpu, pass == screen ? picture : &gpu->scratch, pass->size, error))
             return NULL;
-    if (!flight || !painter_draw(&gpu->painter, frame, flight, &gpu->scratch, picture, error))
+    if (!submission ||
+        !encoder_draw(&gpu->encoder, frame, submission, &gpu->scratch, picture, error))
         return NULL;
-    gpu->backend.extra_draw_calls = gpu->painter.draws.count - screen->batch_count;
-    return flight;
-}
-
-static bool render_frame(Gpu *gpu, const Frame *frame, Error *error) {
-    gpu->picture_size = frame_screen(frame)->size;
-    return record_frame(gpu, frame, &gpu->picture, error) && flights_finish(&gpu->flights, error);
+    gpu->backend.extra_draw_calls = gpu->encoder.draw_calls - screen->batch_count;
+    return submission;
 }
 
 static bool gpu_render(Backend *backend, const Frame *frame, Error *error) {
     Gpu *gpu = (Gpu *)backend;
-    return conclude(gpu, render_frame(gpu, frame, error), error);
+    gpu->picture_size = frame_screen(frame)->size;
+    bool fine = record_frame(gpu, frame, &gpu->picture, error) &&
+                submissions_finish(&gpu->submissions, error);
+    return conclude(gpu, fine, error);
 }
 
 static void record_read_back(const Gpu *gpu, VkCommandBuffer commands) {
@@ -80,7 +79,7 @@ static void record_read_back(const Gpu *gpu, VkCommandBuffer commands) {
     VkBufferImageCopy copy = {.imageSubresource = image_layers(0, 1),
                               .imageExtent = image_extent(gpu->picture_size)};
     image_change_use(device, commands, &gpu->picture, IMAGE_SAMPLED, IMAGE_COPY_SOURCE);
-    device->vk->CmdCopyImageToBuffer(commands, gpu->picture.handle,
+    device->vk->CmdCopyImageToBuffer(commands, gpu->picture.color.handle,
                                      VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, gpu->read_back.handle, 1,
                                      &copy);
     image_change_use(device, commands, &gpu->picture, IMAGE_COPY_SOURCE, IMAGE_SAMPLED);
@@ -92,40 +91,35 @@ static void record_read_back(const Gpu *gpu, VkCommandBuffer commands) {
                                    VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &barrier, 0, NULL, 0, NULL);
 }
 
-static bool read_picture(Gpu *gpu, const Pixels *picture, Error *error) {
+static bool gpu_read(Backend *backend, const Pixels *picture, Error *error) {
+    Gpu *gpu = (Gpu *)backend;
     Size size = {picture->width, picture->height};
     assert(same_size(size, gpu->picture_size));
     size_t bytes = sizeof(uint32_t) * size.width * size.height;
-    Flight *flight = textures_open_flight(&gpu->textures, error);
-    if (!flight || !buffer_reserve(&gpu->device, &gpu->read_back, bytes,
-                                   VK_BUFFER_USAGE_TRANSFER_DST_BIT, error))
-        return false;
-    record_read_back(gpu, flight->commands);
-    if (!flights_finish(&gpu->flights, error) ||
-        !buffer_invalidate(&gpu->device, &gpu->read_back, bytes, error))
-        return false;
-    pixels_copy(picture,
-                &(Pixels){(uint32_t *)gpu->read_back.bytes, size.width, size.height, size.width});
-    return true;
-}
-
-static bool gpu_read(Backend *backend, const Pixels *picture, Error *error) {
-    Gpu *gpu = (Gpu *)backend;
-    return conclude(gpu, read_picture(gpu, picture, error), error);
+    Submission *submission = textures_open_submission(&gpu->textures, error);
+    if (!submission || !buffer_reserve(&gpu->device, &gpu->read_back, bytes,
+                                       VK_BUFFER_USAGE_TRANSFER_DST_BIT, error))
+        return conclude(gpu, false, error);
+    record_read_back(gpu, submission->commands);
+    bool fine = submissions_finish(&gpu->submissions, error);
+    if (fine)
+        pixels_copy(picture, &(Pixels){(uint32_t *)gpu->read_back.bytes, size.width, size.height,
+                                       size.width});
+    return conclude(gpu, fine, error);
 }
 
 // What can fail comes before an image is acquired, since the only way to give one back is to show
-// it. Without an image the flight still goes, for its uploads and retired images.
+// it. Without an image the submission still goes, for its uploads and retired images.
 static bool present_frame(Gpu *gpu, const Frame *frame, Rect viewport, Error *error) {
-    const Flight *flight = record_frame(gpu, frame, &gpu->scratch, error);
+    const Submission *submission = record_frame(gpu, frame, &gpu->scratch, error);
     const SwapImage *target = NULL;
-    if (!flight || !swapchain_acquire(&gpu->swapchain, flight->acquired, &target, error))
+    if (!submission || !swapchain_acquire(&gpu->swapchain, submission->acquired, &target, error))
         return false;
     if (!target)
-        return flights_submit(&gpu->flights, VK_NULL_HANDLE, error);
-    painter_present(&gpu->painter, flight, &gpu->swapchain.pipeline, &gpu->scratch,
+        return submissions_submit(&gpu->submissions, VK_NULL_HANDLE, error);
+    encoder_present(&gpu->encoder, submission, &gpu->swapchain.pipeline, &gpu->scratch,
                     frame_screen(frame)->size, &target->image, viewport);
-    return flights_submit(&gpu->flights, target->drawn, error) &&
+    return submissions_submit(&gpu->submissions, target->drawn, error) &&
            swapchain_present(&gpu->swapchain, target, error);
 }
 
@@ -140,9 +134,9 @@ static void close_device(Gpu *gpu) {
         return;
     Error ignored; // a lost device is idle too
     device_wait(&gpu->device, &ignored);
-    flights_destroy(&gpu->flights);
+    submissions_destroy(&gpu->submissions);
     textures_destroy(&gpu->textures);
-    painter_destroy(&gpu->painter);
+    encoder_destroy(&gpu->encoder);
     image_destroy(&gpu->device, &gpu->picture);
     image_destroy(&gpu->device, &gpu->scratch);
     buffer_destroy(&gpu->device, &gpu->read_back);
@@ -161,23 +155,22 @@ static bool open_device(Gpu *gpu, const Device *device, const Window *window, Gp
                         Error *error) {
     close_device(gpu);
     gpu->device = *device;
-    gpu->flights = (Flights){0};
+    gpu->submissions = (Submissions){0};
     gpu->swapchain = (Swapchain){0};
-    gpu->painter = (Painter){.device = &gpu->device, .textures = &gpu->textures, .depth = depth};
+    gpu->encoder = (Encoder){.device = &gpu->device, .textures = &gpu->textures, .depth = depth};
     return device_open(&gpu->device, &gpu->instance, error) &&
-           flights_create(&gpu->flights, &gpu->device, error) &&
+           submissions_create(&gpu->submissions, &gpu->device, error) &&
            (!window || swapchain_create(&gpu->swapchain, &gpu->device, window,
                                         gpu->instance.surface, error)) &&
-           sprite_pipelines_create(&gpu->painter.pipelines, &gpu->device, error);
+           sprite_pipelines_create(&gpu->encoder.pipelines, &gpu->device, error);
 }
 
 // Where no device works, the error is the first one's.
-static bool start(Gpu *gpu, const Window *window, const GpuOptions *options,
-                  GpuIntercept *intercept, Error *error) {
+static bool start(Gpu *gpu, const Window *window, const GpuOptions *options, Error *error) {
     if (!instance_create(&gpu->instance, window, options->validate, error))
         return false;
-    if (intercept)
-        intercept(&gpu->instance.vk);
+    if (options->intercept)
+        options->intercept(&gpu->instance.vk);
     Devices devices = {0};
     bool listed = devices_list(&devices, &gpu->instance, options, error), opened = false;
     for (size_t i = 0; listed && !opened && i < devices.count; i++)
@@ -187,11 +180,10 @@ static bool start(Gpu *gpu, const Window *window, const GpuOptions *options,
     return opened;
 }
 
-Backend *gpu_create_intercepted(Window *window, const GpuOptions *options, GpuIntercept *intercept,
-                                Error *error) {
+Backend *gpu_create(Window *window, const GpuOptions *options, Error *error) {
     Gpu *gpu = memory_zeroed(1, sizeof *gpu);
-    gpu->textures.flights = &gpu->flights;
-    if (!conclude(gpu, start(gpu, window, options, intercept, error), error)) {
+    gpu->textures.submissions = &gpu->submissions;
+    if (!conclude(gpu, start(gpu, window, options, error), error)) {
         gpu_destroy(&gpu->backend);
         return NULL;
     }
@@ -208,10 +200,6 @@ Backend *gpu_create_intercepted(Window *window, const GpuOptions *options, GpuIn
         .destroy = gpu_destroy,
     };
     return &gpu->backend;
-}
-
-Backend *gpu_create(Window *window, const GpuOptions *options, Error *error) {
-    return gpu_create_intercepted(window, options, NULL, error);
 }
 
 bool gpu_failed_validation(const Error *error) {

@@ -11,6 +11,9 @@ typedef enum GpuDepth {
     GPU_DEPTH_ALWAYS,
 } GpuDepth;
 
+struct Functions;
+typedef void GpuIntercept(struct Functions *functions);
+
 typedef struct GpuOptions {
     bool hardware_only;    // passes over devices that draw on the CPU
     const char *preferred; // part of the name of the device to try first, or NULL
@@ -18,6 +21,7 @@ typedef struct GpuOptions {
     // call fail from then on. One that no call is left to fail for ends the process with status 1.
     bool validate;
     GpuDepth depth;
+    GpuIntercept *intercept; // lets tests replace entries of the table in functions.h, or NULL
 } GpuOptions;
 
 // `window` is NULL when headless. Otherwise it was created for Vulkan, and outlives the backend.
@@ -25,10 +29,3 @@ typedef struct GpuOptions {
 Backend *gpu_create(Window *window, const GpuOptions *options, Error *error);
 // Whether a failure of this backend was a mistake of Moth's that validation has caught.
 bool gpu_failed_validation(const Error *error);
-
-// For tests: `intercept` may replace entries of the table in render/vulkan/functions.h before their
-// use.
-struct Functions;
-typedef void GpuIntercept(struct Functions *functions);
-Backend *gpu_create_intercepted(Window *window, const GpuOptions *options, GpuIntercept *intercept,
-                                Error *error);

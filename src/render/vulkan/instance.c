@@ -11,6 +11,29 @@ typedef struct Extensions {
     unsigned count;
 } Extensions;
 
+static const char *cause(VkResult result) {
+    switch (result) {
+    case VK_ERROR_OUT_OF_HOST_MEMORY: return "out of memory";
+    case VK_ERROR_OUT_OF_DEVICE_MEMORY: return "out of graphics memory";
+    case VK_ERROR_DEVICE_LOST: return "the device was lost";
+    case VK_ERROR_SURFACE_LOST_KHR: return "the window's surface was lost";
+    case VK_ERROR_EXTENSION_NOT_PRESENT: return "an extension is missing";
+    default: return "the driver failed";
+    }
+}
+
+bool succeeded(VkResult result, const char *action, Error *error) {
+    return result >= VK_SUCCESS ||
+           error_set(error, "Vulkan cannot %s: %s (VkResult %d)", action, cause(result), result);
+}
+
+bool extension_listed(const VkExtensionProperties *list, uint32_t count, const char *name) {
+    for (uint32_t i = 0; i < count; i++)
+        if (strcmp(list[i].extensionName, name) == 0)
+            return true;
+    return false;
+}
+
 static PFN_vkGetInstanceProcAddr finder(const Instance *instance) {
     return (PFN_vkGetInstanceProcAddr)instance->loader.entry;
 }
@@ -19,25 +42,11 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlag
                                                  VkDebugUtilsMessageTypeFlagsEXT type,
                                                  const VkDebugUtilsMessengerCallbackDataEXT *data,
                                                  void *context) {
-    (void)severity;
-    (void)type;
+    (void)severity, (void)type;
     Instance *instance = context;
     instance->messages++;
     report("Vulkan validation: %s", data->pMessage);
     return VK_FALSE;
-}
-
-// General messages are left out: they are the loader's, about the system's other drivers.
-static VkDebugUtilsMessengerCreateInfoEXT messenger_info(Instance *instance) {
-    return (VkDebugUtilsMessengerCreateInfoEXT){
-        .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
-        .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT |
-                           VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
-        .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT |
-                       VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
-        .pfnUserCallback = on_message,
-        .pUserData = instance,
-    };
 }
 
 static bool add_if_offered(const Instance *instance, Extensions *extensions, const char *name) {
@@ -66,10 +75,19 @@ static bool create_handle(Instance *instance, Extensions *extensions, bool valid
     // A device's portability subset and waiting for presents depend on this one.
     add_if_offered(instance, extensions, VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME);
 
-    // A messenger in this chain hears the instance's own creation and destruction.
-    VkDebugUtilsMessengerCreateInfoEXT messenger = messenger_info(instance);
+    // General messages are left out: they are the loader's, about the system's other drivers.
+    VkDebugUtilsMessengerCreateInfoEXT messenger = {
+        .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+        .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT |
+                           VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+        .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT |
+                       VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
+        .pfnUserCallback = on_message,
+        .pUserData = instance,
+    };
     VkValidationFeatureEnableEXT check =
         VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
+    // A messenger in this chain hears the instance's own creation and destruction.
     VkValidationFeaturesEXT features = {.sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT,
                                         .pNext = &messenger,
                                         .enabledValidationFeatureCount = 1,
@@ -92,15 +110,12 @@ static bool create_handle(Instance *instance, Extensions *extensions, bool valid
     if (!succeeded(result, "start a driver", error))
         return false;
     instance->handle = handle;
-    functions_load(&instance->vk, finder(instance), handle);
-    return true;
-}
-
-static bool create_messenger(Instance *instance, Error *error) {
-    VkDebugUtilsMessengerCreateInfoEXT info = messenger_info(instance);
-    return CREATED(instance->vk.CreateDebugUtilsMessengerEXT(instance->handle, &info, NULL,
-                                                             &instance->messenger),
-                   &instance->messenger, "listen to validation", error);
+    // The loader's dispatch costs a jump for each call, and no call is made per sprite.
+#define LOAD(name) instance->vk.name = (PFN_vk##name)finder(instance)(handle, "vk" #name);
+    EACH_FUNCTION(LOAD)
+    return !validate || CREATED(instance->vk.CreateDebugUtilsMessengerEXT(handle, &messenger, NULL,
+                                                                          &instance->messenger),
+                                &instance->messenger, "listen to validation", error);
 }
 
 static bool create_surface(Instance *instance, const Window *window, Error *error) {
@@ -115,7 +130,6 @@ bool instance_create(Instance *instance, const Window *window, bool validate, Er
     return surface_open_loader(&instance->loader, error) &&
            (!window || surface_extensions(window, extensions.names, &extensions.count, error)) &&
            create_handle(instance, &extensions, validate, error) &&
-           (!validate || create_messenger(instance, error)) &&
            (!window || create_surface(instance, window, error));
 }
 

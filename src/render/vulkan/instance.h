@@ -27,3 +27,13 @@ void instance_destroy(Instance *instance);
 
 // False once validation has said anything.
 bool instance_is_valid(Instance *instance, Error *error);
+
+// Whether `result` is no error. `action` completes "Vulkan cannot ...".
+bool succeeded(VkResult result, const char *action, Error *error);
+
+// `succeeded`, for a call that creates `*handle`. A failure may leave anything there, so this
+// makes it null.
+#define CREATED(result, handle, action, error)                                                     \
+    (succeeded(result, action, error) || (*(handle) = VK_NULL_HANDLE, false))
+
+bool extension_listed(const VkExtensionProperties *list, uint32_t count, const char *name);

@@ -3,29 +3,15 @@
 enum {
     CELL_PX = 64,
     PROBES = 4, // along each side of a region
-    SURVEY_SPRITES = 256,
-    // A frame with fewer pixels to draw, or fewer layers of them, is not examined.
+    SAMPLED_SPRITES = 256,
+    // A pass with fewer pixels to draw, fewer layers of them or smaller sprites is not examined.
     MIN_DRAWN_PX = 1 << 21,
     MIN_LAYERS = 3,
+    MIN_SPRITE_PX = 256,
 };
 
 // A sprite is chosen if it covers this share of its own pixels for the first time.
 static const float MIN_NEWLY_COVERED = 0.03f;
-
-// The estimate is rough, so it has to promise this share of the frame's cost.
-static const float MIN_GAIN = 0.15f;
-
-// Costs on lavapipe, where shading and blending a pixel of an aligned sprite is 1.
-static const float TEST_COST = 0.35f, EDGE_COST = 2, CLEAR_COST = 0.2f, SPRITE_COST = 200;
-
-static float shading_cost(const Sprite *sprite) {
-    return (sprite->flags & SPRITE_SLANTED ? 1.2f : 1) * (sprite->flags & SPRITE_LINEAR ? 1.8f : 1);
-}
-
-static Rect box_of(const Sprite *sprite) {
-    return (Rect){sprite->left, sprite->top, sprite->right - sprite->left,
-                  sprite->bottom - sprite->top};
-}
 
 static float area_of(Rect rect) {
     return (float)rect.width * (float)rect.height;
@@ -33,7 +19,7 @@ static float area_of(Rect rect) {
 
 // About how many pixels a quad over the sprite has.
 static float sprite_drawn_px(const Sprite *sprite) {
-    float box = area_of(box_of(sprite));
+    float box = area_of(sprite_box(sprite));
     if (!(sprite->flags & SPRITE_SLANTED))
         return box;
     const Gradient *u = &sprite->u, *v = &sprite->v;
@@ -42,20 +28,10 @@ static float sprite_drawn_px(const Sprite *sprite) {
     return ranges < box * turn ? ranges / turn : box;
 }
 
-// Of rasterising and testing a sprite, even where it is hidden.
-static float testing_cost(const Sprite *sprite) {
-    Rect box = box_of(sprite);
-    return TEST_COST * sprite_drawn_px(sprite) + EDGE_COST * 2 * (float)(box.width + box.height);
-}
-
-static bool may_be_opaque(const Sprite *sprite) {
-    return sprite->tint >> 24 == 255 && sprite->blend == BLEND_ALPHA &&
-           !(sprite->flags & SPRITE_DISTANCE);
-}
-
 // The share of a sprite's pixels that are opaque, going by a few texels.
 static float opaque_share(const Sprite *sprite, const Textures *textures) {
-    if (!may_be_opaque(sprite))
+    if (sprite->tint >> 24 != 255 || sprite->blend != BLEND_ALPHA ||
+        sprite->flags & SPRITE_DISTANCE)
         return 0;
     const Pixels *texels = &textures_get(textures, sprite->texture)->source->pixels;
     int count = 0;
@@ -69,18 +45,14 @@ static float opaque_share(const Sprite *sprite, const Textures *textures) {
     return (float)count / (PROBES * PROBES);
 }
 
-// From a few of the sprites, so that most frames cost next to nothing.
-static bool is_promising(const Pass *pass, const Textures *textures) {
-    size_t step = pass->sprite_count / SURVEY_SPRITES + 1;
-    float drawn = 0, savings = 0;
-    for (size_t i = step / 2; i < pass->sprite_count; i += step) {
-        const Sprite *sprite = &pass->sprites[i];
-        float pixels = sprite_drawn_px(sprite);
-        drawn += pixels * (float)step;
-        savings += pixels * shading_cost(sprite) * (1 - MIN_GAIN) - testing_cost(sprite);
-    }
-    float layer = (float)pass->size.width * (float)pass->size.height;
-    if (drawn < MIN_DRAWN_PX || drawn < MIN_LAYERS * layer || savings <= 0)
+// From a few of the sprites, so that most passes cost next to nothing.
+static bool has_overdraw(const Pass *pass, const Textures *textures) {
+    size_t step = pass->sprite_count / SAMPLED_SPRITES + 1;
+    float drawn = 0, layer = (float)pass->size.width * (float)pass->size.height;
+    for (size_t i = step / 2; i < pass->sprite_count; i += step)
+        drawn += sprite_drawn_px(&pass->sprites[i]) * (float)step;
+    if (drawn < MIN_DRAWN_PX || drawn < MIN_LAYERS * layer ||
+        drawn < MIN_SPRITE_PX * (float)pass->sprite_count)
         return false;
     for (size_t i = step / 2; i < pass->sprite_count; i += step)
         if (opaque_share(&pass->sprites[i], textures) > 0)
@@ -110,20 +82,20 @@ static float cover(Occluders *occluders, Size pass, Rect box, float covered) {
     return open_px / area_of(box);
 }
 
-// Returns how much less the frame costs with the sprites that it chooses, beyond MIN_GAIN.
-static double choose_nearest(Occluders *occluders, const Pass *pass, const Textures *textures) {
+// Returns whether the sprites that it chooses hide most of what is drawn.
+static bool choose_nearest(Occluders *occluders, const Pass *pass, const Textures *textures) {
     array_resize(&occluders->open,
                  (size_t)cells_along(pass->size.width) * cells_along(pass->size.height));
     for (size_t i = 0; i < occluders->open.count; i++)
         occluders->open.items[i] = 1;
     array_reserve(&occluders->chosen, MAX_OCCLUDERS);
-    double gain = -(double)CLEAR_COST * pass->size.width * pass->size.height;
+    double hidden_px = 0, drawn_px = 0;
     for (size_t i = pass->sprite_count; i-- > 0;) {
         const Sprite *sprite = &pass->sprites[i];
-        Rect box = box_of(sprite);
-        float pixels = sprite_drawn_px(sprite), shading = shading_cost(sprite);
-        float open = cover(occluders, pass->size, box, 0);
-        gain += pixels * shading * (1 - open - MIN_GAIN) - testing_cost(sprite);
+        Rect box = sprite_box(sprite);
+        float pixels = sprite_drawn_px(sprite), open = cover(occluders, pass->size, box, 0);
+        drawn_px += pixels;
+        hidden_px += pixels * (1 - open);
         if (open < MIN_NEWLY_COVERED || occluders->chosen.count == MAX_OCCLUDERS)
             continue;
         float opaque = opaque_share(sprite, textures);
@@ -131,23 +103,15 @@ static double choose_nearest(Occluders *occluders, const Pass *pass, const Textu
             continue;
         cover(occluders, pass->size, box, opaque * pixels / area_of(box));
         *array_push(&occluders->chosen) = (uint32_t)i;
-        // Its open pixels are shaded twice, but for the opaque ones.
-        gain -= SPRITE_COST + testing_cost(sprite) + pixels * shading * open * (1 - opaque);
     }
-    return gain;
+    return hidden_px > drawn_px / 2;
 }
 
 void occluders_choose(Occluders *occluders, const Pass *pass, const Textures *textures,
                       GpuDepth depth) {
     occluders->chosen.count = 0;
-    if (depth == GPU_DEPTH_ALWAYS)
-        choose_nearest(occluders, pass, textures);
-    else if (depth == GPU_DEPTH_AUTO && is_promising(pass, textures) &&
-             choose_nearest(occluders, pass, textures) <= 0)
+    bool examined =
+        depth == GPU_DEPTH_ALWAYS || (depth == GPU_DEPTH_AUTO && has_overdraw(pass, textures));
+    if (examined && !choose_nearest(occluders, pass, textures) && depth == GPU_DEPTH_AUTO)
         occluders->chosen.count = 0;
-}
-
-void occluders_destroy(Occluders *occluders) {
-    array_free(&occluders->chosen);
-    array_free(&occluders->open);
 }

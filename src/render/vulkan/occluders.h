@@ -9,7 +9,7 @@
 // Each takes two of the 65,536 values of the depth buffer, however many sprites lie between them.
 enum { MAX_OCCLUDERS = 32767 };
 
-// Starts as all zeros.
+// Starts as all zeros; release both arrays with array_free.
 typedef struct Occluders {
     ARRAY(uint32_t) chosen; // indices of sprites, nearest first
     ARRAY(float) open;      // the share of each cell of the frame that they leave uncovered
@@ -18,4 +18,3 @@ typedef struct Occluders {
 // Chooses none where a depth test would not pay.
 void occluders_choose(Occluders *occluders, const Pass *pass, const Textures *textures,
                       GpuDepth depth);
-void occluders_destroy(Occluders *occluders);

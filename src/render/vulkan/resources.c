@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 
-// The largest nonCoherentAtomSize that Vulkan allows is 256, so a buffer is a whole number of them.
 enum { BUFFER_MIN_SIZE = 1 << 16 };
 
 typedef struct Access {
@@ -32,15 +31,14 @@ static bool suits(const Device *device, uint32_t type, VkMemoryRequirements need
 }
 
 // Takes the first memory type that has room, from among those with the `preferred` properties and
-// then from the rest. Returns its properties through `granted`.
+// then from the rest.
 static bool allocate(const Device *device, VkMemoryRequirements needs,
                      VkMemoryPropertyFlags required, VkMemoryPropertyFlags preferred,
-                     VkDeviceMemory *memory, VkMemoryPropertyFlags *granted, Error *error) {
+                     VkDeviceMemory *memory, Error *error) {
     VkResult result = VK_ERROR_OUT_OF_DEVICE_MEMORY;
     for (int round = 0; round < 2; round++) {
         for (uint32_t type = 0; type < device->memory.memoryTypeCount; type++) {
-            *granted = device->memory.memoryTypes[type].propertyFlags;
-            bool is_preferred = (*granted & preferred) == preferred;
+            bool is_preferred = device->memory.memoryTypes[type].propertyFlags & preferred;
             if (is_preferred != (round == 0) || !suits(device, type, needs, required))
                 continue;
             VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
@@ -64,20 +62,16 @@ static bool create_buffer(const Device *device, Buffer *buffer, VkBufferUsageFla
     VkMemoryRequirements needs;
     vk->GetBufferMemoryRequirements(device->handle, buffer->handle, &needs);
     // The host reads uncached memory very slowly.
-    VkMemoryPropertyFlags granted = 0, preferred = usage & VK_BUFFER_USAGE_TRANSFER_DST_BIT
-                                                       ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT
-                                                       : VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-    void *bytes = NULL;
-    bool mapped =
-        allocate(device, needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT, preferred, &buffer->memory,
-                 &granted, error) &&
-        succeeded(vk->BindBufferMemory(device->handle, buffer->handle, buffer->memory, 0),
-                  "bind a buffer", error) &&
-        succeeded(vk->MapMemory(device->handle, buffer->memory, 0, VK_WHOLE_SIZE, 0, &bytes),
-                  "map a buffer", error);
-    buffer->bytes = bytes;
-    buffer->coherent = granted & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-    return mapped;
+    VkMemoryPropertyFlags preferred =
+        usage & VK_BUFFER_USAGE_TRANSFER_DST_BIT ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT : 0;
+    return allocate(device, needs,
+                    VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
+                    preferred, &buffer->memory, error) &&
+           succeeded(vk->BindBufferMemory(device->handle, buffer->handle, buffer->memory, 0),
+                     "bind a buffer", error) &&
+           succeeded(vk->MapMemory(device->handle, buffer->memory, 0, VK_WHOLE_SIZE, 0,
+                                   (void **)&buffer->bytes),
+                     "map a buffer", error);
 }
 
 bool buffer_reserve(const Device *device, Buffer *buffer, size_t size, VkBufferUsageFlags usage,
@@ -100,31 +94,22 @@ void buffer_destroy(const Device *device, Buffer *buffer) {
     *buffer = (Buffer){0};
 }
 
-static bool synchronise(const Device *device, const Buffer *buffer, size_t size,
-                        PFN_vkFlushMappedMemoryRanges function, Error *error) {
-    VkDeviceSize atom = device->properties.limits.nonCoherentAtomSize;
-    VkMappedMemoryRange range = {.sType = VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE,
-                                 .memory = buffer->memory,
-                                 .size = (size + atom - 1) / atom * atom};
-    return buffer->coherent || size == 0 ||
-           succeeded(function(device->handle, 1, &range), "synchronise a buffer", error);
+static bool create_view(const Device *device, ImageStorage *storage, const ImageOptions *options,
+                        Error *error) {
+    bool is_depth = options->format == DEPTH_FORMAT, is_sampled = !is_depth && !options->borrowed;
+    VkImageViewCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+        .image = storage->handle,
+        .viewType = is_sampled ? VK_IMAGE_VIEW_TYPE_2D_ARRAY : VK_IMAGE_VIEW_TYPE_2D,
+        .format = options->format,
+        .subresourceRange = {is_depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT, 0, 1,
+                             0, options->layers},
+    };
+    return DEVICE_CREATE(device, ImageView, &info, &storage->view, error);
 }
 
-bool buffer_flush(const Device *device, const Buffer *buffer, size_t size, Error *error) {
-    return synchronise(device, buffer, size, device->vk->FlushMappedMemoryRanges, error);
-}
-
-bool buffer_invalidate(const Device *device, const Buffer *buffer, size_t size, Error *error) {
-    return synchronise(device, buffer, size, device->vk->InvalidateMappedMemoryRanges, error);
-}
-
-static VkImageSubresourceRange whole(const GpuImage *image) {
-    return (VkImageSubresourceRange){VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, image->layers};
-}
-
-static bool create_storage(const Device *device, const ImageOptions *options,
-                           VkImageUsageFlags usage, VkImage *handle, VkDeviceMemory *memory,
-                           Error *error) {
+static bool create_storage(const Device *device, ImageStorage *storage, const ImageOptions *options,
+                           VkImageUsageFlags usage, Error *error) {
     const Functions *vk = device->vk;
     VkImageCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
@@ -136,42 +121,15 @@ static bool create_storage(const Device *device, const ImageOptions *options,
         .samples = VK_SAMPLE_COUNT_1_BIT,
         .usage = usage,
     };
-    if (!DEVICE_CREATE(device, Image, &info, handle, error))
+    if (!DEVICE_CREATE(device, Image, &info, &storage->handle, error))
         return false;
     VkMemoryRequirements needs;
-    vk->GetImageMemoryRequirements(device->handle, *handle, &needs);
-    VkMemoryPropertyFlags granted;
-    return allocate(device, needs, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, memory, &granted,
+    vk->GetImageMemoryRequirements(device->handle, storage->handle, &needs);
+    return allocate(device, needs, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, &storage->memory,
                     error) &&
-           succeeded(vk->BindImageMemory(device->handle, *handle, *memory, 0), "bind an image",
-                     error);
-}
-
-static bool create_depth(const Device *device, DepthBuffer *depth, Size size, Error *error) {
-    ImageOptions options = {.format = DEPTH_FORMAT, .size = size, .layers = 1};
-    if (!create_storage(device, &options, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT,
-                        &depth->handle, &depth->memory, error))
-        return false;
-    VkImageViewCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-        .image = depth->handle,
-        .viewType = VK_IMAGE_VIEW_TYPE_2D,
-        .format = DEPTH_FORMAT,
-        .subresourceRange = {VK_IMAGE_ASPECT_DEPTH_BIT, 0, 1, 0, 1},
-    };
-    return DEVICE_CREATE(device, ImageView, &info, &depth->view, error);
-}
-
-static bool create_view(const Device *device, GpuImage *image, const ImageOptions *options,
-                        Error *error) {
-    VkImageViewCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-        .image = image->handle,
-        .viewType = options->borrowed ? VK_IMAGE_VIEW_TYPE_2D : VK_IMAGE_VIEW_TYPE_2D_ARRAY,
-        .format = options->format,
-        .subresourceRange = whole(image),
-    };
-    return DEVICE_CREATE(device, ImageView, &info, &image->view, error);
+           succeeded(vk->BindImageMemory(device->handle, storage->handle, storage->memory, 0),
+                     "bind an image", error) &&
+           create_view(device, storage, options, error);
 }
 
 // Images are few and large, so each has a pool of its own, which cannot run out or fragment.
@@ -191,7 +149,7 @@ static bool create_descriptor(const Device *device, GpuImage *image, Error *erro
     if (!succeeded(vk->AllocateDescriptorSets(device->handle, &set, &image->descriptor),
                    "allocate a descriptor", error))
         return false;
-    VkDescriptorImageInfo view = {.imageView = image->view,
+    VkDescriptorImageInfo view = {.imageView = image->color.view,
                                   .imageLayout = ACCESSES[IMAGE_SAMPLED].layout};
     VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                   .dstSet = image->descriptor,
@@ -204,9 +162,11 @@ static bool create_descriptor(const Device *device, GpuImage *image, Error *erro
 
 static bool create_framebuffer(const Device *device, GpuImage *image, VkRenderPass pass,
                                Error *error) {
-    if (!image->borrowed && !create_depth(device, &image->depth, image->size, error))
+    ImageOptions depth = {.format = DEPTH_FORMAT, .size = image->size, .layers = 1};
+    if (!image->borrowed && !create_storage(device, &image->depth, &depth,
+                                            VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT, error))
         return false;
-    VkImageView views[] = {image->view, image->depth.view};
+    VkImageView views[] = {image->color.view, image->depth.view};
     VkFramebufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
                                     .renderPass = pass,
                                     .attachmentCount = image->borrowed ? 1 : 2,
@@ -219,18 +179,18 @@ static bool create_framebuffer(const Device *device, GpuImage *image, VkRenderPa
 
 bool image_create(const Device *device, GpuImage *image, const ImageOptions *options,
                   Error *error) {
-    *image = (GpuImage){.handle = options->borrowed,
+    *image = (GpuImage){.color.handle = options->borrowed,
                         .borrowed = options->borrowed,
                         .size = options->size,
                         .layers = options->layers};
     VkImageUsageFlags usage =
         VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
         (options->pass ? VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT : VK_IMAGE_USAGE_TRANSFER_DST_BIT);
-    if ((options->borrowed ||
-         create_storage(device, options, usage, &image->handle, &image->memory, error)) &&
-        create_view(device, image, options, error) &&
-        (options->borrowed || create_descriptor(device, image, error)) &&
-        (!options->pass || create_framebuffer(device, image, options->pass, error)))
+    bool created = options->borrowed
+                       ? create_view(device, &image->color, options, error)
+                       : create_storage(device, &image->color, options, usage, error) &&
+                             create_descriptor(device, image, error);
+    if (created && (!options->pass || create_framebuffer(device, image, options->pass, error)))
         return true;
     image_destroy(device, image);
     return false;
@@ -243,24 +203,25 @@ void image_destroy(const Device *device, GpuImage *image) {
     vk->DestroyImage(device->handle, image->depth.handle, NULL);
     vk->FreeMemory(device->handle, image->depth.memory, NULL);
     vk->DestroyDescriptorPool(device->handle, image->pool, NULL);
-    vk->DestroyImageView(device->handle, image->view, NULL);
+    vk->DestroyImageView(device->handle, image->color.view, NULL);
     if (!image->borrowed)
-        vk->DestroyImage(device->handle, image->handle, NULL);
-    vk->FreeMemory(device->handle, image->memory, NULL);
+        vk->DestroyImage(device->handle, image->color.handle, NULL);
+    vk->FreeMemory(device->handle, image->color.memory, NULL);
     *image = (GpuImage){0};
 }
 
 void image_change_use(const Device *device, VkCommandBuffer commands, const GpuImage *image,
                       ImageUse from, ImageUse to) {
-    VkImageMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-                                    .srcAccessMask = ACCESSES[from].access,
-                                    .dstAccessMask = ACCESSES[to].access,
-                                    .oldLayout = ACCESSES[from].layout,
-                                    .newLayout = ACCESSES[to].layout,
-                                    .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                    .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                    .image = image->handle,
-                                    .subresourceRange = whole(image)};
+    VkImageMemoryBarrier barrier = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+        .srcAccessMask = ACCESSES[from].access,
+        .dstAccessMask = ACCESSES[to].access,
+        .oldLayout = ACCESSES[from].layout,
+        .newLayout = ACCESSES[to].layout,
+        .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .image = image->color.handle,
+        .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, image->layers}};
     device->vk->CmdPipelineBarrier(commands, ACCESSES[from].stage, ACCESSES[to].stage, 0, 0, NULL,
                                    0, NULL, 1, &barrier);
 }

@@ -9,29 +9,28 @@
 // The one depth format that every device can draw to.
 #define DEPTH_FORMAT VK_FORMAT_D16_UNORM
 
+// Its memory is coherent, which every device offers for a buffer, so nothing is ever flushed.
 typedef struct Buffer {
     VkBuffer handle;
     VkDeviceMemory memory;
     size_t size;
     uint8_t *bytes;
-    bool coherent;
 } Buffer;
 
-typedef struct DepthBuffer {
+// An image with its memory and its one view.
+typedef struct ImageStorage {
     VkImage handle;
-    VkDeviceMemory memory;
+    VkDeviceMemory memory; // null for an image that a swapchain owns
     VkImageView view;
-} DepthBuffer;
+} ImageStorage;
 
 typedef struct GpuImage {
-    VkImage handle;
-    bool borrowed; // from a swapchain, and so without memory, descriptor or depth buffer
-    VkDeviceMemory memory;
-    VkImageView view;
+    ImageStorage color;
+    bool borrowed; // from a swapchain, and so without descriptor or depth buffer
     VkDescriptorPool pool;
     VkDescriptorSet descriptor;
     VkFramebuffer framebuffer; // null unless it is drawn to
-    DepthBuffer depth;         // likewise
+    ImageStorage depth;        // likewise
     Size size;
     uint32_t layers;
 } GpuImage;
@@ -56,10 +55,6 @@ typedef enum ImageUse {
 bool buffer_reserve(const Device *device, Buffer *buffer, size_t size, VkBufferUsageFlags usage,
                     Error *error);
 void buffer_destroy(const Device *device, Buffer *buffer);
-// Shows the device the first `size` bytes as the host wrote them.
-bool buffer_flush(const Device *device, const Buffer *buffer, size_t size, Error *error);
-// The other way round.
-bool buffer_invalidate(const Device *device, const Buffer *buffer, size_t size, Error *error);
 
 bool image_create(const Device *device, GpuImage *image, const ImageOptions *options, Error *error);
 void image_destroy(const Device *device, GpuImage *image);

@@ -19,21 +19,17 @@ static bool takes_swapchain_size(const VkSurfaceCapabilitiesKHR *capabilities) {
 // Colours are stored and blended as they are to be shown, which an sRGB format would undo.
 static VkFormat find_format(const Swapchain *swapchain) {
     const Device *device = swapchain->device;
-    PFN_vkGetPhysicalDeviceSurfaceFormatsKHR list = device->vk->GetPhysicalDeviceSurfaceFormatsKHR;
-    uint32_t count = 0;
-    list(device->physical, swapchain->surface, &count, NULL);
-    VkSurfaceFormatKHR *offers = memory_zeroed(count, sizeof *offers);
-    if (list(device->physical, swapchain->surface, &count, offers) < 0)
+    VkSurfaceFormatKHR offers[1024];
+    uint32_t count = COUNT_OF(offers);
+    if (device->vk->GetPhysicalDeviceSurfaceFormatsKHR(device->physical, swapchain->surface, &count,
+                                                       offers) < 0)
         count = 0;
-    VkFormat found = VK_FORMAT_UNDEFINED;
-    for (uint32_t i = 0; i < count && !found; i++) {
-        VkFormat format = offers[i].format;
-        if (offers[i].colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR &&
-            (format == VK_FORMAT_B8G8R8A8_UNORM || format == VK_FORMAT_R8G8B8A8_UNORM))
-            found = format;
-    }
-    free(offers);
-    return found;
+    for (const VkSurfaceFormatKHR *offer = offers; offer < offers + count; offer++)
+        if (offer->colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR &&
+            (offer->format == VK_FORMAT_B8G8R8A8_UNORM ||
+             offer->format == VK_FORMAT_R8G8B8A8_UNORM))
+            return offer->format;
+    return VK_FORMAT_UNDEFINED;
 }
 
 static VkPresentModeKHR mode_or(const Swapchain *swapchain, VkPresentModeKHR wanted,

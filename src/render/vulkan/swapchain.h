@@ -8,7 +8,7 @@
 typedef struct SwapImage {
     GpuImage image;
     // Presenting waits for this, and only acquiring the same image again proves that it has. So it
-    // belongs to the image and not to a flight.
+    // belongs to the image and not to a submission.
     VkSemaphore drawn;
 } SwapImage;
 

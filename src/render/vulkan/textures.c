@@ -4,28 +4,28 @@
 
 void textures_destroy(Textures *textures) {
     for (size_t i = 0; i < textures->by_id.count; i++)
-        image_destroy(textures->flights->device, &textures->by_id.items[i].image);
+        image_destroy(textures->submissions->device, &textures->by_id.items[i].image);
     array_free(&textures->by_id);
 }
 
 const TiledTexture *textures_get(const Textures *textures, uint32_t id) {
-    assert(id < textures->by_id.count && textures->by_id.items[id].image.handle);
+    assert(id < textures->by_id.count && textures->by_id.items[id].image.color.handle);
     return &textures->by_id.items[id];
 }
 
-Flight *textures_open_flight(Textures *textures, Error *error) {
-    Flight *flight = flights_open(textures->flights, error);
-    if (!flight || textures->waiting_count == 0)
-        return flight;
-    const Device *device = textures->flights->device;
+Submission *textures_open_submission(Textures *textures, Error *error) {
+    Submission *submission = submissions_open(textures->submissions, error);
+    if (!submission || textures->waiting_count == 0)
+        return submission;
+    const Device *device = textures->submissions->device;
     const GpuImage *image = &textures_get(textures, textures->waiting_id)->image;
-    image_change_use(device, flight->commands, image, IMAGE_SAMPLED, IMAGE_COPY_TARGET);
-    device->vk->CmdCopyBufferToImage(flight->commands, flight->staging.handle, image->handle,
-                                     VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, textures->waiting_count,
-                                     textures->waiting);
-    image_change_use(device, flight->commands, image, IMAGE_COPY_TARGET, IMAGE_SAMPLED);
+    image_change_use(device, submission->commands, image, IMAGE_SAMPLED, IMAGE_COPY_TARGET);
+    device->vk->CmdCopyBufferToImage(submission->commands, submission->staging.handle,
+                                     image->color.handle, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
+                                     textures->waiting_count, textures->waiting);
+    image_change_use(device, submission->commands, image, IMAGE_COPY_TARGET, IMAGE_SAMPLED);
     textures->waiting_count = 0;
-    return flight;
+    return submission;
 }
 
 static int divide_up(int dividend, int divisor) {
@@ -36,13 +36,13 @@ static int divide_up(int dividend, int divisor) {
 static void record_move(const Device *device, VkCommandBuffer commands, const GpuImage *from,
                         const GpuImage *to) {
     image_change_use(device, commands, to, IMAGE_NEW, IMAGE_COPY_TARGET);
-    if (from->handle) {
+    if (from->color.handle) {
         VkImageCopy copy = {.srcSubresource = image_layers(0, from->layers),
                             .dstSubresource = image_layers(0, from->layers),
                             .extent = image_extent(from->size)};
         image_change_use(device, commands, from, IMAGE_SAMPLED, IMAGE_COPY_SOURCE);
-        device->vk->CmdCopyImage(commands, from->handle, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
-                                 to->handle, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &copy);
+        device->vk->CmdCopyImage(commands, from->color.handle, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+                                 to->color.handle, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &copy);
     }
     image_change_use(device, commands, to, IMAGE_COPY_TARGET, IMAGE_SAMPLED);
 }
@@ -60,13 +60,13 @@ static bool make_room(Textures *textures, const Texture *texture, Error *error) 
     if (same_size(tiled->image.size, options.size) && tiled->image.layers == options.layers)
         return true;
 
-    const Device *device = textures->flights->device;
-    Flight *flight = textures_open_flight(textures, error);
+    const Device *device = textures->submissions->device;
+    Submission *submission = textures_open_submission(textures, error);
     GpuImage image;
-    if (!flight || !image_create(device, &image, &options, error))
+    if (!submission || !image_create(device, &image, &options, error))
         return error_prefix(error, "a texture of %d by %d pixels", width, height);
-    record_move(device, flight->commands, &tiled->image, &image);
-    flights_retire(textures->flights, &tiled->image);
+    record_move(device, submission->commands, &tiled->image, &image);
+    submissions_retire(textures->submissions, &tiled->image);
     *tiled = (TiledTexture){image, columns, texture};
     return true;
 }
@@ -89,21 +89,22 @@ static bool can_wait_too(const Textures *textures, uint32_t id, const VkBufferIm
     return true;
 }
 
-// The open flight, or the next one if it has no room to stage `size` more bytes.
-static Flight *flight_with_room(Textures *textures, size_t size, Error *error) {
-    Flights *flights = textures->flights;
-    Flight *flight = flights_open(flights, error);
-    if (flight && flight->staged_bytes && flight->staged_bytes + size > flight->staging.size) {
-        if (!textures_open_flight(textures, error) ||
-            !flights_submit(flights, VK_NULL_HANDLE, error))
+// The open submission, or the next one if it has no room to stage `size` more bytes.
+static Submission *submission_with_room(Textures *textures, size_t size, Error *error) {
+    Submissions *submissions = textures->submissions;
+    Submission *submission = submissions_open(submissions, error);
+    if (submission && submission->staged_bytes &&
+        submission->staged_bytes + size > submission->staging.size) {
+        if (!textures_open_submission(textures, error) ||
+            !submissions_submit(submissions, VK_NULL_HANDLE, error))
             return NULL;
-        flight = flights_open(flights, error);
+        submission = submissions_open(submissions, error);
     }
     size_t wanted = CLAMP(textures->steady_bytes, STAGING_MIN_BYTES, STAGING_MAX_BYTES);
-    return flight && (flight->staged_bytes ||
-                      buffer_reserve(flights->device, &flight->staging, wanted,
-                                     VK_BUFFER_USAGE_TRANSFER_SRC_BIT, error))
-               ? flight
+    return submission && (submission->staged_bytes ||
+                          buffer_reserve(submissions->device, &submission->staging, wanted,
+                                         VK_BUFFER_USAGE_TRANSFER_SRC_BIT, error))
+               ? submission
                : NULL;
 }
 
@@ -127,23 +128,23 @@ static VkImageCopy copy_to(const TiledTexture *tiled, Rect piece) {
 
 static bool stage(Textures *textures, const Texture *texture, Rect piece, Error *error) {
     size_t size = sizeof(uint32_t) * piece.width * piece.height;
-    Flight *flight = flight_with_room(textures, size, error);
-    if (!flight)
+    Submission *submission = submission_with_room(textures, size, error);
+    if (!submission)
         return false;
     VkImageCopy to = copy_to(textures_get(textures, texture->id), piece);
-    VkBufferImageCopy copy = {.bufferOffset = flight->staged_bytes,
+    VkBufferImageCopy copy = {.bufferOffset = submission->staged_bytes,
                               .imageSubresource = to.dstSubresource,
                               .imageOffset = to.dstOffset,
                               .imageExtent = to.extent};
-    if (!can_wait_too(textures, texture->id, &copy) && !textures_open_flight(textures, error))
+    if (!can_wait_too(textures, texture->id, &copy) && !textures_open_submission(textures, error))
         return false;
     textures->waiting_id = texture->id;
     textures->waiting[textures->waiting_count++] = copy;
 
     Pixels source = pixels_view(&texture->pixels, piece);
-    uint32_t *staged = (uint32_t *)(flight->staging.bytes + flight->staged_bytes);
+    uint32_t *staged = (uint32_t *)(submission->staging.bytes + submission->staged_bytes);
     pixels_copy(&(Pixels){staged, piece.width, piece.height, piece.width}, &source);
-    flight->staged_bytes += size;
+    submission->staged_bytes += size;
     textures->frame_bytes += size;
     return true;
 }
@@ -169,30 +170,30 @@ void textures_end_frame(Textures *textures) {
     textures->frame_bytes = 0;
 }
 
-void textures_copy(const Textures *textures, const Flight *flight, const GpuImage *source,
+void textures_copy(const Textures *textures, const Submission *submission, const GpuImage *source,
                    uint32_t id, Rect rect) {
-    const Device *device = textures->flights->device;
+    const Device *device = textures->submissions->device;
     const TiledTexture *tiled = textures_get(textures, id);
-    image_change_use(device, flight->commands, source, IMAGE_SAMPLED, IMAGE_COPY_SOURCE);
-    image_change_use(device, flight->commands, &tiled->image, IMAGE_SAMPLED, IMAGE_COPY_TARGET);
+    image_change_use(device, submission->commands, source, IMAGE_SAMPLED, IMAGE_COPY_SOURCE);
+    image_change_use(device, submission->commands, &tiled->image, IMAGE_SAMPLED, IMAGE_COPY_TARGET);
     Rect piece = rect;
     for (int y = rect.y; y < rect.y + rect.height; y += piece.height) {
         for (int x = rect.x; x < rect.x + rect.width; x += piece.width) {
             VkImageCopy copy = copy_to(tiled, piece = piece_at(tiled, rect, x, y));
             copy.srcSubresource = image_layers(0, 1);
             copy.srcOffset = (VkOffset3D){x - rect.x, y - rect.y, 0};
-            device->vk->CmdCopyImage(flight->commands, source->handle,
-                                     VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, tiled->image.handle,
-                                     VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &copy);
+            device->vk->CmdCopyImage(
+                submission->commands, source->color.handle, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+                tiled->image.color.handle, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &copy);
         }
     }
-    image_change_use(device, flight->commands, &tiled->image, IMAGE_COPY_TARGET, IMAGE_SAMPLED);
-    image_change_use(device, flight->commands, source, IMAGE_COPY_SOURCE, IMAGE_SAMPLED);
+    image_change_use(device, submission->commands, &tiled->image, IMAGE_COPY_TARGET, IMAGE_SAMPLED);
+    image_change_use(device, submission->commands, source, IMAGE_COPY_SOURCE, IMAGE_SAMPLED);
 }
 
 void textures_drop(Textures *textures, uint32_t id) {
     if (textures->waiting_id == id)
         textures->waiting_count = 0;
     if (id < textures->by_id.count)
-        flights_retire(textures->flights, &textures->by_id.items[id].image);
+        submissions_retire(textures->submissions, &textures->by_id.items[id].image);
 }
