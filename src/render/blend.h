@@ -22,9 +22,10 @@ typedef struct BlendMode {
 } BlendMode;
 
 static const BlendMode BLEND_MODES[BLEND_COUNT] = {
-    [BLEND_ALPHA] = {FACTOR_ONE, FACTOR_ONE_MINUS_SOURCE_ALPHA},
+    [BLEND_ALPHA] = {.source = FACTOR_ONE, .destination = FACTOR_ONE_MINUS_SOURCE_ALPHA},
     [BLEND_ADD] = {.drops_alpha = true},
-    [BLEND_MULTIPLY] = {FACTOR_DESTINATION_COLOR, FACTOR_ONE_MINUS_SOURCE_ALPHA,
+    [BLEND_MULTIPLY] = {.source = FACTOR_DESTINATION_COLOR,
+                        .destination = FACTOR_ONE_MINUS_SOURCE_ALPHA,
                         .limits_color = true},
 };
 
