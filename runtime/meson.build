@@ -59,6 +59,7 @@ runtime_files = files(
   'reload/watch_journal.lua',
   'reload/watch_match.lua',
   'reload/watch_merge.lua',
+  'reload/watch_runs.lua',
   'reload/watch_snapshots.lua',
   'sandbox/chunks.lua',
   'sandbox/clock.lua',

@@ -3,11 +3,11 @@
 -- effects that the last run did not have take place.
 local assets = require "watch_assets"
 local canvases = require "canvases"
-local check = require "check"
 local heap = require "watch_heap"
 local images = require "images"
 local kinds = require "kinds"
 local layers = require "map_layers"
+local merge = require "watch_merge"
 local objects = require "objects"
 local snapshots = require "watch_snapshots"
 local sounds = require "sounds"
@@ -44,16 +44,15 @@ effects.run = nil
 ---@return Effect
 local function note(run, name, call, ...)
   local effect = { name = name, call = call, given = { n = select("#", ...), ... }, depth = math.huge }
-  for level = 2, 50 do
-    local frame = debug.getinfo(level, "Sl")
-    if frame and run.lines[frame.source] then
+  local level, frame, is_called = 2, debug.getinfo(2, "Sl"), false
+  while frame and not effect.statement do
+    if run.lines[frame.source] then
       local line = frame.source .. (run.lines[frame.source][frame.currentline] or "")
-      effect.statement = effect.line and line
       effect.file, effect.line = effect.file or frame.source, effect.line or line
+      effect.statement = is_called and frame.what == "main" and line or nil
+      is_called = is_called or frame.what ~= "main"
     end
-    if not frame or frame.what == "main" then
-      break
-    end
+    level, frame = level + 1, debug.getinfo(level + 1, "Sl")
   end
   effect.outer, effect.inside = run.spawning, run.thread ~= coroutine.running()
   run.effects[#run.effects + 1] = effect
@@ -86,7 +85,9 @@ local function spawn(run, name, call, ...)
   run.spawning = effect.outer
   local metatable = debug.getmetatable(effect.result)
   effect.class, run.spawned[effect.result] = effect.given[1] or metatable and metatable.__index, effect
-  run.kinds[effect.class or run] = effect.class and true
+  if effect.class then
+    run.kinds[effect.class] = true
+  end
   return effect.result
 end
 
@@ -122,7 +123,7 @@ end
 ---@type fun(run: Run, name: string, call: function, ...): ...
 local function recall(run, name, call, ...)
   local about, answer = ..., { call(...) }
-  local is_address = name == "tostring" and string.find(answer[1], "^%a+: 0x%x+$")
+  local is_address = name == "tostring" and string.find(tostring(answer[1]), "^%a+: 0x%x+$")
   if is_address and snapshots.is_newer(about, run.mark) or name ~= "tostring" and type(about) ~= "table" then
     local key = name .. (is_address and "" or tostring(about))
     local answers, earlier = run.answers[key] or {}, run.last and run.last.answers[key] or {}
@@ -248,6 +249,7 @@ local function match_effects(match, depth, paired)
   end
   for exactness = 2, 0, -1 do
     match:align(free(match.old), free(match.new), function(run, effect)
+      ---@type (string|integer)[]
       local parts = { effect.name, exactness > 0 and effect.line or effect.file or "" }
       parts[3] = exactness == 2 and match:hash(run, effect.result, 2) .. (effect.statement or "") or ""
       for _, value in ipairs { effect.class or false, effect.outer and effect.outer.result or false } do
@@ -324,7 +326,7 @@ function effects.hold_back_scenes(match, paired, has_conflict)
     end
   end
   if held then
-    check.warn(match.new.path .. ": play has left the scene that this edit sets up; F5 starts afresh")
+    merge.report(match.new.path .. ": play has left the scene that this edit sets up; F5 starts afresh")
   end
   return held
 end

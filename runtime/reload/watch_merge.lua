@@ -1,6 +1,5 @@
 -- A three-way merge. What two runs agree on was not edited, so it stays as play has left it; where
 -- they differ, the game takes the new value.
-local check = require "check"
 local heap = require "watch_heap"
 local snapshots = require "watch_snapshots"
 
@@ -15,6 +14,11 @@ local merge = {}
 ---@field new table
 ---@field before? table how the new one found it
 ---@field yields? boolean play's changes win
+
+---@param message string about what cannot be merged
+function merge.report(message)
+  io.stderr:write("moth: " .. message .. "\n")
+end
 
 ---@param list table
 ---@return any[]? # nil if it has numbers as keys that are not those of a list
@@ -144,13 +148,18 @@ function merge.keep_deleted(match, globals)
     end
   end
   new.after[globals] = kept
+  for name, module in next, old.modules do
+    if new.modules[name] == nil and carry(match, module, {}) then
+      merge.report(string.format('no top level requires "%s" any more, so it loses what play had put in it', name))
+    end
+  end
   local named = match:variables(old)
   for node in next, old.after do
     if snapshots.is_variable(node) and match:made(old, node) and not match.partners[node] then
       local name = node.file .. ": " .. node.name
       if carry(match, node, named[name] and new.after or {}) and not node.is_reported then
         node.is_reported = true
-        check.warn(name .. " is renamed or no longer used, so the new code lacks what play had put in it")
+        merge.report(name .. " is renamed or no longer used, so the new code lacks what play had put in it")
       end
     end
   end
@@ -167,7 +176,7 @@ function merge.changes(match)
       snapshots.restore(node, swapped(after, swaps))
     elseif before and old.partial and not old.before[node] then
       if after ~= before then
-        check.warn(new.path .. ": what its top level adds to the rest of the game cannot be reloaded; F5 starts afresh")
+        merge.report(new.path .. ": what its top level adds to so large a state cannot be reloaded; F5 starts afresh")
       end
       new.before[node], new.after[node] = nil, nil
     elseif snapshots.is_node(node) and (before or swaps[node]) then

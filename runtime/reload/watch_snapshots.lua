@@ -81,7 +81,8 @@ end
 
 ---@param node any
 ---@param most? number of slots
----@return table? snapshot unless it has more, integer slots
+---@return table? snapshot unless it has more
+---@return integer slots
 local function take(node, most)
   local copy, count = {}, 1
   if type(node) == "function" then

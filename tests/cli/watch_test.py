@@ -463,6 +463,28 @@ class TopLevel(WatchCase):
             self.expect("two " + after)
             self.running.kill()
 
+    def test_the_scene_in_play_keeps_its_state_when_a_top_level_comes_to_enter_it(self):
+        scene = """local hero
+            return {enter = function() hero = moth.spawn {name = "%s"} end,
+                    leave = function() moth.destroy(hero) end, hero = function() return hero end}"""
+        self.watch("""
+            local scene
+            local function go(name)
+              if scene then scene.leave() end
+              scene = require(name) scene.enter()
+            end
+            go("menu")
+            function moth.load() go("level") end
+            function state()
+              local hero = scene.hero()
+              return hero.name, tostring(moth.alive(hero)), #moth.objects(), "one" end
+        """, {name + ".lua": scene % name for name in ("menu", "level")})
+        self.expect("level true 1 one")
+        self.edit('go("menu")', 'go("level")')
+        self.expect("moth: main.lua: play has left the scene*")
+        self.edit('"one"', '"two"')
+        self.expect("level true 1 two")
+
     def test_settings_that_play_has_changed_stay(self):
         self.watch("""
             moth.window.title, moth.bus("music").volume = "Title", 0.5
