@@ -149,9 +149,10 @@ end
 ---@param last? Run
 ---@return Run, boolean ok, any reason
 local function perform(module, last)
-  local run = { module = module, last = last, lines = lines, thread = coroutine.running() } --[[@as Run]]
+  ---@type table
+  local run = { module = module, last = last, lines = lines, thread = coroutine.running() }
   for name in string.gmatch("before after objects met texts modules answers effects spawned kinds assets", "%S+") do
-    run[name] = {}
+    rawset(run, name, {})
   end
   run.files, run.random = last and last.files or {}, last and last.random or host.swap_random()
   function run.touch(roots)

@@ -7,6 +7,7 @@
 #include "schema/bindings.h"
 #include "script/guard.h"
 #include "script/script.h"
+#include "script/serial.h"
 #include "script/vm.h"
 
 // One start of the game. A test that restarts may keep functions of an earlier start, so each
@@ -36,11 +37,11 @@ struct Script {
     struct Fonts *fonts;
     ARRAY(Host *) hosts;
     ARRAY(struct SceneMap *) maps; // those that Lua holds, and NULLs
-    uint64_t last_serial;          // see serial.h
-    int calls;                     // how many calls into the game are under way
-    int ticks_since_ageing;        // of the caches
-    double *callback_seconds;      // of the frame being drawn
-    Text scratch;                  // for bindings, which may not hold memory when they raise
+    Serials serials;
+    int calls;                // how many calls into the game are under way
+    int ticks_since_ageing;   // of the caches
+    double *callback_seconds; // of the frame being drawn
+    Text scratch;             // for bindings, which may not hold memory when they raise
     Strings scratch_names;
     ARRAY(struct TextSpan) scratch_spans;
     Error error;

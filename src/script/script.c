@@ -41,7 +41,7 @@ Script *script_create(const ScriptSetup *setup) {
     script->fonts = fonts_create(targets_atlas(setup->targets), files_read);
     script->shapes = shapes_create();
     bool has_serials = setup->repeatable || setup->watching;
-    script->L = has_serials ? lua_newstate(serial_allocate, &script->last_serial) : luaL_newstate();
+    script->L = has_serials ? serial_new_state(&script->serials) : luaL_newstate();
     if (!script->L)
         memory_exhausted();
     if (setup->repeatable)
@@ -55,6 +55,7 @@ void script_destroy(Script *script) {
     guard_stop();
     watchdog_allow(guard_seconds(ALLOW_LOADING)); // Lua 5.4 runs the game's finalizers
     lua_close(script->L);
+    serials_destroy(&script->serials);
     watchdog_allow(0);
     for (size_t i = 0; i < script->hosts.count; i++) {
         bodies_destroy(script->hosts.items[i]->bodies);

@@ -1,21 +1,29 @@
 #include "script/serial.h"
 
-#include <stdlib.h>
-
 // Both VMs need their blocks aligned to 8 bytes and no more.
-void *serial_allocate(void *last_serial, void *block, size_t old_size, size_t size) {
-    (void)old_size;
+static void *allocate(void *context, void *block, size_t old_size, size_t size) {
+    Serials *serials = context;
     uint64_t *header = block ? (uint64_t *)block - 1 : NULL;
-    if (size == 0) {
-        free(header);
-        return NULL;
-    }
-    header = realloc(header, size + sizeof *header);
-    if (!header)
+    header = serials->allocate(serials->context, header, block ? old_size + sizeof *header : 0,
+                               size ? size + sizeof *header : 0);
+    if (!header || size == 0)
         return NULL;
     if (!block)
-        *header = ++*(uint64_t *)last_serial;
+        *header = ++serials->last;
     return header + 1;
+}
+
+lua_State *serial_new_state(Serials *serials) {
+    *serials = (Serials){.lender = luaL_newstate()};
+    if (!serials->lender)
+        return NULL;
+    serials->allocate = lua_getallocf(serials->lender, &serials->context);
+    return lua_newstate(allocate, serials);
+}
+
+void serials_destroy(Serials *serials) {
+    if (serials->lender)
+        lua_close(serials->lender);
 }
 
 uint64_t serial_of(lua_State *L, int index) {
@@ -37,9 +45,9 @@ uint64_t serial_of(lua_State *L, int index) {
 }
 
 void serial_renew(lua_State *L, int index) {
-    void *last_serial;
-    lua_getallocf(L, &last_serial);
-    ((uint64_t *)lua_topointer(L, index))[-1] = ++*(uint64_t *)last_serial;
+    void *serials;
+    lua_getallocf(L, &serials);
+    ((uint64_t *)lua_topointer(L, index))[-1] = ++((Serials *)serials)->last;
 }
 
 void serial_replace(lua_State *L, int index, uint64_t hash) {

@@ -6,9 +6,17 @@
 
 #include "script/vm.h"
 
-// A lua_Alloc whose user data points to a uint64_t, the last serial given.
-void *serial_allocate(void *last_serial, void *block, size_t old_size, size_t size);
-// Only for a state that uses serial_allocate.
+typedef struct Serials {
+    uint64_t last;
+    lua_State *lender; // an empty state, for its allocator: LuaJIT's is much faster than malloc
+    lua_Alloc allocate;
+    void *context;
+} Serials;
+
+// Like luaL_newstate. `serials` outlasts the state, and is then destroyed.
+lua_State *serial_new_state(Serials *serials);
+void serials_destroy(Serials *serials);
+// Only for such a state.
 uint64_t serial_of(lua_State *L, int index);
 // Numbers a table as if it had just been made.
 void serial_renew(lua_State *L, int index);

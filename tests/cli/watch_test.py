@@ -184,6 +184,9 @@ class LateModules(WatchCase):
         function state() return events.fire(), table.concat(events.bag, ",") end
     """
 
+    # A tick's first modules may see a large state, so these use up that allowance.
+    MANY = "for i = 1, 150 do package.preload[i .. ''] = function() end require(i .. '') end "
+
     def test_what_they_add_is_edited_and_not_added_again(self):
         self.watch(self.MAIN, self.FILES)
         self.expect("done10 key,gem")
@@ -210,17 +213,20 @@ class LateModules(WatchCase):
         self.expect("two 0")
 
     def test_a_write_too_deep_in_a_large_state_is_reported(self):
-        self.watch(self.MAIN.replace("--[[first]]", "for i = 1, 3e5 do events.bag[i] = '' end")
+        self.watch(self.MAIN.replace("--[[first]]", self.MANY)
+                   .replace("function moth.load", "for i = 1, 5000 do events.bag[i] = '' end "
+                                                  "function moth.load")
                    .replace('table.concat(events.bag, ",")', "#events.bag"), self.FILES)
-        self.expect("done10 300002")
+        self.expect("done10 5002")
         self.edit('"done"', '"won"', "quests.lua")
-        self.expect("moth: quests.lua: what its top level adds*", "won10 300002")
+        self.expect("moth: quests.lua: what its top level adds*", "won10 5002")
 
     def test_among_very_many_globals(self):
         self.watch("""
-            function moth.load() for i = 1, 3e5 do _G["g" .. i] = i end require "late" score = 7 end
+            for i = 1, 5000 do _G["g" .. i] = i end
+            function moth.load() %s require "late" score = 7 end
             function state() return say(), score, g5 end
-        """, {"late.lua": 'score = 0 function say() return "one" end'})
+        """ % self.MANY, {"late.lua": 'score = 0 function say() return "one" end'})
         self.expect("one 7 5")
         self.edit("one", "two", "late.lua")
         self.expect("two 7 5")
