@@ -6,7 +6,7 @@ local schema = require "schema"
 local world = require "world"
 
 local self, span = host.self, host.profile_span
-local now = span and host.profile_now
+local now = host.profiling and host.profile_now
 local GAME, DRAW_SUMS = schema.LANE.game, schema.LANE.draw_sums
 
 local profile = {}

@@ -18,7 +18,7 @@
 ---@field load_runtime fun(name: string): function
 ---@field where fun(): string?
 ---@field traceback fun(reason: any, thread?: thread): string
----Only under `--profile`
+---@field profiling boolean
 ---@field profile_span fun(lane: integer, category: string, name: string, from: number, to: number, objects?: integer)
 ---Scene
 ---@field locate fun(slots: integer[], count: integer, objects: table)
@@ -40,7 +40,7 @@
 ---@field create_canvas fun(w: integer, h: integer, linear: boolean, repeats: boolean, mipmaps: boolean): userdata, ...
 ---@field write_pixels fun(id: integer, x: integer, y: integer, w: integer, h: integer, bytes: string)
 ---@field draw_into fun(id: integer, draw: function, ...: any): true?
----@field draw_world fun(id: integer, draw_object: function, ...: number): true?
+---@field draw_world fun(draw_object: function, ...: number)
 ---Shapes
 ---@field draw_clipped fun(x: number, y: number, width: number, height: number, draw: function, ...: any)
 ---Sheets and animations

@@ -27,10 +27,8 @@ struct Input {
     Control controls[CONTROL_COUNT];
     ARRAY(Binding) bindings; // by id - 1
     EventList waiting, taken;
-    Point mouse, wheel;
-    Text text;
+    InputFrame frame;
     int64_t tick, text_read_until;
-    bool unfocused, fullscreen_asked;
 };
 
 Input *input_create(void) {
@@ -45,7 +43,7 @@ void input_reset(Input *input) {
     array_free(&input->bindings);
     array_free(&input->waiting);
     array_free(&input->taken);
-    array_free(&input->text);
+    array_free(&input->frame.text);
     *input = (Input){0};
 }
 
@@ -55,9 +53,9 @@ void input_destroy(Input *input) {
 }
 
 void input_push(Input *input, const Event *event) {
-    bool moves_on = event->type == EVENT_MOUSE && input->waiting.count &&
-                    array_last(&input->waiting)->type == EVENT_MOUSE;
-    input->waiting.count -= moves_on;
+    bool coalesces = event->type == EVENT_MOUSE && input->waiting.count &&
+                     array_last(&input->waiting)->type == EVENT_MOUSE;
+    input->waiting.count -= coalesces;
     *array_push(&input->waiting) = *event;
 }
 
@@ -83,7 +81,7 @@ static bool must_wait(const Input *input, const Event *event) {
         return held != control->held && (held ? control->pressed : control->released);
     }
     if (event->type == EVENT_MOUSE &&
-        (event->point.x != input->mouse.x || event->point.y != input->mouse.y))
+        (event->point.x != input->frame.mouse.x || event->point.y != input->frame.mouse.y))
         for (int button = CONTROL_MOUSE; button < CONTROL_PADS; button++)
             if (input->controls[button].pressed)
                 return true;
@@ -94,15 +92,13 @@ static void apply(Input *input, const Event *event) {
     switch (event->type) {
     case EVENT_CONTROL: set_control(&input->controls[event->control], event->value); break;
     case EVENT_REPEAT: input->controls[event->control].repeated = true; break;
-    case EVENT_MOUSE: input->mouse = event->point; break;
-    case EVENT_WHEEL:
-        input->wheel = (Point){input->wheel.x + event->point.x, input->wheel.y + event->point.y};
-        break;
-    case EVENT_TEXT: text_append(&input->text, event->text, strlen(event->text)); break;
-    case EVENT_FULLSCREEN: input->fullscreen_asked = !input->fullscreen_asked; break;
+    case EVENT_MOUSE: input->frame.mouse = event->point; break;
+    case EVENT_WHEEL: input->frame.wheel = point_along(input->frame.wheel, event->point, 1); break;
+    case EVENT_TEXT: text_append(&input->frame.text, event->text, strlen(event->text)); break;
+    case EVENT_FULLSCREEN: input->frame.fullscreen_asked = !input->frame.fullscreen_asked; break;
     case EVENT_FOCUS:
-        input->unfocused = !event->value;
-        for (int i = 0; input->unfocused && i < CONTROL_COUNT; i++)
+        input->frame.unfocused = !event->value;
+        for (int i = 0; input->frame.unfocused && i < CONTROL_COUNT; i++)
             set_control(&input->controls[i], 0);
         break;
     default: break;
@@ -113,9 +109,9 @@ const EventList *input_take(Input *input) {
     for (int i = 0; input->taken.count && i < CONTROL_COUNT; i++)
         input->controls[i].pressed = input->controls[i].released = input->controls[i].repeated = 0;
     input->tick++;
-    input->wheel = (Point){0, 0};
-    input->fullscreen_asked = false;
-    input->text.count = input->taken.count = 0;
+    input->frame.wheel = (Point){0, 0};
+    input->frame.fullscreen_asked = false;
+    input->frame.text.count = input->taken.count = 0;
 
     EventList *waiting = &input->waiting;
     size_t count = 0;
@@ -148,18 +144,18 @@ void input_repeat_held(Input *input, double tick_rate, bool keys_too) {
 
 void input_condense(Input *input) {
     Input after = *input;
-    after.fullscreen_asked = false;
+    after.frame.fullscreen_asked = false;
     EventList *waiting = &input->waiting;
     for (size_t i = 0; i < waiting->count; i++)
         if (waiting->items[i].type != EVENT_TEXT)
             apply(&after, &waiting->items[i]);
     waiting->count = 0;
-    if (after.unfocused != input->unfocused)
-        input_push(input, &(Event){EVENT_FOCUS, .value = !after.unfocused});
-    if (after.fullscreen_asked)
+    if (after.frame.unfocused != input->frame.unfocused)
+        input_push(input, &(Event){EVENT_FOCUS, .value = !after.frame.unfocused});
+    if (after.frame.fullscreen_asked)
         input_push(input, &(Event){.type = EVENT_FULLSCREEN});
-    if (after.mouse.x != input->mouse.x || after.mouse.y != input->mouse.y)
-        input_push(input, &(Event){EVENT_MOUSE, .point = after.mouse});
+    if (after.frame.mouse.x != input->frame.mouse.x || after.frame.mouse.y != input->frame.mouse.y)
+        input_push(input, &(Event){EVENT_MOUSE, .point = after.frame.mouse});
     for (int i = 0; i < CONTROL_COUNT; i++)
         if (after.controls[i].value != input->controls[i].value)
             input_push(input,
@@ -240,50 +236,28 @@ int input_first_control(const Input *input, int id) {
     return binding->controls.count ? binding->controls.items[0] : -1;
 }
 
-// All of a name's controls as one. It is released when the last of them is.
-static Control combined(const Input *input, int id) {
+// A name is released when the last of its controls is.
+ButtonState input_state(const Input *input, int id) {
     const Binding *binding = &input->bindings.items[id - 1];
-    Control all = {0};
+    ButtonState all = {0};
     bool still_held = false;
     for (size_t i = 0; i < binding->controls.count; i++) {
-        int number = binding->controls.items[i];
-        const Control *control = &input->controls[number];
-        int value = control->pressed && !control->held ? CONTROL_FULL : control->value;
-        all.value = MAX(all.value, value);
-        all.held |= control->held;
+        const Control *control = &input->controls[binding->controls.items[i]];
+        double amount =
+            control->pressed && !control->held ? 1 : (double)control->value / CONTROL_FULL;
+        all.amount = MAX(all.amount, amount);
+        all.down |= control->held || control->pressed;
         all.pressed |= control->pressed;
         all.released |= control->released;
-        all.repeated |= control->repeated;
+        all.repeated |= control->repeated || control->pressed;
         still_held |= control->held && !control->pressed;
     }
     all.released &= !still_held;
     return all;
 }
 
-bool input_down(const Input *input, int id) {
-    Control control = combined(input, id);
-    return control.held || control.pressed;
-}
-
-bool input_pressed(const Input *input, int id) {
-    return combined(input, id).pressed;
-}
-
-bool input_released(const Input *input, int id) {
-    return combined(input, id).released;
-}
-
-bool input_repeated(const Input *input, int id) {
-    Control control = combined(input, id);
-    return control.pressed || control.repeated;
-}
-
-double input_amount(const Input *input, int id) {
-    return (double)combined(input, id).value / CONTROL_FULL;
-}
-
 bool input_consume(Input *input, int id) {
-    bool pressed = input_pressed(input, id);
+    bool pressed = input_state(input, id).pressed;
     const Binding *binding = &input->bindings.items[id - 1];
     for (size_t i = 0; i < binding->controls.count; i++) {
         Control *control = &input->controls[binding->controls.items[i]];
@@ -302,16 +276,8 @@ ControlName input_any_pressed(const Input *input) {
     return name;
 }
 
-Point input_mouse(const Input *input) {
-    return input->mouse;
-}
-
-Point input_wheel(const Input *input) {
-    return input->wheel;
-}
-
-const char *input_text(const Input *input) {
-    return text_string(&input->text);
+const InputFrame *input_frame(const Input *input) {
+    return &input->frame;
 }
 
 void input_note_text_read(Input *input) {
@@ -320,12 +286,4 @@ void input_note_text_read(Input *input) {
 
 bool input_reads_text(const Input *input) {
     return input->tick < input->text_read_until;
-}
-
-bool input_focused(const Input *input) {
-    return !input->unfocused;
-}
-
-bool input_fullscreen_asked(const Input *input) {
-    return input->fullscreen_asked;
 }

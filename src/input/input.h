@@ -8,6 +8,22 @@
 typedef struct Input Input;
 typedef ARRAY(Event) EventList;
 
+// Of all the controls that a name stands for, as one.
+typedef struct ButtonState {
+    bool down; // a tap that starts and ends within one tick is down for that tick
+    bool pressed, released;
+    bool repeated; // pressed, or held long enough to repeat
+    double amount; // from 0 to 1
+} ButtonState;
+
+// What a tick sees besides its controls.
+typedef struct InputFrame {
+    Point mouse, wheel;
+    Text text;
+    bool unfocused;
+    bool fullscreen_asked; // the player asked to go into or out of fullscreen
+} InputFrame;
+
 Input *input_create(void);
 void input_destroy(Input *input);
 // Back to how it was created, without actions.
@@ -43,22 +59,9 @@ bool input_has_id(const Input *input, double id);
 // The first control that the name stands for, or -1.
 int input_first_control(const Input *input, int id);
 
-// A tap that starts and ends within one tick is down for that tick.
-bool input_down(const Input *input, int id);
-bool input_pressed(const Input *input, int id);
-bool input_released(const Input *input, int id);
-// Pressed, or held long enough to repeat.
-bool input_repeated(const Input *input, int id);
-// From 0 to 1.
-double input_amount(const Input *input, int id);
+ButtonState input_state(const Input *input, int id);
 // Hides a press from the rest of the tick, and says whether there was one.
 bool input_consume(Input *input, int id);
 // The first key or button that was pressed and not consumed. Empty if there is none.
 ControlName input_any_pressed(const Input *input);
-
-Point input_mouse(const Input *input);
-Point input_wheel(const Input *input);
-const char *input_text(const Input *input);
-bool input_focused(const Input *input);
-// Whether the player asked, in this tick, to go into or out of fullscreen.
-bool input_fullscreen_asked(const Input *input);
+const InputFrame *input_frame(const Input *input);

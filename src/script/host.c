@@ -5,10 +5,12 @@ void host_add(lua_State *L, Host *host, const luaL_Reg *functions) {
     luaL_setfuncs(L, functions, 1);
 }
 
-void host_add_handle(lua_State *L, Host *host, const char *name, lua_CFunction release) {
-    luaL_newmetatable(L, name);
-    host_add(L, host, (luaL_Reg[]){{"__gc", release}, {0}});
-    lua_pop(L, 1);
+void *host_push_handle(lua_State *L, size_t size, const char *type, lua_CFunction release) {
+    void *handle = memset(lua_newuserdata(L, size), 0, size);
+    if (luaL_newmetatable(L, type))
+        host_add(L, host_of(L), (luaL_Reg[]){{"__gc", release}, {0}});
+    lua_setmetatable(L, -2);
+    return handle;
 }
 
 int host_return_error(lua_State *L) {

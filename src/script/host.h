@@ -18,6 +18,7 @@ typedef struct Host {
     struct Audio *audio;
     struct Bodies *bodies;
     Saves *saves;
+    struct TargetScope *target_scope; // of the innermost canvas that is being drawn into
     ARRAY(int32_t) tables; // by slot, in cache lines from `first_table`; only ever to prefetch
     const char *first_table;
     uint64_t seed, ticks;
@@ -56,31 +57,19 @@ static inline Host *host_of(lua_State *L) {
     return lua_touserdata(L, lua_upvalueindex(1));
 }
 
-// Each adds its functions to the `host` table, which is on top of the stack.
-void bind_assets(lua_State *L, Host *host);
-void bind_canvas(lua_State *L, Host *host);
-void bind_audio(lua_State *L, Host *host);
-void bind_collision(lua_State *L, Host *host);
-void bind_input(lua_State *L, Host *host);
-void bind_json(lua_State *L, Host *host);
-void bind_maps(lua_State *L, Host *host);
-void bind_order(lua_State *L, Host *host);
-void bind_particles(lua_State *L, Host *host);
-void bind_profile(lua_State *L, Host *host);
-void bind_saves(lua_State *L, Host *host);
-void bind_scene(lua_State *L, Host *host);
-void bind_shapes(lua_State *L, Host *host);
-void bind_sheets(lua_State *L, Host *host);
-void bind_system(lua_State *L, Host *host);
-void bind_test(lua_State *L, Host *host);
-void bind_text(lua_State *L, Host *host);
-void bind_utf8(lua_State *L, Host *host);
-void bind_watch(lua_State *L, Host *host);
+// The functions of the `host` table, each list from its file in bind/. They end with a NULL name.
+extern const luaL_Reg ASSET_BINDINGS[], AUDIO_BINDINGS[], CANVAS_BINDINGS[], COLLISION_BINDINGS[],
+    INPUT_BINDINGS[], JSON_BINDINGS[], MAP_BINDINGS[], ORDER_BINDINGS[], PARTICLE_BINDINGS[],
+    SAVE_BINDINGS[], SCENE_BINDINGS[], SHAPE_BINDINGS[], SHEET_BINDINGS[], SYSTEM_BINDINGS[],
+    TEST_BINDINGS[], TEXT_BINDINGS[], WATCH_BINDINGS[];
+#define BINDING(function)                                                                          \
+    { #function, function }
 
-// `functions` ends with a NULL name.
+// Sets them in the table on top of the stack.
 void host_add(lua_State *L, Host *host, const luaL_Reg *functions);
-// Makes the metatable `name`, for userdata that `release` is given when it is collected.
-void host_add_handle(lua_State *L, Host *host, const char *name, lua_CFunction release);
+// Pushes zeroed userdata, which `release` is given when it is collected; each `type` has one. Make
+// it before what it is to own, so that nothing can raise while that has no owner.
+void *host_push_handle(lua_State *L, size_t size, const char *type, lua_CFunction release);
 
 // Adds the fast bindings of the schema. Each is a function `fast_NAME`, to which Lua passes
 // `host.self` first. LuaJIT calls it through the FFI, so it must not touch the Lua state or raise.

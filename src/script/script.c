@@ -143,24 +143,39 @@ static void push_host_table(lua_State *L, Host *host, const Opening *opening) {
     vm_set_number(L, "max_depth", SCENE_MAX_DEPTH);
     vm_set_boolean(L, "pixel_art", setup->config->pixel_art);
     vm_set_boolean(L, "repeatable", setup->repeatable);
+    vm_set_boolean(L, "watching", setup->watching);
+    vm_set_boolean(L, "profiling", setup->profile != NULL);
     vm_set_string(L, "trusted_folder", setup->trusted ? files_root() : NULL);
     vm_set_string(L, "title", setup->config->title);
     host_push_strings(L, opening->arguments.items, opening->arguments.count);
     lua_setfield(L, -2, "arguments");
+    luaopen_utf8(L);
+    lua_setfield(L, -2, "utf8");
 
-    host_add(L, host,
-             (luaL_Reg[]){{"load_runtime", load_runtime},
-                          {"where", traceback_where},
-                          {"traceback", traceback_describe},
-                          {0}});
-    void (*const binders[])(lua_State *, Host *) = {
-        bind_assets, bind_audio,     bind_canvas,    bind_input,   bind_json,
-        bind_maps,   bind_order,     bind_saves,     bind_scene,   bind_system,
-        bind_test,   bind_utf8,      bind_particles, bind_sheets,  bind_shapes,
-        bind_text,   bind_collision, bind_watch,     bind_profile,
+    static const luaL_Reg OWN[] = {
+        BINDING(load_runtime), {"where", traceback_where}, {"traceback", traceback_describe}, {0}};
+    static const luaL_Reg *const LISTS[] = {
+        OWN,
+        ASSET_BINDINGS,
+        AUDIO_BINDINGS,
+        CANVAS_BINDINGS,
+        COLLISION_BINDINGS,
+        INPUT_BINDINGS,
+        JSON_BINDINGS,
+        MAP_BINDINGS,
+        ORDER_BINDINGS,
+        PARTICLE_BINDINGS,
+        SAVE_BINDINGS,
+        SCENE_BINDINGS,
+        SHAPE_BINDINGS,
+        SHEET_BINDINGS,
+        SYSTEM_BINDINGS,
+        TEST_BINDINGS,
+        TEXT_BINDINGS,
+        WATCH_BINDINGS,
     };
-    for (size_t i = 0; i < COUNT_OF(binders); i++)
-        binders[i](L, host);
+    for (size_t i = 0; i < COUNT_OF(LISTS); i++)
+        host_add(L, host, LISTS[i]);
 }
 
 static int start_runtime(lua_State *L) {

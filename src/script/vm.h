@@ -4,13 +4,15 @@
 #include <lauxlib.h>
 #include <lua.h>
 #include <lualib.h>
-#include <stdbool.h>
+
+#include "base/geometry.h"
 
 #if LUA_VERSION_NUM == 501
 #include <luajit.h>
 #define VM_IS_LUAJIT 1
 #define VM_NAME LUAJIT_VERSION
 #define lua_rawlen lua_objlen
+int luaopen_utf8(lua_State *L);
 #else
 #define VM_IS_LUAJIT 0
 #define VM_NAME LUA_RELEASE
@@ -23,6 +25,18 @@ static inline void vm_push_number(lua_State *L, double number) {
         lua_pushinteger(L, (lua_Integer)number);
     else
         lua_pushnumber(L, number);
+}
+
+// Pushes x and y, never -0, and returns 2.
+static inline int vm_push_point(lua_State *L, Point point) {
+    vm_push_number(L, point.x + 0.0);
+    vm_push_number(L, point.y + 0.0);
+    return 2;
+}
+
+// From the two numbers at `index` and after it.
+static inline Point vm_point(lua_State *L, int index) {
+    return (Point){lua_tonumber(L, index), lua_tonumber(L, index + 1)};
 }
 
 // Calls the function at `predicate` with the value at `index`. Both count from the bottom.

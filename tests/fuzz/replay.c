@@ -8,7 +8,8 @@ static void play(Replay *replay) {
     for (int64_t tick = 0; tick <= replay_last_tick(replay); tick++) {
         replay_feed(replay, tick, input);
         input_take(input);
-        REQUIRE(isfinite(input_mouse(input).x + input_wheel(input).y) && input_text(input));
+        REQUIRE(isfinite(input_frame(input)->mouse.x + input_frame(input)->wheel.y) &&
+                text_string(&input_frame(input)->text));
         replay_verify(replay, tick, 0, false, &error);
     }
     input_destroy(input);

@@ -24,7 +24,7 @@ void fuzz(const Text *file) {
     lua_call(L, 0, 0);
     REQUIRE(luaL_loadstring(L, ROUND_TRIP) == 0);
     lua_newtable(L);
-    bind_saves(L, &host);
+    host_add(L, &host, SAVE_BINDINGS);
     REQUIRE(lua_pcall(L, 1, 0, 0) == 0);
     lua_close(L);
     array_free(&save);

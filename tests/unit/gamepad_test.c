@@ -62,8 +62,8 @@ static int id_of(Rig rig, const char *name) {
 static void assert_is_pad(Rig rig, SDL_Joystick *joystick, const char *button_a) {
     SDL_JoystickSetVirtualButton(joystick, SDL_CONTROLLER_BUTTON_A, SDL_PRESSED);
     tick(rig);
-    assert_true(input_pressed(rig.input, id_of(rig, button_a)));
-    assert_true(input_pressed(rig.input, id_of(rig, "pad_a")));
+    assert_true(input_state(rig.input, id_of(rig, button_a)).pressed);
+    assert_true(input_state(rig.input, id_of(rig, "pad_a")).pressed);
 }
 
 TEST(a_pad_keeps_its_place_while_others_come_and_go) {
@@ -86,15 +86,15 @@ TEST(a_stick_has_a_dead_zone_and_reaches_both_ends) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         SDL_JoystickSetVirtualAxis(joystick, SDL_CONTROLLER_AXIS_LEFTY, cases[i].travel);
         tick(rig);
-        assert_true(input_amount(rig.input, id_of(rig, "pad_lstick_up")) == cases[i].up);
-        assert_true(input_amount(rig.input, id_of(rig, "pad_lstick_down")) == cases[i].down);
+        assert_true(input_state(rig.input, id_of(rig, "pad_lstick_up")).amount == cases[i].up);
+        assert_true(input_state(rig.input, id_of(rig, "pad_lstick_down")).amount == cases[i].down);
     }
     rig_destroy(rig);
 }
 
 static double axis_of(Rig rig, const char *negative, const char *positive) {
-    return input_amount(rig.input, id_of(rig, positive)) -
-           input_amount(rig.input, id_of(rig, negative));
+    return input_state(rig.input, id_of(rig, positive)).amount -
+           input_state(rig.input, id_of(rig, negative)).amount;
 }
 
 TEST(the_dead_zone_is_round) {
@@ -121,8 +121,8 @@ TEST(the_dead_zone_is_round) {
 static void assert_unplugging(Rig rig, int number) {
     const char *const names[] = {"pad_b", "pad_rstick_right"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        assert_int_equal(input_down(rig.input, id_of(rig, names[i])), number == 0);
-        assert_int_equal(input_released(rig.input, id_of(rig, names[i])), number == 1);
+        assert_int_equal(input_state(rig.input, id_of(rig, names[i])).down, number == 0);
+        assert_int_equal(input_state(rig.input, id_of(rig, names[i])).released, number == 1);
     }
 }
 
@@ -182,7 +182,7 @@ TEST(a_key_gives_a_character_where_sdl_sends_no_text) {
         SDL_PushEvent(&press);
     }
     tick(rig);
-    assert_string_equal(input_text(rig.input), "Hé2");
+    assert_string_equal(text_string(&input_frame(rig.input)->text), "Hé2");
     rig_destroy(rig);
 }
 

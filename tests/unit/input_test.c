@@ -30,9 +30,9 @@ TEST(exactly_one_tick_sees_each_tap_in_frames_of_0_1_and_3_ticks) {
             tap(input, "space");
         for (int ticks = (int[]){0, 1, 3}[random_int(&random, 0, 2)]; ticks > 0; ticks--) {
             input_take(input);
-            presses += input_pressed(input, space);
-            releases += input_released(input, space);
-            assert_int_equal(input_down(input, space), input_pressed(input, space));
+            presses += input_state(input, space).pressed;
+            releases += input_state(input, space).released;
+            assert_int_equal(input_state(input, space).down, input_state(input, space).pressed);
         }
     }
     assert_int_equal(presses, taps);
@@ -49,8 +49,8 @@ TEST(a_click_is_seen_where_it_was_made) {
     input_push(input, &(Event){EVENT_MOUSE, .point = {3, 0}});
     for (int x = 1; x <= 3; x++) {
         input_take(input);
-        assert_int_equal(input_mouse(input).x, x);
-        assert_int_equal(input_pressed(input, id_of(input, "mouse_left")), x < 3);
+        assert_int_equal(input_frame(input)->mouse.x, x);
+        assert_int_equal(input_state(input, id_of(input, "mouse_left")).pressed, x < 3);
     }
     input_destroy(input);
 }
@@ -65,8 +65,8 @@ TEST(losing_focus_releases_all_that_was_held) {
     for (int tick = 0; tick < 2; tick++) {
         input_take(input);
         for (size_t i = 0; i < COUNT_OF(names); i++) {
-            assert_false(input_down(input, id_of(input, names[i])));
-            assert_int_equal(input_released(input, id_of(input, names[i])), tick == 0);
+            assert_false(input_state(input, id_of(input, names[i])).down);
+            assert_int_equal(input_state(input, id_of(input, names[i])).released, tick == 0);
         }
     }
     input_destroy(input);
@@ -81,10 +81,10 @@ TEST(an_action_is_released_with_the_last_of_its_keys) {
     input_take(input);
     set(input, "a", 0);
     input_take(input);
-    assert_true(input_down(input, jump) && !input_released(input, jump));
+    assert_true(input_state(input, jump).down && !input_state(input, jump).released);
     set(input, "b", 0);
     input_take(input);
-    assert_true(!input_down(input, jump) && input_released(input, jump));
+    assert_true(!input_state(input, jump).down && input_state(input, jump).released);
     input_destroy(input);
 }
 
@@ -94,7 +94,7 @@ TEST(a_stick_that_trembles_at_half_way_presses_once) {
     for (int tick = 0; tick < 20; tick++) {
         set(input, "pad_lstick_up", CONTROL_FULL / 2 + (tick % 2 ? 30 : -30));
         input_take(input);
-        presses += input_pressed(input, id_of(input, "pad_lstick_up"));
+        presses += input_state(input, id_of(input, "pad_lstick_up")).pressed;
     }
     assert_int_equal(presses, 1);
     input_destroy(input);
@@ -126,12 +126,12 @@ TEST(after_a_pause_one_tick_sees_what_is_held_and_no_taps) {
         input_take(input);
         for (size_t i = 0; i < COUNT_OF(names); i++) {
             int id = id_of(input, names[i]);
-            assert_int_equal(input_down(input, id), held[i]);
-            assert_int_equal(input_pressed(input, id), held[i] && !before[i]);
-            assert_int_equal(input_released(input, id), !held[i] && before[i]);
+            assert_int_equal(input_state(input, id).down, held[i]);
+            assert_int_equal(input_state(input, id).pressed, held[i] && !before[i]);
+            assert_int_equal(input_state(input, id).released, !held[i] && before[i]);
         }
-        assert_true(input_mouse(input).x == pause && input_focused(input));
-        assert_string_equal(input_text(input), "");
+        assert_true(input_frame(input)->mouse.x == pause && !input_frame(input)->unfocused);
+        assert_string_equal(text_string(&input_frame(input)->text), "");
         assert_int_equal(input_take(input)->count, 0);
     }
     input_destroy(input);

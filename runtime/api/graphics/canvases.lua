@@ -112,7 +112,8 @@ function Canvas:draw_world(view)
       camera.preview()
     end
   end
-  check_depth(host.draw_world(id, world.draw_object, x, y, zoom, rotation, least, most), "canvas:draw_world")
+  local drawn = host.draw_into(id, host.draw_world, world.draw_object, x, y, zoom, rotation, least, most)
+  check_depth(drawn, "canvas:draw_world")
 end
 
 ---@param value any

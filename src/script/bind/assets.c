@@ -8,8 +8,6 @@
 #include "script/host.h"
 #include "script/traceback.h"
 
-#define IMAGE_HANDLE "moth.image"
-
 static const char *check_path(lua_State *L, int index) {
     size_t size;
     const char *path = luaL_checklstring(L, index, &size);
@@ -47,12 +45,8 @@ static int release_image(lua_State *L) {
     return 0;
 }
 
-// Made before the image, so that nothing can raise while the image has no owner.
 static ImageId *push_handle(lua_State *L) {
-    ImageId *handle = lua_newuserdata(L, sizeof *handle);
-    *handle = 0;
-    luaL_setmetatable(L, IMAGE_HANDLE);
-    return handle;
+    return host_push_handle(L, sizeof(ImageId), "image", release_image);
 }
 
 // The handle holds the image until it is collected.
@@ -70,8 +64,8 @@ static uint16_t flags_at(lua_State *L, int index) {
            (lua_toboolean(L, index + 1) ? SPRITE_REPEAT : 0);
 }
 
-// The collector cannot see the pixels, so it is told of their weight.
-static int return_heavy_image(lua_State *L, ImageId id, bool mipmaps) {
+// The collector cannot see the pixels, so it is told of their size.
+static int return_new_image(lua_State *L, ImageId id, bool mipmaps) {
     Images *images = host_of(L)->script->images;
     images_set_mipmaps(images, id, mipmaps);
     Rect rect = images_table(images)[id].region.rect;
@@ -95,7 +89,7 @@ static int load_image(lua_State *L) {
     *handle = images_load_as(script->images, path, flags_at(L, 2), decoding, &script->error);
     if (!*handle)
         return host_return_error(L);
-    return return_heavy_image(L, *handle, lua_toboolean(L, 4));
+    return return_new_image(L, *handle, lua_toboolean(L, 4));
 }
 
 // (width, height, linear, repeats, mipmaps) gives the same as load_image.
@@ -103,7 +97,7 @@ static int create_canvas(lua_State *L) {
     Size size = {(int)lua_tonumber(L, 1), (int)lua_tonumber(L, 2)};
     ImageId *handle = push_handle(L);
     *handle = canvas_create(host_of(L)->script->images, size, flags_at(L, 3));
-    return return_heavy_image(L, *handle, lua_toboolean(L, 5));
+    return return_new_image(L, *handle, lua_toboolean(L, 5));
 }
 
 // (id, x, y, width, height) gives the same as load_image.
@@ -119,13 +113,7 @@ static int image_size(lua_State *L) {
     return return_image(L, (ImageId)lua_tonumber(L, 1)) - 2;
 }
 
-void bind_assets(lua_State *L, Host *host) {
-    host_add_handle(L, host, IMAGE_HANDLE, release_image);
-    static const luaL_Reg FUNCTIONS[] = {
-        {"clean_path", clean_path},       {"read_file", read_file},
-        {"file_exists", file_exists},     {"load_image", load_image},
-        {"create_canvas", create_canvas}, {"cut_image", cut_image},
-        {"image_size", image_size},       {0},
-    };
-    host_add(L, host, FUNCTIONS);
-}
+const luaL_Reg ASSET_BINDINGS[] = {
+    BINDING(clean_path),    BINDING(read_file), BINDING(file_exists), BINDING(load_image),
+    BINDING(create_canvas), BINDING(cut_image), BINDING(image_size),  {0},
+};

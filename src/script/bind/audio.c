@@ -2,8 +2,6 @@
 #include "audio/audio.h"
 #include "script/host.h"
 
-#define CLIP_HANDLE "moth.sound"
-
 static int release_clip(lua_State *L) {
     clip_release(*(SoundClip **)lua_touserdata(L, 1));
     return 0;
@@ -12,13 +10,11 @@ static int release_clip(lua_State *L) {
 // (path) gives handle, seconds, loop start, loop end.
 static int load_sound(lua_State *L) {
     const char *path = luaL_checkstring(L, 1);
-    SoundClip **handle = lua_newuserdata(L, sizeof(SoundClip *));
-    *handle = NULL;
-    luaL_setmetatable(L, CLIP_HANDLE);
+    SoundClip **handle = host_push_handle(L, sizeof(SoundClip *), "sound", release_clip);
     const SoundClip *clip = *handle = clip_load(path, &host_of(L)->script->error);
     if (!clip)
         return host_return_error(L);
-    // The collector cannot see the samples, so it is told of their weight.
+    // The collector cannot see the samples, so it is told of their size.
     size_t bytes = clip->decoded_frames * clip->format.channels * sizeof(float) + clip->file.count;
     lua_gc(L, LUA_GCSTEP, (int)(bytes / 1024) + 1);
     vm_push_number(L, (double)clip->format.frames / clip->format.rate);
@@ -109,14 +105,6 @@ static int read_samples(lua_State *L) {
     return 2;
 }
 
-void bind_audio(lua_State *L, Host *host) {
-    host_add_handle(L, host, CLIP_HANDLE, release_clip);
-    static const luaL_Reg FUNCTIONS[] = {
-        {"load_sound", load_sound},
-        {"start_voice", start_voice},
-        {"read_loudness", read_loudness},
-        {"read_samples", read_samples},
-        {0},
-    };
-    host_add(L, host, FUNCTIONS);
-}
+const luaL_Reg AUDIO_BINDINGS[] = {
+    BINDING(load_sound), BINDING(start_voice), BINDING(read_loudness), BINDING(read_samples), {0},
+};

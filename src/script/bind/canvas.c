@@ -46,26 +46,24 @@ static int write_pixels(lua_State *L) {
     return 0;
 }
 
-// Calls the function below the top `arguments` values with the context on the canvas of argument 1.
-// The context is back before an error goes on, and a coroutine cannot yield across the call.
-static int call_on_canvas(lua_State *L, TargetScope *scope, int arguments) {
+// (id, function, ...) calls the function with the draw context on the canvas, or gives nothing when
+// canvases are nested too deeply. The context is back before an error goes on, and a coroutine
+// cannot yield across the call.
+static int draw_into(lua_State *L) {
     Host *host = host_of(L);
-    if (!target_scope_begin(host->scene, (ImageId)lua_tonumber(L, 1), scope))
+    TargetScope scope, *outer = host->target_scope;
+    if (!target_scope_begin(host->scene, (ImageId)lua_tonumber(L, 1), &scope))
         return 0;
+    host->target_scope = &scope;
     host->script->calls++;
-    int status = lua_pcall(L, arguments, 0, 0);
+    int status = lua_pcall(L, lua_gettop(L) - 2, 0, 0);
     host->script->calls--;
-    target_scope_end(host->scene, scope);
+    host->target_scope = outer;
+    target_scope_end(host->scene, &scope);
     if (status != 0)
         return lua_error(L);
     lua_pushboolean(L, true);
     return 1;
-}
-
-// (id, function, ...) gives nothing when canvases are nested too deeply.
-static int draw_into(lua_State *L) {
-    TargetScope scope;
-    return call_on_canvas(L, &scope, lua_gettop(L) - 2);
 }
 
 static void draw_object(void *L, Slot slot) {
@@ -74,29 +72,13 @@ static void draw_object(void *L, Slot slot) {
     lua_call(L, 1, 0);
 }
 
-// (draw_object, x, y, zoom, rotation, least_layer, most_layer, aside)
-static int walk_world(lua_State *L) {
-    Camera camera = {
-        {lua_tonumber(L, 2), lua_tonumber(L, 3)}, lua_tonumber(L, 4), lua_tonumber(L, 5)};
-    target_scope_draw_world(host_of(L)->scene, lua_touserdata(L, 8), camera,
+// (draw_object, x, y, zoom, rotation, min_layer, max_layer), called by draw_into.
+static int draw_world(lua_State *L) {
+    Camera camera = {vm_point(L, 2), lua_tonumber(L, 4), lua_tonumber(L, 5)};
+    target_scope_draw_world(host_of(L)->scene, host_of(L)->target_scope, camera,
                             (float)lua_tonumber(L, 6), (float)lua_tonumber(L, 7), draw_object, L);
     return 0;
 }
 
-// (id, draw_object, x, y, zoom, rotation, least_layer, most_layer) gives the same as draw_into.
-static int draw_world(lua_State *L) {
-    TargetScope scope;
-    lua_pushlightuserdata(L, &scope);
-    lua_pushvalue(L, lua_upvalueindex(2));
-    lua_insert(L, 2);
-    return call_on_canvas(L, &scope, 8);
-}
-
-void bind_canvas(lua_State *L, Host *host) {
-    host_add(L, host, (luaL_Reg[]){{"write_pixels", write_pixels}, {"draw_into", draw_into}, {0}});
-    lua_pushlightuserdata(L, host);
-    lua_pushlightuserdata(L, host);
-    lua_pushcclosure(L, walk_world, 1);
-    lua_pushcclosure(L, draw_world, 2);
-    lua_setfield(L, -2, "draw_world");
-}
+const luaL_Reg CANVAS_BINDINGS[] = {
+    BINDING(write_pixels), BINDING(draw_into), BINDING(draw_world), {0}};

@@ -84,16 +84,16 @@ void fast_remove_body(Host *host, Slot slot) {
     body_remove(host->bodies->collision, slot);
 }
 
-static void jump_family(const Host *host, Slot slot, Slot top, int depth) {
+static void jump_subtree(const Host *host, Slot slot, Slot top, int depth) {
     body_jump(host->bodies->collision, slot);
     for (Slot child = scene_first_child(host->scene, slot); child && depth < SCENE_MAX_DEPTH;
          child = scene_next_child(host->scene, child))
         if (child != top) // a cycle is reported later
-            jump_family(host, child, top, depth + 1);
+            jump_subtree(host, child, top, depth + 1);
 }
 
 void fast_jump_body(Host *host, Slot slot) {
-    jump_family(host, slot, slot, 0);
+    jump_subtree(host, slot, slot, 0);
 }
 
 // The short way, for a body that has a size and no bodies below it. Its parent must have been
@@ -118,11 +118,11 @@ static void fit_picture(const Host *host, Slot slot, Point origin) {
 }
 
 static void fit_map(const Host *host, Slot slot, Terrain *terrain, Affine to_world) {
-    const MapComponent *part =
+    const MapComponent *shown =
         (const MapComponent *)scene_component(host->scene, slot, COMPONENT_MAP);
-    if (part) {
+    if (shown) {
         Shape shape = scene_shape_of(host->scene, slot);
-        to_world.origin = affine_apply(&to_world, map_corner(&part->map->model, &shape));
+        to_world.origin = affine_apply(&to_world, map_corner(&shown->map->model, &shape));
     }
     tiles_place(terrain, to_world);
 }
@@ -262,6 +262,4 @@ Slot fast_query_ray(Host *host, double x, double y, double end_x, double end_y, 
     return hit.body;
 }
 
-void bind_collision(lua_State *L, Host *host) {
-    host_add(L, host, (luaL_Reg[]){{"tile_body", tile_body}, {0}});
-}
+const luaL_Reg COLLISION_BINDINGS[] = {BINDING(tile_body), {0}};

@@ -11,24 +11,25 @@ double fast_input_state(Host *host, double id, InputQuestion question) {
     if (!input_has_id(input, id))
         return 0;
     input_note_read(input, (int)id);
+    ButtonState state = input_state(input, (int)id);
     switch (question) {
-    case ASK_DOWN: return input_down(input, (int)id);
-    case ASK_PRESSED: return input_pressed(input, (int)id);
-    case ASK_RELEASED: return input_released(input, (int)id);
-    case ASK_REPEATED: return input_repeated(input, (int)id);
+    case ASK_DOWN: return state.down;
+    case ASK_PRESSED: return state.pressed;
+    case ASK_RELEASED: return state.released;
+    case ASK_REPEATED: return state.repeated;
     case ASK_CONSUME: return input_consume(input, (int)id);
-    default: return input_amount(input, (int)id);
+    default: return state.amount;
     }
 }
 
 double fast_pointer(Host *host, PointerAxis which) {
-    Point point = which == AXIS_MOUSE_X || which == AXIS_MOUSE_Y ? input_mouse(input_of(host))
-                                                                 : input_wheel(input_of(host));
+    const InputFrame *frame = input_frame(input_of(host));
+    Point point = which == AXIS_MOUSE_X || which == AXIS_MOUSE_Y ? frame->mouse : frame->wheel;
     return which == AXIS_MOUSE_X || which == AXIS_WHEEL_X ? point.x : point.y;
 }
 
 bool fast_focused(Host *host) {
-    return input_focused(input_of(host));
+    return !input_frame(input_of(host))->unfocused;
 }
 
 static int find_input(lua_State *L) {
@@ -57,15 +58,10 @@ static int any_pressed(lua_State *L) {
 
 static int typed_text(lua_State *L) {
     input_note_text_read(input_of(host_of(L)));
-    lua_pushstring(L, input_text(input_of(host_of(L))));
+    lua_pushstring(L, text_string(&input_frame(input_of(host_of(L)))->text));
     return 1;
 }
 
-void bind_input(lua_State *L, Host *host) {
-    static const luaL_Reg FUNCTIONS[] = {{"find_input", find_input},
-                                         {"bind_action", bind_action},
-                                         {"any_pressed", any_pressed},
-                                         {"typed_text", typed_text},
-                                         {0}};
-    host_add(L, host, FUNCTIONS);
-}
+const luaL_Reg INPUT_BINDINGS[] = {
+    BINDING(find_input), BINDING(bind_action), BINDING(any_pressed), BINDING(typed_text), {0},
+};

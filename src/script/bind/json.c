@@ -124,7 +124,4 @@ static int encode_json(lua_State *L) {
     return 1;
 }
 
-void bind_json(lua_State *L, Host *host) {
-    host_add(L, host,
-             (luaL_Reg[]){{"decode_json", decode_json}, {"encode_json", encode_json}, {0}});
-}
+const luaL_Reg JSON_BINDINGS[] = {BINDING(decode_json), BINDING(encode_json), {0}};

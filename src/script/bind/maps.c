@@ -4,8 +4,6 @@
 #include "script/bodies.h"
 #include "script/map_tables.h"
 
-#define MAP_HANDLE "moth.map"
-
 static SceneMap *map_at(const Host *host, double id) {
     return host->script->maps.items[(size_t)id];
 }
@@ -23,7 +21,7 @@ static int release_map(lua_State *L) {
     return 0;
 }
 
-static int enrol(Script *script, SceneMap *map) {
+static int register_map(Script *script, SceneMap *map) {
     size_t id = 0;
     while (id < script->maps.count && script->maps.items[id])
         id++;
@@ -33,7 +31,7 @@ static int enrol(Script *script, SceneMap *map) {
     return (int)id;
 }
 
-// The collector cannot see the map or its pictures, so it is told of their weight.
+// The collector cannot see the map or its pictures, so it is told of their size.
 static int kilobytes_of(const TileMap *map) {
     double bytes = 0;
     for (size_t i = 0; i < map->tiles.count; i++)
@@ -59,13 +57,12 @@ static int load_map(lua_State *L) {
                         .exists = files_exists,
                         .list = files_list};
     MapOptions options = {lua_toboolean(L, 4), lua_toboolean(L, 5)};
-    int *handle = lua_newuserdata(L, sizeof *handle);
+    int *handle = host_push_handle(L, sizeof *handle, "map", release_map);
     *handle = -1;
-    luaL_setmetatable(L, MAP_HANDLE);
     SceneMap *map = scene_map_load(script->images, source, options, &script->error);
     if (!map)
         return host_return_error(L);
-    *handle = enrol(script, map);
+    *handle = register_map(script, map);
     for (size_t i = 0; i < map->model.warnings.count; i++)
         report("%s: %s", source.path, map->model.warnings.items[i]);
     lua_gc(L, LUA_GCSTEP, kilobytes_of(&map->model));
@@ -145,7 +142,7 @@ static int map_convert(lua_State *L) {
     const TileGrid *grid = index < 0 ? &map->grid : &map->layers.items[index].grid;
     Affine to_map =
         index < 0 ? AFFINE_IDENTITY : tilemap_layer_to_map(map, &map->layers.items[index]);
-    Point point = {lua_tonumber(L, 3), lua_tonumber(L, 4)};
+    Point point = vm_point(L, 3);
     if (lua_toboolean(L, 5)) {
         point = tile_grid_cell_at(grid, (Point){(point.x - to_map.origin.x) / to_map.x_axis.x,
                                                 (point.y - to_map.origin.y) / to_map.y_axis.y});
@@ -154,9 +151,7 @@ static int map_convert(lua_State *L) {
         point = affine_apply(&to_map, (Point){corner.x + grid->cell.width / 2.0,
                                               corner.y + grid->cell.height / 2.0});
     }
-    vm_push_number(L, point.x + 0.0); // never -0
-    vm_push_number(L, point.y + 0.0);
-    return 2;
+    return vm_push_point(L, point);
 }
 
 // (map, layer, field, value) sets one number of a layer's style, unless `value` is nil, and gives
@@ -182,14 +177,6 @@ static int map_style(lua_State *L) {
     return 1;
 }
 
-void bind_maps(lua_State *L, Host *host) {
-    host_add_handle(L, host, MAP_HANDLE, release_map);
-    static const luaL_Reg FUNCTIONS[] = {
-        {"load_map", load_map},
-        {"map_tile", map_tile},
-        {"map_convert", map_convert},
-        {"map_style", map_style},
-        {0},
-    };
-    host_add(L, host, FUNCTIONS);
-}
+const luaL_Reg MAP_BINDINGS[] = {
+    BINDING(load_map), BINDING(map_tile), BINDING(map_convert), BINDING(map_style), {0},
+};

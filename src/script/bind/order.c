@@ -130,13 +130,12 @@ static int sort(lua_State *L) {
     return 0;
 }
 
-void bind_order(lua_State *L, Host *host) {
-    static const luaL_Reg FUNCTIONS[] = {{"list_keys", list_keys},
-                                         {"count_keys_through", count_keys_through},
-                                         {"identify", identify},
-                                         {"renumber", renumber},
-                                         {"check_string", check_string},
-                                         {"sort", sort},
-                                         {0}};
-    host_add(L, host, FUNCTIONS);
-}
+const luaL_Reg ORDER_BINDINGS[] = {
+    BINDING(list_keys),
+    BINDING(count_keys_through),
+    BINDING(identify),
+    BINDING(renumber),
+    BINDING(check_string),
+    BINDING(sort),
+    {0},
+};

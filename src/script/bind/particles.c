@@ -2,9 +2,7 @@
 #include "scene/components/particles.h"
 #include "script/host.h"
 
-#define EFFECT_HANDLE "moth.effect"
-
-// These read the table at index 1, which runtime/api/graphics/particles.lua has checked and filled
+// These read the table at index 1, which emitters.lua has checked and filled
 // in.
 static double number_in(lua_State *L, const char *name) {
     lua_getfield(L, 1, name);
@@ -62,9 +60,8 @@ static int create_effect(lua_State *L) {
         .seeded = number_in(L, "seed") >= 0,
         .seed = (uint64_t)fabs(number_in(L, "seed")),
     };
-    Effect **handle = lua_newuserdata(L, sizeof(Effect *));
+    Effect **handle = host_push_handle(L, sizeof(Effect *), "effect", release_effect);
     *handle = effect_create(host_of(L)->script->images, &options);
-    luaL_setmetatable(L, EFFECT_HANDLE);
     return 1;
 }
 
@@ -97,8 +94,4 @@ bool fast_particles_spent(Host *host, Slot slot) {
     return emitter_is_spent(emitter_of(host, slot));
 }
 
-void bind_particles(lua_State *L, Host *host) {
-    host_add_handle(L, host, EFFECT_HANDLE, release_effect);
-    host_add(L, host,
-             (luaL_Reg[]){{"create_effect", create_effect}, {"start_emitter", start_emitter}, {0}});
-}
+const luaL_Reg PARTICLE_BINDINGS[] = {BINDING(create_effect), BINDING(start_emitter), {0}};

@@ -171,6 +171,4 @@ static int write_save(lua_State *L) {
     return 1;
 }
 
-void bind_saves(lua_State *L, Host *host) {
-    host_add(L, host, (luaL_Reg[]){{"read_save", read_save}, {"write_save", write_save}, {0}});
-}
+const luaL_Reg SAVE_BINDINGS[] = {BINDING(read_save), BINDING(write_save), {0}};

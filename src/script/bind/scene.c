@@ -86,11 +86,11 @@ void fast_teleport(Host *host, Slot slot) {
     scene_teleport(host->scene, slot);
 }
 
-// 0, or the culprit: as it is for a cycle, and negated for too deep a family.
+// 0, or the slot at fault: positive for a cycle, and negative for a hierarchy that is too deep.
 double fast_check_parents(Host *host) {
-    Slot culprit = NO_SLOT;
-    ParentFault fault = scene_check_parents(host->scene, &culprit);
-    return fault == PARENTS_TOO_DEEP ? -(double)culprit : culprit;
+    Slot slot = NO_SLOT;
+    ParentFault fault = scene_check_parents(host->scene, &slot);
+    return fault == PARENTS_TOO_DEEP ? -(double)slot : slot;
 }
 
 Slot fast_first_child(Host *host, Slot slot) {
@@ -150,21 +150,15 @@ static int transform(lua_State *L) {
     Slot slot = (Slot)lua_tonumber(L, 1);
     Affine forward = slot ? scene_to_world(scene, slot) : scene_camera_view(scene),
            chosen = forward;
-    Point point = {lua_tonumber(L, 2), lua_tonumber(L, 3)};
     if (lua_toboolean(L, 4) && !affine_invert(&forward, &chosen))
         chosen = (Affine){0}; // an object of scale 0 has only its origin
-    point = affine_apply(&chosen, point);
-    vm_push_number(L, point.x + 0.0); // never -0
-    vm_push_number(L, point.y + 0.0);
-    return 2;
+    return vm_push_point(L, affine_apply(&chosen, vm_point(L, 2)));
 }
 
 static int bounds(lua_State *L) {
     Bounds box = scene_bounds(host_of(L)->scene, (Slot)lua_tonumber(L, 1));
-    vm_push_number(L, box.left + 0.0);
-    vm_push_number(L, box.top + 0.0);
-    vm_push_number(L, box.right - box.left);
-    vm_push_number(L, box.bottom - box.top);
+    vm_push_point(L, (Point){box.left, box.top});
+    vm_push_point(L, (Point){box.right - box.left, box.bottom - box.top});
     return 4;
 }
 
@@ -190,9 +184,6 @@ static int draw(lua_State *L) {
     return 0;
 }
 
-void bind_scene(lua_State *L, Host *host) {
-    host_add(
-        L, host,
-        (luaL_Reg[]){
-            {"transform", transform}, {"bounds", bounds}, {"locate", locate}, {"draw", draw}, {0}});
-}
+const luaL_Reg SCENE_BINDINGS[] = {
+    BINDING(transform), BINDING(bounds), BINDING(locate), BINDING(draw), {0},
+};

@@ -51,6 +51,4 @@ static int draw_clipped(lua_State *L) {
     return 0;
 }
 
-void bind_shapes(lua_State *L, Host *host) {
-    host_add(L, host, (luaL_Reg[]){{"draw_clipped", draw_clipped}, {0}});
-}
+const luaL_Reg SHAPE_BINDINGS[] = {BINDING(draw_clipped), {0}};

@@ -5,88 +5,61 @@
 #include "scene/components/animation.h"
 #include "script/host.h"
 
-#define SHEET_HANDLE "moth.sheet"
-#define TRACK_HANDLE "moth.track"
-
-typedef struct NamedNumber {
-    const char *name;
-    double number;
-} NamedNumber;
-
-// Adds a table with a name and numbers to the list on top of the stack, and leaves it there too.
-// `fields` ends with a NULL name.
-static void push_record(lua_State *L, size_t index, const char *name, const NamedNumber *fields) {
-    lua_createtable(L, 0, 16);
-    lua_pushstring(L, name);
-    lua_setfield(L, -2, "name");
-    for (; fields->name; fields++) {
-        vm_push_number(L, fields->number);
-        lua_setfield(L, -2, fields->name);
-    }
-    lua_pushvalue(L, -1);
-    lua_rawseti(L, -3, (int)index + 1);
+// Starts the table of a frame or of a slice's key.
+static void push_piece(lua_State *L, const char *name, Rect rect, const SheetLayout *layout) {
+    lua_createtable(L, 0, 18);
+    vm_set_string(L, "name", name);
+    vm_set_number(L, "x", rect.x);
+    vm_set_number(L, "y", rect.y);
+    vm_set_number(L, "width", rect.width);
+    vm_set_number(L, "height", rect.height);
+    vm_set_number(L, "pivot_x", layout->pivot.x);
+    vm_set_number(L, "pivot_y", layout->pivot.y);
+    vm_set_number(L, "left", layout->borders.left);
+    vm_set_number(L, "top", layout->borders.top);
+    vm_set_number(L, "right", layout->borders.right);
+    vm_set_number(L, "bottom", layout->borders.bottom);
 }
 
-#define RECT_FIELDS(rect)                                                                          \
-    {"x", (rect).x}, {"y", (rect).y}, {"width", (rect).width}, {                                   \
-        "height", (rect).height                                                                    \
-    }
-#define LAYOUT_FIELDS(layout)                                                                      \
-    {"pivot_x", (layout).pivot.x}, {"pivot_y", (layout).pivot.y}, {"left", (layout).borders.left}, \
-        {"top", (layout).borders.top}, {"right", (layout).borders.right}, {                        \
-        "bottom", (layout).borders.bottom                                                          \
-    }
+static void push_frame(lua_State *L, const Sheet *sheet, size_t index) {
+    const SheetFrame *frame = &sheet->frames.items[index];
+    push_piece(L, frame->name, frame->packed, &frame->layout);
+    vm_set_number(L, "picture", (double)frame->picture + 1);
+    vm_set_number(L, "rotated", frame->rotated);
+    vm_set_number(L, "source_x", frame->source.x);
+    vm_set_number(L, "source_y", frame->source.y);
+    vm_set_number(L, "source_width", frame->source.width);
+    vm_set_number(L, "source_height", frame->source.height);
+    vm_set_number(L, "seconds", frame->seconds);
+}
 
-static void push_frames(lua_State *L, const Sheet *sheet) {
+static void push_tag(lua_State *L, const Sheet *sheet, size_t index) {
+    const SheetTag *tag = &sheet->tags.items[index];
     lua_newtable(L);
-    for (size_t i = 0; i < sheet->frames.count; i++) {
-        const SheetFrame *frame = &sheet->frames.items[i];
-        push_record(L, i, frame->name,
-                    (NamedNumber[]){RECT_FIELDS(frame->packed),
-                                    LAYOUT_FIELDS(frame->layout),
-                                    {"picture", (double)frame->picture + 1},
-                                    {"rotated", frame->rotated},
-                                    {"source_x", frame->source.x},
-                                    {"source_y", frame->source.y},
-                                    {"source_width", frame->source.width},
-                                    {"source_height", frame->source.height},
-                                    {"seconds", frame->seconds},
-                                    {0}});
-        lua_pop(L, 1);
+    vm_set_string(L, "name", tag->name);
+    vm_set_string(L, "direction", tag->direction);
+    vm_set_number(L, "first", (double)tag->first + 1);
+    vm_set_number(L, "count", (double)tag->count);
+    vm_set_number(L, "repeats", tag->repeats);
+    if (tag->by_name) {
+        host_push_strings(L, sheet->listed.items + tag->first, tag->count);
+        lua_setfield(L, -2, "names");
     }
 }
 
-static void push_tags(lua_State *L, const Sheet *sheet) {
-    lua_newtable(L);
-    for (size_t i = 0; i < sheet->tags.count; i++) {
-        const SheetTag *tag = &sheet->tags.items[i];
-        push_record(L, i, tag->name,
-                    (NamedNumber[]){{"first", (double)tag->first + 1},
-                                    {"count", (double)tag->count},
-                                    {"repeats", tag->repeats},
-                                    {0}});
-        lua_pushstring(L, tag->direction);
-        lua_setfield(L, -2, "direction");
-        if (tag->by_name) {
-            host_push_strings(L, sheet->listed.items + tag->first, tag->count);
-            lua_setfield(L, -2, "names");
-        }
-        lua_pop(L, 1);
-    }
+static void push_key(lua_State *L, const Sheet *sheet, size_t index) {
+    const SheetKey *key = &sheet->keys.items[index];
+    push_piece(L, key->name, key->bounds, &key->layout);
+    vm_set_number(L, "frame", key->frame + 1);
+    vm_set_string(L, "data", key->data);
 }
 
-static void push_keys(lua_State *L, const Sheet *sheet) {
-    lua_newtable(L);
-    for (size_t i = 0; i < sheet->keys.count; i++) {
-        const SheetKey *key = &sheet->keys.items[i];
-        push_record(L, i, key->name,
-                    (NamedNumber[]){RECT_FIELDS(key->bounds),
-                                    LAYOUT_FIELDS(key->layout),
-                                    {"frame", key->frame + 1},
-                                    {0}});
-        lua_pushstring(L, key->data);
-        lua_setfield(L, -2, "data");
-        lua_pop(L, 1);
+static void push_list(lua_State *L, const Sheet *sheet, size_t count,
+                      void (*push)(lua_State *, const Sheet *, size_t)) {
+    lua_createtable(L, (int)count, 0);
+    for (size_t i = 0; i < count; i++) {
+        push(L, sheet, i);
+        lua_rawseti(L, -2, (int)i + 1);
     }
 }
 
@@ -98,18 +71,16 @@ static int free_sheet(lua_State *L) {
 // (clean path) gives pictures, frames, tags, keys, scale, every frame.
 static int read_sheet(lua_State *L) {
     const char *path = luaL_checkstring(L, 1);
-    Sheet *sheet = lua_newuserdata(L, sizeof *sheet);
-    *sheet = (Sheet){0};
-    luaL_setmetatable(L, SHEET_HANDLE);
+    Sheet *sheet = host_push_handle(L, sizeof *sheet, "sheet", free_sheet);
     if (!sheet_read(sheet, path, (SheetFiles){files_read, files_exists},
                     &host_of(L)->script->error)) {
         sheet_free(sheet);
         return host_return_error(L);
     }
     host_push_strings(L, sheet->pictures.items, sheet->pictures.count);
-    push_frames(L, sheet);
-    push_tags(L, sheet);
-    push_keys(L, sheet);
+    push_list(L, sheet, sheet->frames.count, push_frame);
+    push_list(L, sheet, sheet->tags.count, push_tag);
+    push_list(L, sheet, sheet->keys.count, push_key);
     vm_push_number(L, sheet->scale);
     lua_pushboolean(L, sheet->every_frame);
     sheet_free(sheet);
@@ -151,9 +122,7 @@ static int create_track(lua_State *L) {
         lua_pop(L, 2);
     }
     TrackOrder order = {lua_toboolean(L, 3), lua_toboolean(L, 4), (int)lua_tonumber(L, 5)};
-    Track **handle = lua_newuserdata(L, sizeof(Track *));
-    *handle = NULL;
-    luaL_setmetatable(L, TRACK_HANDLE);
+    Track **handle = host_push_handle(L, sizeof(Track *), "track", release_track);
     *handle = track_create(host_of(L)->script->images, frames, count, order);
     vm_push_number(L, track_seconds(*handle));
     return 2;
@@ -186,14 +155,5 @@ Slot fast_next_ended(Host *host) {
     return animation_next_ended(host->scene);
 }
 
-void bind_sheets(lua_State *L, Host *host) {
-    host_add_handle(L, host, SHEET_HANDLE, free_sheet);
-    host_add_handle(L, host, TRACK_HANDLE, release_track);
-    static const luaL_Reg FUNCTIONS[] = {
-        {"read_sheet", read_sheet},
-        {"create_track", create_track},
-        {"play_track", play_track},
-        {0},
-    };
-    host_add(L, host, FUNCTIONS);
-}
+const luaL_Reg SHEET_BINDINGS[] = {
+    BINDING(read_sheet), BINDING(create_track), BINDING(play_track), {0}};

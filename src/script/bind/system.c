@@ -1,4 +1,4 @@
-// Random numbers, easings, the window, figures and quitting.
+// Random numbers, easings, the window, statistics, profiling and quitting.
 #include "base/easing.h"
 #include "base/embedded.h"
 #include "base/sort.h"
@@ -70,7 +70,7 @@ static int clipboard(lua_State *L) {
 }
 
 bool fast_fullscreen_asked(Host *host) {
-    return input_fullscreen_asked(host->script->setup.input);
+    return input_frame(host->script->setup.input)->fullscreen_asked;
 }
 
 // (written, names) gives the nearest name or nil, and the number of edits between them.
@@ -89,14 +89,27 @@ static int editor_types(lua_State *L) {
     return 1;
 }
 
-void bind_system(lua_State *L, Host *host) {
-    static const luaL_Reg FUNCTIONS[] = {
-        {"stats", stats},
-        {"set_window", set_window},
-        {"clipboard", clipboard},
-        {"nearest_name", nearest_name},
-        {"editor_types", editor_types},
-        {0},
-    };
-    host_add(L, host, FUNCTIONS);
+// These two work only under --profile.
+double fast_profile_now(Host *host) {
+    return (double)profile_now_ns(host->script->setup.profile);
 }
+
+// (lane, category, name, start, end, objects); the last may be nil.
+static int profile_span(lua_State *L) {
+    profile_add(host_of(L)->script->setup.profile,
+                &(TimeSpan){(ProfileLane)lua_tointeger(L, 1), luaL_checkstring(L, 2),
+                            luaL_checkstring(L, 3), (int64_t)lua_tonumber(L, 4),
+                            (int64_t)lua_tonumber(L, 5), lua_isnumber(L, 6) ? "objects" : NULL,
+                            (int64_t)lua_tonumber(L, 6)});
+    return 0;
+}
+
+const luaL_Reg SYSTEM_BINDINGS[] = {
+    BINDING(stats),
+    BINDING(set_window),
+    BINDING(clipboard),
+    BINDING(nearest_name),
+    BINDING(editor_types),
+    BINDING(profile_span),
+    {0},
+};

@@ -152,7 +152,7 @@ static int send_control(lua_State *L) {
 static int send_event(lua_State *L) {
     static const char *const NAMES[] = {"mouse", "wheel", "focus", NULL};
     static const EventType TYPES[] = {EVENT_MOUSE, EVENT_WHEEL, EVENT_FOCUS};
-    Point point = {lua_tonumber(L, 2), lua_tonumber(L, 3)};
+    Point point = vm_point(L, 2);
     send(L, (Event){TYPES[luaL_checkoption(L, 1, NULL, NAMES)], .value = point.x != 0,
                     .point = point});
     return 0;
@@ -185,25 +185,22 @@ static int is_testing(lua_State *L) {
     return 1;
 }
 
-void bind_test(lua_State *L, Host *host) {
-    static const luaL_Reg FUNCTIONS[] = {
-        {"declare_test", declare_test},
-        {"step_game", step_game},
-        {"end_game", end_game},
-        {"quit_status", quit_status},
-        {"count_sprites", count_sprites},
-        {"read_pixel", read_pixel},
-        {"read_picture", read_picture},
-        {"snapshot", snapshot},
-        {"restart_game", restart_game},
-        {"replay_game", replay_game},
-        {"record_game", record_game},
-        {"send_control", send_control},
-        {"send_event", send_event},
-        {"send_text", send_text},
-        {"newest_start", newest_start},
-        {"is_testing", is_testing},
-        {0},
-    };
-    host_add(L, host, FUNCTIONS);
-}
+const luaL_Reg TEST_BINDINGS[] = {
+    BINDING(declare_test),
+    BINDING(step_game),
+    BINDING(end_game),
+    BINDING(quit_status),
+    BINDING(count_sprites),
+    BINDING(read_pixel),
+    BINDING(read_picture),
+    BINDING(snapshot),
+    BINDING(restart_game),
+    BINDING(replay_game),
+    BINDING(record_game),
+    BINDING(send_control),
+    BINDING(send_event),
+    BINDING(send_text),
+    BINDING(newest_start),
+    BINDING(is_testing),
+    {0},
+};

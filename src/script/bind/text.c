@@ -6,8 +6,6 @@
 #include "scene/components/label.h"
 #include "script/host.h"
 
-#define FONT_HANDLE "moth.font"
-
 static int release_font(lua_State *L) {
     Font **handle = lua_touserdata(L, 1);
     font_release(*handle);
@@ -32,7 +30,7 @@ static int create_font(lua_State *L) {
         .line_spacing = lua_tonumber(L, 7),
         .outline = lua_tonumber(L, 8),
         .outline_color = read_color(L, 9),
-        .shadow = {lua_tonumber(L, 11), lua_tonumber(L, 12)},
+        .shadow = vm_point(L, 11),
         .shadow_color = read_color(L, 13),
     };
     snprintf(options.language, sizeof options.language, "%s", lua_tostring(L, 3));
@@ -42,14 +40,12 @@ static int create_font(lua_State *L) {
         options.indices[i] = (uint32_t)lua_tonumber(L, -1);
         lua_pop(L, 1);
     }
-    Font **handle = lua_newuserdata(L, sizeof(Font *));
-    *handle = NULL;
-    luaL_setmetatable(L, FONT_HANDLE);
+    Font **handle = host_push_handle(L, sizeof(Font *), "font", release_font);
     size_t faces_before = script->fonts->faces.count;
     Font *font = *handle = font_create(script->fonts, &options, &script->error);
     if (!font)
         return host_return_error(L);
-    // The collector cannot see the files, so it is told of their usual weight.
+    // The collector cannot see the files, so it is told of their usual size.
     if (script->fonts->faces.count > faces_before && *options.paths[0])
         lua_gc(L, LUA_GCSTEP, 1024);
     vm_push_number(L, font->options.size);
@@ -131,7 +127,7 @@ static int draw_text(lua_State *L) {
     Host *host = host_of(L);
     Label label = read_label(L, host->script);
     if (lua_gettop(L) > 3)
-        label_draw_at(host->scene, &label, (Point){lua_tonumber(L, 4), lua_tonumber(L, 5)});
+        label_draw_at(host->scene, &label, vm_point(L, 4));
     else
         label_draw_scratch(host->scene, &label);
     return 0;
@@ -150,14 +146,6 @@ static int measure_text(lua_State *L) {
     return 3;
 }
 
-void bind_text(lua_State *L, Host *host) {
-    host_add_handle(L, host, FONT_HANDLE, release_font);
-    static const luaL_Reg FUNCTIONS[] = {
-        {"create_font", create_font},
-        {"set_text", set_text},
-        {"draw_text", draw_text},
-        {"measure_text", measure_text},
-        {0},
-    };
-    host_add(L, host, FUNCTIONS);
-}
+const luaL_Reg TEXT_BINDINGS[] = {
+    BINDING(create_font), BINDING(set_text), BINDING(draw_text), BINDING(measure_text), {0},
+};

@@ -65,17 +65,7 @@ static int swap_random(lua_State *L) {
     return 1;
 }
 
-void bind_watch(lua_State *L, Host *host) {
-    static const luaL_Reg FUNCTIONS[] = {
-        {"serial", serial},
-        {"files_mark", files_mark},
-        {"files_since", files_since},
-        {"reload_image", reload_image},
-        {"digest_image", digest_image},
-        {"forget_faces", forget_faces},
-        {"swap_random", swap_random},
-        {0},
-    };
-    host_add(L, host, FUNCTIONS);
-    vm_set_boolean(L, "watching", host->script->setup.watching);
-}
+const luaL_Reg WATCH_BINDINGS[] = {
+    BINDING(serial),       BINDING(files_mark),   BINDING(files_since), BINDING(reload_image),
+    BINDING(digest_image), BINDING(forget_faces), BINDING(swap_random), {0},
+};

@@ -1,6 +1,6 @@
 // Lua 5.4's `utf8` library, for LuaJIT, which has none.
 #include "base/utf8.h"
-#include "script/host.h"
+#include "script/vm.h"
 
 #if VM_IS_LUAJIT
 
@@ -123,7 +123,7 @@ static int each_character(lua_State *L) {
     return 3;
 }
 
-static int luaopen_utf8(lua_State *L) {
+int luaopen_utf8(lua_State *L) {
     static const luaL_Reg FUNCTIONS[] = {
         {"char", from_characters}, {"codepoint", to_characters}, {"len", count_characters},
         {"offset", find_offset},   {"codes", each_character},    {0},
@@ -135,9 +135,3 @@ static int luaopen_utf8(lua_State *L) {
 }
 
 #endif
-
-void bind_utf8(lua_State *L, Host *host) {
-    (void)host;
-    luaopen_utf8(L);
-    lua_setfield(L, -2, "utf8");
-}
