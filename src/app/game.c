@@ -99,13 +99,13 @@ bool game_load_replay(Game *game, const char *name, const Text *file, Error *err
     return game->replay;
 }
 
-bool game_start_recording(Game *game, const char *path, bool draft, Error *error) {
+bool game_start_recording(Game *game, const char *path, bool atomic, Error *error) {
     Opening *opening = &game->opening;
     // A test has set names that are the same on every machine.
     Stats stats = game->stats.device ? game->stats : game_stats(game, 0.5);
     snprintf(opening->backend, sizeof opening->backend, "%s", stats.backend);
     snprintf(opening->device, sizeof opening->device, "%s", stats.device);
-    game->recorder = recorder_create(path, opening, draft, error);
+    game->recorder = recorder_create(path, opening, atomic, error);
     return game->recorder;
 }
 

@@ -61,8 +61,8 @@ bool game_bind_actions(Game *game, Error *error);
 
 // Replaces the opening and the replay with those of a recording.
 bool game_load_replay(Game *game, const char *name, const Text *file, Error *error);
-// Comes before game_start. See recorder_create for `draft`.
-bool game_start_recording(Game *game, const char *path, bool draft, Error *error);
+// Comes before game_start. See recorder_create for `atomic`.
+bool game_start_recording(Game *game, const char *path, bool atomic, Error *error);
 // Does nothing unless the game is being recorded.
 bool game_stop_recording(Game *game, bool finished, Error *error);
 // May be called again, to start afresh.

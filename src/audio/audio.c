@@ -73,28 +73,28 @@ static bool is_silenced(const Audio *audio, const Voice *voice) {
     return voice->paused || audio->buses[voice->bus].paused || audio->buses[MASTER_BUS].paused;
 }
 
-static bool stands_still(const Audio *audio, const Voice *voice) {
+static bool is_paused(const Audio *audio, const Voice *voice) {
     return voice->held || is_silenced(audio, voice);
 }
 
 // The near side stays at full level, and the far side falls away.
-static float side_level(double pan_away) {
+static float pan_gain(double pan_away) {
     return pan_away <= 0 ? 1 : (float)sin((1 - pan_away) * PI / 2);
 }
 
 static void send_voice(Audio *audio, Voice *voice) {
-    MixCommandType type = voice->track ? COMMAND_TUNE : COMMAND_START;
+    MixCommandType type = voice->track ? COMMAND_SET : COMMAND_START;
     if (!voice->track)
         voice->track =
             output_new_track(audio->output, voice->clip, voice->loop, voice->bus, voice->position);
     double step = voice->pitch * voice->rate / MIX_RATE;
-    Tuning tuning = {voice->volume,
-                     voice->envelope,
-                     {side_level(voice->pan), side_level(-voice->pan)},
-                     step,
-                     filters_find(&audio->filters, step),
-                     stands_still(audio, voice)};
-    output_send(audio->output, (MixCommand){type, .track = voice->track, .tuning = tuning});
+    TrackParams params = {voice->volume,
+                          voice->envelope,
+                          {pan_gain(voice->pan), pan_gain(-voice->pan)},
+                          step,
+                          filters_find(&audio->filters, step),
+                          is_paused(audio, voice)};
+    output_send(audio->output, (MixCommand){type, .track = voice->track, .params = params});
     voice->changed = false;
 }
 
@@ -122,11 +122,11 @@ static void advance_voice(Audio *audio, Voice *voice) {
         end_voice(audio, voice, VOICE_FINISHED);
 }
 
-void audio_end_tick(Audio *audio, bool remember) {
+void audio_end_tick(Audio *audio, bool keep_history) {
     for (int i = 0; i < audio->bus_count; i++) {
         Bus *bus = &audio->buses[i];
         if (bus->changed)
-            output_send(audio->output, (MixCommand){COMMAND_BUS, i, .tuning.volume = bus->volume});
+            output_send(audio->output, (MixCommand){COMMAND_BUS, i, .params.volume = bus->volume});
         bus->changed = false;
         fade_advance(&bus->volume, MIX_RATE / audio->tick_rate);
     }
@@ -134,14 +134,14 @@ void audio_end_tick(Audio *audio, bool remember) {
     for (Voice *voice = audio->voices; voice < end; voice++)
         if (voice->clip && (voice->changed || !voice->track))
             send_voice(audio, voice);
-    output_end_tick(audio->output, remember);
+    output_end_tick(audio->output, keep_history);
     for (Voice *voice = audio->voices; voice < end; voice++)
-        if (voice->clip && !stands_still(audio, voice))
+        if (voice->clip && !is_paused(audio, voice))
             advance_voice(audio, voice);
 }
 
-// Music and loops would be missed most, and otherwise the newest.
-static uint64_t worth_of(const Voice *voice) {
+// For voice stealing: streamed and looping voices rank highest, and then the newest.
+static uint64_t priority_of(const Voice *voice) {
     uint64_t rank =
         voice->stopping ? 0 : 1 + (voice->loop.end > 0) + 2 * clip_is_streamed(voice->clip);
     return rank << 60 | voice->serial;
@@ -155,7 +155,7 @@ int audio_claim_voice(Audio *audio) {
         return audio->voice_count++;
     int least = 0;
     for (int i = 1; i < MAX_VOICES; i++)
-        if (worth_of(&audio->voices[i]) < worth_of(&audio->voices[least]))
+        if (priority_of(&audio->voices[i]) < priority_of(&audio->voices[least]))
             least = i;
     end_voice(audio, &audio->voices[least], VOICE_STOPPED);
     return least;
@@ -231,7 +231,7 @@ void voice_stop(Audio *audio, int index, double seconds) {
     Voice *voice = &audio->voices[index];
     if (!voice->clip)
         return;
-    if (seconds == 0 || stands_still(audio, voice)) {
+    if (seconds == 0 || is_paused(audio, voice)) {
         end_voice(audio, voice, VOICE_STOPPED);
     } else if (!voice->stopping || seconds * MIX_RATE < voice->envelope.frames) {
         voice->envelope = fade_between(voice->envelope.level, 0, seconds);

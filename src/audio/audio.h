@@ -15,7 +15,7 @@ void audio_destroy(Audio *audio);
 Output *audio_output(Audio *audio);
 
 // Sends what has changed to the mixer, and moves on by a tick. See output_end_tick.
-void audio_end_tick(Audio *audio, bool remember);
+void audio_end_tick(Audio *audio, bool keep_history);
 
 // Returns a voice that is not live, having stopped one if all were. Until it is started, its
 // settings can still be read as they were.

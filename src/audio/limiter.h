@@ -4,11 +4,11 @@
 
 enum { LIMITER_DELAY_FRAMES = 64 };
 
-// Starts as all zeros. A *cut* is 1 minus a gain.
+// Starts as all zeros. A gain reduction is 1 minus the gain.
 typedef struct Limiter {
     float delayed[LIMITER_DELAY_FRAMES][2];
-    double cuts[LIMITER_DELAY_FRAMES], cut_sum;
-    double cut;
+    double reductions[LIMITER_DELAY_FRAMES], reduction_sum;
+    double reduction;
     int hold_frames, next;
 } Limiter;
 

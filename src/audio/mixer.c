@@ -17,26 +17,26 @@ static bool is_silent(const MixTrack *track) {
     return track->gains[0] == 0 && track->gains[1] == 0;
 }
 
-static void tune(MixTrack *track, const Tuning *tuning) {
-    if (tuning->paused && !track->tuning.paused)
+static void set_params(MixTrack *track, const TrackParams *params) {
+    if (params->paused && !track->params.paused)
         track->paused_at = track->position;
-    track->tuning = *tuning;
+    track->params = *params;
 }
 
-void mixer_obey(Mixer *mixer, const MixCommand *command) {
+void mixer_apply(Mixer *mixer, const MixCommand *command) {
     MixTrack *track = command->track;
     switch (command->type) {
     case COMMAND_START:
         track->next = mixer->tracks;
         mixer->tracks = track;
         track->begun = track->position > 0; // so that a start in mid-wave rises from silence
-        tune(track, &command->tuning);
+        set_params(track, &command->params);
         break;
-    case COMMAND_TUNE: tune(track, &command->tuning); break;
+    case COMMAND_SET: set_params(track, &command->params); break;
     case COMMAND_RELEASE: track->released = true; break;
     case COMMAND_CUT: track->released = track->cut = true; break;
     case COMMAND_BUS:
-        mixer->buses[command->bus] = command->tuning.volume;
+        mixer->buses[command->bus] = command->params.volume;
         mixer->bus_count = MAX(mixer->bus_count, command->bus + 1);
         break;
     case COMMAND_TICK: break;
@@ -63,7 +63,7 @@ static const float *find_samples(const MixTrack *track, int64_t unrolled, int64_
     return stream_samples(track->stream, unrolled, count);
 }
 
-static void soften_edges(const MixTrack *track, int64_t first, int64_t count, float *source) {
+static void fade_edges(const MixTrack *track, int64_t first, int64_t count, float *source) {
     const SoundClip *clip = track->clip;
     int64_t frames = clip->format.frames, end = first + count;
     int64_t edge = MIN((int64_t)(EDGE_SECONDS * clip->format.rate), frames / 2);
@@ -95,21 +95,21 @@ static void gather(Mixer *mixer, const MixTrack *track, int64_t first, int64_t c
         }
     }
     for (int c = 0; c < channels; c++)
-        soften_edges(track, first, count, mixer->source[c]);
+        fade_edges(track, first, count, mixer->source[c]);
 }
 
 // Adds the track to the samples, with gains that move from its own to `gains`.
-static void sound(Mixer *mixer, const MixTrack *track, const float gains[2], float *samples,
-                  int frames) {
-    const Tuning *tuning = &track->tuning;
-    int channels = track->clip->format.channels, reach = tuning->filter->reach;
+static void mix_track(Mixer *mixer, const MixTrack *track, const float gains[2], float *samples,
+                      int frames) {
+    const TrackParams *params = &track->params;
+    int channels = track->clip->format.channels, reach = params->filter->reach;
     int64_t frame = (int64_t)track->position;
     double fraction = track->position - (double)frame;
     gather(mixer, track, frame - reach + 1,
-           (int64_t)(fraction + (frames - 1) * tuning->step) + 2 * (int64_t)reach);
+           (int64_t)(fraction + (frames - 1) * params->step) + 2 * (int64_t)reach);
     float left[MIX_BLOCK_FRAMES], right[MIX_BLOCK_FRAMES];
-    resample(tuning->filter, channels, (float *[]){mixer->source[0], mixer->source[1]}, fraction,
-             tuning->step, frames, (float *[]){left, right});
+    resample(params->filter, channels, (float *[]){mixer->source[0], mixer->source[1]}, fraction,
+             params->step, frames, (float *[]){left, right});
 
     const float *other = channels == 1 ? left : right;
     float from[2] = {track->gains[0], track->gains[1]};
@@ -122,10 +122,10 @@ static void sound(Mixer *mixer, const MixTrack *track, const float gains[2], flo
 
 // Whether the stream has too little to play these frames and then fade out. The track goes on in
 // silence meanwhile, and so keeps time with the others.
-static bool is_starved(const Mixer *mixer, const MixTrack *track, int frames) {
+static bool has_underrun(const Mixer *mixer, const MixTrack *track, int frames) {
     int64_t needed =
-        (int64_t)(track->position + (frames + 2 * SETTLE_FRAMES) * track->tuning.step) +
-        track->tuning.filter->reach + 1;
+        (int64_t)(track->position + (frames + 2 * SETTLE_FRAMES) * track->params.step) +
+        track->params.filter->reach + 1;
     if (!track->loop.end)
         needed = MIN(needed, track->clip->format.frames);
     while (stream_end(track->stream) < needed)
@@ -135,8 +135,8 @@ static bool is_starved(const Mixer *mixer, const MixTrack *track, int frames) {
 }
 
 static double level_of(const Mixer *mixer, const MixTrack *track, int frames_on) {
-    const Tuning *tuning = &track->tuning;
-    Fade fades[] = {tuning->volume, tuning->envelope, mixer->buses[MASTER_BUS],
+    const TrackParams *params = &track->params;
+    Fade fades[] = {params->volume, params->envelope, mixer->buses[MASTER_BUS],
                     track->bus == MASTER_BUS ? fade_steady(1) : mixer->buses[track->bus]};
     double level = 1;
     for (size_t i = 0; i < COUNT_OF(fades); i++) {
@@ -149,17 +149,18 @@ static double level_of(const Mixer *mixer, const MixTrack *track, int frames_on)
 
 // Finds the gains after the frames. They follow a fade exactly, and whatever they differ from it by
 // after a jump dies away in a straight line.
-static void steer(const Mixer *mixer, MixTrack *track, bool muted, int frames, float gains[2]) {
+static void smooth_gains(const Mixer *mixer, MixTrack *track, bool muted, int frames,
+                         float gains[2]) {
     double now = muted ? 0 : level_of(mixer, track, 0);
     double then = muted ? 0 : level_of(mixer, track, frames);
     float starts[2];
     for (int c = 0; c < 2; c++) {
-        starts[c] = (float)(now * track->tuning.sides[c]);
+        starts[c] = (float)(now * track->params.pan_gains[c]);
         if (!track->begun)
             track->gains[c] = starts[c];
         else if (starts[c] != track->goals[c])
             track->settling_frames = SETTLE_FRAMES;
-        track->goals[c] = (float)(then * track->tuning.sides[c]);
+        track->goals[c] = (float)(then * track->params.pan_gains[c]);
     }
     track->begun = true;
     int left = MAX(track->settling_frames - frames, 0);
@@ -169,42 +170,42 @@ static void steer(const Mixer *mixer, MixTrack *track, bool muted, int frames, f
         gains[c] = track->goals[c] + (track->gains[c] - starts[c]) * share;
 }
 
-static bool has_run_out(const MixTrack *track) {
+static bool has_ended(const MixTrack *track) {
     return !track->loop.end &&
-           track->position >= (double)(track->clip->format.frames + track->tuning.filter->reach);
+           track->position >= (double)(track->clip->format.frames + track->params.filter->reach);
 }
 
 // A track that is paused plays on while it fades, and then goes back to where it was paused.
-static void move_on(MixTrack *track, int frames) {
-    Tuning *tuning = &track->tuning;
-    track->position += frames * tuning->step;
-    if (!tuning->paused) {
-        fade_advance(&tuning->volume, frames);
-        fade_advance(&tuning->envelope, frames);
+static void advance_track(MixTrack *track, int frames) {
+    TrackParams *params = &track->params;
+    track->position += frames * params->step;
+    if (!params->paused) {
+        fade_advance(&params->volume, frames);
+        fade_advance(&params->envelope, frames);
     } else if (is_silent(track)) {
         track->position = track->paused_at;
     }
     if (track->stream)
-        stream_let_go(track->stream,
-                      (int64_t)(tuning->paused ? track->paused_at : track->position) -
-                          RESAMPLE_MAX_REACH);
+        stream_discard_before(track->stream,
+                              (int64_t)(params->paused ? track->paused_at : track->position) -
+                                  RESAMPLE_MAX_REACH);
 }
 
 static void play(Mixer *mixer, MixTrack *track, float *samples, int frames) {
-    bool muted = track->cut || track->tuning.paused;
-    if (samples && track->stream && !(muted && is_silent(track)) && !has_run_out(track))
-        muted |= is_starved(mixer, track, frames);
+    bool muted = track->cut || track->params.paused;
+    if (samples && track->stream && !(muted && is_silent(track)) && !has_ended(track))
+        muted |= has_underrun(mixer, track, frames);
     float gains[2];
-    steer(mixer, track, muted, frames, gains);
-    if (samples && !has_run_out(track) && (!is_silent(track) || gains[0] != 0 || gains[1] != 0))
-        sound(mixer, track, gains, samples, frames);
+    smooth_gains(mixer, track, muted, frames, gains);
+    if (samples && !has_ended(track) && (!is_silent(track) || gains[0] != 0 || gains[1] != 0))
+        mix_track(mixer, track, gains, samples, frames);
     memcpy(track->gains, gains, sizeof gains);
-    move_on(track, frames);
+    advance_track(track, frames);
 }
 
 static void retire(Mixer *mixer, MixTrack *track) {
-    track->next = mixer->spent;
-    while (!atomic_compare_exchange_weak(&mixer->spent, &track->next, track))
+    track->next = mixer->retired;
+    while (!atomic_compare_exchange_weak(&mixer->retired, &track->next, track))
         continue;
 }
 
@@ -212,7 +213,7 @@ static void retire(Mixer *mixer, MixTrack *track) {
 static void run_block(Mixer *mixer, float *samples, int frames) {
     for (MixTrack **link = &mixer->tracks, *track; (track = *link);) {
         play(mixer, track, samples, frames);
-        if (track->released && (has_run_out(track) || (track->cut && is_silent(track)))) {
+        if (track->released && (has_ended(track) || (track->cut && is_silent(track)))) {
             *link = track->next;
             retire(mixer, track);
         } else {
@@ -235,6 +236,6 @@ void mixer_skip(Mixer *mixer, int frames) {
     mixer->limiter = (Limiter){0};
 }
 
-MixTrack *mixer_take_spent(Mixer *mixer) {
-    return mixer->spent ? atomic_exchange(&mixer->spent, NULL) : NULL;
+MixTrack *mixer_take_retired(Mixer *mixer) {
+    return mixer->retired ? atomic_exchange(&mixer->retired, NULL) : NULL;
 }

@@ -26,17 +26,17 @@ static inline void fade_advance(Fade *fade, double frames) {
     }
 }
 
-// May jump: the mixer smooths what is heard.
-typedef struct Tuning {
+// These may jump: the mixer smooths the gains.
+typedef struct TrackParams {
     Fade volume, envelope; // the second fades in at the start and out at a stop
-    float sides[2];
+    float pan_gains[2];
     double step;
     const SincFilter *filter;
     bool paused;
-} Tuning;
+} TrackParams;
 
 // One playing of a clip. Its maker fills in the first part and zeroes the rest. The mixer has it
-// from COMMAND_START until it comes back from mixer_take_spent.
+// from COMMAND_START until it comes back from mixer_take_retired.
 typedef struct MixTrack {
     SoundClip *clip;
     Stream *stream; // NULL unless it plays more than the clip has decoded
@@ -44,9 +44,9 @@ typedef struct MixTrack {
     int bus;
     double position; // in unrolled frames
 
-    Tuning tuning;
+    TrackParams params;
     double paused_at;
-    float gains[2], goals[2]; // as heard, and as the tuning has them
+    float gains[2], goals[2]; // as heard, and as `params` has them
     int settling_frames;      // until those two meet
     bool begun, released, cut;
     struct MixTrack *next;
@@ -54,7 +54,7 @@ typedef struct MixTrack {
 
 typedef enum MixCommandType {
     COMMAND_START,
-    COMMAND_TUNE,
+    COMMAND_SET,
     // One of these two is the last command for a track. It then plays to its end, or stops.
     COMMAND_RELEASE,
     COMMAND_CUT,
@@ -66,12 +66,12 @@ typedef struct MixCommand {
     MixCommandType type;
     int bus;
     MixTrack *track;
-    Tuning tuning; // of a bus, only the volume
+    TrackParams params; // of a bus, only the volume
 } MixCommand;
 
 typedef struct Mixer {
     MixTrack *tracks;
-    MixTrack *_Atomic spent;
+    MixTrack *_Atomic retired;
     Fade buses[MAX_BUSES];
     int bus_count;
     bool fills_streams; // no feeder does, and the mixer's thread may wait for files
@@ -81,11 +81,11 @@ typedef struct Mixer {
 
 // For a mixer that is all zeros.
 void mixer_init(Mixer *mixer);
-void mixer_obey(Mixer *mixer, const MixCommand *command);
+void mixer_apply(Mixer *mixer, const MixCommand *command);
 // Writes left and right samples in turn.
 void mixer_render(Mixer *mixer, float *samples, int frames);
 // Moves on as far as rendering would, in constant time for each track.
 void mixer_skip(Mixer *mixer, int frames);
 
 // The list of tracks that the mixer has finished with. Any thread may call this.
-MixTrack *mixer_take_spent(Mixer *mixer);
+MixTrack *mixer_take_retired(Mixer *mixer);

@@ -6,7 +6,7 @@
 
 enum { RING_COMMANDS = 4096 };
 // For the limiter to settle in, before the first frame that can be heard.
-#define RUN_UP_SECONDS 0.5
+#define PRE_ROLL_SECONDS 0.5
 #define REOPEN_SECONDS 2.0
 // For a fade to reach the device and come out of it.
 #define CLOSING_SECONDS 0.04
@@ -20,7 +20,7 @@ struct Output {
     ARRAY(MixCommand) queue;
     size_t queue_head;          // the commands before it have gone to the mixer
     int64_t ticks, mixed_ticks; // that have ended, and that have gone to the mixer
-    ARRAY(float) heard;         // ends where the mixer stands
+    ARRAY(float) history;       // ends where the mixer stands
 
     bool wants_device, had_device;
     int losses;
@@ -65,7 +65,7 @@ void output_send(Output *output, MixCommand command) {
     *array_push(&output->queue) = command;
 }
 
-static void tidy_queue(Output *output) {
+static void compact_queue(Output *output) {
     if (output->queue_head * 2 < output->queue.count)
         return;
     array_drop_front(&output->queue, output->queue_head);
@@ -80,18 +80,18 @@ static int64_t frames_in(const Output *output, int64_t from_tick, int64_t to_tic
 static void mix_oldest_tick(Output *output, bool rendering) {
     for (const MixCommand *command;
          (command = &output->queue.items[output->queue_head++])->type != COMMAND_TICK;)
-        mixer_obey(&output->mixer, command);
+        mixer_apply(&output->mixer, command);
     int frames = (int)frames_in(output, output->mixed_ticks, output->mixed_ticks + 1);
     output->mixed_ticks++;
     if (rendering) {
-        size_t before = output->heard.count;
-        array_resize(&output->heard, before + 2 * (size_t)frames);
-        mixer_render(&output->mixer, output->heard.items + before, frames);
+        size_t before = output->history.count;
+        array_resize(&output->history, before + 2 * (size_t)frames);
+        mixer_render(&output->mixer, output->history.items + before, frames);
     } else {
-        output->heard.count = 0;
+        output->history.count = 0;
         mixer_skip(&output->mixer, frames);
     }
-    recycle(output, mixer_take_spent(&output->mixer));
+    recycle(output, mixer_take_retired(&output->mixer));
 }
 
 static void skip_all_but(Output *output, int64_t ticks) {
@@ -99,33 +99,33 @@ static void skip_all_but(Output *output, int64_t ticks) {
         mix_oldest_tick(output, false);
 }
 
-static int64_t remembered_ticks(const Output *output) {
-    return (int64_t)ceil((OUTPUT_MEMORY_SECONDS + RUN_UP_SECONDS) * output->tick_rate);
+static int64_t history_ticks(const Output *output) {
+    return (int64_t)ceil((OUTPUT_HISTORY_SECONDS + PRE_ROLL_SECONDS) * output->tick_rate);
 }
 
-const float *output_hear(Output *output, int ticks, size_t *frames) {
-    size_t kept = 2 * (size_t)frames_in(output, 0, remembered_ticks(output));
-    if (output->heard.count > 2 * kept) {
-        size_t dropped = output->heard.count - kept;
-        array_drop_front(&output->heard, dropped);
+const float *output_recent_mix(Output *output, int ticks, size_t *frames) {
+    size_t kept = 2 * (size_t)frames_in(output, 0, history_ticks(output));
+    if (output->history.count > 2 * kept) {
+        size_t dropped = output->history.count - kept;
+        array_drop_front(&output->history, dropped);
     }
     while (output->mixed_ticks < output->ticks)
         mix_oldest_tick(output, true);
     size_t wanted = frames_in(output, MAX(output->ticks - ticks, 0), output->ticks);
-    *frames = MIN(wanted, output->heard.count / 2);
-    return *frames ? output->heard.items + output->heard.count - 2 * *frames : NULL;
+    *frames = MIN(wanted, output->history.count / 2);
+    return *frames ? output->history.items + output->history.count - 2 * *frames : NULL;
 }
 
-static void obey_ring(Output *output) {
+static void drain_ring(Output *output) {
     size_t read = output->ring_read, written = output->ring_written;
     for (; read != written; read++)
-        mixer_obey(&output->mixer, &output->ring[read % RING_COMMANDS]);
+        mixer_apply(&output->mixer, &output->ring[read % RING_COMMANDS]);
     output->ring_read = read;
 }
 
 static void fill_device(void *context, float *samples, int frames) {
     Output *output = context;
-    obey_ring(output);
+    drain_ring(output);
     mixer_render(&output->mixer, samples, frames);
 }
 
@@ -142,7 +142,7 @@ static void post_queue(Output *output) {
     output->ring_written = written;
 }
 
-static void take_mixer_back(Output *output) {
+static void stop_device(Output *output) {
     if (output->speaker)
         speaker_close(output->speaker);
     if (output->feeder)
@@ -150,7 +150,7 @@ static void take_mixer_back(Output *output) {
     output->speaker = NULL;
     output->feeder = NULL;
     output->mixer.fills_streams = true;
-    obey_ring(output);
+    drain_ring(output);
 }
 
 static bool open_device(Output *output, Error *error) {
@@ -167,16 +167,16 @@ static bool open_device(Output *output, Error *error) {
     }
     output->speaker = speaker_open(MIX_RATE, fill_device, output, error);
     if (!output->speaker)
-        take_mixer_back(output);
+        stop_device(output);
     return output->speaker;
 }
 
 // Looking for a device takes time, so that goes on only where there has been one.
-static void mind_device(Output *output) {
+static void poll_device(Output *output) {
     if (output->speaker && speaker_is_lost(output->speaker)) {
         if (output->losses++ == 0)
             report("the sound device is gone; the game is silent until there is one again");
-        take_mixer_back(output);
+        stop_device(output);
         output->next_try_seconds = clock_seconds() + REOPEN_SECONDS / 4;
     }
     if (output->speaker || !output->tracks_in_use ||
@@ -193,28 +193,28 @@ static void mind_device(Output *output) {
     }
 }
 
-void output_end_tick(Output *output, bool remember) {
+void output_end_tick(Output *output, bool keep_history) {
     output_send(output, (MixCommand){.type = COMMAND_TICK});
     output->ticks++;
     if (output->wants_device)
-        mind_device(output);
+        poll_device(output);
     if (output->speaker) {
         post_queue(output);
-        recycle(output, mixer_take_spent(&output->mixer));
+        recycle(output, mixer_take_retired(&output->mixer));
     } else {
-        skip_all_but(output, remember ? remembered_ticks(output) : 0);
+        skip_all_but(output, keep_history ? history_ticks(output) : 0);
     }
-    tidy_queue(output);
+    compact_queue(output);
 }
 
 void output_close_device(Output *output) {
     output->wants_device = false;
     if (output->speaker && output->tracks_in_use) {
-        output_send(output, (MixCommand){COMMAND_BUS, MASTER_BUS, .tuning.volume = fade_steady(0)});
+        output_send(output, (MixCommand){COMMAND_BUS, MASTER_BUS, .params.volume = fade_steady(0)});
         post_queue(output);
         clock_sleep(CLOSING_SECONDS);
     }
-    take_mixer_back(output);
+    stop_device(output);
 }
 
 void output_destroy(Output *output) {
@@ -226,7 +226,7 @@ void output_destroy(Output *output) {
         free(track);
     }
     array_free(&output->queue);
-    array_free(&output->heard);
+    array_free(&output->history);
     free(output->ring);
     free(output);
 }

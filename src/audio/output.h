@@ -4,7 +4,7 @@
 
 #include "audio/mixer.h"
 
-enum { OUTPUT_MEMORY_SECONDS = 5 };
+enum { OUTPUT_HISTORY_SECONDS = 5 };
 
 typedef struct Output Output;
 
@@ -19,9 +19,9 @@ void output_close_device(Output *output);
 MixTrack *output_new_track(Output *output, SoundClip *clip, LoopPoints loop, int bus,
                            double position);
 void output_send(Output *output, MixCommand command);
-// The tick's commands take effect together. With `remember`, the tick can be heard later.
-void output_end_tick(Output *output, bool remember);
+// The tick's commands take effect together. With `keep_history`, the tick can be heard later.
+void output_end_tick(Output *output, bool keep_history);
 
-// The mix of the last ticks, which span at most OUTPUT_MEMORY_SECONDS: left and right samples in
+// The mix of the last ticks, which span at most OUTPUT_HISTORY_SECONDS: left and right samples in
 // turn. They last until the next call. Not for an output with a device.
-const float *output_hear(Output *output, int ticks, size_t *frames);
+const float *output_recent_mix(Output *output, int ticks, size_t *frames);

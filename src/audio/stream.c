@@ -41,7 +41,7 @@ void stream_release(Stream *stream) {
     free(stream);
 }
 
-void stream_let_go(Stream *stream, int64_t frame) {
+void stream_discard_before(Stream *stream, int64_t frame) {
     if (frame > stream->needed)
         stream->needed = frame;
 }
@@ -50,13 +50,13 @@ int64_t stream_end(const Stream *stream) {
     return stream->end;
 }
 
-static float *place_of(const Stream *stream, int64_t frame) {
+static float *ring_at(const Stream *stream, int64_t frame) {
     return stream->ring + frame % RING_FRAMES * stream->clip->format.channels;
 }
 
 const float *stream_samples(const Stream *stream, int64_t frame, int64_t *count) {
     *count = MIN(*count, RING_FRAMES - frame % RING_FRAMES);
-    return place_of(stream, frame);
+    return ring_at(stream, frame);
 }
 
 static bool open_reader(Stream *stream, Error *error) {
@@ -90,13 +90,13 @@ static int64_t decode(Stream *stream, int64_t frame, int64_t count, float *sampl
 static int64_t produce(Stream *stream, int64_t unrolled, int64_t count) {
     size_t frame_bytes = stream->clip->format.channels * sizeof(float);
     LoopPoints loop = stream->loop;
-    float *samples = place_of(stream, unrolled);
+    float *samples = ring_at(stream, unrolled);
     // A short loop is still in the ring, which saves a seek for each repeat.
     int64_t length = loop.end - loop.start;
     if (loop.end && unrolled >= loop.end && length <= RING_FRAMES / 2 &&
         unrolled - length >= stream->unbroken_from) {
         for (int64_t i = 0; i < count; i++)
-            memcpy(place_of(stream, unrolled + i), place_of(stream, unrolled + i - length),
+            memcpy(ring_at(stream, unrolled + i), ring_at(stream, unrolled + i - length),
                    frame_bytes);
         return count;
     }

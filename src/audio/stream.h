@@ -11,7 +11,7 @@ Stream *stream_create(SoundClip *clip, LoopPoints loop, int64_t first);
 void stream_release(Stream *stream);
 
 // The reader promises to read nothing before this frame any more.
-void stream_let_go(Stream *stream, int64_t frame);
+void stream_discard_before(Stream *stream, int64_t frame);
 // The frames before this one can be read.
 int64_t stream_end(const Stream *stream);
 // Lowers `count` to the number of frames that lie together there.

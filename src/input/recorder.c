@@ -15,7 +15,7 @@ struct Recorder {
     FILE *file;
     char *path;
     Text aside; // where the file that was at `path` waits, in case this one cannot be written
-    bool draft, failed;
+    bool atomic, failed;
     int64_t tick;
     int checks_on_line; // above 0 while a "ticks" line is open
 };
@@ -68,19 +68,19 @@ static bool flush(Recorder *recorder, Error *error) {
            error_set(error, "%s: cannot write it: %s", recorder->path, strerror(errno));
 }
 
-Recorder *recorder_create(const char *path, const Opening *opening, bool draft, Error *error) {
+Recorder *recorder_create(const char *path, const Opening *opening, bool atomic, Error *error) {
     Text aside = {0};
-    if (!disk_make_parents(path, error) || (!draft && !disk_set_aside(path, &aside, error)))
+    if (!disk_make_parents(path, error) || (!atomic && !disk_set_aside(path, &aside, error)))
         return NULL;
-    FILE *file = draft ? tmpfile() : fopen(path, "wb");
+    FILE *file = atomic ? tmpfile() : fopen(path, "wb");
     if (!file) {
         error_set(error, "%s: cannot write it: %s", path, strerror(errno));
         disk_settle_aside(path, &aside, true);
         return NULL;
     }
     Recorder *recorder = memory_zeroed(1, sizeof *recorder);
-    *recorder =
-        (Recorder){.file = file, .path = memory_copy_string(path), .aside = aside, .draft = draft};
+    *recorder = (Recorder){
+        .file = file, .path = memory_copy_string(path), .aside = aside, .atomic = atomic};
     fprintf(file, REPLAY_HEADING " %d\nseed %" PRIu64 "\ncalendar %" PRId64 "\n", REPLAY_VERSION,
             opening->seed, opening->calendar);
     fprintf(file, "backend %s", opening->backend);
@@ -98,17 +98,18 @@ static bool publish(Recorder *recorder, Error *error) {
     Text whole = {0};
     array_resize(&whole, (size_t)ftell(recorder->file));
     rewind(recorder->file);
-    bool ok =
-        fread(whole.items, 1, whole.count, recorder->file) == whole.count
-            ? disk_write(recorder->path, whole.items, whole.count, error)
-            : error_set(error, "%s: cannot read its draft: %s", recorder->path, strerror(errno));
+    bool ok = fread(whole.items, 1, whole.count, recorder->file) == whole.count
+                  ? disk_write(recorder->path, whole.items, whole.count, error)
+                  : error_set(error, "%s: cannot read its temporary file: %s", recorder->path,
+                              strerror(errno));
     array_free(&whole);
     return ok;
 }
 
 bool recorder_close(Recorder *recorder, bool finished, Error *error) {
     begin_line(recorder, finished ? "end\n" : "");
-    bool ok = flush(recorder, error) && (!recorder->draft || !finished || publish(recorder, error));
+    bool ok =
+        flush(recorder, error) && (!recorder->atomic || !finished || publish(recorder, error));
     fclose(recorder->file);
     disk_settle_aside(recorder->path, &recorder->aside, !ok || recorder->failed);
     free(recorder->path);

@@ -53,12 +53,12 @@ static Text next_bytes(Parser *parser) {
     return (Text){.items = word, .count = (size_t)(out - word)};
 }
 
-static bool read_number(Parser *parser, double least, double most, double *number) {
+static bool read_number(Parser *parser, double min, double max, double *number) {
     char *word = next_word(parser), *end;
     *number = strtod(word, &end);
-    return (*word && !*end && *number >= least && *number <= most) ||
-           error_set(parser->error, "expected a number from %.15g to %.15g, found \"%.40s\"", least,
-                     most, word);
+    return (*word && !*end && *number >= min && *number <= max) ||
+           error_set(parser->error, "expected a number from %.15g to %.15g, found \"%.40s\"", min,
+                     max, word);
 }
 
 static Entry *add_entry(Parser *parser, EventType type) {

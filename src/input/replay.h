@@ -43,8 +43,8 @@ bool replay_verify(const Replay *replay, int64_t tick, uint64_t hash, bool quits
 // Each call has reached the file when it returns, so a crash or a kill loses nothing.
 typedef struct Recorder Recorder;
 
-// A `draft` takes the place of the file only if it is finished, for a recording that is made again.
-Recorder *recorder_create(const char *path, const Opening *opening, bool draft, Error *error);
+// An `atomic` one replaces the file only if it is finished, for a recording that is made again.
+Recorder *recorder_create(const char *path, const Opening *opening, bool atomic, Error *error);
 // `finished` says that the run ended in order.
 bool recorder_close(Recorder *recorder, bool finished, Error *error);
 

@@ -160,7 +160,7 @@ bool flac_open(Link *link, Error *error) {
     if (decode_frame(flac))
         flac->origin = flac->first;
     link->frames = (int64_t)flac->info.total_samples;
-    // An encoder that writes to a pipe cannot go back to fill these in, or to mend its guess.
+    // An encoder that writes to a pipe cannot go back to fill these in, or to correct its guess.
     if (!link->frames || !flac->info.max_framesize) {
         link->frames = measure(link);
         flac_seek(link, 0);

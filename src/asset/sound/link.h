@@ -1,5 +1,6 @@
-// A link is a stretch of sound with one encoding, rate and number of channels. Most files have one;
-// Ogg and MP3 files that were joined end to end have several. Each format opens links of its own.
+// A link, as in a chained Ogg file, is a stretch of sound with one encoding, rate and number of
+// channels. Most files have one; Ogg and MP3 files that were joined end to end have several. Each
+// format opens links of its own.
 #pragma once
 
 #include "asset/sound/format.h"

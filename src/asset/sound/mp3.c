@@ -8,7 +8,7 @@
 
 enum { HEADER_BYTES = 4, MAX_FRAME_BYTES = 2304, MAX_FRAME_SAMPLES = 1152 };
 // So many frames in a row do not happen by chance.
-enum { CONVINCING_FRAMES = 4 };
+enum { SYNC_FRAMES = 4 };
 // Of layer III. A frame's data may begin in earlier frames, after their headers.
 enum { DECODER_DELAY = 529, RESERVOIR_BYTES = 511, MAX_OVERHEAD_BYTES = 38 };
 
@@ -56,7 +56,7 @@ static bool read_header(SoundReader *reader, int64_t offset, int free_size, Mpeg
     return true;
 }
 
-static bool are_alike(const MpegHeader *a, const MpegHeader *b) {
+static bool same_format(const MpegHeader *a, const MpegHeader *b) {
     return a->layer == b->layer && a->rate == b->rate && a->is_free_format == b->is_free_format;
 }
 
@@ -65,12 +65,12 @@ static bool is_whole(const SoundReader *reader, int64_t offset, const MpegHeader
 }
 
 // Whether frames go on from here. `expected` lets a very short file end sooner.
-static bool is_convincing(SoundReader *reader, int64_t offset, int free_size, bool expected) {
+static bool is_in_sync(SoundReader *reader, int64_t offset, int free_size, bool expected) {
     MpegHeader first, header;
     if (!read_header(reader, offset, free_size, &first))
         return false;
-    for (int i = 0; i < CONVINCING_FRAMES; i++, offset += header.size)
-        if (!read_header(reader, offset, free_size, &header) || !are_alike(&first, &header) ||
+    for (int i = 0; i < SYNC_FRAMES; i++, offset += header.size)
+        if (!read_header(reader, offset, free_size, &header) || !same_format(&first, &header) ||
             !is_whole(reader, offset, &header))
             return expected && i > 0 &&
                    (offset + MAX_FRAME_BYTES > reader->size || reader_has(reader, offset, "APE"));
@@ -83,7 +83,7 @@ static int find_free_size(SoundReader *reader) {
     MpegHeader header;
     if (read_header(reader, 0, 0, &header) && header.is_free_format)
         for (int size = MAX_OVERHEAD_BYTES; size <= MAX_FRAME_BYTES - HEADER_BYTES; size++)
-            if (is_convincing(reader, 0, size, false))
+            if (is_in_sync(reader, 0, size, false))
                 return size;
     return 0;
 }
@@ -105,11 +105,11 @@ static bool find_next_frame(Link *link, MpegHeader *header) {
         if (!read_header(reader, offset, mp3->free_size, header) ||
             !is_whole(reader, offset, header))
             continue;
-        bool alike = are_alike(header, &mp3->first);
-        if (!(alike && offset == mp3->scanned) &&
-            !is_convincing(reader, offset, mp3->free_size, alike))
+        bool matches = same_format(header, &mp3->first);
+        if (!(matches && offset == mp3->scanned) &&
+            !is_in_sync(reader, offset, mp3->free_size, matches))
             continue;
-        if (!alike || find_xing(reader, offset, header)) {
+        if (!matches || find_xing(reader, offset, header)) {
             link->end = offset;
             break;
         }
@@ -232,7 +232,7 @@ bool mp3_open(Link *link, int64_t slack, Error *error) {
     link->codec = &CODEC;
     mp3->free_size = find_free_size(reader);
     for (int64_t start = 0; start < MIN(slack, reader->size); start++) {
-        if (is_convincing(reader, start, mp3->free_size, start == 0) &&
+        if (is_in_sync(reader, start, mp3->free_size, start == 0) &&
             read_header(reader, start, mp3->free_size, &mp3->first)) {
             link->rate = mp3->first.rate;
             link->channels = mp3->first.channels;

@@ -8,7 +8,7 @@
 #include "asset/sound/codecs.h"
 #include "base/geometry.h"
 
-enum { PAGE_HEADER_BYTES = 27, MAX_PAGE_BYTES = 65307, LEAST_LEAP_BYTES = 1 << 16 };
+enum { PAGE_HEADER_BYTES = 27, MAX_PAGE_BYTES = 65307, MIN_LEAP_BYTES = 1 << 16 };
 enum { PIECE_FRAMES = 2048, OPUS_RATE = 48000 };
 
 static const char *const SPEAKERS[] = {"LCR", "LRlr", "LCRlr", "LCRlr-", "LCRlrC-", "LCRlrlr-"};
@@ -55,7 +55,7 @@ static int64_t find_link_end(SoundReader *reader, OggPage page) {
     int64_t walk_until = 0;
     while (!page.is_first) {
         int64_t leap = page.offset / 8, goal = page.end + leap;
-        if (leap >= LEAST_LEAP_BYTES && page.offset >= walk_until) {
+        if (leap >= MIN_LEAP_BYTES && page.offset >= walk_until) {
             OggPage far;
             if (find_page(reader, goal, goal + MAX_PAGE_BYTES, &far) && far.serial == page.serial &&
                 far.sequence > page.sequence && far.granule > page.granule) {

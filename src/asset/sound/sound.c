@@ -8,9 +8,9 @@
 enum { MP3_SLACK_BYTES = 4096 };
 enum { RESAMPLED_FRAMES = 512 };
 // A float file may go past full scale, but not so far that a sum overflows.
-#define LOUDEST 16.0f
+#define MAX_LEVEL 16.0f
 // Anything less is silence, and could become a denormal, which is slow.
-#define FAINTEST 1e-12f
+#define MIN_LEVEL 1e-12f
 
 // Where a link lies in the file, and in the sound.
 typedef struct LinkPlace {
@@ -143,32 +143,32 @@ void decoder_close(Decoder *decoder) {
     free(decoder);
 }
 
-static float tame(float sample) {
-    return fabsf(sample) > FAINTEST ? CLAMP(sample, -LOUDEST, LOUDEST) : 0;
+static float sanitise(float sample) {
+    return fabsf(sample) > MIN_LEVEL ? CLAMP(sample, -MAX_LEVEL, MAX_LEVEL) : 0;
 }
 
-static float share_of(char speaker, const char *side) {
+static float downmix_gain(char speaker, const char *side) {
     return speaker == side[0] ? 1 : speaker == side[1] || speaker == 'C' ? sqrtf(0.5f) : 0;
 }
 
 static void convert(const Link *link, const float *from, int64_t frames, int channels, float *to) {
     if (link->channels == channels) {
         for (int64_t i = 0; i < frames * channels; i++)
-            to[i] = tame(from[i]);
+            to[i] = sanitise(from[i]);
     } else if (link->channels == 1) {
         for (int64_t i = 0; i < frames * 2; i++)
-            to[i] = tame(from[i / 2]);
+            to[i] = sanitise(from[i / 2]);
     } else {
-        float shares[SOUND_MAX_CHANNELS][2];
+        float gains[SOUND_MAX_CHANNELS][2];
         for (int c = 0; c < link->channels; c++) {
-            shares[c][0] = share_of(link->speakers[c], "Ll");
-            shares[c][1] = share_of(link->speakers[c], "Rr");
+            gains[c][0] = downmix_gain(link->speakers[c], "Ll");
+            gains[c][1] = downmix_gain(link->speakers[c], "Rr");
         }
         for (int64_t i = 0; i < frames; i++, from += link->channels, to += 2) {
             to[0] = to[1] = 0;
             for (int c = 0; c < link->channels; c++) {
-                to[0] += tame(from[c]) * shares[c][0];
-                to[1] += tame(from[c]) * shares[c][1];
+                to[0] += sanitise(from[c]) * gains[c][0];
+                to[1] += sanitise(from[c]) * gains[c][1];
             }
         }
     }
@@ -239,7 +239,7 @@ static int64_t read_resampled(Decoder *decoder, int64_t first, int64_t count, fl
     float sides[2][RESAMPLED_FRAMES];
     resample(filter, channels, source, fraction, step, (int)count, (float *[]){sides[0], sides[1]});
     for (int64_t i = 0; i < count * channels; i++)
-        samples[i] = tame(sides[i % channels][i / channels]);
+        samples[i] = sanitise(sides[i % channels][i / channels]);
     return count;
 }
 

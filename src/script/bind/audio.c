@@ -72,15 +72,15 @@ void fast_end_audio_tick(Host *host) {
 }
 
 // Of the newest start, which a test's own may no longer be.
-static const float *hear(lua_State *L, size_t *frames) {
+static const float *recent_mix(lua_State *L, size_t *frames) {
     Audio *audio = newest_host(host_of(L)->script)->audio;
-    return output_hear(audio_output(audio), (int)lua_tonumber(L, 1), frames);
+    return output_recent_mix(audio_output(audio), (int)lua_tonumber(L, 1), frames);
 }
 
 // (ticks) gives the root mean square and the peak.
 static int read_loudness(lua_State *L) {
     size_t frames;
-    const float *samples = hear(L, &frames);
+    const float *samples = recent_mix(L, &frames);
     double squares = 0, peak = 0;
     for (size_t i = 0; i < 2 * frames; i++) {
         squares += (double)samples[i] * samples[i];
@@ -94,7 +94,7 @@ static int read_loudness(lua_State *L) {
 // (ticks) gives a list for each side.
 static int read_samples(lua_State *L) {
     size_t frames;
-    const float *samples = hear(L, &frames);
+    const float *samples = recent_mix(L, &frames);
     for (int side = 0; side < 2; side++) {
         lua_createtable(L, (int)frames, 0);
         for (size_t i = 0; i < frames; i++) {
