@@ -27,6 +27,7 @@ runtime_files = files(
   'api/maps/map_objects.lua',
   'api/maps/maps.lua',
   'api/moth.lua',
+  'api/normal_form.lua',
   'api/profile.lua',
   'api/sounds.lua',
   'api/space.lua',

@@ -1,6 +1,7 @@
 -- `moth.input`.
 local check = require "check"
 local host = require "host"
+local normal_form = require "normal_form"
 local schema = require "schema"
 
 local self, input_state = host.self, host.input_state
@@ -93,7 +94,7 @@ end
 ---while a game keeps calling this.
 ---@return string
 function input.text()
-  return host.typed_text()
+  return normal_form.of(host.typed_text())
 end
 
 ---Makes an action, or changes what it stands for.

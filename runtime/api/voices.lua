@@ -1,6 +1,7 @@
 -- Voices and buses. Both are empty tables whose fields are read from the host and written to it.
 local check = require "check"
 local host = require "host"
+local normal_form = require "normal_form"
 local order = require "order"
 local schema = require "schema"
 local world = require "world"
@@ -282,7 +283,8 @@ end
 ---@param name string such as "master", "effects" or "music"
 ---@return moth.Bus
 function voices.bus(name)
-  if not buses[check.type(name, "string", "moth.bus: the name")] then
+  name = normal_form.of(check.type(name, "string", "moth.bus: the name"))
+  if not buses[name] then
     if bus_count == MOST_BUSES then
       check.fail('the bus "%s" is one more than the limit of %d', name, MOST_BUSES)
     end

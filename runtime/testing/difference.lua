@@ -1,7 +1,9 @@
 -- Compares values for tests, and shows them and their differences as text.
 local check = require "check"
 local handles = require "handles"
+local host = require "host"
 local kinds = require "kinds"
+local normal_form = require "normal_form"
 local order = require "order"
 
 local format, concat = string.format, table.concat
@@ -96,6 +98,16 @@ local function differ_in_sort(actual, expected, exact)
   end
 end
 
+---Bytes that are not UTF-8, such as a picture's, have no other spelling.
+---@param actual any
+---@param expected any
+---@return boolean
+local function are_same_text(actual, expected)
+  return type(actual) == "string"
+    and normal_form.of(actual) == normal_form.of(expected)
+    and host.utf8.len(actual) ~= nil
+end
+
 ---@param comparison Comparison
 ---@param actual any
 ---@param expected any
@@ -104,7 +116,7 @@ local function compare(comparison, actual, expected, path)
   local tolerance = comparison.tolerance
   local are_tables = type(actual) == "table" and type(expected) == "table"
   local reason = are_tables and differ_in_sort(actual, expected, not tolerance)
-  if actual == expected then
+  if actual == expected or are_same_text(actual, expected) then
     return
   elseif tolerance and type(actual) == "number" and type(expected) == "number" then
     if math.abs(actual - expected) <= tolerance then

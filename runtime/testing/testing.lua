@@ -2,6 +2,7 @@
 local check = require "check"
 local difference = require "difference"
 local host = require "host"
+local normal_form = require "normal_form"
 local objects = require "objects"
 local sandbox = require "sandbox"
 
@@ -86,6 +87,7 @@ end
 
 ---Fails unless they are equal, and lists the differences. Tables are compared by their contents and
 ---their kinds or classes. Moth's own values, such as images, equal only themselves, and NaN nothing.
+---Strings that Unicode holds to be the same text are equal.
 ---@param actual any
 ---@param expected any
 ---@param message? string
@@ -124,7 +126,7 @@ function Test:fails(action, text)
   -- The calls that led to an error name files and functions, and are no part of its message.
   local calls = string.find(reason, "\n  at ", 1, true)
   local message = calls and not string.find(text or "", "  at ", 1, true) and string.sub(reason, 1, calls) or reason
-  if not string.find(message, text or "", 1, true) then
+  if not string.find(normal_form.of(message), normal_form.of(text or ""), 1, true) then
     fail_if(string.format("expected an error with %s, got: %s", difference.show(text), reason))
   end
   failure = earlier

@@ -7,6 +7,8 @@
 
 #include "base/memory.h"
 
+enum { MAX_OPEN_BRACKETS = 63 };
+
 struct Bidi {
     UBiDi *icu;
     ARRAY(UChar) utf16;
@@ -26,14 +28,44 @@ void bidi_destroy(Bidi *bidi) {
     free(bidi);
 }
 
+// There is no bracket between ASCII and Tibetan, where Hebrew and Arabic lie.
+static int bracket_type(uint32_t character) {
+    if (character > 0x7f && character < 0xf00)
+        return 0;
+    UChar32 partner = u_getBidiPairedBracket((UChar32)character);
+    return partner == (UChar32)character ? 0 : u_charType((UChar32)character);
+}
+
+// Rule BD16 pairs no brackets once too many are open. ICU has no such limit, and takes quadratic
+// time.
+static bool nests_too_deeply(const uint32_t *characters, size_t count) {
+    uint32_t awaited[MAX_OPEN_BRACKETS];
+    size_t depth = 0;
+    for (size_t i = 0; count > MAX_OPEN_BRACKETS && i < count; i++) {
+        int type = bracket_type(characters[i]);
+        if (type == U_START_PUNCTUATION && depth == MAX_OPEN_BRACKETS)
+            return true;
+        if (type == U_START_PUNCTUATION)
+            awaited[depth++] = (uint32_t)u_getBidiPairedBracket((UChar32)characters[i]);
+        size_t match = type == U_END_PUNCTUATION ? depth : 0;
+        while (match && awaited[match - 1] != characters[i])
+            match--;
+        depth = match ? match - 1 : depth;
+    }
+    return false;
+}
+
 int bidi_resolve(Bidi *bidi, const uint32_t *characters, size_t count, Direction direction,
                  uint8_t *levels) {
     if (count == 0)
         return direction == DIRECTION_RTL;
     array_reserve(&bidi->utf16, 2 * count);
     int32_t length = 0;
-    for (size_t i = 0; i < count; i++)
-        U16_APPEND_UNSAFE(bidi->utf16.items, length, characters[i]);
+    bool unpaired = nests_too_deeply(characters, count);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t character = unpaired && bracket_type(characters[i]) ? '!' : characters[i];
+        U16_APPEND_UNSAFE(bidi->utf16.items, length, character);
+    }
     UErrorCode status = U_ZERO_ERROR;
     UBiDiLevel level = direction == DIRECTION_AUTO ? UBIDI_DEFAULT_LTR : direction == DIRECTION_RTL;
     ubidi_setPara(bidi->icu, bidi->utf16.items, length, level, NULL, &status);

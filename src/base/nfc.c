@@ -97,3 +97,13 @@ bool nfc_equal(const char *a, const char *b) {
     array_free(&second);
     return equal;
 }
+
+bool nfc_contains(const char *string, const char *part) {
+    Text whole = {0}, wanted = {0};
+    text_append_nfc(&whole, string, strlen(string));
+    text_append_nfc(&wanted, part, strlen(part));
+    bool contains = strstr(text_string(&whole), text_string(&wanted));
+    array_free(&whole);
+    array_free(&wanted);
+    return contains;
+}

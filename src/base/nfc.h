@@ -30,3 +30,4 @@ size_t nfc_decompose(uint32_t character, uint32_t parts[NFC_MAX_DECOMPOSITION]);
 void text_append_nfc(Text *text, const char *bytes, size_t size);
 // Whether two strings are spellings of the same text.
 bool nfc_equal(const char *a, const char *b);
+bool nfc_contains(const char *string, const char *part);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/nfc.h"
 #include "base/spelling.h"
 
 #define REPEAT_DELAY_SECONDS 0.4
@@ -179,7 +180,7 @@ bool input_uses(const Input *input, int control) {
 
 static int find_binding(const Input *input, const char *name) {
     for (size_t i = 0; i < input->bindings.count; i++)
-        if (strcmp(input->bindings.items[i].name, name) == 0)
+        if (nfc_equal(input->bindings.items[i].name, name))
             return (int)i + 1;
     return 0;
 }

@@ -53,13 +53,13 @@ void changes_stop(void) {
     memset(&changes, 0, sizeof changes);
 }
 
-static Followed *find_or_add(const char *path) {
+static Followed *find_or_add(const char *path, const char *real) {
     uint64_t hash = bytes_hash(path, strlen(path));
     for (uint32_t found; (found = map_get(&changes.file_of_hash, hash)); hash++)
         if (strcmp(changes.files.items[found - 1].path, path) == 0)
             return &changes.files.items[found - 1];
     Text place = {0};
-    text_format(&place, "%s/%s", files_root(), path);
+    text_format(&place, "%s/%s", files_root(), real);
     uint64_t stamp = stamp_of(place.items);
     *array_push(&changes.files) =
         (Followed){memory_copy_string(path), place.items, stamp, stamp, 0};
@@ -67,9 +67,13 @@ static Followed *find_or_add(const char *path) {
     return array_last(&changes.files);
 }
 
-void changes_follow(const char *path) {
+void changes_follow_as(const char *path, const char *real) {
     if (changes.on)
-        find_or_add(path)->asked = ++changes.mark;
+        find_or_add(path, real)->asked = ++changes.mark;
+}
+
+void changes_follow(const char *path) {
+    changes_follow_as(path, path);
 }
 
 static bool has_settled_anew(Followed *file) {

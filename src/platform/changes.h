@@ -10,6 +10,8 @@ void changes_start(void);
 void changes_stop(void);
 // Comes before the file is read. `path` is clean.
 void changes_follow(const char *path);
+// The same for a file that is spelt as `real` on the disk.
+void changes_follow_as(const char *path, const char *real);
 
 // Adds the paths that have changed and then kept still for a moment, unless the list has them.
 // Returns whether there were any. It is cheap to call often.

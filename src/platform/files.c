@@ -4,6 +4,7 @@
 #include <physfs.h>
 #include <string.h>
 
+#include "base/nfc.h"
 #include "base/path.h"
 #include "base/spelling.h"
 #include "platform/changes.h"
@@ -134,7 +135,7 @@ static const char *nearest_name(const Strings *names, const char *part) {
     return namesake && spelling.distance > 1 ? namesake : spelling.nearest;
 }
 
-typedef enum Likeness { BUT_FOR_CASE, NEARLY } Likeness;
+typedef enum Likeness { EQUIVALENT, BUT_FOR_CASE, NEARLY } Likeness;
 
 // Appends to `folder` the name in it that is `part`, or else is like it.
 static bool respell_part(Text *folder, const char *part, Likeness likeness) {
@@ -143,7 +144,8 @@ static bool respell_part(Text *folder, const char *part, Likeness likeness) {
     const char *found = NULL;
     for (size_t i = 0; i < names.count; i++)
         if (found ? strcmp(names.items[i], part) == 0
-                  : PHYSFS_utf8stricmp(names.items[i], part) == 0)
+                  : nfc_equal(names.items[i], part) ||
+                        (likeness != EQUIVALENT && PHYSFS_utf8stricmp(names.items[i], part) == 0))
             found = names.items[i];
     if (!found && likeness == NEARLY)
         found = nearest_name(&names, part);
@@ -167,9 +169,32 @@ static bool respell(Path path, Text *real, Likeness likeness) {
     }
 }
 
-static bool clean_and_follow(const char *path, Path *clean, Error *error) {
-    if (!path_clean(path, clean, error))
+static void take_real_spelling(Path *path) {
+    const char *ascii_end = path->string;
+    while (*ascii_end && (uint8_t)*ascii_end < 0x80)
+        ascii_end++;
+    Text real = {0};
+    if (*ascii_end && !PHYSFS_exists(path->string) && respell(*path, &real, EQUIVALENT) &&
+        real.count < PATH_MAX_BYTES)
+        memcpy(path->string, real.items, real.count + 1);
+    array_free(&real);
+}
+
+bool files_resolve(const char *path, Path *resolved, Error *error) {
+    if (!path_clean(path, resolved, error))
         return false;
+    take_real_spelling(resolved);
+    return true;
+}
+
+// What was loaded may be known by either spelling, so a change is reported under both.
+static bool clean_and_follow(const char *path, Path *clean, Error *error) {
+    Path written;
+    if (!path_clean(path, &written, error))
+        return false;
+    *clean = written;
+    take_real_spelling(clean);
+    changes_follow_as(written.string, clean->string);
     changes_follow(clean->string);
     return true;
 }
@@ -208,7 +233,7 @@ static bool explain_absence(const Path *path, Error *error) {
 
 bool files_place(const char *path, Text *place, Error *error) {
     Path clean;
-    if (!path_clean(path, &clean, error))
+    if (!files_resolve(path, &clean, error))
         return false;
     text_clear(place);
     text_format(place, "%s", root.items);

@@ -2,6 +2,7 @@
 // Nothing outside it can be reached, and symbolic links are not followed.
 #pragma once
 
+#include "base/path.h"
 #include "base/source.h"
 #include "base/text.h"
 
@@ -23,6 +24,10 @@ void files_set_checker(FileChecker checker);
 // The folder or archive, as the user wrote it.
 const char *files_root(void);
 
+// Cleans a path. Where no file has just those bytes, it takes the spelling of one that Unicode
+// holds to be the same, as macOS writes "é" in two characters. The functions below do this by
+// themselves.
+bool files_resolve(const char *path, Path *resolved, Error *error);
 // Replaces `contents`. The message starts with the path.
 bool files_read(const char *path, Text *contents, Error *error);
 // Also true for a symbolic link and where only the case differs, so that reading it says why not.

@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 
 from PIL import Image, ImageChops, ImageDraw, ImageFont, ImageStat
 
-from support import (BACKENDS, BLACK, CORPUS, DEJAVU, ROOT, Case, file_bytes, needs_corpus,
+from support import (BACKENDS, BLACK, CORPUS, DEJAVU, RED, ROOT, Case, file_bytes, needs_corpus,
                      solid)
 
 SAMPLES = CORPUS / "bmfont"
@@ -405,9 +405,68 @@ class Typefaces(Case):
             end""", files)
         self.screenshot()
 
+    def test_heaps_of_marks_and_brackets_take_linear_time(self):
+        """In quadratic time, each would take many minutes."""
+        self.stage("""for _, text in ipairs { utf8.char(0x301, 0x323), "(a" } do
+              print(select(3, moth.font("d.ttf"):measure("א" .. text:rep(400000))))
+            end""")
+        self.assertEqual(self.headless().stdout.split(), ["1", "1"])
+
     def test_a_cut_file_is_refused(self):
         self.make('moth.font("d.ttf")', {"d.ttf": DEJAVU.read_bytes()[:300000]})
         self.assert_fails("d.ttf: the font is cut short")
+
+
+class Names(Case):
+    """A file has a name in one spelling, and the game asks for it in the other."""
+
+    FILES = {
+        "été/é.png": solid(RED), "été/é.lua": "return 7",
+        "é.wav": (ROOT / "tests/scenes/sound/flat.wav").read_bytes(),
+        "s.json": json.dumps({
+            "frames": [{"filename": f"é_{i}", "frame": dict(x=i, y=0, w=1, h=1)} for i in (0, 1)],
+            "meta": {"image": "été/é.png", "frameTags": [{"name": "arrêt", "from": 1, "to": 1}],
+                     "slices": [{"name": "tête", "keys": [
+                         {"frame": 0, "bounds": dict(x=0, y=0, w=1, h=1)}]}]}},
+            ensure_ascii=False),
+        "m.tmx": """<map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8">
+            <objectgroup name="forêt"><object id="1" name="clé" type="épée"/></objectgroup></map>"""}
+    TEST = """test("légende", function(t)
+          t:ok(rawequal(moth.image("été/é.png"), moth.image(OTHER("été/é.png"))))
+          t:equal(require "été.é", 7)
+          moth.sound(OTHER("é.wav")):play()
+          t:equal(#t:sounds("é.wav"), 1)
+          local sheet, map = moth.sheet("s.json"), moth.map("m.tmx")
+          t:equal(sheet:animation("arrêt").frames, { sheet:frame("é_1") })
+          t:ok(sheet.animations["arrêt"] and sheet.slices["tête"] == sheet:slice("tête"))
+          t:equal(sheet:animation("é").frames, sheet.frames)
+          t:ok(map:layer("forêt") and map:object("clé"))
+          t:equal(#map:spawn { ["épée"] = true }, 1)
+          t:ok(rawequal(moth.bus("é"), moth.bus(OTHER("é"))))
+          moth.spawn { body = moth.body { radius = 4, layer = OTHER("é") } }
+          moth.input.bind(OTHER("é"), "space")
+          t:hold("é")
+          function moth.update() typed = moth.input.text() end
+          t:type("é")
+          t:ok(typed == "\\195\\169" and moth.input.down("é"))
+          t:equal(#moth.query.point(0, 0, "é"), 1)
+          t:equal({ "é" }, { OTHER("é") })
+          t:fails(function() t:equal("\\255é", OTHER("\\255é")) end)
+          t:fails(function() error(OTHER("é")) end, "é")
+        end)"""
+
+    def test_both_ways(self):
+        for saved, asked in ("NFD", "NFC"), ("NFC", "NFD"):
+            def respell(text, form=saved):
+                return unicodedata.normalize(form, text) if isinstance(text, str) else text
+            shutil.rmtree(self.game, ignore_errors=True)
+            test = re.sub(r'OTHER(\(".*?"\))', lambda m: respell(m[1]), respell(self.TEST, asked))
+            files = {respell(name): respell(data, asked if name == "s.json" else saved)
+                     for name, data in self.FILES.items()}
+            files["s.json"] = re.sub('name": ".*?"', lambda m: respell(m[0]), files["s.json"])
+            self.make("", {**files, "tests/a_test.lua": test})
+            done = self.moth("test", "game", "--filter", respell("légende"))
+            self.assertIn("1 passed", done.stdout)
 
 
 def is_shown_alone(character):

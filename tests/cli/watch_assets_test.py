@@ -126,6 +126,16 @@ class Assets(WatchCase):
         self.write({"a.aseprite": saved([BLUE, RED, GREEN, RED, RED], 2, 4)})
         self.expect("0,0,255 5 3 0,255,0 255,0,0")
 
+    def test_an_image_whose_name_is_spelt_otherwise_on_the_disk(self):
+        self.watch(DRAWN + """
+            function moth.load() map = moth.map("m.tmj") end
+            function state() return drawn("\u00e9.png"), drawn(map:tile(1).image) end
+        """, {"e\u0301.png": solid(RED), "m.tmj": tile_map([1]),
+              "tiles.tsj": {**tileset("one"), "image": "\u00e9.png"}})
+        self.expect("255,0,0 255,0,0")
+        self.write({"e\u0301.png": solid(GREEN)})
+        self.expect("0,255,0 0,255,0")
+
     def test_a_missing_image_that_then_appears(self):
         self.watch("local name = 'a.png'\n" + DRAWN + "function state() return drawn(name) end",
                    {"a.png": solid(RED)})

@@ -1,5 +1,5 @@
 // Text against Unicode's conformance files, as Debian's unicode-data has them.
-#define _POSIX_C_SOURCE 200809L
+#define _POSIX_C_SOURCE 200809L // NOLINT(bugprone-reserved-identifier)
 
 #include <stdio.h>
 
@@ -235,16 +235,15 @@ TEST(direction_of_characters) {
         for (size_t i = 0; i < sample.count; i++)
             if (nfc_composes(sample.characters[i]))
                 sample.characters[i] = 0x20dd;
-        // ICU departs from UAX #9 where a bracket or isolate is under an override, where a
-        // bracket's mark comes after a zero-width space, and by pairing brackets more than 63 deep.
+        // ICU departs from UAX #9 where a bracket or isolate is under an override, and where a
+        // bracket's mark comes after a zero-width space.
         bool right = has_order(&sample, DIRECTIONS[rest[0] - '0'], strrchr(line, ';') + 1);
-        if (!right && !strstr(line, "202D") && !strstr(line, "202E") && !strstr(line, "200B") &&
-            sample.count < 128)
+        if (!right && !strstr(line, "202D") && !strstr(line, "202E") && !strstr(line, "200B"))
             fail_msg("%s", line);
         departures += !right;
         assert_int_equal(layout.lines.items[0].align, rest[2] == '1' ? ALIGN_RIGHT : ALIGN_LEFT);
     }
-    assert_true(cases > 90000 && departures <= 22);
+    assert_true(cases > 90000 && departures <= 21);
     fclose(file);
 }
 

@@ -1,5 +1,6 @@
 -- `moth.body`, and the names of collision layers.
 local check = require "check"
+local normal_form = require "normal_form"
 local schema = require "schema"
 local tile_rules = require "tile_rules"
 
@@ -58,14 +59,15 @@ end
 body.plans = setmetatable({}, { __mode = "k" })
 
 ---@type table<any, integer>, table<any, number>
-local layer_of, bit_of = {}, {}
+local layer_of, bit_of = {}, normal_form.index {}
 local layer_count = 0
 
 ---@param name any
 ---@param what string
 ---@return integer
 local function add_layer(name, what)
-  if not layer_of[check.type(name, "string", what)] then
+  name = normal_form.of(check.type(name, "string", what))
+  if not layer_of[name] then
     if layer_count == MOST_LAYERS then
       check.fail('%s: "%s" is one more than the %d layers that a game may name', what, name, MOST_LAYERS)
     end

@@ -4,6 +4,7 @@ local check = require "check"
 local host = require "host"
 local identities = require "identities"
 local images = require "images"
+local normal_form = require "normal_form"
 
 local ids = images.ids
 
@@ -189,6 +190,9 @@ function sheets.load(path, options)
       add_tag(sheet, tag)
     end
     add_slices(sheet, keys)
+    for _, named in ipairs { contents.named, contents.reels, contents.keys, sheet.animations, sheet.slices } do
+      normal_form.index(named)
+    end
     loaded[key] = sheet
     identify(sheet, contents.identity)
   end
@@ -225,7 +229,8 @@ end
 ---@return moth.Frame[]
 local function numbered_frames(contents, prefix)
   local frames, numbers, names = {}, {}, {}
-  for name, frame in next, contents.named do
+  for written, frame in next, contents.named do
+    local name = normal_form.of(written)
     local digits = string.sub(name, 1, #prefix) == prefix and string.match(name, "^[-_ /.]?(%d+)%.?%a*$", #prefix + 1)
     if digits then
       frames[#frames + 1], numbers[frame], names[frame] = frame, tonumber(digits), name
@@ -246,6 +251,7 @@ function Sheet:animation(tag, options)
   local contents = contents_of(self, "animation")
   local reel = contents.reels[tag == nil and EVERY_FRAME or check.type(tag, "string", "sheet:animation: the tag")]
   if tag and not reel then
+    tag = normal_form.of(tag)
     reel = { frames = numbered_frames(contents, tag), direction = "forward", repeats = 0, name = tag, sheet = self }
     if #reel.frames == 0 then
       fail_unknown(contents, "animation", tag, contents.reels)
@@ -257,7 +263,8 @@ function Sheet:animation(tag, options)
   end
   if not contents.usual[reel] then
     contents.usual[reel] = animations.from_reel(reel, nil, "sheet:animation")
-    identities.identify(contents.usual[reel], (tag and "animations " .. tag or "all") .. " of " .. contents.identity)
+    local identity = tag and "animations " .. reel.name or "all"
+    identities.identify(contents.usual[reel], identity .. " of " .. contents.identity)
   end
   return contents.usual[reel]
 end
@@ -279,7 +286,7 @@ function Sheet:slice(name, frame)
   for _, other in ipairs(keys) do
     key = other.frame <= frame and (not key or other.frame >= key.frame) and other or key
   end
-  local place = frame .. " " .. name
+  local place = frame .. " " .. keys[1].name
   if key and key.width > 0 and key.height > 0 and not contents.slices[place] then
     local slice = images.wrap(host.cut_image(ids[contents.frames[frame]], key.x, key.y, key.width, key.height))
     ---@cast slice moth.Slice

@@ -3,6 +3,7 @@ local check = require "check"
 local host = require "host"
 local kinds = require "kinds"
 local maps = require "maps"
+local normal_form = require "normal_form"
 local objects = require "objects"
 local order = require "order"
 
@@ -82,12 +83,16 @@ local function copy_into(target, source)
 end
 
 ---@param makers any
+---@return table<string, moth.Maker> # by the normal spelling of each name
 local function check_makers(makers)
+  local of_normal = {}
   for name, maker in next, check.type(makers, "table", "map:spawn: the kinds") do
     if type(maker) ~= "boolean" and not kinds.groups[maker] and not check.is_callable(maker) then
       check.wrong(maker, "map:spawn: the entry " .. check.key(name), "a kind, a function, true or false")
     end
+    of_normal[normal_form.of(name)] = maker
   end
+  return of_normal
 end
 
 ---What `map:spawn` makes of an object: one of a kind, a plain one for `true`, none for `false`, or
@@ -95,17 +100,19 @@ end
 ---@alias moth.Maker moth.Object|boolean|fun(fields: table, object: moth.MapObject): any
 
 ---@param makers table<string, moth.Maker>
+---@param of_normal table<string, moth.Maker>
 ---@param object moth.MapObject
 ---@return moth.Maker?
-local function find_maker(makers, object)
-  local maker = makers[object.class]
-  if maker == nil then
-    maker = makers[object.name]
+local function find_maker(makers, of_normal, object)
+  for _, name in ipairs { object.class or "", object.name or "", "*" } do
+    local maker = makers[name]
+    if maker == nil then
+      maker = of_normal[normal_form.of(name)]
+    end
+    if maker ~= nil then
+      return maker
+    end
   end
-  if maker == nil then
-    maker = makers["*"]
-  end
-  return maker
 end
 
 ---Spawns each object of the map whose class, or else whose name, or else "*", has an entry in
@@ -115,11 +122,11 @@ end
 ---@return any[] # what was spawned, in the order of the map's objects
 function Map:spawn(makers, shared)
   local contents = maps.contents(self, "map:spawn")
-  check_makers(makers)
+  local of_normal = check_makers(makers)
   local common = check.type(shared == nil and {} or shared, "table", "map:spawn: the fields") --[[@as table]]
   local spawned = {}
   for _, object in ipairs(contents.object_list) do
-    local maker = find_maker(makers, object)
+    local maker = find_maker(makers, of_normal, object)
     if maker then
       local kind = kinds.groups[maker] and maker --[[@as table]] or nil
       local made = fields_of(self, object, kind)

@@ -5,6 +5,7 @@ local fields = require "fields"
 local host = require "host"
 local images = require "images"
 local layers = require "map_layers"
+local normal_form = require "normal_form"
 local order = require "order"
 local schema = require "schema"
 local world = require "world"
@@ -158,6 +159,8 @@ local function adopt(handle, id, map)
     add_objects(map, contents, layer)
     layers.adopt(layer, records[map], i - 1)
   end
+  normal_form.index(contents.layers)
+  normal_form.index(contents.objects)
   return setmetatable(map, { __index = Map, __metatable = "map", __moth = "a map", contents = contents })
 end
 

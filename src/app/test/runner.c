@@ -10,6 +10,7 @@
 #include "app/test/recordings.h"
 #include "app/test/reports.h"
 #include "app/test/snapshots.h"
+#include "base/nfc.h"
 #include "platform/disk.h"
 #include "platform/files.h"
 
@@ -96,7 +97,7 @@ static void add_cases(Run *run, const char *backend) {
             char *const *declared = &file->declared.items[j];
             text_clear(&title);
             text_format(&title, "%s: %s", file->file, declared[0]);
-            if (strstr(title.items, filter) && in_shard(run))
+            if (nfc_contains(title.items, filter) && in_shard(run))
                 *array_push(&run->cases) =
                     test_case_create(file->file, declared[0], declared[1], (int)j / 2 + 1, backend);
         }

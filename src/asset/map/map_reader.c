@@ -1,4 +1,5 @@
 #include "asset/map/map_reader.h"
+#include "base/nfc.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -159,7 +160,7 @@ bool reader_wants_level(const MapReader *reader, const MapLevel *level) {
     size_t length = strlen(level->world);
     if (length && strncmp(name, level->world, length) == 0 && name[length] == '/')
         name += length + 1;
-    return strcmp(name, level->name) == 0 || strcmp(name, level->iid) == 0;
+    return nfc_equal(name, level->name) || strcmp(name, level->iid) == 0;
 }
 
 void reader_fail_to_find_level(const MapReader *reader, Element root, const char *file) {

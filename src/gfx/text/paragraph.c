@@ -10,6 +10,7 @@ enum {
     NEXT_LINE = 0x85,
     PARAGRAPH_SEPARATOR = 0x2029,
     INFO_CACHE_SIZE = 4096,
+    RUN_MAX_MARKS = 64, // on one letter; HarfBuzz takes quadratic time over them
     BREAKS_AT_ONCE = 2,
     BREAK_CONTEXT_MAX = 64, // characters; only a run of spaces, marks or flags is that long
 };
@@ -295,10 +296,13 @@ static uint32_t run_end(const Paragraph *paragraph, uint32_t first) {
     bool by_script = paragraph->scratch->traits & TRAIT_NOT_LATIN_1 && font->shapers[faces[first]];
     if (!by_script && !paragraph->reordered && font->face_count == 1)
         return count;
-    while (end < count && faces[end] == faces[first] &&
-           (!paragraph->reordered || levels[end] == levels[first]) &&
-           (!by_script || scripts[end] == scripts[first]))
-        end++;
+    bool reordered = paragraph->reordered;
+    for (int marks = 0; end < count && marks < RUN_MAX_MARKS; end++) {
+        if (faces[end] != faces[first] || (reordered && levels[end] != levels[first]) ||
+            (by_script && scripts[end] != scripts[first]))
+            break;
+        marks = paragraph_starts_grapheme(paragraph, end) ? 0 : marks + 1;
+    }
     return end;
 }
 
@@ -417,8 +421,9 @@ size_t paragraph_set(Paragraph *paragraph, const Font *font, const char *string,
 bool paragraph_may_break_before(Paragraph *paragraph, uint32_t at) {
     const uint32_t *characters = paragraph->characters.items;
     bool after_space = characters[at - 1] == ' ' && at > 1;
+    bool after_clause = after_space && (characters[at - 2] == ',' || characters[at - 2] == '.');
     if (has_trait(paragraph, at, TRAIT_WORD) &&
-        has_trait(paragraph, at - 1 - after_space, TRAIT_WORD))
+        (after_clause || has_trait(paragraph, at - 1 - after_space, TRAIT_WORD)))
         return after_space;
 
     Scratch *scratch = paragraph->scratch;

@@ -20,7 +20,7 @@ static const char *check_path(lua_State *L, int index) {
 
 static int clean_path(lua_State *L) {
     Path path;
-    if (!path_clean(check_path(L, 1), &path, &host_of(L)->script->error))
+    if (!files_resolve(check_path(L, 1), &path, &host_of(L)->script->error))
         return host_return_error(L);
     lua_pushstring(L, path.string);
     return 1;

@@ -2,6 +2,7 @@
 // and a string or number, and which ends with false.
 #include <stdio.h>
 
+#include "base/nfc.h"
 #include "gfx/text/layout_cache.h"
 #include "scene/components/label.h"
 #include "script/host.h"
@@ -146,6 +147,18 @@ static int measure_text(lua_State *L) {
     return 3;
 }
 
+// (string) gives it in Unicode's Normalization Form C.
+static int normalize(lua_State *L) {
+    Text *normal = &host_of(L)->script->scratch;
+    size_t size;
+    const char *string = lua_tolstring(L, 1, &size);
+    text_clear(normal);
+    text_append_nfc(normal, string, size);
+    lua_pushlstring(L, text_string(normal), normal->count);
+    return 1;
+}
+
 const luaL_Reg TEXT_BINDINGS[] = {
-    BINDING(create_font), BINDING(set_text), BINDING(draw_text), BINDING(measure_text), {0},
+    BINDING(create_font),  BINDING(set_text),  BINDING(draw_text),
+    BINDING(measure_text), BINDING(normalize), {0},
 };
