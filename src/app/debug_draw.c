@@ -1,6 +1,7 @@
 #include "app/debug_draw.h"
 
 #include "asset/font/bitmap_font.h"
+#include "base/nfc.h"
 #include "base/utf8.h"
 #include "render/quad.h"
 
@@ -160,8 +161,11 @@ typedef struct NextGlyph {
 } NextGlyph;
 
 static NextGlyph read_character(const DebugDraw *debug, const char *text, size_t size) {
-    uint32_t character;
-    int bytes = utf8_decode(text, size, &character);
+    NfcSequence normal;
+    int bytes = (int)nfc_read_sequence(text, size, &normal);
+    uint32_t character = bytes ? normal.characters[0] : 0;
+    if (normal.count > 1) // the font has no marks, so each is a box of its own
+        bytes = utf8_decode(text, size, &character);
     bool tab = *text == '\t';
     uint32_t glyph = bytes ? bitmap_font_find(debug->font, tab ? ' ' : character) : MISSING_GLYPH;
     int advance = (int)debug->font->glyphs.items[glyph].advance * (tab ? TAB_SPACES : 1);

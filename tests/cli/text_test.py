@@ -429,8 +429,9 @@ class Names(Case):
                      "slices": [{"name": "tête", "keys": [
                          {"frame": 0, "bounds": dict(x=0, y=0, w=1, h=1)}]}]}},
             ensure_ascii=False),
-        "m.tmx": """<map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8">
-            <objectgroup name="forêt"><object id="1" name="clé" type="épée"/></objectgroup></map>"""}
+        "m.tmx": """<map orientation="orthogonal" width="1" height="1" tilewidth="8"
+            tileheight="8"><objectgroup name="forêt">
+            <object id="1" name="clé" type="épée"/></objectgroup></map>"""}
     TEST = """test("légende", function(t)
           t:ok(rawequal(moth.image("été/é.png"), moth.image(OTHER("été/é.png"))))
           t:equal(require "été.é", 7)
