@@ -19,13 +19,13 @@ enum {
 };
 
 // Lengths here are in the font's own units.
-typedef struct Letter {
+typedef struct LatinLetter {
     uint32_t glyph;
     float advance;
     bool known, entangled;
     // A bit for each substitution, modulo 64, that has the glyph in that place.
     uint64_t before, input, after;
-} Letter;
+} LatinLetter;
 
 struct Shaper {
     hb_font_t *font;
@@ -33,7 +33,7 @@ struct Shaper {
     hb_buffer_t *buffer;
     float em;
     uint32_t nominal[LATIN];
-    Letter letters[LATIN];
+    LatinLetter letters[LATIN];
     uint16_t pairs[LATIN][LATIN]; // PAIR_UNKERNED plus the kerning, or one of the other two
     Map word_of_hash;             // index in `words`, plus 1
     ShapedGlyphs words;           // each starts with an item whose `glyph` is its count
@@ -45,7 +45,7 @@ static void note_substitution(Shaper *shaper, uint32_t lookup, uint64_t bit) {
     hb_ot_layout_lookup_collect_glyphs(hb_font_get_face(shaper->font), HB_OT_TAG_GSUB, lookup,
                                        before, input, after, NULL);
     for (int i = 0; i < LATIN; i++) {
-        Letter *letter = &shaper->letters[i];
+        LatinLetter *letter = &shaper->letters[i];
         letter->before |= hb_set_has(before, shaper->nominal[i]) ? bit : 0;
         letter->input |= hb_set_has(input, shaper->nominal[i]) ? bit : 0;
         letter->after |= hb_set_has(after, shaper->nominal[i]) ? bit : 0;
@@ -145,7 +145,7 @@ static const ShapedGlyph *probe(Shaper *shaper, const uint32_t *characters, uint
 }
 
 static void learn_letter(Shaper *shaper, uint32_t character) {
-    Letter *letter = &shaper->letters[character];
+    LatinLetter *letter = &shaper->letters[character];
     const ShapedGlyph *alone = probe(shaper, &character, 1);
     letter->known = true;
     letter->glyph = shaper->nominal[character];
@@ -155,7 +155,7 @@ static void learn_letter(Shaper *shaper, uint32_t character) {
 
 // A substitution of several glyphs has two neighbours among them, one of which it replaces.
 static uint16_t learn_pair(Shaper *shaper, uint32_t first, uint32_t second) {
-    const Letter *a = &shaper->letters[first], *b = &shaper->letters[second];
+    const LatinLetter *a = &shaper->letters[first], *b = &shaper->letters[second];
     const ShapedGlyph *both = probe(shaper, (uint32_t[]){first, second}, 2);
     if (!both || both[0].glyph != a->glyph || both[1].glyph != b->glyph ||
         (a->input & (b->input | b->after)) || (a->before & b->input))
@@ -217,7 +217,7 @@ static uint32_t add_plain_words(Shaper *shaper, const TextRun *run, uint32_t fir
     uint32_t at = first, end = run->end, previous = LATIN;
     for (; at < end && run->characters[at] < LATIN; at++) {
         uint32_t character = run->characters[at];
-        const Letter *letter = &shaper->letters[character];
+        const LatinLetter *letter = &shaper->letters[character];
         if (!letter->known)
             learn_letter(shaper, character);
         if (letter->entangled)

@@ -128,10 +128,10 @@ typedef struct Offsetter {
     Point first, last; // `last` is NaN before the first point
 } Offsetter;
 
-typedef struct Side {
+typedef struct ContourSide {
     Point normal; // points out of the glyph
     double length;
-} Side;
+} ContourSide;
 
 static void trace(Offsetter *offsetter, Point corner, Point normal) {
     Point point = point_along(corner, normal, offsetter->radius);
@@ -154,7 +154,8 @@ static void trace_arc(Offsetter *offsetter, Point corner, Point from, Point to, 
 
 // Most corners are the slight ones of a curve, and need only the point where the moved sides meet.
 // A sharp inner one goes by way of the corner itself, so that every loop winds as the glyph does.
-static void trace_corner(Offsetter *offsetter, Point corner, Side before, Side after, double turn) {
+static void trace_corner(Offsetter *offsetter, Point corner, ContourSide before, ContourSide after,
+                         double turn) {
     Point a = before.normal, b = after.normal, sum = point_along(a, b, 1);
     double cosine = dot(a, b), sine = (a.x * b.y - a.y * b.x) * turn, radius = offsetter->radius;
     bool slight = sine >= 0 ? radius * (1 - cosine) < 4 * FLATNESS_PX
@@ -172,19 +173,19 @@ static void trace_corner(Offsetter *offsetter, Point corner, Side before, Side a
     trace(offsetter, corner, b);
 }
 
-static Side side_between(Point from, Point to, double turn) {
+static ContourSide side_between(Point from, Point to, double turn) {
     Point step = point_along(to, from, -1);
     double length = MAX(sqrt(dot(step, step)), 1e-9);
-    return (Side){{step.y * turn / length, -step.x * turn / length}, length};
+    return (ContourSide){{step.y * turn / length, -step.x * turn / length}, length};
 }
 
 // `turn` is 1 for a glyph whose outer contours run clockwise, and otherwise -1.
 static void add_grown(Coverage *coverage, const Point *points, size_t count, double radius,
                       double turn) {
     Offsetter offsetter = {coverage, radius, .last = {NAN, NAN}};
-    Side before = side_between(points[count - 1], points[0], turn);
+    ContourSide before = side_between(points[count - 1], points[0], turn);
     for (size_t i = 0; i < count; i++) {
-        Side after = side_between(points[i], points[(i + 1) % count], turn);
+        ContourSide after = side_between(points[i], points[(i + 1) % count], turn);
         trace_corner(&offsetter, points[i], before, after, turn);
         before = after;
     }

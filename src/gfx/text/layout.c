@@ -177,7 +177,7 @@ static void add_line(Paragraph *paragraph, LineRange range, const LayoutInput *i
     }
     size_t count = (size_t)(next - layout->glyphs.items);
     *array_push(&layout->lines) =
-        (Line){(uint32_t)layout->glyphs.count, (uint32_t)count, 0, (float)x, align};
+        (TextLine){(uint32_t)layout->glyphs.count, (uint32_t)count, 0, (float)x, align};
     layout->glyphs.count = count;
 }
 
@@ -221,7 +221,7 @@ static void align_lines(Layout *layout, const LayoutInput *input) {
     layout->size =
         (Point){widest, (double)(layout->lines.count - 1) * font->line_step + font->line_height};
     for (size_t i = 0; i < layout->lines.count; i++) {
-        Line *line = &layout->lines.items[i];
+        TextLine *line = &layout->lines.items[i];
         float room = (isnan(input->width) ? widest : input->width) - line->width;
         line->left = line->align == ALIGN_RIGHT ? room : line->align == ALIGN_CENTER ? room / 2 : 0;
     }

@@ -22,22 +22,22 @@ typedef struct PlacedGlyph {
     uint32_t offset; // of its character, in the string
 } PlacedGlyph;
 
-typedef struct Line {
+typedef struct TextLine {
     uint32_t first, end; // its glyphs, without the spaces
     float left, width;
     Align align;
-} Line;
+} TextLine;
 
 // Starts as all zeros, and keeps its memory from one use to the next.
 typedef struct Layout {
     ARRAY(PlacedGlyph) glyphs;
-    ARRAY(Line) lines; // at least one
-    Point size;        // of the widest line, and of all the lines
+    ARRAY(TextLine) lines; // at least one
+    Point size;            // of the widest line, and of all the lines
 } Layout;
 
 void layout_set(Layout *layout, const LayoutInput *input);
 void layout_free(Layout *layout);
-// No layout of the input is larger. Much cheaper than making one.
+// No layout of it is larger. Much cheaper than making one.
 Point layout_largest_size(const LayoutInput *input);
 
 static inline bool same_width(float a, float b) {

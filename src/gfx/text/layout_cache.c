@@ -11,7 +11,7 @@ enum {
     SPARE_MAX_AGE = 120,
 };
 
-typedef struct Entry {
+typedef struct CachedLayout {
     uint64_t hash;
     Text string;
     uint32_t font;
@@ -19,11 +19,11 @@ typedef struct Entry {
     Align align;
     uint32_t age_when_used;
     Layout layout;
-} Entry;
+} CachedLayout;
 
 // A forgotten entry keeps its memory for the next text, so that text that changes allocates none.
 struct LayoutCache {
-    ARRAY(Entry) entries; // the live ones, then the spare ones
+    ARRAY(CachedLayout) entries; // the live ones, then the spare ones
     size_t live;
     Map entry_of_hash; // index + 1
     uint32_t age;
@@ -34,7 +34,7 @@ LayoutCache *layout_cache_create(void) {
     return memory_zeroed(1, sizeof(LayoutCache));
 }
 
-static void free_entry(Entry *entry) {
+static void free_entry(CachedLayout *entry) {
     array_free(&entry->string);
     layout_free(&entry->layout);
 }
@@ -48,13 +48,13 @@ void layout_cache_destroy(LayoutCache *cache) {
 }
 
 void layout_cache_age(LayoutCache *cache) {
-    Entry *entries = cache->entries.items;
+    CachedLayout *entries = cache->entries.items;
     size_t kept = 0;
     for (size_t i = 0; i < cache->live; i++) {
         if (entries[i].age_when_used != cache->age) {
             map_remove(&cache->entry_of_hash, entries[i].hash);
         } else if (kept++ != i) {
-            Entry spare = entries[kept - 1];
+            CachedLayout spare = entries[kept - 1];
             entries[kept - 1] = entries[i];
             entries[i] = spare;
             map_set(&cache->entry_of_hash, entries[kept - 1].hash, (uint32_t)kept);
@@ -80,13 +80,13 @@ static uint64_t hash_input(const LayoutInput *input) {
     return random_mix(hash) ^ bytes_hash(input->string + at, input->size - at);
 }
 
-static bool holds(const Entry *entry, const LayoutInput *input) {
+static bool holds(const CachedLayout *entry, const LayoutInput *input) {
     return entry->font == input->font->serial && entry->align == input->align &&
            same_width(entry->width, input->width) &&
            text_equals(&entry->string, input->string, input->size);
 }
 
-static void fill(Entry *entry, const LayoutInput *input) {
+static void fill(CachedLayout *entry, const LayoutInput *input) {
     // A spare that once held a long text must not keep that room for a short one.
     if (entry->string.capacity > 4 * input->size + 256)
         free_entry(entry);
@@ -106,12 +106,12 @@ const Layout *layout_cache_find(LayoutCache *cache, const LayoutInput *input) {
     bool fresh = !found;
     if (fresh) {
         if (cache->live == cache->entries.count)
-            *array_push(&cache->entries) = (Entry){0};
+            *array_push(&cache->entries) = (CachedLayout){0};
         found = ++cache->live;
         map_set(&cache->entry_of_hash, hash, (uint32_t)found);
         cache->new_bytes += MIN(input->size + ENTRY_BYTES, AGE_BYTES / 4);
     }
-    Entry *entry = &cache->entries.items[found - 1];
+    CachedLayout *entry = &cache->entries.items[found - 1];
     entry->hash = hash;
     entry->age_when_used = cache->age;
     if (fresh || !holds(entry, input))

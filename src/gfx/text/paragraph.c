@@ -15,7 +15,7 @@ enum {
     BREAK_CONTEXT_MAX = 64, // characters; only a run of spaces, marks or flags is that long
 };
 
-typedef enum Trait {
+typedef enum CharacterTrait {
     TRAIT_NOT_ASCII = 1 << 0,
     TRAIT_NOT_LATIN_1 = 1 << 1,
     TRAIT_COMBINES = 1 << 2,
@@ -29,7 +29,7 @@ typedef enum Trait {
     TRAIT_ANCHORS_BREAKS = 1 << 10,
     TRAIT_COMPOSES = 1 << 11,
     TRAIT_WORD = 1 << 12,
-} Trait;
+} CharacterTrait;
 
 typedef struct CharacterInfo {
     uint32_t key; // the character plus 1
@@ -49,17 +49,17 @@ typedef struct ParagraphScratch {
     Bidi *bidi;
     Map excluded_of_normal; // by pair_key
     CharacterInfo infos[INFO_CACHE_SIZE];
-} Scratch;
+} ParagraphScratch;
 
 Paragraph *paragraph_create(void) {
     Paragraph *paragraph = memory_zeroed(1, sizeof *paragraph);
-    paragraph->scratch = memory_zeroed(1, sizeof(Scratch));
+    paragraph->scratch = memory_zeroed(1, sizeof(ParagraphScratch));
     paragraph->scratch->bidi = bidi_create();
     return paragraph;
 }
 
 void paragraph_destroy(Paragraph *paragraph) {
-    Scratch *scratch = paragraph->scratch;
+    ParagraphScratch *scratch = paragraph->scratch;
     array_free(&scratch->shown);
     array_free(&scratch->respelt);
     array_free(&scratch->respelt_offsets);
@@ -96,14 +96,14 @@ static CharacterInfo find_info(uint32_t c) {
     return (CharacterInfo){c + 1, shaper_script(c), find_traits(c), nfc_combining_class(c)};
 }
 
-static inline CharacterInfo info_of(Scratch *scratch, uint32_t character) {
+static inline CharacterInfo info_of(ParagraphScratch *scratch, uint32_t character) {
     CharacterInfo *info = &scratch->infos[character % INFO_CACHE_SIZE];
     if (info->key != character + 1)
         *info = find_info(character);
     return *info;
 }
 
-static bool has_trait(const Paragraph *paragraph, size_t at, Trait trait) {
+static bool has_trait(const Paragraph *paragraph, size_t at, CharacterTrait trait) {
     return info_of(paragraph->scratch, paragraph->characters.items[at]).traits & trait;
 }
 
@@ -127,7 +127,7 @@ static size_t add_normalised(Paragraph *paragraph, const char *string, size_t si
 static size_t add_plain(Paragraph *paragraph, const char *string, size_t size, size_t at) {
     uint32_t *characters = paragraph->characters.items, *offsets = paragraph->offsets.items;
     size_t count = paragraph->characters.count;
-    Scratch *scratch = paragraph->scratch;
+    ParagraphScratch *scratch = paragraph->scratch;
     for (int length; at < size; at += length) {
         uint32_t character = (uint8_t)string[at];
         length = 1;
@@ -177,7 +177,7 @@ static size_t decode(Paragraph *paragraph, const char *string, size_t size, size
 }
 
 static void find_shown(Paragraph *paragraph) {
-    Scratch *scratch = paragraph->scratch;
+    ParagraphScratch *scratch = paragraph->scratch;
     paragraph->tabs = scratch->traits & TRAIT_TAB;
     paragraph->separators = scratch->traits & TRAIT_ENDS_LINE;
     paragraph->shown = paragraph->characters.items;
@@ -194,7 +194,7 @@ static void find_shown(Paragraph *paragraph) {
 
 // A character that many scripts share takes the script before it, or else the first.
 static void find_scripts(Paragraph *paragraph) {
-    Scratch *scratch = paragraph->scratch;
+    ParagraphScratch *scratch = paragraph->scratch;
     size_t count = paragraph->characters.count;
     array_resize(&scratch->scripts, count);
     uint32_t script = 0, first_script = 0;
@@ -208,12 +208,12 @@ static void find_scripts(Paragraph *paragraph) {
 }
 
 bool paragraph_starts_grapheme(const Paragraph *paragraph, uint32_t at) {
-    const Scratch *scratch = paragraph->scratch;
+    const ParagraphScratch *scratch = paragraph->scratch;
     return !(scratch->traits & TRAIT_JOINS_GRAPHEMES) || scratch->graphemes.items[at];
 }
 
 static void find_levels(Paragraph *paragraph) {
-    Scratch *scratch = paragraph->scratch;
+    ParagraphScratch *scratch = paragraph->scratch;
     Direction direction = paragraph->font->options.direction;
     paragraph->reordered = scratch->traits & TRAIT_REORDERS || direction == DIRECTION_RTL;
     paragraph->right_to_left = false;
@@ -315,7 +315,7 @@ static void shape_run(const Font *font, int face, TextRun *run, ShapedGlyphs *gl
 }
 
 static void shape(Paragraph *paragraph) {
-    Scratch *scratch = paragraph->scratch;
+    ParagraphScratch *scratch = paragraph->scratch;
     size_t count = paragraph->characters.count;
     bool latin = !(scratch->traits & TRAIT_NOT_LATIN_1);
     if (!latin)
@@ -379,7 +379,7 @@ static size_t find_equivalent(Paragraph *paragraph, uint32_t character, uint32_t
 // A font may have a character only in a spelling that is not the normal one: the ohm sign but no
 // omega, or an accent but no accented letter. Returns whether any character was replaced.
 static bool respell_for_font(Paragraph *paragraph) {
-    Scratch *scratch = paragraph->scratch;
+    ParagraphScratch *scratch = paragraph->scratch;
     Characters *respelt = &scratch->respelt, *offsets = &scratch->respelt_offsets;
     respelt->count = offsets->count = 0;
     bool changed = false;
@@ -426,7 +426,7 @@ bool paragraph_may_break_before(Paragraph *paragraph, uint32_t at) {
         (after_clause || has_trait(paragraph, at - 1 - after_space, TRAIT_WORD)))
         return after_space;
 
-    Scratch *scratch = paragraph->scratch;
+    ParagraphScratch *scratch = paragraph->scratch;
     if (at < scratch->breaks_first || at >= scratch->breaks_end) {
         uint32_t first = at - MIN(at, BREAKS_AT_ONCE) + 1, from = first;
         for (int anchors = 0; anchors < 2 && from > 0 && first - from < BREAK_CONTEXT_MAX;)

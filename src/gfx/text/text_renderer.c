@@ -183,7 +183,7 @@ static Point line_in_frame(const TextPass *pass, Point start) {
 
 static void draw_line(TextPass *pass, size_t index, Paint base, bool colored) {
     const PlacedText *text = pass->text;
-    const Line *line = &text->layout->lines.items[index];
+    const TextLine *line = &text->layout->lines.items[index];
     Point start = {pass->corner.x + line->left,
                    pass->corner.y + text->font->ascent + (double)index * text->font->line_step};
     Point in_frame = line_in_frame(pass, start);
