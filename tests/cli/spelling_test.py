@@ -96,19 +96,19 @@ class Errors(Case):
         self.game.rename(self.folder / "tset")
         self.headless(game="tset")
 
-    def test_a_bad_key_that_only_a_sample_finds_is_a_warning(self):
+    def test_a_bad_key_is_an_error_in_any_call_of_a_frame(self):
         main = """
             function moth.draw()
-              for i = 1, 1000 do
-                moth.gfx.sprite("a.png", -99, 0, i == %d and { aplha = 1 } or { alpha = 1 })
+              for i = 1, 3000 do
+                moth.gfx.%s("a.png", -99, 0, i == %d and { aplha = 1 } or { alpha = 1 })
               end
             end"""
-        said = 'moth: main.lua:4: moth.gfx.sprite has no option "aplha"; did you mean "alpha"?'
-        self.make(main % 100, {"a.png": solid(RED)})
-        self.assert_fails(said)
-        for call, frames in (101, 127), (777, 127), (777, 3 * 127):
-            self.make(main % call)
-            self.assertEqual(self.headless(frames=frames).stderr, said + "\n")
+        said = 'main.lua:4: moth.gfx.%s has no option "aplha"; did you mean "alpha"?'
+        files = {"a.png": solid(RED), "tests/a_test.lua": "test('a', function() end)"}
+        for name, call, frames in ("text", 101, 1), ("sprite", 2000, 1), ("sprite", 2777, 127):
+            self.make(main % (name, call), files)
+            self.assertIn(said % name, self.headless(frames=frames, status=1).stderr)
+        self.assertIn(said % "sprite", self.moth("test", "game", status=1).stdout)
 
     def test_an_object_may_stand_for_the_fields(self):
         self.make("""moth.spawn { hp = 1, draw = function(it)

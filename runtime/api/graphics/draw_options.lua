@@ -1,5 +1,6 @@
 -- What the calls of `moth.gfx` share, and the checking of their tables of fields.
 local check = require "check"
+local host = require "host"
 local schema = require "schema"
 
 local draw_options = {}
@@ -17,14 +18,14 @@ function draw_options.known(names)
   return check.set_of(schema.DRAW_OPTIONS.ShapeFields .. " " .. names)
 end
 
--- A walk over each table would cost more than a sprite does, so after the first calls of a tick only
--- some are checked. Those shift with each tick, so that every call of a frame soon has its turn.
--- Which are met depends on the frame rate, so they give a warning and never an error.
-local FIRST_CALLS, STRIDE = 100, 127
-local turn = { passing = 0, checked = 0, shift = 0 }
+-- LuaJIT never makes the table of `sprite(image, x, y, { alpha = a })` unless its keys are walked,
+-- and making it costs as much as the sprite. So past the first calls of a tick, only some are
+-- checked. Those shift with each tick, so that every call of a frame soon has its turn.
+local FIRST_CALLS, STRIDE = 2000, 127
+local turn = { passing = 0, left = FIRST_CALLS, shift = 0 }
 
 function draw_options.begin_tick()
-  turn.passing, turn.checked, turn.shift = 0, 0, (turn.shift + 1) % STRIDE
+  turn.passing, turn.left, turn.shift = 0, FIRST_CALLS, (turn.shift + 1) % STRIDE
 end
 
 ---For `moth.gfx.sprite` and `moth.gfx.text`.
@@ -39,17 +40,11 @@ function draw_options.checker(owner, names)
       turn.passing = turn.passing - 1
       return
     end
-    turn.checked = turn.checked + 1
-    turn.passing = turn.checked < FIRST_CALLS and 0 or turn.checked == FIRST_CALLS and turn.shift or STRIDE - 1
-    if look.x ~= nil then -- an object or the like, with fields of its own
-      return
-    elseif turn.checked <= FIRST_CALLS then
+    turn.left = turn.left - 1
+    turn.passing = (turn.left > 0 or host.is_testing()) and 0 or turn.left == 0 and turn.shift or STRIDE - 1
+    -- With an `x` it is an object or the like, which has fields of its own.
+    if look.x == nil then
       check.options(look, known, owner)
-    else
-      local ok, reason = pcall(check.options, look, known, owner)
-      if not ok then
-        check.warn(tostring(reason))
-      end
     end
   end
 end
