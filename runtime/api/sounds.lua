@@ -1,5 +1,6 @@
 -- Sound files, and starting to play them.
 local check = require "check"
+local handles = require "handles"
 local host = require "host"
 local identities = require "identities"
 local objects = require "objects"
@@ -40,7 +41,7 @@ local function load(path)
   if not sound then
     local handle, seconds, loop_start, loop_end = host.load_sound(path)
     check.result(handle, seconds)
-    sound = setmetatable({ duration = seconds }, SOUND_METATABLE)
+    sound = handles.create({ duration = seconds }, SOUND_METATABLE)
     loaded[path] = sound
     clips[sound] = { handle = handle, path = path, seconds = seconds, loop_start = loop_start, loop_end = loop_end }
     identities.identify(sound, "sound " .. path)

@@ -3,6 +3,7 @@ local Match = require "watch_match"
 local assets = require "watch_assets"
 local defaults = require "watch_defaults"
 local effects = require "watch_effects"
+local handles = require "handles"
 local heap = require "watch_heap"
 local host = require "host"
 local images = require "images"
@@ -152,7 +153,8 @@ local function reload_images(paths)
   end
   for image, id in next, resized and images.ids or {} do
     if type(image) == "table" then
-      image.width, image.height = host.image_size(id)
+      local own = handles.fields(image)
+      own.width, own.height = host.image_size(id)
     end
   end
   return changed, resized, repainted

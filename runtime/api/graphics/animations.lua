@@ -1,6 +1,7 @@
 -- Animations, and the `animation` field of objects.
 local check = require "check"
 local fields = require "fields"
+local handles = require "handles"
 local host = require "host"
 local images = require "images"
 local schema = require "schema"
@@ -127,10 +128,9 @@ function animations.from_reel(reel, options, owner)
   for i, frame in ipairs(reel.frames) do
     frames[i] = frame
   end
-  local animation = setmetatable(
-    { frames = frames, duration = track.duration, name = reel.name, sheet = reel.sheet, on_end = options.on_end },
-    METATABLE
-  )
+  local animation =
+    handles.create({ frames = frames, duration = track.duration, name = reel.name, sheet = reel.sheet }, METATABLE)
+  animation.on_end = options.on_end
   tracks[animation], speeds[animation] = track, speed
   return animation
 end

@@ -18,7 +18,6 @@ local Canvas = setmetatable({}, { __index = images.Image })
 local CANVAS_METATABLE = { __index = Canvas, __moth = "a canvas" }
 canvases.Canvas = Canvas
 
----A game may assign to `width` and `height`, so the real ones are kept here.
 ---@type table<moth.Canvas, { id: integer, width: integer, height: integer }>
 local records = setmetatable({}, { __mode = "k" })
 canvases.records = records
@@ -41,9 +40,9 @@ end
 local function create(width, height, options, owner, mipmaps)
   width = check.whole(width, 1, MOST_SIZE, owner .. ": width")
   height = check.whole(height, 1, MOST_SIZE, owner .. ": height")
-  local image = images.wrap(host.create_canvas(width, height, images.sampling(options, owner, mipmaps)))
-  local canvas = setmetatable(image, CANVAS_METATABLE) --[[@as moth.Canvas]]
-  records[canvas] = { id = ids[canvas], width = width, height = height }
+  local handle, id = host.create_canvas(width, height, images.sampling(options, owner, mipmaps))
+  local canvas = images.wrap(handle, id, width, height, CANVAS_METATABLE) --[[@as moth.Canvas]]
+  records[canvas] = { id = id, width = width, height = height }
   return canvas
 end
 

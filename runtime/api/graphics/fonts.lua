@@ -1,5 +1,6 @@
 -- Fonts, their variants, and the checking of text.
 local check = require "check"
+local create_handle = require("handles").create
 local fields = require "fields"
 local host = require "host"
 local identities = require "identities"
@@ -217,7 +218,7 @@ local function realise(recipe)
   if not font then
     local handle, size, line_height, baseline = spell_out(recipe, host.create_font)
     check.result(handle, size)
-    font = setmetatable({ size = size, line_height = line_height, baseline = baseline }, FONT_METATABLE)
+    font = create_handle({ size = size, line_height = line_height, baseline = baseline }, FONT_METATABLE)
     loaded[key], handles[font], recipes[font] = font, handle, recipe
     identities.identify(font, "font " .. key)
   end

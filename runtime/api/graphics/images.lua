@@ -1,5 +1,6 @@
 -- Images and their regions.
 local check = require "check"
+local handles = require "handles"
 local host = require "host"
 local identities = require "identities"
 
@@ -9,7 +10,7 @@ local images = {}
 ---@class moth.Image
 ---@field width integer in pixels
 ---@field height integer in pixels
----@field duration? number seconds for which an animation shows it
+---@field duration? number seconds for which an animation shows it; a game may set it
 local Image = {}
 local IMAGE_METATABLE = { __index = Image, __moth = "an image" }
 images.Image = Image
@@ -21,7 +22,7 @@ images.ids = ids
 
 ---What keeps the host's image alive.
 ---@type table<moth.Image, userdata>
-local handles = setmetatable({}, { __mode = "k" })
+local anchors = setmetatable({}, { __mode = "k" })
 
 ---By options and path.
 ---@type table<string, moth.Image>
@@ -31,10 +32,11 @@ local loaded = setmetatable({}, { __mode = "v" })
 ---@param id integer
 ---@param width integer
 ---@param height integer
+---@param class? table
 ---@return moth.Image
-local function wrap(handle, id, width, height)
-  local image = setmetatable({ width = width, height = height }, IMAGE_METATABLE)
-  ids[image], handles[image] = id, handle
+local function wrap(handle, id, width, height, class)
+  local image = handles.create({ width = width, height = height }, class or IMAGE_METATABLE)
+  ids[image], anchors[image] = id, handle
   return image
 end
 images.wrap = wrap
@@ -165,7 +167,7 @@ end
 ---@param method string
 ---@return integer id, integer width, integer height
 local function measure(image, method)
-  if not handles[image] then
+  if not anchors[image] then
     check.wrong(image, "image:" .. method .. ": self", "an image; call it with a colon")
   end
   return ids[image], host.image_size(ids[image])
@@ -208,7 +210,7 @@ end
 ---@param y integer
 ---@return integer red, integer green, integer blue, integer alpha
 function Image:pixel(x, y)
-  local known = handles[self] and type(x) == "number" and type(y) == "number"
+  local known = anchors[self] and type(x) == "number" and type(y) == "number"
   local pixel = known and host.get_pixel(host.self, ids[self], x, y) or -1
   if pixel < 0 then
     local _, width, height = measure(self, "pixel")

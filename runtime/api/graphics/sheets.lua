@@ -1,6 +1,7 @@
 -- Sprite sheets: frames, tags and slices.
 local animations = require "animations"
 local check = require "check"
+local handles = require "handles"
 local host = require "host"
 local identities = require "identities"
 local images = require "images"
@@ -17,6 +18,7 @@ local sheets = {}
 ---@field slices table<string, moth.Slice> by name, as each first appears
 ---@field scale number what the exporter scaled the art by; Moth draws the pixels as they are
 local Sheet = {}
+local SHEET_METATABLE = { __index = Sheet, __metatable = "sheet", __moth = "a sheet" }
 sheets.Sheet = Sheet
 
 ---A picture of a sheet, at its untrimmed size.
@@ -53,7 +55,7 @@ local MOST_HINTS = 20
 ---@return Contents
 local function contents_of(sheet, method)
   local metatable = debug.getmetatable(sheet)
-  if not metatable or metatable.__index ~= Sheet or not metatable[CONTENTS] then
+  if not metatable or not rawget(metatable, CONTENTS) then
     check.wrong(sheet, "sheet:" .. method .. ": self", "a sheet; call it with a colon")
   end
   return metatable[CONTENTS]
@@ -80,20 +82,21 @@ end
 ---@param piece SheetPiece
 ---@param sheet moth.Sheet
 local function finish(image, piece, sheet)
-  local id = ids[image]
+  local id, own = ids[image], handles.fields(image)
   host.pivot_image(host.self, id, piece.pivot_x, piece.pivot_y)
   host.slice_image(host.self, id, id, piece.left, piece.top, piece.right, piece.bottom)
-  image.name, image.sheet = piece.name, sheet
+  own.name, own.sheet = piece.name, sheet
 end
 
 ---@param picture moth.Image
 ---@param frame SheetFrame
 ---@return table
 local function cut_frame(picture, frame)
-  local image = images.wrap(host.cut_image(ids[picture], frame.x, frame.y, frame.width, frame.height))
+  local handle, id = host.cut_image(ids[picture], frame.x, frame.y, frame.width, frame.height)
   local width, height = frame.source_width, frame.source_height
-  host.untrim_image(host.self, ids[image], frame.source_x, frame.source_y, width, height, frame.rotated == 1)
-  image.width, image.height, image.duration = width, height, frame.seconds >= 1e-6 and frame.seconds or nil
+  host.untrim_image(host.self, id, frame.source_x, frame.source_y, width, height, frame.rotated == 1)
+  local image = images.wrap(handle, id, width, height)
+  image.duration = frame.seconds >= 1e-6 and frame.seconds or nil
   return image
 end
 
@@ -182,8 +185,8 @@ function sheets.load(path, options)
     paths = check.result(paths, frames)
     local contents = { path = path, frames = {}, named = {}, reels = {}, usual = {}, keys = {}, slices = {} }
     contents.identity = "sheet " .. key
-    sheet = { frames = {}, animations = {}, slices = {}, scale = scale }
-    setmetatable(sheet, { __index = Sheet, __metatable = "sheet", __moth = "a sheet", [CONTENTS] = contents })
+    sheet = handles.create({ frames = {}, animations = {}, slices = {}, scale = scale }, SHEET_METATABLE)
+    debug.getmetatable(sheet)[CONTENTS] = contents
     add_frames(sheet, paths, frames, options, every_frame)
     contents.reels[EVERY_FRAME] = { frames = contents.frames, direction = "forward", repeats = 0, sheet = sheet }
     for _, tag in ipairs(tags) do
@@ -291,7 +294,8 @@ function Sheet:slice(name, frame)
     local slice = images.wrap(host.cut_image(ids[contents.frames[frame]], key.x, key.y, key.width, key.height))
     ---@cast slice moth.Slice
     finish(slice, key, self)
-    slice.x, slice.y, slice.data = key.x, key.y, key.data
+    local own = handles.fields(slice)
+    own.x, own.y, own.data = key.x, key.y, key.data
     contents.slices[place] = slice
     identities.identify(slice, "slice " .. place .. " of " .. contents.identity)
   end

@@ -1,6 +1,7 @@
 -- The layers of a tile map, and their cells.
 local check = require "check"
 local fields = require "fields"
+local handles = require "handles"
 local host = require "host"
 local schema = require "schema"
 
@@ -87,14 +88,16 @@ function METATABLE.__newindex(layer, key, value)
   host.map_style(record.id, record.index, STYLE[key], value)
 end
 
----Makes a layer of the table that the host gave.
----@param layer table
+---@param own table the fields that the host gave
 ---@param map MapRecord
 ---@param index integer from 0
-function layers.adopt(layer, map, index)
-  records[layer] =
-    { handle = map.handle, id = map.id, index = index, type = layer.type, has_values = layer.value_names ~= nil }
-  setmetatable(layer, METATABLE)
+---@return moth.MapLayer
+function layers.create(own, map, index)
+  local record =
+    { handle = map.handle, id = map.id, index = index, type = own.type, has_values = own.value_names ~= nil }
+  local layer = handles.create(own, METATABLE)
+  records[layer], records[own] = record, record -- `__index` is given the second
+  return layer
 end
 
 ---@param layer any

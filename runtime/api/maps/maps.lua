@@ -2,6 +2,7 @@
 local check = require "check"
 local describe = require "map_making"
 local fields = require "fields"
+local handles = require "handles"
 local host = require "host"
 local images = require "images"
 local layers = require "map_layers"
@@ -138,30 +139,32 @@ end
 
 ---@param handle userdata
 ---@param id integer
----@param map table
+---@param own table the fields that the host gave
 ---@return moth.Map
-local function adopt(handle, id, map)
+local function adopt(handle, id, own)
   ---@type MapContents
   local contents = {
     id = id, layers = {}, objects = {}, object_list = {}, index_of_object = {}, tilesets = {}, tiles = {},
     names = { layer = {}, object = {} },
   }
+  own.objects, own.level = {}, own.levels[own.level]
+  local map = handles.create(own, { __index = Map, __metatable = "map", __moth = "a map", contents = contents })
   records[map], contents_of[map] = { handle = handle, id = id, index = -1 }, contents
-  map.objects, map.level = {}, map.levels[map.level]
   for i, tileset in ipairs(map.tilesets) do
     contents.tilesets[i] = tileset
   end
   local found = contents.layers
-  for i, layer in ipairs(map.layers) do
-    layer.group = found[layer.group]
+  for i, given in ipairs(map.layers) do
+    given.group = found[given.group]
+    local layer = layers.create(given, records[map], i - 1)
+    map.layers[i] = layer
     found[i], found[layer], found[layer.name] = layer, layer, found[layer.name] or layer
     contents.names.layer[layer.name] = true
     add_objects(map, contents, layer)
-    layers.adopt(layer, records[map], i - 1)
   end
   normal_form.index(contents.layers)
   normal_form.index(contents.objects)
-  return setmetatable(map, { __index = Map, __metatable = "map", __moth = "a map", contents = contents })
+  return map
 end
 
 local OPTIONS = { level = true, parallax = true, filter = true }

@@ -136,3 +136,7 @@ test("many loud voices are turned down, not clipped, and the level comes back", 
   t:step(90)
   t:ok(error_db(t, 3, 126, 0.5, 1000) < -60)
 end)
+
+test("the duration of a sound is read-only", function(t)
+  t:fails(function() moth.sound("flat.wav").duration = 9 end, "the field duration of a sound is read-only")
+end)
