@@ -13,7 +13,7 @@ local testing = {}
 local Test = {}
 
 local recording = false
----The first check that failed. It fails the test even if a `pcall` or a coroutine has caught it.
+---The first failed check or error of the game. It fails the test even if something has caught it.
 ---@type string?
 local failure
 
@@ -25,15 +25,23 @@ local failure
 ---@field relied_on? string the same, once a check or the test's end has followed
 local quit = {}
 
----Calls a function whose error is a failed check.
+---@param ok boolean
+---@param ... any
+---@return any ...
+local function note_failure(ok, ...)
+  if not ok then
+    failure = failure or ...
+    error((...), 0)
+  end
+  return ...
+end
+
+---Calls a function whose error fails the test: a check, or one that runs the game.
 ---@param action function
 ---@param ... any
+---@return any ...
 local function run_check(action, ...)
-  local ok, reason = pcall(action, ...)
-  if not ok then
-    failure = failure or reason
-    error(reason, 0)
-  end
+  return note_failure(pcall(action, ...))
 end
 
 ---@param value any
@@ -63,7 +71,7 @@ end
 local function notice_quit()
   if host.quit_status() then
     quit.by_itself = true
-    host.end_game()
+    run_check(host.end_game)
   end
 end
 
@@ -112,7 +120,7 @@ function Test:near(actual, expected, tolerance, message)
 end
 
 ---Fails unless the function raises an error whose message holds the text. That error may be a
----failed check, which then does not fail the test.
+---failed check or an error of the game, which then does not fail the test.
 ---@param action function
 ---@param text? string
 ---@return string message
@@ -137,18 +145,13 @@ end
 ---@param ticks? integer (default: 1)
 function Test:step(ticks)
   check_self(self, "step")
-  local thread, is_main = coroutine.running()
   for _ = 1, check.whole(ticks or 1, 0, 1e9, "t:step: the number of ticks") do
     if host.quit_status() then
       quit.missed_at = quit.missed_at or quit.by_itself and host.where() or nil
-      host.end_game()
+      run_check(host.end_game)
       return
     end
-    if thread and not is_main then -- whoever resumes it may drop an error of the game
-      run_check(host.step_game)
-    else
-      host.step_game()
-    end
+    run_check(host.step_game)
     notice_quit()
   end
 end
@@ -252,7 +255,7 @@ function Test:pixel(x, y, options)
   check_self(self, "pixel")
   x = check.whole(math.floor(check.number(x, "t:pixel: x")), 0, host.width - 1, "t:pixel: x")
   y = check.whole(math.floor(check.number(y, "t:pixel: y")), 0, host.height - 1, "t:pixel: y")
-  return host.read_pixel(x, y, between(options, "t:pixel"))
+  return run_check(host.read_pixel, x, y, between(options, "t:pixel"))
 end
 
 ---The whole screen: a red, a green and a blue byte for each pixel, row by row.
@@ -260,7 +263,7 @@ end
 ---@return string
 function Test:picture(options)
   check_self(self, "picture")
-  return host.read_picture(between(options, "t:picture"))
+  return run_check(host.read_picture, between(options, "t:picture"))
 end
 
 ---Compares the screen with `tests/golden/FILE/NAME.png`. The test goes on, and fails at its end.
@@ -272,7 +275,7 @@ function Test:snapshot(name, options)
   if #name > 100 or not string.find(name, "^[%w_\128-\255][%w_%-. \128-\255]*$") then
     check.wrong(name, "t:snapshot: the name", "up to 100 letters, digits, spaces, _, - and .")
   end
-  host.snapshot(name, host.where() or "?", between(options, "t:snapshot"))
+  run_check(host.snapshot, name, host.where() or "?", between(options, "t:snapshot"))
 end
 
 ---Every call of `sound:play` since the game started, oldest first.
@@ -321,9 +324,9 @@ function Test:restart(arguments)
       check.type(rawget(list, i), "string", "t:restart: arguments[" .. i .. "]")
     end
   end
-  host.end_game()
+  run_check(host.end_game)
   check_quit()
-  host.restart_game(arguments)
+  run_check(host.restart_game, arguments)
   notice_quit()
 end
 
@@ -354,7 +357,7 @@ function Test:record(path, play)
     check.wrong(path, "t:record: the path", 'one that ends in ".replay"')
   end
   check_quit()
-  host.record_game(check.result(host.clean_path(path)))
+  run_check(host.record_game, check.result(host.clean_path(path)))
   notice_quit()
   recording = true
   local ok, reason = xpcall(play, objects.keep_calls, self)
@@ -362,7 +365,7 @@ function Test:record(path, play)
   if not ok then
     error(reason, 0)
   end
-  host.record_game()
+  run_check(host.record_game)
 end
 
 ---A test file sees the globals of the game that is running, also after a restart.
@@ -384,12 +387,12 @@ local function run_test(body)
   notice_quit()
   body(Test)
   if not failure then
-    host.end_game()
+    run_check(host.end_game)
     quit.relied_on = quit.missed_at
     check_quit()
   end
   if failure then
-    error(failure .. "\n(this was caught, but only t:fails may catch a failed check)", 0)
+    error(failure .. "\n(this was caught, but only t:fails may catch a failed check or an error of the game)", 0)
   end
 end
 

@@ -128,6 +128,11 @@ class Verdicts(Case):
             "function moth.update() pcall(t.ok, t, nil) end; t:step()": "expected a true value",
             "function moth.quitting() pcall(t.ok, t, nil) end": "expected a true value",
             "moth.update = error; coroutine.resume(coroutine.create(t.step), t)": "was caught",
+            "moth.update = error; pcall(t.step, t)": "was caught",
+            "moth.update = error; pcall(t.tap, t, 'a')": "was caught",
+            "function moth.draw() error 'boom' end; pcall(t.pixel, t, 0, 0)": "boom",
+            "function moth.draw() error 'boom' end; pcall(t.picture, t)": "boom",
+            "function moth.quitting() error 'boom' end; pcall(t.restart, t)": "boom",
             "return error('', 0)": "",
             "os.exit(0)": "ended with status 0",
         }, ["--trust"])
