@@ -23,8 +23,9 @@ typedef struct Host {
     const char *first_table;
     uint64_t seed, ticks;
     Random tick_random, draw_random;
-    uint64_t checked_hash; // of all that moth.check has been given
-    int callbacks;         // registry reference to what runtime/start.lua returned
+    uint64_t checked_hash;   // of all that moth.check has been given
+    uint64_t map_edits_hash; // of how the game has changed its maps
+    int callbacks;           // registry reference to what runtime/start.lua returned
     bool wants_quit;
     int quit_status;
     bool ended; // in a test: by moth.quitting, or by an error

@@ -61,6 +61,8 @@ CHANGES = [
     "state.list[1] = '1'", "state.cell = cells[2]", "state.self = {}", "Slime.hp = 2",
     "setmetatable(state.slime, { __index = Blob })", "moth.check(nil)", "moth.quit()",
     "state.font = moth.font(nil, 9)", "state.body = moth.body {}", "extra = 1",
+    "map:layer(1):set(0, 0, 1)", "map:layer(1):fill(0, 0, 1, 1, 2, 'x')",
+    "map:layer(1).visible = false", "map:layer(1).offset_x = 1",
 ]
 
 
@@ -90,6 +92,15 @@ class Replays(Case):
 
     def stage(self, change):
         self.make(STAGE % change, {"a.png": solid(RED), "b.png": solid(RED)})
+
+    def test_the_check_goes_by_what_a_map_holds_and_not_by_how_it_came_to(self):
+        cell = "map:layer(1):set(0, 0, %d); "
+        self.stage(cell % 1)
+        self.record("--seed", 1)
+        self.stage(cell % 2 + cell % 0 + cell % 1 + cell % 1)
+        self.replay()
+        self.stage(cell % 2)
+        self.assertIn("the recording at tick 3:", self.replay(status=1).stderr)
 
     def test_the_check_covers_what_objects_show_and_what_the_game_adds(self):
         self.stage("")

@@ -1,4 +1,5 @@
 // Tile maps. Lua knows one by its index in the script's `maps`, and holds it by a handle.
+#include "base/random.h"
 #include "platform/files.h"
 #include "scene/components/map.h"
 #include "script/bodies.h"
@@ -86,8 +87,26 @@ void fast_show_map(Host *host, Slot slot, double id, int layer) {
     scene_show_map(host->scene, slot, map_at(host, id), layer);
 }
 
+// The values are part of the format of replays.
+typedef enum EditKind { EDIT_CELL, EDIT_VALUE, EDIT_STYLE, EDIT_OBJECT } EditKind;
+
+// For the check of a replay. The old value is taken out again, so the sum depends only on how the
+// maps now differ from their files, and not on the order of the edits.
+static void note_edit(Host *host, double id, EditKind kind, const int place[3], double before,
+                      double after) {
+    if (!host->script->setup.repeatable)
+        return;
+    uint64_t hash = hash_add(map_at(host, id)->identity, kind);
+    for (int i = 0; i < 3; i++)
+        hash = hash_add(hash, (uint32_t)place[i]);
+    host->map_edits_hash += random_mix(hash_add(hash, sort_key_of_number(after))) -
+                            random_mix(hash_add(hash, sort_key_of_number(before)));
+}
+
 void fast_show_map_object(Host *host, double id, int index, bool visible) {
-    map_at(host, id)->model.objects.items[index].visible = visible;
+    MapObject *object = &map_at(host, id)->model.objects.items[index];
+    note_edit(host, id, EDIT_OBJECT, (int[3]){index}, object->visible, visible);
+    object->visible = visible;
 }
 
 static double read_cells(const Cells *cells, double column, double row) {
@@ -113,8 +132,12 @@ static CellOutcome write_cells(Host *host, double id, const MapLayer *layer, Cel
     uint32_t *cell = cells_find(cells, (int)column, (int)row);
     if (!cell && number && !(cell = tilemap_grow(&map_at(host, id)->model, cells, column, row)))
         return OUTCOME_TOO_MANY;
-    if (cell)
+    if (cell) {
+        int index = (int)(layer - layer_at(host, id, 0));
+        note_edit(host, id, cells == &layer->cells ? EDIT_CELL : EDIT_VALUE,
+                  (int[]){index, (int)column, (int)row}, *cell, number);
         *cell = number;
+    }
     collision_note_changed_tiles(host->bodies->collision);
     return OUTCOME_STORED;
 }
@@ -157,7 +180,9 @@ static int map_convert(lua_State *L) {
 // (map, layer, field, value) sets one number of a layer's style, unless `value` is nil, and gives
 // it.
 static int map_style(lua_State *L) {
-    LayerStyle *style = &layer_at(host_of(L), lua_tonumber(L, 1), lua_tonumber(L, 2))->style;
+    double id = lua_tonumber(L, 1);
+    int index = (int)lua_tonumber(L, 2), which = (int)lua_tonumber(L, 3);
+    LayerStyle *style = &layer_at(host_of(L), id, index)->style;
     double visible = style->visible, color = style->color;
     double *const fields[LAYER_STYLE_COUNT] = {
         [LAYER_STYLE_OFFSET_X] = &style->offset.x,
@@ -168,9 +193,11 @@ static int map_style(lua_State *L) {
         [LAYER_STYLE_VISIBLE] = &visible,
         [LAYER_STYLE_COLOR] = &color,
     };
-    double *field = fields[(int)lua_tonumber(L, 3)];
-    if (lua_isnumber(L, 4))
+    double *field = fields[which];
+    if (lua_isnumber(L, 4)) {
+        note_edit(host_of(L), id, EDIT_STYLE, (int[3]){index, which}, *field, lua_tonumber(L, 4));
         *field = lua_tonumber(L, 4);
+    }
     style->visible = visible != 0;
     style->color = (uint32_t)color;
     vm_push_number(L, *field);
