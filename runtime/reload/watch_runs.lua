@@ -96,7 +96,8 @@ local function describe(run, value)
   if not snapshots.is_node(value) then
     local recipe = assets.recipes[value]
     run.texts[value] = type(value) == "cdata" and string.gsub(tostring(value), "0x%x+", "") or type(value)
-    return recipe and { recipe.call, recipe.given, assets.digest(value), arguments = run.assets[value] } or {}
+    return recipe and { recipe.call, recipe.given, assets.digest(value), run.assets[value], rawget(value, "on_end") }
+      or {}
   end
   local snapshot = snapshots.take(value)
   if type(value) == "function" then

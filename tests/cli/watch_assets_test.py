@@ -194,6 +194,20 @@ class Assets(WatchCase):
         self.edit("width = 4", "width = 8")
         self.expect("4 8 1 false two")
 
+    def test_the_callbacks_of_values_made_at_the_top_level_are_replaced(self):
+        self.watch("""
+            local run = moth.animation({moth.image "a.png"}, {fps = 60})
+            function run.on_end() ended = "one" end
+            local body = moth.body {width = 4, enter = function() return "old" end}
+            function moth.load() hero = moth.spawn {animation = run, body = body} end
+            function state() hero.animation.on_end() return ended, hero.body.enter() end
+        """, LEVEL)
+        self.expect("one old")
+        self.edit('"one"', '"two"')
+        self.expect("two old")
+        self.edit('"old"', '"new"')
+        self.expect("two new")
+
     def test_a_canvas_stays_until_its_first_picture_is_edited(self):
         self.watch("""
             local paper = moth.canvas(2, 1)
