@@ -87,6 +87,7 @@ def c_header(module):
             yield from (f"    {constant(enum, value)} = {number},"
                         for value, number in numbers_of(enum).items())
             yield f"}} {name};\n#define {enum['prefix']}_COUNT {len(enum['values'])}"
+            yield f"#define {enum['prefix']}_NAMES {lua(enum['values'])}"
     for name, struct in STRUCTS.items():
         if struct["module"] == module:
             yield from c_struct(name)

@@ -100,7 +100,7 @@ class EachBackend:
         running = self.open("--stats", "stats.json", "--screenshot", "shot.png")
         self.keys("F3", "F1")
         picture = self.wait_for_text("1 sprite of wide.png, 2100 × 8", BRIGHT)
-        for reason in ["too large for an atlas page", "multiply blending begins",
+        for reason in ["too large for an atlas page", "the blend changes",
                        "follows a large image; overlap keeps it from 1"]:
             self.assertTrue(shows(picture, reason, DIM), reason)
         self.keys("F8")

@@ -149,7 +149,7 @@ static ShortText label_texture(const Game *game, uint32_t texture) {
 
 static const char *reason_for(const Atlas *atlas, const Batch *before, const Batch *batch) {
     if (batch->material.texture == before->material.texture)
-        return batch->material.blend ? "multiply blending begins" : "multiply blending ends";
+        return "the blend changes";
     if (!find_texture(atlas, batch->material.texture, &(int){0}).shared)
         return "too large for an atlas page";
     if (!find_texture(atlas, before->material.texture, &(int){0}).shared)
@@ -173,15 +173,17 @@ static size_t chosen_batch(const Panel *panel) {
 
 static void draw_batch(Panel *panel, size_t index) {
     enum { NUMBER_END = 20, TEXT_START = 28 };
+    static const char *const BLENDS[] = BLEND_NAMES;
     const Game *game = panel->game;
     const Batch *batch = &game->frame->batches[index];
+    Blend blend = batch->material.blend;
     if (chosen_batch(panel) == index + 1)
         debug_draw_fill(panel->debug, panel_box(panel, -3, 0, PANEL_WIDTH + 6, 2 * ROW_HEIGHT),
                         0x38ffc857);
     panel_figure(panel, NUMBER_END, INK_ACCENT, "%zu", index + 1);
-    panel_text(panel, TEXT_START, INK_BRIGHT, "%u sprite%s of %s%s", batch->count,
+    panel_text(panel, TEXT_START, INK_BRIGHT, "%u sprite%s of %s%s%s", batch->count,
                batch->count == 1 ? "" : "s", label_texture(game, batch->material.texture).text,
-               batch->material.blend ? ", multiplied" : "");
+               blend ? ", " : "", blend ? BLENDS[blend] : "");
     panel->y += ROW_HEIGHT;
     int x = panel_text(panel, TEXT_START, INK_DIM, "%s",
                        index ? reason_for(game->atlas, batch - 1, batch) : "starts the frame");
