@@ -79,7 +79,9 @@ end
 local function watch(group, key)
   local section = SECTION_OF[key]
   if section and not group.owned[key] then
-    group.live[section], group.owned[key], group.shared[key] = true, true, nil
+    -- Many objects have a `direction` and no text.
+    local matters = section ~= "text" or key == "text" or (kind_of[group] or DEFAULTS).text ~= nil
+    group.live[section], group.owned[key], group.shared[key] = group.live[section] or matters, true, nil
     pausing.used = pausing.used or key == "paused"
   end
 end
