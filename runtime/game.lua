@@ -4,27 +4,26 @@ local camera = require "camera"
 local check = require "check"
 local clock = require "clock"
 local collision = require "collision"
+local draw_options = require "draw_options"
 local emitters = require "emitters"
 local groups = require "groups"
 local host = require "host"
 local images = require "images"
-local draw_options = require "draw_options"
 local moth = require "moth"
-local object_lists = require "object_lists"
 local objects = require "objects"
 local order = require "order"
 local profile = require "profile"
 local sandbox = require "sandbox"
 local schema = require "schema"
-local typos = require "typos"
 local sounds = require "sounds"
 local tasks = require "tasks"
+local typos = require "typos"
 local voices = require "voices"
 local world = require "world"
 
 local game = { globals = sandbox.create(moth), played = sounds.played }
 local TICKS_BETWEEN_CHECKS = 30
-local focused, ticks = true, 0
+local focused = true
 
 ---Calls one of the game's callbacks, if it has it.
 ---@param name string
@@ -55,8 +54,7 @@ end
 
 function game.update()
   local dt = clock.advance(check.at_least(moth.time_scale, 0, "moth.time_scale"))
-  world.unread_seconds = dt
-  object_lists.begin_tick()
+  world.ticks, world.unread_seconds = world.ticks + 1, dt
   images.age()
   draw_options.begin_tick()
   order.begin_tick()
@@ -77,8 +75,7 @@ function game.update()
   step_collision()
   notify("late_update", dt)
   voices.end_tick()
-  ticks = ticks + 1
-  if ticks % TICKS_BETWEEN_CHECKS == 0 then
+  if world.ticks % TICKS_BETWEEN_CHECKS == 0 then
     typos.check_settings(moth)
   end
 end
@@ -87,7 +84,7 @@ function game.read()
   objects.read(true)
   host.advance_components(host.self, schema.COMPONENT.map, world.unread_seconds)
   host.advance_components(host.self, schema.COMPONENT.emitter, world.unread_seconds)
-  emitters.reap(objects.destroy)
+  emitters.destroy_finished(objects.destroy)
   objects.destroy_orphans()
   camera.read(moth.camera, world.unread_seconds)
   world.unread_seconds = 0

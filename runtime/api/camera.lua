@@ -27,26 +27,26 @@ camera.public = setmetatable(
 local target
 local smoothing, offset_x, offset_y = 0, 0, 0
 -- The camera goes straight to its target, whatever the smoothing.
-local cutting = true
+local snapping = true
 
 local shake = { strength = 0, seconds = 1, left = 0, clock = 0 }
 -- Whether the bounds hold the camera back.
 local held_x, held_y = false, false
 
-local LEAST_ZOOM, MOST_ZOOM = 1e-6, 1e6
+local MIN_ZOOM, MOST_ZOOM = 1e-6, 1e6
 
 ---@param public moth.Camera
 local function check_fields(public)
   check.number(public.x, "moth.camera.x")
   check.number(public.y, "moth.camera.y")
-  check.within(public.zoom, LEAST_ZOOM, MOST_ZOOM, "moth.camera.zoom")
+  check.within(public.zoom, MIN_ZOOM, MOST_ZOOM, "moth.camera.zoom")
   check.number(public.rotation, "moth.camera.rotation")
 end
 
----Two waves that never fall into step, so that no random number is used up.
+---Two sines with no common period, so that no random number is used up.
 ---@param phase number
 ---@return number
-local function wobble(phase)
+local function shake_offset(phase)
   return (math.sin(shake.clock * 83 + phase) + math.sin(shake.clock * 131.7 + 3 * phase)) / 2
 end
 
@@ -76,12 +76,12 @@ local function inside_bounds(public, x, y)
 end
 
 ---@param public moth.Camera
-local function send(public)
+function camera.send(public)
   check_fields(public)
   local x, y = public.x, public.y
   if shake.left > 0 then
     local reach = shake.strength * shake.left / shake.seconds / public.zoom
-    x, y = x + reach * wobble(0), y + reach * wobble(2)
+    x, y = x + reach * shake_offset(0), y + reach * shake_offset(2)
   end
   local rigid = smoothing > 0 and 0 or (held_x and 0 or schema.RIGID.x) + (held_y and 0 or schema.RIGID.y)
   host.set_camera(host.self, x, y, public.zoom, public.rotation, world.live_slot(target) or 0, rigid)
@@ -98,7 +98,7 @@ end
 local function approach(slot, dt)
   local public = camera.public
   local x, y = host.transform(slot, 0, 0)
-  local left = smoothing > 0 and not cutting and math.exp(-dt / smoothing) or 0
+  local left = smoothing > 0 and not snapping and math.exp(-dt / smoothing) or 0
   x, y = x + offset_x, y + offset_y
   x, y = x + (public.x - x) * left, y + (public.y - y) * left
   if x - x == y - y then -- else the object lies beyond all numbers
@@ -119,37 +119,31 @@ function camera.read(public, dt)
   else
     target = nil
   end
-  cutting, held_x, held_y = false, false, false
+  snapping, held_x, held_y = false, false, false
   if public.bounds then
     local x, y = inside_bounds(public, public.x, public.y)
     public.x, public.y, held_x, held_y = x, y, x ~= public.x, y ~= public.y
   end
   shake.left, shake.clock = math.max(0, shake.left - dt), shake.clock + dt
-  send(public)
+  camera.send(public)
 end
 
 ---Gives the host the camera that this tick would end with, and changes nothing else.
 function camera.preview()
   local public = camera.public
-  local x, y, was_cutting, was_held_x, was_held_y = public.x, public.y, cutting, held_x, held_y
+  local x, y, was_snapping, was_held_x, was_held_y = public.x, public.y, snapping, held_x, held_y
   local left, clock = shake.left, shake.clock
   camera.read(public, world.unread_seconds)
-  public.x, public.y, cutting, held_x, held_y = x, y, was_cutting, was_held_x, was_held_y
+  public.x, public.y, snapping, held_x, held_y = x, y, was_snapping, was_held_x, was_held_y
   shake.left, shake.clock = left, clock
 end
 
 function camera.teleport()
   host.teleport_camera(host.self)
-  cutting = true
+  snapping = true
 end
 
----@param value any
----@param method string
-local function check_self(value, method)
-  if not rawequal(value, camera.public) then
-    check.wrong(value, method .. ": self", "the camera; call it with a colon")
-  end
-end
+local check_self = check.self_in({ [camera.public] = true }, "the camera")
 
 local FOLLOW_OPTIONS = { smoothing = true, offset_x = true, offset_y = true }
 
@@ -169,9 +163,9 @@ function Camera:follow(object, options)
   smoothing = check.at_least(options.smoothing or 0, 0, "camera:follow: smoothing")
   offset_x = check.number(options.offset_x or 0, "camera:follow: offset_x")
   offset_y = check.number(options.offset_y or 0, "camera:follow: offset_y")
-  local cuts = slot and smoothing == 0 and not rawequal(object, target)
+  local snaps = slot and smoothing == 0 and not rawequal(object, target)
   target = object
-  if cuts then
+  if snaps then
     camera.teleport()
     camera.read(self, 0)
   end
@@ -190,7 +184,7 @@ local function convert(public, x, y, to_world, method)
     check.number(y, method .. ": y")
   end
   if host.showing(host.self) == schema.STAGE.none then
-    send(public)
+    camera.send(public)
   end
   return host.transform(0, x, y, to_world)
 end
@@ -218,7 +212,7 @@ end
 function Camera:zoom_at(x, y, zoom)
   local before_x, before_y = convert(self, x, y, true, "camera:zoom_at")
   check_fields(self)
-  self.zoom = check.within(zoom, LEAST_ZOOM, MOST_ZOOM, "camera:zoom_at: zoom")
+  self.zoom = check.within(zoom, MIN_ZOOM, MOST_ZOOM, "camera:zoom_at: zoom")
   local after_x, after_y = self:to_world(x, y)
   self.x, self.y = self.x + before_x - after_x, self.y + before_y - after_y
 end
@@ -235,7 +229,5 @@ function Camera:shake(strength, seconds)
     shake.strength, shake.seconds, shake.left = strength, seconds, seconds
   end
 end
-
-camera.send = send
 
 return camera

@@ -1,4 +1,4 @@
--- Things that go on over many ticks: timers and coroutines here, and tweens.
+-- Tasks, which go on over many ticks: timers and coroutines. Tweens are tasks too.
 local check = require "check"
 local host = require "host"
 local objects = require "objects"
@@ -27,78 +27,77 @@ function Task:cancel()
   self.done = true
 end
 
----What runs a task. It is apart from the task, which the game can write to.
----@class Job
----@field step fun(job: any, dt: number)
+---Kept apart from the task itself, which the game can write to.
+---@class TaskState
+---@field step fun(state: any, dt: number)
 ---@field task? moth.Task
 ---@field owner? moth.Object
 ---@field slot? integer
 ---@field serial? integer
 
 ---In the order in which they were started.
----@type Job[]
-local jobs = {}
-local job_count = 0
+---@type TaskState[]
+local states = {}
+local running_count = 0
 local any_over, deaths_seen = false, 0
 
----@param job Job
+---@param state TaskState
 ---@param owner? moth.Object
 ---@param what string
 ---@return moth.Task
-function tasks.add(job, owner, what)
+function tasks.add(state, owner, what)
   if owner ~= nil then
-    job.owner, job.slot = owner, objects.check(owner, what)
-    job.serial = serials[job.slot]
+    state.owner, state.slot = owner, objects.check(owner, what)
+    state.serial = serials[state.slot]
   end
-  job.task = setmetatable({ done = false }, TASK_METATABLE)
-  jobs[#jobs + 1] = job
-  return job.task
+  state.task = setmetatable({ done = false }, TASK_METATABLE)
+  states[#states + 1] = state
+  return state.task
 end
 
----@param job Job
+---@param state TaskState
 ---@return boolean
-function tasks.is_over(job)
-  local task = job.task --[[@as moth.Task]]
-  if job.slot and serials[job.slot] ~= job.serial then
+local function is_over(state)
+  local task = state.task --[[@as moth.Task]]
+  if state.slot and serials[state.slot] ~= state.serial then
     task.done = true
   end
   return task.done
 end
-local is_over = tasks.is_over
 
 ---A task first runs in the tick after the one that started it.
 function tasks.begin_tick()
   if not any_over and deaths_seen == world.deaths then
-    job_count = #jobs
+    running_count = #states
     return
   end
   any_over, deaths_seen = false, world.deaths
   local kept = 0
-  for i = 1, #jobs do
-    if not is_over(jobs[i]) then
+  for i = 1, #states do
+    if not is_over(states[i]) then
       kept = kept + 1
-      jobs[kept] = jobs[i]
+      states[kept] = states[i]
     end
   end
-  for i = #jobs, kept + 1, -1 do
-    jobs[i] = nil
+  for i = #states, kept + 1, -1 do
+    states[i] = nil
   end
-  job_count = kept
+  running_count = kept
 end
 
 ---@param dt number
 function tasks.run(dt)
-  for i = 1, job_count do
-    local job = jobs[i]
-    if is_over(job) then
+  for i = 1, running_count do
+    local state = states[i]
+    if is_over(state) then
       any_over = true
-    elseif not (job.owner and world.is_paused(job.owner)) then
-      job:step(dt)
+    elseif not (state.owner and world.is_paused(state.owner)) then
+      state:step(dt)
     end
   end
 end
 
----@class Timer: Job
+---@class Timer: TaskState
 ---@field left number
 ---@field period? number
 ---@field callback function
@@ -151,15 +150,15 @@ function tasks.every(owner, seconds, callback)
   return add_timer("moth.every", true, owner, seconds, callback)
 end
 
----@class Routine: Job
+---@class Coroutine: TaskState
 ---@field thread thread
 ---@field left number seconds; what a wait ran over is taken off the next
 ---@field awaited? moth.Task|function
 
----@type Routine?
+---@type Coroutine?
 local running
 
----@param routine Routine
+---@param routine Coroutine
 local function resume(routine)
   local outer = running
   running = routine
@@ -175,20 +174,20 @@ end
 
 ---@param awaited moth.Task|function
 ---@return any
-local function has_come(awaited)
+local function is_ready(awaited)
   if type(awaited) == "function" then
     return awaited()
   end
   return awaited.done
 end
 
----@param routine Routine
+---@param routine Coroutine
 ---@param dt number
 local function step_routine(routine, dt)
   if routine.left > SLACK_SECONDS then
     routine.left = routine.left - dt
   end
-  if routine.left <= SLACK_SECONDS and (not routine.awaited or has_come(routine.awaited)) and not is_over(routine) then
+  if routine.left <= SLACK_SECONDS and (not routine.awaited or is_ready(routine.awaited)) and not is_over(routine) then
     routine.awaited = nil
     resume(routine)
   end
@@ -222,7 +221,7 @@ function tasks.wait(awaited)
     return check.fail("moth.wait works only inside a function that moth.start runs")
   elseif type(awaited) == "function" or AWAITABLE[getmetatable(awaited)] then
     ---@cast awaited moth.Task|function
-    if has_come(awaited) then
+    if is_ready(awaited) then
       return
     end
     running.awaited, running.left = awaited, 0

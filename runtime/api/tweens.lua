@@ -10,7 +10,7 @@ local tasks = require "tasks"
 local voices = require "voices"
 local world = require "world"
 
-local floor, self, ease = math.floor, host.self, host.ease
+local floor, self, ease, live_slot = math.floor, host.self, host.ease, world.live_slot
 
 local tweens = {}
 
@@ -23,18 +23,18 @@ for name, curve in pairs(schema.CURVE) do
   end
 end
 
----One field on its way. Many tweens wait on memory, so the track of a number has just four keys.
+---One field that is tweened. Many tweens are bound by cache misses, so a number's track has only four keys.
 ---@class Track
 ---@field key any false once a later tween has taken the field
 ---@field first number
 ---@field last number|false false where there are several numbers, as in a colour or a list
----@field following Track|false
+---@field next Track|false
 ---@field from? number[]
 ---@field to? number[]
 ---@field packed? boolean as 0xRRGGBB
 ---@field list? number[] the tween's own, which the field holds meanwhile
 
----@class Tween: Job
+---@class Tween: TaskState
 ---@field subject table
 ---@field track Track|false the first
 ---@field elapsed number below 0 during the delay
@@ -44,7 +44,7 @@ end
 ---@field easing integer|function
 ---@field finished? function
 ---@field begun? boolean
----@field outlives? fun(subject: table): boolean for an endless tween: whether its subject has ended
+---@field ends_with? "voice"|"object" what the subject of an endless tween is
 
 ---The track that last began on each field.
 ---@type table<table, table<any, Track>>
@@ -99,7 +99,7 @@ local function begin(tween)
       end
       track.from, track.first = from, from[1]
     end
-    track = track.following
+    track = track.next
   end
   local tracks = newest[subject] or setmetatable({}, WEAK_VALUES)
   newest[subject], tween.begun, track = tracks, true, tween.track
@@ -108,7 +108,7 @@ local function begin(tween)
       tracks[track.key].key = false
     end
     tracks[track.key] = track
-    track = track.following
+    track = track.next
   end
 end
 
@@ -116,7 +116,7 @@ end
 ---@param i integer
 ---@param t number
 ---@return number
-local function mixed(track, i, t)
+local function lerp(track, i, t)
   return track.to[i] + (track.from[i] - track.to[i]) * (1 - t)
 end
 
@@ -134,11 +134,11 @@ local function value_at(track, t)
   if last then
     return t == 0 and first or last + (first - last) * (1 - t)
   elseif track.packed then
-    return byte(mixed(track, 1, t)) * 0x10000 + byte(mixed(track, 2, t)) * 0x100 + byte(mixed(track, 3, t))
+    return byte(lerp(track, 1, t)) * 0x10000 + byte(lerp(track, 2, t)) * 0x100 + byte(lerp(track, 3, t))
   end
   track.list = track.list or {}
   for i = 1, #track.to do
-    track.list[i] = mixed(track, i, t)
+    track.list[i] = lerp(track, i, t)
   end
   return track.list
 end
@@ -155,14 +155,15 @@ local function apply(subject, track, t, moving)
   elseif track.key then
     subject[track.key], moving = value_at(track, t), true
   end
-  return apply(subject, track.following, t, moving)
+  return apply(subject, track.next, t, moving)
 end
 
 ---@param tween Tween
 ---@param dt number
 local function step(tween, dt)
   tween.elapsed = tween.elapsed + dt
-  if tween.outlives and tween.outlives(tween.subject) then
+  local subject, ends_with = tween.subject, tween.ends_with
+  if ends_with and (ends_with == "voice" and subject.done or ends_with == "object" and not live_slot(subject)) then
     tween.task.done = true
     return
   elseif tween.elapsed < 0 then
@@ -186,10 +187,10 @@ local function step(tween, dt)
     t = ended and math.abs(t - whole) < 1e-9 and whole or t
   end
 
-  local moving = apply(tween.subject, tween.track, t, not tween.track)
+  local moving = apply(subject, tween.track, t, not tween.track)
   tween.task.done = tween.task.done or ended or not moving
   if ended and moving and tween.finished then
-    tween.finished(tween.subject)
+    tween.finished(subject)
   end
 end
 
@@ -201,22 +202,10 @@ local function new_track(goals, key, goal)
   if not key then
     check.fail("moth.tween: false cannot be the name of a field")
   elseif is_finite(goal) and not names_color(key) then
-    return { key = key, first = goal, last = goal, following = false }
+    return { key = key, first = goal, last = goal, next = false }
   end
   local to = numbers_of(goals, key, "moth.tween: the goal for ")
-  return { key = key, first = 0, last = false, following = false, from = to, to = to, packed = type(goal) ~= "table" }
-end
-
----@param object moth.Object
----@return boolean
-local function is_destroyed(object)
-  return not world.live_slot(object)
-end
-
----@param voice moth.Voice
----@return boolean
-local function is_done(voice)
-  return voice.done
+  return { key = key, first = 0, last = false, next = false, from = to, to = to, packed = type(goal) ~= "table" }
 end
 
 local OPTIONS = { ease = true, delay = true, times = true, yoyo = true, owner = true, finished = true }
@@ -242,8 +231,6 @@ function tweens.create(subject, seconds, goals, options)
   local easing, times = options.ease or "linear", options.times or 1
   if type(easing) ~= "function" and not EASINGS[easing] then
     check.unknown(easing, EASINGS, "moth.tween has no easing")
-  elseif options.finished then
-    check.callback(options.finished, "moth.tween: ", "finished")
   end
   if options.owner then
     objects.check(options.owner, "moth.tween: owner")
@@ -259,24 +246,24 @@ function tweens.create(subject, seconds, goals, options)
     yoyo = yoyo,
     easing = EASINGS[easing] or easing,
     track = false,
-    finished = options.finished,
+    finished = check.callback(options.finished or nil, "moth.tween: ", "finished", true),
   }
   local last
   for key, goal in order.next, check.type(goals, "table", "moth.tween: the goals") do
     local track = new_track(goals, key, goal)
     if last then
-      last.following = track
+      last.next = track
     end
     tween.track, last = tween.track or track, track
   end
   if times == math.huge then
     local is_voice = getmetatable(subject) == voices.METATABLE
-    tween.outlives = is_voice and is_done or kinds.was_spawned(subject) and is_destroyed or nil
+    tween.ends_with = is_voice and "voice" or kinds.was_spawned(subject) and "object" or nil
   end
   if tween.elapsed == 0 then
     begin(tween)
   end
-  local owner = options.owner or world.live_slot(subject) and subject or nil
+  local owner = options.owner or live_slot(subject) and subject or nil
   return tasks.add(tween, owner, "moth.tween: owner")
 end
 

@@ -1,4 +1,4 @@
--- Checks what a game passes in, and words the errors. Each check returns the value.
+-- Checks what a game passes in, and raises the errors. Each check returns the value.
 local host = require "host"
 
 local type, format, floor = type, string.format, math.floor
@@ -14,13 +14,13 @@ function check.fail(message, ...)
 end
 
 ---@type table<string, true>
-local said = {}
+local warned = {}
 
----Says something on stderr, once.
+---Prints a warning on stderr, once.
 ---@param message string
 function check.warn(message)
-  if not said[message] then
-    said[message] = true
+  if not warned[message] then
+    warned[message] = true
     io.stderr:write("moth: " .. message .. "\n")
   end
 end
@@ -167,9 +167,23 @@ end
 ---@param value any
 ---@param owner string
 ---@param name string
-function check.callback(value, owner, name)
-  if not check.is_callable(value) then
+---@param optional? boolean it may be nil
+---@return any
+function check.callback(value, owner, name, optional)
+  if not (optional and value == nil or check.is_callable(value)) then
     check.wrong(value, owner .. name, "a function")
+  end
+  return value
+end
+
+---Makes the check of `self` for the methods of a class. It gives what `records` has for that value.
+---@generic T
+---@param records table<any, T>
+---@param class string such as "a canvas"
+---@return fun(self: any, method: string): T
+function check.self_in(records, class)
+  return function(self, method)
+    return records[self] or check.wrong(self, method .. ": self", class .. "; call it with a colon")
   end
 end
 
@@ -184,12 +198,13 @@ function check.set_of(names)
   return set
 end
 
----@param set table<string, any>
+---The keys that are strings, sorted.
+---@param set table
 ---@return string[]
 function check.names_in(set)
   local names = {}
-  for name in pairs(set) do
-    names[#names + 1] = name
+  for name in next, set do
+    names[#names + 1] = type(name) == "string" and name or nil
   end
   table.sort(names)
   return names

@@ -11,18 +11,18 @@ tail_calls.METHODS = { __select = select }
 local BEFORE, AFTER = ' ("").__select(1,', ")"
 
 ---@type table<string, true>?
-local raisers
+local raising_names
 
 ---@param name string
 ---@return boolean
-local function names_raiser(name)
-  if not raisers then
-    raisers = { assert = true, dofile = true, error = true, random = true, require = true, sort = true }
+local function may_raise(name)
+  if not raising_names then
+    raising_names = { assert = true, dofile = true, error = true, random = true, require = true, sort = true }
     for defined in string.gmatch(host.editor_types(), "\nfunction [%w_.]+[.:]([%w_]+)") do
-      raisers[defined] = true
+      raising_names[defined] = true
     end
   end
-  return raisers[name] or false
+  return raising_names[name] or false
 end
 
 ---@param source string
@@ -93,7 +93,7 @@ function tail_calls.keep_frames(source)
   end
   for at in string.gmatch(code, "%f[%w_]return%f[^%w_]()") do
     local name, after = read_call(code, at --[[@as integer]])
-    if name and (not own[name] or find(code, "^%s*moth%.", at --[[@as integer]])) and names_raiser(name) then
+    if name and (not own[name] or find(code, "^%s*moth%.", at --[[@as integer]])) and may_raise(name) then
       edits[#edits + 1], edits[#edits + 2] = { at, BEFORE }, { after, AFTER }
     end
   end

@@ -24,40 +24,40 @@ typos.LOVE_CALLBACKS = {
 }
 
 ---Looks through a table and those that it inherits from, and runs none of the game's code.
----@param holder any
+---@param owner any
 ---@param key any
 ---@return any
-function typos.peek(holder, key)
+function typos.peek(owner, key)
   for _ = 1, 100 do
-    if type(holder) == "table" and rawget(holder, key) ~= nil then
-      return rawget(holder, key)
+    if type(owner) == "table" and rawget(owner, key) ~= nil then
+      return rawget(owner, key)
     end
-    local metatable = getmetatable(holder)
-    holder = metatable and rawget(metatable, "__index")
-    if type(holder) ~= "table" then
+    local metatable = getmetatable(owner)
+    owner = metatable and rawget(metatable, "__index")
+    if type(owner) ~= "table" then
       return nil
     end
   end
 end
 
 ---Adds the string keys that `peek` would find to a set.
----@param holder any
+---@param owner any
 ---@param names table<string, true>
 ---@return boolean hidden a function supplies more
-function typos.gather(holder, names)
+function typos.gather(owner, names)
   for _ = 1, 100 do
-    for key in next, type(holder) == "table" and holder or {} do
+    for key in next, type(owner) == "table" and owner or {} do
       if type(key) == "string" then
         names[key] = true
       end
     end
-    local metatable = getmetatable(holder)
-    holder = metatable and rawget(metatable, "__index")
-    if type(holder) ~= "table" then
+    local metatable = getmetatable(owner)
+    owner = metatable and rawget(metatable, "__index")
+    if type(owner) ~= "table" then
       break
     end
   end
-  return type(holder) == "function"
+  return type(owner) == "function"
 end
 
 ---@param word string
@@ -90,14 +90,14 @@ local function warn(action, message)
   end
 end
 
----@param holder table
+---@param owner table
 ---@param callbacks string[]
 ---@param prefix string
-local function check_names(holder, callbacks, prefix)
+local function check_names(owner, callbacks, prefix)
   local names = {}
-  typos.gather(holder, names)
+  typos.gather(owner, names)
   for name in next, names do
-    local action = typos.peek(holder, name)
+    local action = typos.peek(owner, name)
     local meant = type(action) == "function" and meant_by(name, callbacks)
     if meant and not names[meant] then
       warn(action, string.format("Moth never calls %s%s; did you mean %s%s?", prefix, name, prefix, meant))
@@ -124,20 +124,20 @@ function typos.check_game(moth)
 end
 
 local GAME_SETTINGS, CAMERA_SETTINGS = { "time_scale" }, { "zoom", "rotation", "bounds" }
----Each name is weighed once, so that a steady game makes no garbage here.
+---Each name is checked once, so that a steady game makes no garbage here.
 ---@type table<string, true>
-local weighed = {}
+local checked = {}
 
----@param holder any
+---@param owner any
 ---@param settings string[]
 ---@param prefix string
-local function check_settings(holder, settings, prefix)
-  if type(holder) ~= "table" then
+local function check_settings(owner, settings, prefix)
+  if type(owner) ~= "table" then
     return
   end
-  for name in next, holder do
-    if type(name) == "string" and not weighed[name] then
-      weighed[name] = true
+  for name in next, owner do
+    if type(name) == "string" and not checked[name] then
+      checked[name] = true
       local meant = meant_by(name, settings)
       if meant and meant ~= name then
         check.warn(string.format("Moth never reads %s%s; did you mean %s%s?", prefix, name, prefix, meant))

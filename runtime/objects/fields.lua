@@ -14,13 +14,13 @@ local fields = {}
 
 local UNSET = 0 / 0
 
----@param source table an object, or the fields of a `moth.gfx` call
+---@param source? table an object, or the fields of a `moth.gfx` call
 ---@param name string
 ---@return string
 function fields.label(source, name)
   local slot = slots[source]
   if not slot then
-    return "the field " .. name
+    return source and "the field " .. name or name
   end
   local site, group = world.sites[slot], world.groups[slot]
   if site == nil and group then
@@ -84,12 +84,11 @@ local function boolean(source, name, default, shared)
   end
   return value
 end
-fields.boolean = boolean
 
 local COLOR = "0xRRGGBB, or {r, g, b} from 0 to 1"
 
 ---A tween may overshoot, but 255 is a mistake.
----@param source table
+---@param source? table
 ---@param name string
 ---@param value any
 ---@return number
@@ -100,24 +99,25 @@ local function channel(source, name, value)
   return value < 0 and 0 or value > 1 and 1 or value
 end
 
----@param source table
+---With no source it reads `default`, which an error calls `name`.
+---@param source? table
 ---@param name string
----@param default? number white, if not given
+---@param default? any white, if not given
 ---@param shared? Shared
 ---@return number rgb, number alpha
 local function color(source, name, default, shared)
-  local value = get(source, name, shared) or default or 0xffffff
+  local value = source and get(source, name, shared) or default or 0xffffff
   if type(value) == "table" then
     return floor(channel(source, name, value[1]) * 255 + 0.5) * 0x10000
       + floor(channel(source, name, value[2]) * 255 + 0.5) * 0x100
       + floor(channel(source, name, value[3]) * 255 + 0.5),
       channel(source, name, value[4] or 1)
   elseif type(value) ~= "number" or not (value >= 0 and value <= 0xffffff) then
-    reject(source, name, COLOR)
+    check.wrong(value, fields.label(source, name), COLOR)
   end
   return value, 1
 end
-fields.color = color
+fields.color, fields.channel = color, channel
 
 ---@param source table
 ---@param name string

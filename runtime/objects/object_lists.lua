@@ -16,15 +16,15 @@ local serials = world.serials
 
 local object_lists = {}
 
----Stands above every kind.
----@type { list_state?: ObjectList }
+---Stands in for a group that has every object.
+---@type any
 local everything = {}
 
----@param owner { list_state?: ObjectList } a Group, or `everything`
+---@param group Group
 ---@return ObjectList
-local function list_of(owner)
-  owner.list_state = owner.list_state or { slots = {}, serials = {}, dead = 0 }
-  return owner.list_state
+local function list_of(group)
+  group.list_state = group.list_state or { slots = {}, serials = {}, dead = 0 }
+  return group.list_state
 end
 
 local function refuse()
@@ -54,63 +54,52 @@ local function prune(state)
   state.dead = 0
 end
 
----@param state ObjectList
+---Notes a spawn or a death in the list of a group, and in those of its bases.
+---@param group Group
 ---@param slot integer
-local function note(state, slot)
+local function note(group, slot)
+  local state = list_of(group)
   state.list = nil
   if serials[slot] ~= 0 then
     local count = #state.slots + 1
     state.slots[count], state.serials[count] = slot, serials[slot]
-    return
+  else
+    state.dead = state.dead + 1
+    if state.dead * 2 > #state.slots then
+      prune(state)
+    end
   end
-  state.dead = state.dead + 1
-  if state.dead * 2 > #state.slots then
-    prune(state)
-  end
-end
-
----@param group? Group
----@param slot integer
-local function note_in_kinds(group, slot)
-  while group do
-    note(list_of(group), slot)
-    group = group.base
+  if group.base then
+    note(group.base, slot)
   end
 end
 
----@param _ Group
----@param slot integer
-local function note_in_everything(_, slot)
-  note(list_of(everything), slot)
-end
-
----Which of those two a game has had need of.
----@type table<function, true>
-local keeping = {}
+---Which lists a game has asked for.
+local tracked = { all = false, kinds = false }
 
 ---Call it after a spawn and after a death.
 ---@param group Group
 ---@param slot integer
 function object_lists.note(group, slot)
-  if keeping[note_in_everything] then
-    note_in_everything(group, slot)
+  if tracked.all then
+    note(everything, slot)
   end
-  if keeping[note_in_kinds] then
-    note_in_kinds(group, slot)
+  if tracked.kinds then
+    note(group, slot)
   end
 end
 
----@param note_in fun(group: Group, slot: integer)
-local function start_keeping(note_in)
+---@param which "all"|"kinds"
+local function start_tracking(which)
   local slots = {}
   for slot, object in ipairs(world.objects) do
     slots[#slots + 1] = object and slot or nil
   end
   world.sort_by_spawn(slots)
   for _, slot in ipairs(slots) do
-    note_in(world.groups[slot] --[[@as Group]], slot)
+    note(which == "all" and everything or world.groups[slot], slot)
   end
-  keeping[note_in] = true
+  tracked[which] = true
 end
 
 ---The lists of kinds are made again when next asked for.
@@ -124,16 +113,11 @@ function object_lists.change_base(changed, base)
       group = group.base
     end
   end
-  changed.base, keeping[note_in_kinds] = base, nil
+  changed.base, tracked.kinds = base, false
 end
 
-local tick = 0
 -- A game may ask for a list once for each of its objects.
 local MOST_COMPARED_A_TICK = 16384
-
-function object_lists.begin_tick()
-  tick = tick + 1
-end
 
 ---Lua lets a metatable refuse only new keys, so other changes have to be looked for.
 ---@param state ObjectList
@@ -143,8 +127,8 @@ local function is_intact(state)
   if not list or #list ~= #slots then
     return false
   end
-  local compared = state.tick == tick and state.compared or 0
-  state.tick, state.compared = tick, compared + #slots
+  local compared = state.tick == world.ticks and state.compared or 0
+  state.tick, state.compared = world.ticks, compared + #slots
   for i = 1, compared < MOST_COMPARED_A_TICK and #slots or 0 do
     if not rawequal(list[i], objects[slots[i]]) then
       return false
@@ -162,9 +146,9 @@ function object_lists.list(kind)
   if not owner then
     check.wrong(kind, "moth.objects: the kind", "what moth.kind returned, or a class")
   end
-  local note_in = kind == nil and note_in_everything or note_in_kinds
-  if not keeping[note_in] then
-    start_keeping(note_in)
+  local which = kind == nil and "all" or "kinds"
+  if not tracked[which] then
+    start_tracking(which)
   end
   local state = list_of(owner)
   if not is_intact(state) then

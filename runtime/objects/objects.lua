@@ -24,7 +24,7 @@ local dead, dead_slots = {}, {}
 local dead_count = 0
 ---Static objects that were teleported in this tick, as a list and as a set.
 ---@type integer[], table<integer, true>
-local thawed, is_thawed = {}, world.attachment()
+local teleported, is_teleported = {}, world.attachment()
 
 ---@param object moth.Object
 ---@param slot integer
@@ -42,10 +42,10 @@ local function remove(object, slot)
 end
 
 local function check_parents()
-  local culprit = host.check_parents(self)
-  if culprit ~= 0 then
-    local label = fields.label(alive[math.abs(culprit)] or {}, "parent")
-    if culprit > 0 then
+  local at_fault = host.check_parents(self)
+  if at_fault ~= 0 then
+    local label = fields.label(alive[math.abs(at_fault)] or {}, "parent")
+    if at_fault > 0 then
       check.fail("%s makes a cycle: the object is among its own ancestors", label)
     end
     check.fail("%s makes a family more than %d deep", label, host.max_depth)
@@ -88,7 +88,7 @@ local function destroy_children(parent, slot)
   local newest = last_serial
   for _, at in ipairs(children) do
     local object = serials[at] <= newest and alive[at]
-    if object and (rawequal(object.parent, parent) or not (readable[at] or is_thawed[at])) then
+    if object and (rawequal(object.parent, parent) or not (readable[at] or is_teleported[at])) then
       objects.destroy(object)
     end
   end
@@ -97,10 +97,10 @@ end
 ---An error that is caught and raised again would lose the calls that led to it.
 ---@param reason any
 ---@return any
-local function keep_calls(reason)
+local function add_traceback(reason)
   return type(reason) == "string" and host.traceback(reason) or reason
 end
-objects.keep_calls = keep_calls
+objects.keep_calls = add_traceback
 
 -- Lua 5.4 allows only 200 protected calls inside each other, and a chain of `init` may be longer.
 local MOST_PROTECTED = 50
@@ -116,7 +116,7 @@ local function run_init(object)
     return true
   end
   inits_running = outer + 1
-  local ok, reason = xpcall(call_method, keep_calls, object, "init")
+  local ok, reason = xpcall(call_method, add_traceback, object, "init")
   inits_running = outer
   return ok, reason
 end
@@ -206,14 +206,14 @@ end
 function objects.teleport(object)
   local slot = objects.check(object, "moth.teleport: the argument")
   host.teleport(self, slot)
-  if not (readable[slot] or is_thawed[slot]) then
-    thawed[#thawed + 1], is_thawed[slot] = slot, true
+  if not (readable[slot] or is_teleported[slot]) then
+    teleported[#teleported + 1], is_teleported[slot] = slot, true
   end
 end
 
 ---@param object moth.Object
 ---@param slot integer
-local function read_thawed(object, slot)
+local function read_teleported(object, slot)
   local group = world.groups[slot] --[[@as Group]]
   readable[slot] = object
   host.teleport(self, slot)
@@ -226,14 +226,14 @@ end
 ---Brings the host up to date with every object.
 ---@param last? boolean no more changes will come in this tick
 function objects.read(last)
-  for i = #thawed, 1, -1 do
-    local slot = thawed[i]
-    local object = is_thawed[slot] and alive[slot]
+  for i = #teleported, 1, -1 do
+    local slot = teleported[i]
+    local object = is_teleported[slot] and alive[slot]
     if object and not readable[slot] then
-      read_thawed(object, slot)
+      read_teleported(object, slot)
     end
     if last then
-      thawed[i], is_thawed[slot] = nil, nil
+      teleported[i], is_teleported[slot] = nil, nil
     end
   end
   groups.read()
@@ -255,8 +255,8 @@ function objects.refresh(object, what)
       break
     elseif readable[at] then
       sections.read(object, at, EVERY_SECTION)
-    elseif is_thawed[at] and alive[at] then
-      read_thawed(object, at)
+    elseif is_teleported[at] and alive[at] then
+      read_teleported(object, at)
     end
     object = object.parent
   end

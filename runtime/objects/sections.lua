@@ -1,6 +1,6 @@
 -- Moth's fields come in sections, so that a kind pays only for those that its objects ever set.
 local animations = require "animations"
-local bodies = require "bodies"
+local body_sync = require "body_sync"
 local clips = require "clips"
 local emitters = require "emitters"
 local fields = require "fields"
@@ -9,7 +9,7 @@ local text = require "text"
 
 local sections = {}
 
----Reads the sections that `live` names. `arrange` can freeze the object, so only `body`, which
+---Reads the sections that `live` names. `arrange` can make the object static, so only `body`, which
 ---goes by all the others, comes after it.
 ---@param object table
 ---@param slot integer
@@ -45,7 +45,7 @@ function sections.read(object, slot, live, shared)
     fields.arrange(object, slot, shared)
   end
   if live.body then
-    bodies.read(object, slot)
+    body_sync.read(object, slot)
   end
 end
 

@@ -23,6 +23,8 @@ local world = {
   ---Objects that were read with a parent that had just died.
   ---@type moth.Object[]
   orphans = {},
+  ---How many ticks have begun.
+  ticks = 0,
   ---How many objects have been destroyed.
   deaths = 0,
   ---Of the tick whose objects have not been read yet. A test reads them between ticks too.

@@ -81,10 +81,7 @@ local function table_library()
   ---@param compare? function
   function library.sort(list, compare)
     object_lists.refuse(check.type(list, "table", "table.sort: the list"))
-    if compare ~= nil then
-      check.callback(compare, "table.sort: ", "the comparison")
-    end
-    host.sort(list, compare)
+    host.sort(list, check.callback(compare, "table.sort: ", "the comparison", true))
   end
   return library
 end
@@ -296,7 +293,7 @@ function sandbox.create(moth)
   add_output(globals)
   add_loading(globals)
   if host.trusted_folder then
-    trust.widen(globals)
+    trust.grant(globals)
   end
   return globals
 end

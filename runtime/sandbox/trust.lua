@@ -15,7 +15,7 @@ end
 
 ---What Moth has replaced stays replaced, so that runs still repeat.
 ---@param globals table
-function trust.widen(globals)
+function trust.grant(globals)
   add_missing(globals, _G)
   for name in string.gmatch("debug io os package string table", "%S+") do
     add_missing(globals[name], _G[name])

@@ -1,6 +1,6 @@
 -- `moth.move`, and the step of each tick in which bodies catch up and events are dispatched.
-local bodies = require "bodies"
 local body = require "body"
+local body_sync = require "body_sync"
 local check = require "check"
 local fields = require "fields"
 local host = require "host"
@@ -12,7 +12,7 @@ local world = require "world"
 local rawequal, type = rawequal, type
 local self, result, move_body = host.self, host.body_result, host.move_body
 local alive, readable, slots = world.objects, world.readable, world.slots
-local assigned, simple, owners, FAR = bodies.assigned, bodies.simple, bodies.owners, body.FAR
+local assigned, simple, owners, FAR = body_sync.assigned, body_sync.simple, body_sync.owners, body.FAR
 local RESULT, OUTSIDE_FRAME = schema.RESULT, schema.STAGE.none
 local X, Y, OBJECT = RESULT.x, RESULT.y, RESULT.object
 
@@ -22,7 +22,7 @@ local collision = {}
 ---@param slot integer
 ---@return boolean # false if more than its position must be read
 local function place_simply(object, slot)
-  return rawequal(object.body, assigned[slot]) and bodies.place_simply(object, slot)
+  return rawequal(object.body, assigned[slot]) and body_sync.place_simply(object, slot)
 end
 
 ---@param object table
@@ -61,7 +61,7 @@ local function take_position(object, slot)
   if not parent or host.localise_result(self, parent) then
     object.x, object.y = result(self, X), result(self, Y)
   end
-  if not simple[slot] or parent and not bodies.place_simply(object, slot) then
+  if not simple[slot] or parent and not body_sync.place_simply(object, slot) then
     fields.place(object, slot)
     host.follow_object(self, slot)
   end
@@ -130,7 +130,7 @@ end
 ---@param object moth.Object
 function collision.teleport(object)
   local slot = slots[object]
-  if (assigned[slot] or bodies.ancestors.has[slot]) and host.drawing(self) == OUTSIDE_FRAME then
+  if (assigned[slot] or body_sync.ancestors.has[slot]) and host.drawing(self) == OUTSIDE_FRAME then
     if readable[slot] then
       read(object, slot)
       host.follow_object(self, slot)
@@ -141,20 +141,20 @@ end
 
 ---@param reading boolean whether their fields may have changed since they were last read
 local function follow_ancestors(reading)
-  local list = bodies.prune(bodies.ancestors, alive)
+  local list = body_sync.prune(body_sync.ancestors, alive)
   for i = 1, #list do
     local slot = list[i]
     local object = readable[slot]
     if object and reading then
       read(object, slot)
     end
-    bodies.watch_ancestors(alive[slot] --[[@as table]])
+    body_sync.watch_ancestors(alive[slot] --[[@as table]])
     host.follow_object(self, slot)
   end
 end
 
 local function follow_movable()
-  local list = bodies.prune(bodies.movable, readable)
+  local list = body_sync.prune(body_sync.movable, readable)
   for i = 1, #list do
     local slot = list[i]
     local object = readable[slot]
@@ -176,7 +176,7 @@ local function dispatch_events()
   local event = host.next_event(self)
   while event ~= 0 do
     local slot = math.abs(event)
-    local callback = bodies.listening[slot][event > 0 and "enter" or "leave"]
+    local callback = body_sync.listening[slot][event > 0 and "enter" or "leave"]
     if callback then
       callback(owners[slot], owners[result(self, OBJECT)])
     end
@@ -200,7 +200,7 @@ function collision.step()
   dispatch_ended_contacts()
 end
 
----Comes after the objects have been read, and just before the slots of the dead are let go.
+---Comes after the objects have been read, and just before the slots of destroyed ones are freed.
 function collision.finish()
   follow_ancestors(false)
   dispatch_ended_contacts()

@@ -1,6 +1,6 @@
 -- `moth.query`: which bodies are at a place.
-local bodies = require "bodies"
 local body = require "body"
+local body_sync = require "body_sync"
 local check = require "check"
 local collision = require "collision"
 local host = require "host"
@@ -87,7 +87,7 @@ end
 function query.body(object, mask, list)
   local what = "moth.query.body: the object"
   local slot = host.drawing(self) == OUTSIDE_FRAME and collision.refresh(object, what) or objects.check(object, what)
-  local plan = body.plans[bodies.assigned[slot]] or check.fail("%s has no body", what)
+  local plan = body.plans[body_sync.assigned[slot]] or check.fail("%s has no body", what)
   local layers = mask == nil and plan.mask or body.mask(mask, "moth.query.body: the mask")
   return found(host.query_body(self, slot, layers), list, "moth.query.body: the list")
 end

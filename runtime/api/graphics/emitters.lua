@@ -44,34 +44,34 @@ local emitters = {}
 ---@field attached? boolean particles live in the object's space and move with it, instead of staying in the world
 ---@field seed? integer gives the same particles each time (default: from the run's seed)
 
-local FAR, MOST_STOPS = 1e9, 256
+local LIMIT, MOST_STOPS = 1e9, 256
 emitters.MOST_PARTICLES = 2 ^ 22
 
 -- The default, the least and the most.
 local NUMBERS = {
-  rate = { 0, 0, FAR },
+  rate = { 0, 0, LIMIT },
   duration = { math.huge, 0, math.huge },
-  width = { 0, 0, FAR },
-  height = { 0, 0, FAR },
-  gravity_x = { 0, -FAR, FAR },
-  gravity_y = { 0, -FAR, FAR },
-  push = { 0, -FAR, FAR },
-  drag = { 0, 0, FAR },
-  swirl = { 0, -FAR, FAR },
+  width = { 0, 0, LIMIT },
+  height = { 0, 0, LIMIT },
+  gravity_x = { 0, -LIMIT, LIMIT },
+  gravity_y = { 0, -LIMIT, LIMIT },
+  push = { 0, -LIMIT, LIMIT },
+  drag = { 0, 0, LIMIT },
+  swirl = { 0, -LIMIT, LIMIT },
 }
 local RANGES = {
-  life = { 1, 0.001, FAR },
-  speed = { 0, -FAR, FAR },
-  direction = { { -math.pi, math.pi }, -FAR, FAR },
-  rotation = { 0, -FAR, FAR },
-  spin = { 0, -FAR, FAR },
-  scale = { 1, -FAR, FAR },
+  life = { 1, 0.001, LIMIT },
+  speed = { 0, -LIMIT, LIMIT },
+  direction = { { -math.pi, math.pi }, -LIMIT, LIMIT },
+  rotation = { 0, -LIMIT, LIMIT },
+  spin = { 0, -LIMIT, LIMIT },
+  scale = { 1, -LIMIT, LIMIT },
 }
-local FLAGS = { aligned = true, attached = true, destroy = true, outward = true }
-local OPTIONS = { alphas = true, burst = true, colors = true, image = true, seed = true, shape = true, sizes = true }
+local FLAGS = check.set_of "aligned attached destroy outward"
+local OPTIONS = check.set_of "alphas burst colors image seed shape sizes"
 for _, names in ipairs { NUMBERS, RANGES, FLAGS } do
   for name in pairs(names) do
-    OPTIONS[name] = true
+    OPTIONS[name] = name
   end
 end
 
@@ -128,13 +128,13 @@ function emitters.create(options)
       or type(image) == "table" and not images.ids[image] and stops(image, "image", images.id_of)
       or { images.id_of(image, "moth.emitter: image") },
     sizes = stops(options.sizes or { 1 }, "sizes", function(value, what)
-      return check.within(value, -FAR, FAR, what)
+      return check.within(value, -LIMIT, LIMIT, what)
     end),
     alphas = stops(options.alphas or { 1 }, "alphas", function(value, what)
       return check.within(value, 0, 1, what)
     end),
-    colors = stops(options.colors or { 0xffffff }, "colors", function(value)
-      return (fields.color({ colors = value }, "colors"))
+    colors = stops(options.colors or { 0xffffff }, "colors", function(value, what)
+      return (fields.color(nil, what, value))
     end),
   }
   read_numbers(options, plain)
@@ -148,7 +148,7 @@ local running = world.attachment()
 emitters.running = running
 ---The slots and serials of the objects that go when their particles have.
 ---@type integer[], integer[]
-local doomed, doomed_serials = {}, {}
+local expiring, expiring_serials = {}, {}
 
 ---@param object table
 ---@param slot integer
@@ -160,7 +160,7 @@ function emitters.read(object, slot)
     local effect = effects[emitter] or fields.reject(object, "emitter", "what moth.emitter returned")
     host.start_emitter(slot, effect.handle, world.serials[slot])
     if effect.destroys then
-      doomed[#doomed + 1], doomed_serials[#doomed + 1] = slot, world.serials[slot]
+      expiring[#expiring + 1], expiring_serials[#expiring + 1] = slot, world.serials[slot]
     end
   else
     host.clear_component(host.self, slot, schema.COMPONENT.emitter)
@@ -170,18 +170,18 @@ end
 
 ---Destroys the objects whose effect has played out.
 ---@param destroy fun(object: moth.Object)
-function emitters.reap(destroy)
+function emitters.destroy_finished(destroy)
   local at = 1
-  while doomed[at] do
-    local slot = doomed[at]
-    local effect = world.serials[slot] == doomed_serials[at] and effects[running[slot]]
+  while expiring[at] do
+    local slot = expiring[at]
+    local effect = world.serials[slot] == expiring_serials[at] and effects[running[slot]]
     local waiting = effect and effect.destroys
     if waiting and not host.particles_spent(host.self, slot) then
       at = at + 1
     else
-      local last = #doomed
-      doomed[at], doomed_serials[at] = doomed[last], doomed_serials[last]
-      doomed[last], doomed_serials[last] = nil, nil
+      local last = #expiring
+      expiring[at], expiring_serials[at] = expiring[last], expiring_serials[last]
+      expiring[last], expiring_serials[last] = nil, nil
       if waiting then
         destroy(world.objects[slot] --[[@as moth.Object]])
       end

@@ -1,4 +1,4 @@
--- Reads an object's `body` field, and keeps the lists of what bodies must follow.
+-- Keeps the host's bodies in step with their objects: reads the `body` field, and lists what may move.
 local body = require "body"
 local check = require "check"
 local fields = require "fields"
@@ -10,7 +10,7 @@ local rawequal, number = rawequal, fields.number
 local self, place_body, follow_object = host.self, host.place_body, host.follow_object
 local readable, serials, slots_of = world.readable, world.serials, world.slots
 
-local bodies = {}
+local body_sync = {}
 
 ---@class SlotList
 ---@field slots integer[] some have died
@@ -24,7 +24,7 @@ end
 
 ---@param list SlotList
 ---@param slot integer
-local function enlist(list, slot)
+local function add_to(list, slot)
   if not list.has[slot] then
     local count = #list.slots + 1
     list.slots[count], list.serials[count], list.has[slot] = slot, serials[slot], true
@@ -35,7 +35,7 @@ end
 ---@param list SlotList
 ---@param needed any[]
 ---@return integer[] slots
-function bodies.prune(list, needed)
+function body_sync.prune(list, needed)
   local slots, own_serials, kept = list.slots, list.serials, 0
   for i = 1, #slots do
     local slot = slots[i]
@@ -56,11 +56,11 @@ end
 
 ---The objects with a body that are not static, and the ancestors of all with a body.
 local movable, ancestors = new_list(), new_list()
-bodies.movable, bodies.ancestors = movable, ancestors
+body_sync.movable, body_sync.ancestors = movable, ancestors
 
 ---@type table<integer, moth.Body>
 local assigned = world.attachment()
----The last body with callbacks, whose `leave` is owed even when the body or the object has gone.
+---The last body with callbacks, whose `leave` must run even when the body or the object has gone.
 ---@type table<integer, moth.Body>
 local listening = world.attachment()
 ---@type table<integer, moth.Object>
@@ -68,7 +68,7 @@ local owners = world.attachment()
 ---Set where a body needs only its object's `x` and `y`: it has a size, and no bodies below it.
 ---@type table<integer, boolean>
 local simple = world.attachment()
-bodies.assigned, bodies.listening, bodies.owners, bodies.simple = assigned, listening, owners, simple
+body_sync.assigned, body_sync.listening, body_sync.owners, body_sync.simple = assigned, listening, owners, simple
 
 ---The map whose tiles a body is, and the layer. The host does not hold it.
 local tiled_maps, tiled_layers = world.attachment(), world.attachment()
@@ -115,11 +115,11 @@ end
 
 ---Makes sure that the parents of an object are followed.
 ---@param object table
-function bodies.watch_ancestors(object)
+function body_sync.watch_ancestors(object)
   local slot = world.live_slot(object.parent)
   while slot and not ancestors.has[slot] do
     object = object.parent
-    enlist(ancestors, slot)
+    add_to(ancestors, slot)
     simple[slot] = false
     -- Its `init` may be running, before anything was read from it.
     if readable[slot] then
@@ -144,12 +144,12 @@ local function place_simply(object, slot)
   end
   return place_body(self, slot, parent, number(object, "x"), number(object, "y"))
 end
-bodies.place_simply = place_simply
+body_sync.place_simply = place_simply
 
 ---Comes after the object's other fields have been read.
 ---@param object table
 ---@param slot integer
-function bodies.read(object, slot)
+function body_sync.read(object, slot)
   local wanted = object.body or nil
   if not rawequal(wanted, assigned[slot]) and serials[slot] ~= 0 then
     change_body(object, slot, wanted)
@@ -157,13 +157,13 @@ function bodies.read(object, slot)
   if not wanted or serials[slot] == 0 then
     return
   elseif readable[slot] then
-    enlist(movable, slot)
+    add_to(movable, slot)
   end
   if not place_simply(object, slot) then
     read_map(object, slot, wanted)
-    bodies.watch_ancestors(object)
+    body_sync.watch_ancestors(object)
     follow_object(self, slot)
   end
 end
 
-return bodies
+return body_sync
