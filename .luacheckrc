@@ -11,6 +11,7 @@ read_globals = {
 }
 
 files["runtime"] = { new_globals = {}, read_globals = { "debug.upvalueid", "debug.upvaluejoin" } }
+files["runtime/testing/testing.lua"] = { self = false }
 files["runtime/types"] = { unused_args = false, globals = { "math", "moth", "table", "test", "unpack", "utf8" } }
 files["**/tests/**/*.lua"] = { read_globals = { "test" } }
 files["tests/bench/love"] = { std = "luajit+love" }

@@ -6,7 +6,6 @@ runtime_files = files(
   'api/collision/body_sync.lua',
   'api/collision/collision.lua',
   'api/collision/query.lua',
-  'api/collision/tile_rules.lua',
   'api/data.lua',
   'api/graphics/animations.lua',
   'api/graphics/canvases.lua',

@@ -18,7 +18,7 @@ TOPICS = {
     "Drawing by hand": ("shapes.md", "gfx shapes clips"),
     "Particles": ("particles.md", "emitters particles"),
     "Sound": ("sound.md", "sounds voices"),
-    "Collision": ("collision.md", "body tile_rules collision query"),
+    "Collision": ("collision.md", "body collision query"),
     "Timing": ("timing.md", "tasks tweens"),
     "Saves": ("saves.md", ""),
     "Scene tests": ("testing.md", "test testing"),

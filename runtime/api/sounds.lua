@@ -111,21 +111,19 @@ end
 
 ---@param options moth.PlayOptions
 ---@return table
-local function playback_of(options)
-  local playback = { owner = options.owner, finished = options.finished }
-  if playback.owner ~= nil then
-    playback.slot = objects.check(playback.owner, "sound:play: owner")
-    playback.serial = world.serials[playback.slot]
+local function record_for(options)
+  local record = { owner = options.owner, finished = options.finished }
+  if record.owner ~= nil then
+    record.slot = objects.check(record.owner, "sound:play: owner")
+    record.serial = world.serials[record.slot]
   end
-  if playback.finished ~= nil then
-    check.callback(playback.finished, "sound:play: ", "finished")
-  end
+  check.callback(record.finished, "sound:play: ", "finished", true)
   for _, name in ipairs(SETTINGS) do
     if options[name] ~= nil then
       voices.check_setting(name, options[name], "sound:play: ")
     end
   end
-  return playback
+  return record
 end
 
 ---A call of `sound:play`, as a test sees it.
@@ -154,7 +152,7 @@ function Sound:play(options)
   local fade_in = voices.check_seconds(options.fade_in or 0, "sound:play: fade_in")
   local bus = check.type(options.bus or "effects", "string", "sound:play: bus")
   local bus_number = voices.bus_number(bus)
-  local voice, index = voices.claim(playback_of(options))
+  local voice, index = voices.claim(record_for(options))
   host.start_voice(index, clip.handle, bus_number, from, to, fade_in)
   for _, name in ipairs(SETTINGS) do
     if options[name] ~= nil then

@@ -57,7 +57,7 @@ local Voice = {}
 voices.Voice = Voice
 
 ---What is behind a voice. When the host's voice is used again, the settings are copied here.
----@class Playback
+---@class VoiceRecord
 ---@field index? integer the host's voice
 ---@field voice? moth.Voice
 ---@field owner? moth.Object
@@ -67,41 +67,41 @@ voices.Voice = Voice
 ---@field state? number
 ---@field [string] any
 
----LuaJIT never collects an entry whose value leads back to its key. So a playback has a `voice`, an
+---LuaJIT never collects an entry whose value leads back to its key. So a record has a `voice`, an
 ---`owner` or a callback only while it is watched.
----@type table<moth.Voice, Playback>
-local playbacks = setmetatable({}, { __mode = "k" })
----@type table<integer, Playback>
+---@type table<moth.Voice, VoiceRecord>
+local records = setmetatable({}, { __mode = "k" })
+---@type table<integer, VoiceRecord>
 local by_index = {}
 ---Those with an owner or a callback, in the order in which they were started.
----@type Playback[]
+---@type VoiceRecord[]
 local watched = {}
 
----@param playback Playback
+---@param record VoiceRecord
 ---@return boolean?
-local function is_orphan(playback)
-  return playback.owner and world.serials[playback.slot] ~= playback.serial
+local function is_orphan(record)
+  return record.owner and world.serials[record.slot] ~= record.serial
 end
 
 ---The host hears of the owner at the end of the tick, but a game sees at once.
----@param playback Playback
+---@param record VoiceRecord
 ---@return number
-local function state_of(playback)
-  if is_orphan(playback) then
+local function state_of(record)
+  if is_orphan(record) then
     return VOICE.stopped
   end
-  return playback.index and get_voice(SELF, playback.index, STATE) or playback.state or VOICE.stopped
+  return record.index and get_voice(SELF, record.index, STATE) or record.state or VOICE.stopped
 end
 
 ---@param voice any
 ---@param what string
 ---@return integer? index
 local function index_of(voice, what)
-  if not playbacks[voice] then
+  if not records[voice] then
     check.wrong(voice, what, "a voice; call it with a colon")
   end
   voices.check_not_drawing()
-  return playbacks[voice].index
+  return records[voice].index
 end
 
 local VOICE_METATABLE = { __moth = "a voice" }
@@ -110,21 +110,21 @@ voices.METATABLE = VOICE_METATABLE
 ---@param voice table
 ---@param name any
 function VOICE_METATABLE.__index(voice, name)
-  local playback, setting = playbacks[voice], SETTINGS[name]
-  if not playback then
+  local record, setting = records[voice], SETTINGS[name]
+  if not record then
     return nil -- a copy that a library has made
   elseif setting then
-    local value = playback.index and get_voice(SELF, playback.index, setting) or playback[name]
+    local value = record.index and get_voice(SELF, record.index, setting) or record[name]
     if name == "paused" then
       return value == 1
     end
     return value
   elseif name == "done" then
-    return state_of(playback) ~= VOICE.live
+    return state_of(record) ~= VOICE.live
   elseif name == "playing" then
-    return state_of(playback) == VOICE.live
-      and get_voice(SELF, playback.index, SILENCED) == 0
-      and not (playback.owner and world.is_paused(playback.owner))
+    return state_of(record) == VOICE.live
+      and get_voice(SELF, record.index, SILENCED) == 0
+      and not (record.owner and world.is_paused(record.owner))
   end
   return Voice[name]
 end
@@ -165,10 +165,10 @@ function Voice:stop(seconds)
   end
 end
 
----Gives the playback one of the host's voices, which the caller then starts.
----@param playback table
+---Gives the record one of the host's voices, which the caller then starts.
+---@param record table
 ---@return moth.Voice, integer index
-function voices.claim(playback)
+function voices.claim(record)
   local index = host.claim_voice(SELF)
   local former = by_index[index]
   if former then
@@ -177,11 +177,11 @@ function voices.claim(playback)
     end
     former.index, former.state = nil, get_voice(SELF, index, STATE)
   end
-  by_index[index], playback.index = playback, index
+  by_index[index], record.index = record, index
   local voice = setmetatable({}, VOICE_METATABLE)
-  playbacks[voice] = playback
-  if playback.owner or playback.finished then
-    watched[#watched + 1], playback.voice = playback, voice
+  records[voice] = record
+  if record.owner or record.finished then
+    watched[#watched + 1], record.voice = record, voice
   end
   return voice, index
 end
@@ -189,11 +189,11 @@ end
 ---Calls back for the voices that played to their end in the last tick.
 function voices.begin_tick()
   for i = 1, #watched do
-    local playback = watched[i]
-    local callback = playback.finished
-    if callback and state_of(playback) == VOICE.finished then
-      playback.finished = nil
-      callback(playback.voice)
+    local record = watched[i]
+    local callback = record.finished
+    if callback and state_of(record) == VOICE.finished then
+      record.finished = nil
+      callback(record.voice)
     end
   end
 end
@@ -201,16 +201,16 @@ end
 function voices.end_tick()
   local kept, count = 0, #watched
   for i = 1, count do
-    local playback = watched[i]
-    if state_of(playback) == VOICE.live then
-      set_voice(SELF, playback.index, HELD, playback.owner and world.is_paused(playback.owner) and 1 or 0)
+    local record = watched[i]
+    if state_of(record) == VOICE.live then
+      set_voice(SELF, record.index, HELD, record.owner and world.is_paused(record.owner) and 1 or 0)
       kept = kept + 1
-      watched[kept] = playback
+      watched[kept] = record
     else
-      if playback.index then
-        host.stop_voice(SELF, playback.index, 0)
+      if record.index then
+        host.stop_voice(SELF, record.index, 0)
       end
-      playback.voice, playback.owner, playback.finished = nil, nil, nil
+      record.voice, record.owner, record.finished = nil, nil, nil
     end
   end
   for i = count, kept + 1, -1 do

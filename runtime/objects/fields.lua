@@ -94,7 +94,8 @@ local COLOR = "0xRRGGBB, or {r, g, b} from 0 to 1"
 ---@return number
 local function channel(source, name, value)
   if type(value) ~= "number" or not (value >= -2 and value <= 2) then
-    check.fail("%s holds %s, expected %s", fields.label(source, name), check.describe(value), COLOR)
+    local message = source and "%s holds %s, expected " .. COLOR or "%s has %s, expected a number from 0 to 1"
+    check.fail(message, fields.label(source, name), check.describe(value))
   end
   return value < 0 and 0 or value > 1 and 1 or value
 end

@@ -100,7 +100,7 @@ end
 local function add_traceback(reason)
   return type(reason) == "string" and host.traceback(reason) or reason
 end
-objects.keep_calls = add_traceback
+objects.add_traceback = add_traceback
 
 -- Lua 5.4 allows only 200 protected calls inside each other, and a chain of `init` may be longer.
 local MOST_PROTECTED = 50

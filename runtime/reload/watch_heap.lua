@@ -25,7 +25,7 @@ function heap.is_sealed(value)
     or fonts.handles[value]
     or animations.tracks[value]
     or layers.records[value]
-    or body.plans[value]
+    or body.defs[value]
 end
 local is_sealed = heap.is_sealed
 

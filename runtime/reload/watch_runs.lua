@@ -165,7 +165,7 @@ local function perform(module, last)
   reserve = math.max(0, reserve - count)
   touch(run, heap.values(run.before[globals]))
   effects.run = run
-  local ok, reason = xpcall(module and globals.require or globals.dofile, objects.keep_calls, module or "main.lua")
+  local ok, reason = xpcall(module and globals.require or globals.dofile, objects.add_traceback, module or "main.lua")
   effects.run, run.path = nil, run.path or module
   for _, path in ipairs(host.files_since(files_mark)) do
     run.files[path] = true

@@ -44,14 +44,6 @@ local function run_check(action, ...)
   return note_failure(pcall(action, ...))
 end
 
----@param value any
----@param method string
-local function check_self(value, method)
-  if not rawequal(value, Test) then
-    run_check(check.fail, "t:%s must be called with a colon", method)
-  end
-end
-
 ---@param problem? string
 ---@param message any
 local function fail_if(problem, message)
@@ -89,7 +81,6 @@ end
 ---@param value any
 ---@param message? string
 function Test:ok(value, message)
-  check_self(self, "ok")
   fail_if(not value and "expected a true value, got " .. tostring(value) or nil, message)
 end
 
@@ -100,7 +91,6 @@ end
 ---@param expected any
 ---@param message? string
 function Test:equal(actual, expected, message)
-  check_self(self, "equal")
   fail_if(difference.between(actual, expected), message)
 end
 
@@ -110,7 +100,6 @@ end
 ---@param tolerance? number (default: 1e-6)
 ---@param message? string
 function Test:near(actual, expected, tolerance, message)
-  check_self(self, "near")
   tolerance = check.at_least(tolerance or 1e-6, 0, "t:near: the tolerance")
   if type(actual) ~= "number" and type(actual) ~= "table" then
     run_check(check.wrong, actual, "t:near: actual", "a number or a table")
@@ -125,7 +114,6 @@ end
 ---@param text? string
 ---@return string message
 function Test:fails(action, text)
-  check_self(self, "fails")
   check.type(text or "", "string", "t:fails: the text")
   local earlier = failure
   local ok, reason = pcall(check.type(action, "function", "t:fails: the action"))
@@ -144,7 +132,6 @@ end
 ---Runs ticks, unless the game has quit. Nothing is drawn.
 ---@param ticks? integer (default: 1)
 function Test:step(ticks)
-  check_self(self, "step")
   for _ = 1, check.whole(ticks or 1, 0, 1e9, "t:step: the number of ticks") do
     if host.quit_status() then
       quit.missed_at = quit.missed_at or quit.by_itself and host.where() or nil
@@ -160,7 +147,6 @@ end
 ---if the game quits with another status than 0, or before a tick that the test asks for.
 ---@return integer?
 function Test:quit_status()
-  check_self(self, "quit_status")
   quit.expected = host.quit_status() ~= nil
   return host.quit_status()
 end
@@ -169,7 +155,6 @@ end
 ---@param name string
 ---@param amount? number how far a stick or trigger is pushed, from 0 to 1 (default: 1)
 function Test:hold(name, amount)
-  check_self(self, "hold")
   check.type(name, "string", "the name of the action, key or button")
   host.send_control(name, check.within(amount or 1, 0, 1, "t:hold: the amount"))
 end
@@ -177,14 +162,12 @@ end
 ---Lets go of an action, key or button from the next tick on.
 ---@param name string
 function Test:release(name)
-  check_self(self, "release")
   self:hold(name, 0)
 end
 
 ---Holds an action, key or button for one tick, and runs that tick.
 ---@param name string
 function Test:tap(name)
-  check_self(self, "tap")
   self:hold(name)
   self:step()
   self:release(name)
@@ -194,7 +177,6 @@ end
 ---@param x number
 ---@param y number
 function Test:mouse(x, y)
-  check_self(self, "mouse")
   host.send_event("mouse", check.number(x, "the pointer's x"), check.number(y, "the pointer's y"))
 end
 
@@ -203,7 +185,6 @@ end
 ---@param y number
 ---@param button? string (default: `"mouse_left"`)
 function Test:click(x, y, button)
-  check_self(self, "click")
   self:mouse(x, y)
   self:tap(button or "mouse_left")
 end
@@ -212,7 +193,6 @@ end
 ---@param x number
 ---@param y number
 function Test:wheel(x, y)
-  check_self(self, "wheel")
   host.send_event("wheel", check.number(x, "t:wheel: x"), check.number(y, "t:wheel: y"))
   self:step()
 end
@@ -220,7 +200,6 @@ end
 ---Types text, which takes one tick.
 ---@param text string
 function Test:type(text)
-  check_self(self, "type")
   host.send_text(check.type(text, "string", "t:type: the text"))
   self:step()
 end
@@ -228,7 +207,6 @@ end
 ---Gives the window the keyboard, or takes it away, from the next tick on.
 ---@param focused boolean
 function Test:focus(focused)
-  check_self(self, "focus")
   host.send_event("focus", check.type(focused, "boolean", "t:focus: the argument") and 1 or 0, 0)
 end
 
@@ -252,7 +230,6 @@ end
 ---@param options? moth.PictureOptions
 ---@return integer r, integer g, integer b, integer a
 function Test:pixel(x, y, options)
-  check_self(self, "pixel")
   x = check.whole(math.floor(check.number(x, "t:pixel: x")), 0, host.width - 1, "t:pixel: x")
   y = check.whole(math.floor(check.number(y, "t:pixel: y")), 0, host.height - 1, "t:pixel: y")
   return run_check(host.read_pixel, x, y, between(options, "t:pixel"))
@@ -262,7 +239,6 @@ end
 ---@param options? moth.PictureOptions
 ---@return string
 function Test:picture(options)
-  check_self(self, "picture")
   return run_check(host.read_picture, between(options, "t:picture"))
 end
 
@@ -270,7 +246,6 @@ end
 ---@param name string
 ---@param options? moth.PictureOptions
 function Test:snapshot(name, options)
-  check_self(self, "snapshot")
   check.type(name, "string", "t:snapshot: the name")
   if #name > 100 or not string.find(name, "^[%w_\128-\255][%w_%-. \128-\255]*$") then
     check.wrong(name, "t:snapshot: the name", "up to 100 letters, digits, spaces, _, - and .")
@@ -282,7 +257,6 @@ end
 ---@param path? string only those of this file
 ---@return moth.Played[]
 function Test:sounds(path)
-  check_self(self, "sounds")
   path = path ~= nil and check.result(host.clean_path(check.type(path, "string", "t:sounds: the path"))) or nil
   if path and not host.file_exists(path) then
     check.result(host.read_file(path))
@@ -301,7 +275,6 @@ local MOST_HEARD_TICKS = math.ceil(5 * host.tick_rate)
 ---@param ticks? integer up to five seconds of them (default: 1)
 ---@return number root_mean_square, number peak
 function Test:loudness(ticks)
-  check_self(self, "loudness")
   return host.read_loudness(check.whole(ticks or 1, 1, MOST_HEARD_TICKS, "t:loudness: the number of ticks"))
 end
 
@@ -309,14 +282,12 @@ end
 ---@param ticks? integer up to five seconds of them (default: 1)
 ---@return number[] left, number[] right
 function Test:samples(ticks)
-  check_self(self, "samples")
   return host.read_samples(check.whole(ticks or 1, 1, MOST_HEARD_TICKS, "t:samples: the number of ticks"))
 end
 
 ---Ends the game, so that `moth.quitting` runs, and starts it afresh. Saves are kept.
 ---@param arguments? string[] for `moth.load`
 function Test:restart(arguments)
-  check_self(self, "restart")
   check_not_recording()
   local list = check.type(arguments or {}, "table", "t:restart: the arguments")
   for i = 1, #list do
@@ -337,7 +308,6 @@ local REPLAY_OPTIONS = { check = true }
 ---@param path string within the game's folder
 ---@param options? { check?: boolean }
 function Test:replay(path, options)
-  check_self(self, "replay")
   check_not_recording()
   options = check.options(options, REPLAY_OPTIONS, "t:replay")
   path = check.result(host.clean_path(check.type(path, "string", "t:replay: the path")))
@@ -350,7 +320,6 @@ end
 ---@param path string within the game's folder, ending in ".replay"
 ---@param play fun(t: moth.Test) may give input and look, but must not change the game
 function Test:record(path, play)
-  check_self(self, "record")
   check_not_recording()
   check.type(play, "function", "t:record: play")
   if not string.find(check.type(path, "string", "t:record: the path"), "%.replay$") then
@@ -360,12 +329,21 @@ function Test:record(path, play)
   run_check(host.record_game, check.result(host.clean_path(path)))
   notice_quit()
   recording = true
-  local ok, reason = xpcall(play, objects.keep_calls, self)
+  local ok, reason = xpcall(play, objects.add_traceback, self)
   recording = false
   if not ok then
     error(reason, 0)
   end
   run_check(host.record_game)
+end
+
+for name, method in pairs(Test) do
+  Test[name] = function(self, ...)
+    if not rawequal(self, Test) then
+      run_check(check.fail, "t:%s must be called with a colon", name)
+    end
+    return method(self, ...)
+  end
 end
 
 ---A test file sees the globals of the game that is running, also after a restart.

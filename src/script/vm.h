@@ -49,6 +49,14 @@ static inline bool vm_satisfies(lua_State *L, int index, int predicate) {
     return satisfies;
 }
 
+// A field of the table at `index`. A boolean gives 0 or 1.
+static inline double vm_get_number(lua_State *L, int index, const char *key) {
+    lua_getfield(L, index, key);
+    double number = lua_isboolean(L, -1) ? lua_toboolean(L, -1) : lua_tonumber(L, -1);
+    lua_pop(L, 1);
+    return number;
+}
+
 // These three set a field of the table on top of the stack.
 static inline void vm_set_number(lua_State *L, const char *key, double number) {
     vm_push_number(L, number + 0.0); // never -0

@@ -2,7 +2,6 @@
 local check = require "check"
 local normal_form = require "normal_form"
 local schema = require "schema"
-local tile_rules = require "tile_rules"
 
 local type = type
 
@@ -33,7 +32,17 @@ local body = {}
 ---@field enter? fun(self: moth.Object, other: moth.Object) runs when it begins to overlap a body in its mask
 ---@field leave? fun(self: moth.Object, other: moth.Object) runs when that ends
 
----@class BodyPlan
+---How a tile collides. `true` is its collision shapes, or else its whole cell. `left` and `right`
+---are how much of the cell is filled at each side, from 0 to 1.
+---@alias moth.TileShape boolean|moth.TileShapeName|{ left?: number, right?: number, one_way?: boolean }
+
+---The whole cell, solid or only from above, or a slope across it as seen from left to right.
+---@alias moth.TileShapeName "solid"|"one_way"|"slope_up"|"slope_down"
+
+---A key, whether it is solid, one-way, and uses its shapes, then its left and right heights.
+---@alias TileRule any[]
+
+---@class BodyDef
 ---@field x number
 ---@field y number
 ---@field width number
@@ -55,8 +64,8 @@ for name in pairs(FLAGS) do
   OPTIONS[name] = name
 end
 
----@type table<any, BodyPlan>
-body.plans = setmetatable({}, { __mode = "k" })
+---@type table<any, BodyDef>
+body.defs = setmetatable({}, { __mode = "k" })
 
 ---@type table<any, integer>, table<any, number>
 local layer_of, bit_of = {}, normal_form.index {}
@@ -118,12 +127,8 @@ local function flags_of(options)
   for name, flag in pairs(FLAGS) do
     flags = flags + (check.type(options[name] or false, "boolean", "moth.body: " .. name) and flag or 0)
   end
-  if options.enter ~= nil then
-    check.callback(options.enter, "moth.body: ", "enter")
-  end
-  if options.leave ~= nil then
-    check.callback(options.leave, "moth.body: ", "leave")
-  end
+  check.callback(options.enter, "moth.body: ", "enter", true)
+  check.callback(options.leave, "moth.body: ", "leave", true)
   return flags + ((options.enter or options.leave) and LISTENS or 0)
 end
 
@@ -132,6 +137,51 @@ end
 ---@return number? size
 local function size_of(options, name)
   return options[name] ~= nil and check.within(options[name], SMALLEST, body.FAR, "moth.body: " .. name) or nil
+end
+
+local TILE_SHAPES = {
+  solid = {},
+  one_way = { one_way = true },
+  slope_up = { left = 0 },
+  slope_down = { right = 0 },
+}
+local TILE_OPTIONS = { left = true, right = true, one_way = true }
+
+---@param key string|integer
+---@param shape any
+---@return TileRule
+local function rule_of(key, shape)
+  if type(shape) == "boolean" then
+    return { key, shape, false, true, 1, 1 }
+  end
+  local what = string.format(type(key) == "string" and 'moth.body: tiles["%s"]' or "moth.body: tiles[%d]", key)
+  shape = type(shape) == "table" and check.options(shape, TILE_OPTIONS, what) or check.choice(shape, TILE_SHAPES, what)
+  local one_way = check.type(shape.one_way or false, "boolean", what .. ".one_way")
+  local left = check.within(shape.left or 1, 0, 1, what .. ".left")
+  return { key, true, one_way, false, left, check.within(shape.right or 1, 0, 1, what .. ".right") }
+end
+
+---@param a TileRule
+---@param b TileRule
+---@return boolean
+local function comes_before(a, b)
+  if type(a[1]) ~= type(b[1]) then
+    return type(a[1]) == "number"
+  end
+  return a[1] < b[1]
+end
+
+---@param tiles any
+---@return TileRule[] # in the order that the host wants
+local function tile_rules(tiles)
+  tiles = tiles == true and { ["*"] = true } or check.type(tiles, "table", "moth.body: tiles")
+  local rules = {}
+  for key, shape in next, tiles do
+    local checked = type(key) == "string" and key or check.whole(key, 1, 2 ^ 24, "moth.body: a key of tiles")
+    rules[#rules + 1] = rule_of(checked, shape)
+  end
+  table.sort(rules, comes_before)
+  return rules
 end
 
 local function refuse_change()
@@ -156,7 +206,7 @@ function body.create(options)
     check.type(options.map_layer, "string", "moth.body: map_layer")
   end
   local slope = check.within(options.max_slope or math.rad(50), 0, 1.5, "moth.body: max_slope")
-  local plan = {
+  local def = {
     x = check.within(options.x or 0, -body.FAR, body.FAR, "moth.body: x"),
     y = check.within(options.y or 0, -body.FAR, body.FAR, "moth.body: y"),
     width = width or 0,
@@ -175,7 +225,7 @@ function body.create(options)
     shown[name] = value
   end
   local made = setmetatable({}, { __index = shown, __newindex = refuse_change, __moth = "a body" })
-  body.plans[made] = plan
+  body.defs[made] = def
   return made
 end
 

@@ -77,8 +77,8 @@ local tiled_maps, tiled_layers = world.attachment(), world.attachment()
 ---@param slot integer
 ---@param wanted moth.Body
 local function read_map(object, slot, wanted)
-  local plan = body.plans[wanted]
-  local map = not plan.has_size and object.map or nil
+  local def = body.defs[wanted]
+  local map = not def.has_size and object.map or nil
   local layer = map and (wanted.map_layer or object.map_layer) or nil
   if rawequal(map, tiled_maps[slot]) and rawequal(layer, tiled_layers[slot]) then
     return
@@ -89,7 +89,7 @@ local function read_map(object, slot, wanted)
   else
     maps.read(object, slot)
     local id, index = maps.locate(map, layer, fields.label(object, "body") .. ": map_layer")
-    host.tile_body(slot, id, index, plan.rules)
+    host.tile_body(slot, id, index, def.rules)
   end
   tiled_maps[slot], tiled_layers[slot] = map, layer
 end
@@ -99,10 +99,10 @@ end
 ---@param wanted any
 local function change_body(object, slot, wanted)
   if wanted then
-    local plan = body.plans[wanted] or fields.reject(object, "body", "what moth.body returned")
-    host.define_body(self, slot, serials[slot], plan.layer, plan.mask, plan.flags, plan.floor_cosine)
-    host.set_body_shape(self, slot, plan.x, plan.y, plan.width, plan.height, plan.radius)
-    owners[slot], simple[slot] = object, plan.has_size and not ancestors.has[slot]
+    local def = body.defs[wanted] or fields.reject(object, "body", "what moth.body returned")
+    host.define_body(self, slot, serials[slot], def.layer, def.mask, def.flags, def.floor_cosine)
+    host.set_body_shape(self, slot, def.x, def.y, def.width, def.height, def.radius)
+    owners[slot], simple[slot] = object, def.has_size and not ancestors.has[slot]
     if wanted.enter or wanted.leave then
       listening[slot] = wanted
     end

@@ -87,8 +87,8 @@ end
 function query.body(object, mask, list)
   local what = "moth.query.body: the object"
   local slot = host.drawing(self) == OUTSIDE_FRAME and collision.refresh(object, what) or objects.check(object, what)
-  local plan = body.plans[body_sync.assigned[slot]] or check.fail("%s has no body", what)
-  local layers = mask == nil and plan.mask or body.mask(mask, "moth.query.body: the mask")
+  local def = body.defs[body_sync.assigned[slot]] or check.fail("%s has no body", what)
+  local layers = mask == nil and def.mask or body.mask(mask, "moth.query.body: the mask")
   return found(host.query_body(self, slot, layers), list, "moth.query.body: the list")
 end
 

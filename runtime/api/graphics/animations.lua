@@ -30,40 +30,40 @@ local animations = { MOST_SPEED = 1e6 }
 ---@field on_end? fun(object: moth.Object) runs when it ends, or after each round if it never does
 
 ---What animations are made from.
----@class Reel
+---@class FrameSequence
 ---@field frames moth.Image[]
 ---@field direction string
 ---@field repeats integer 0 for ever; each way of a ping-pong is one
 ---@field name? string
 ---@field sheet? moth.Sheet
----@field tracks? table<string, HeldTrack> those in use, by their options
+---@field tracks? table<string, CachedTrack> those in use, by their options
 
----@alias HeldTrack { handle: userdata, duration: number, count: integer }
+---@alias CachedTrack { handle: userdata, duration: number, count: integer }
 
 local OPTIONS = { fps = true, durations = true, direction = true, loop = true, speed = true, on_end = true }
 local REVERSED = { forward = false, reverse = true, pingpong = false, pingpong_reverse = true }
-local USUAL_SECONDS, LEAST_SECONDS, MOST_SECONDS = 0.1, 1e-6, 1e6
+local DEFAULT_SECONDS, LEAST_SECONDS, MOST_SECONDS = 0.1, 1e-6, 1e6
 local MOST_FRAMES, MOST_LOOPS = 2 ^ 20, 1e6
 local METATABLE, WEAK_VALUES = { __moth = "an animation" }, { __mode = "v" }
 
----@type table<moth.Animation, HeldTrack>, table<moth.Animation, number>
+---@type table<moth.Animation, CachedTrack>, table<moth.Animation, number>
 local tracks, speeds = setmetatable({}, { __mode = "k" }), setmetatable({}, { __mode = "k" })
 ---@type table<integer, moth.Animation>
 local playing = world.attachment()
 animations.tracks, animations.playing = tracks, playing
 
----@param reel Reel
+---@param sequence FrameSequence
 ---@param options moth.AnimationOptions
 ---@param owner string
 ---@return number[]
-local function seconds_of(reel, options, owner)
+local function seconds_of(sequence, options, owner)
   local durations, seconds = options.durations, {}
-  if durations ~= nil and #check.type(durations, "table", owner .. ": durations") ~= #reel.frames then
-    check.fail("%s: durations has %d numbers for %d frames", owner, #durations, #reel.frames)
+  if durations ~= nil and #check.type(durations, "table", owner .. ": durations") ~= #sequence.frames then
+    check.fail("%s: durations has %d numbers for %d frames", owner, #durations, #sequence.frames)
   end
   local what = owner .. ": the duration of a frame"
-  for i, frame in ipairs(reel.frames) do
-    local given = options.fps and 1 / options.fps or frame.duration or USUAL_SECONDS
+  for i, frame in ipairs(sequence.frames) do
+    local given = options.fps and 1 / options.fps or frame.duration or DEFAULT_SECONDS
     if durations then
       given = durations[i]
     end
@@ -72,14 +72,14 @@ local function seconds_of(reel, options, owner)
   return seconds
 end
 
----@param reel Reel
+---@param sequence FrameSequence
 ---@param loop any
 ---@param pingpong boolean
 ---@param owner string
 ---@return number
-local function passes_of(reel, loop, pingpong, owner)
+local function passes_of(sequence, loop, pingpong, owner)
   if loop == nil then
-    return reel.repeats
+    return sequence.repeats
   elseif loop == true then
     return 0
   end
@@ -87,49 +87,47 @@ local function passes_of(reel, loop, pingpong, owner)
 end
 
 ---Equal options give the same track, so that a game may ask for an animation in every tick.
----@param reel Reel
+---@param sequence FrameSequence
 ---@param options moth.AnimationOptions
 ---@param owner string
----@return HeldTrack
-local function track_of(reel, options, owner)
-  local direction = options.direction or reel.direction
+---@return CachedTrack
+local function track_of(sequence, options, owner)
+  local direction = options.direction or sequence.direction
   local reversed = check.choice(direction, REVERSED, owner .. ": direction")
   local pingpong = direction == "pingpong" or direction == "pingpong_reverse"
-  local passes = passes_of(reel, options.loop, pingpong, owner)
+  local passes = passes_of(sequence, options.loop, pingpong, owner)
   local fps = options.fps ~= nil and check.within(options.fps, 0.001, 1e5, owner .. ": fps") or 0
-  local seconds = options.durations ~= nil and seconds_of(reel, options, owner) or nil
+  local seconds = options.durations ~= nil and seconds_of(sequence, options, owner) or nil
   local key = string.format("%s %d %.17g %s", direction, passes, fps, seconds and table.concat(seconds, " ") or "")
-  reel.tracks = reel.tracks or setmetatable({}, WEAK_VALUES)
-  local track = reel.tracks[key]
+  sequence.tracks = sequence.tracks or setmetatable({}, WEAK_VALUES)
+  local track = sequence.tracks[key]
   if not track then
     local ids = {}
-    for i, frame in ipairs(reel.frames) do
+    for i, frame in ipairs(sequence.frames) do
       ids[i] = images.ids[frame]
     end
-    seconds = seconds or seconds_of(reel, options, owner)
+    seconds = seconds or seconds_of(sequence, options, owner)
     local handle, duration = host.create_track(ids, seconds, reversed, pingpong, passes)
     track = { handle = handle, duration = duration, count = #ids }
-    reel.tracks[key] = track
+    sequence.tracks[key] = track
   end
   return track
 end
 
----@param reel Reel
+---@param sequence FrameSequence
 ---@param options? moth.AnimationOptions
 ---@param owner string
 ---@return moth.Animation
-function animations.from_reel(reel, options, owner)
+function animations.from_sequence(sequence, options, owner)
   options = check.options(options, OPTIONS, owner)
-  if options.on_end ~= nil then
-    check.callback(options.on_end, owner, ": on_end")
-  end
+  check.callback(options.on_end, owner, ": on_end", true)
   local speed = options.speed == nil and 1 or check.within(options.speed, 0, animations.MOST_SPEED, owner .. ": speed")
-  local track, frames = track_of(reel, options, owner), {}
-  for i, frame in ipairs(reel.frames) do
+  local track, frames = track_of(sequence, options, owner), {}
+  for i, frame in ipairs(sequence.frames) do
     frames[i] = frame
   end
-  local animation =
-    handles.create({ frames = frames, duration = track.duration, name = reel.name, sheet = reel.sheet }, METATABLE)
+  local own = { frames = frames, duration = track.duration, name = sequence.name, sheet = sequence.sheet }
+  local animation = handles.create(own, METATABLE)
   animation.on_end = options.on_end
   tracks[animation], speeds[animation] = track, speed
   return animation
@@ -149,7 +147,7 @@ function animations.create(frames, options)
       check.wrong(frame, "moth.animation: frames[" .. i .. "]", "a path or an image")
     end
   end
-  return animations.from_reel({ frames = list, direction = "forward", repeats = 0 }, options, "moth.animation")
+  return animations.from_sequence({ frames = list, direction = "forward", repeats = 0 }, options, "moth.animation")
 end
 
 ---@param object table

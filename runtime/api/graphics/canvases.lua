@@ -1,13 +1,14 @@
 -- Images that a game draws into, or fills with pixels.
 local camera = require "camera"
 local check = require "check"
+local fields = require "fields"
 local host = require "host"
 local images = require "images"
 local objects = require "objects"
 local schema = require "schema"
 local world = require "world"
 
-local floor, type = math.floor, type
+local type, read_color, read_channel = type, fields.color, fields.channel
 local host_self, ids, set_pixel = host.self, images.ids, host.set_pixel
 
 local canvases = {}
@@ -24,12 +25,7 @@ canvases.records = records
 
 local MOST_SIZE, MOST_DEPTH = 8192, 32
 
----@param canvas any
----@param what string
----@return { id: integer, width: integer, height: integer }
-local function record_of(canvas, what)
-  return records[canvas] or check.wrong(canvas, what, "a canvas; call it with a colon") or {}
-end
+local record_of = check.self_in(records, "a canvas")
 
 ---@param width any
 ---@param height any
@@ -55,10 +51,11 @@ function canvases.create(width, height, options)
   return create(width, height, options, "moth.canvas", false)
 end
 
----@param drawn true?
 ---@param method string
-local function check_depth(drawn, method)
-  if not drawn then
+---@param id integer
+---@param ... any a function and its arguments
+local function draw_into(method, id, ...)
+  if not host.draw_into(id, ...) then
     check.fail("%s: canvases are nested more than %d deep", method, MOST_DEPTH)
   end
 end
@@ -68,13 +65,12 @@ end
 ---@param draw function
 ---@param ... any
 function Canvas:draw(draw, ...)
-  local id = record_of(self, "canvas:draw: self").id
-  check.callback(draw, "canvas:draw: ", "the argument")
-  check_depth(host.draw_into(id, draw, ...), "canvas:draw")
+  local id = record_of(self, "canvas:draw").id
+  draw_into("canvas:draw", id, check.callback(draw, "canvas:draw: ", "the argument"), ...)
 end
 
 -- Stands for what the screen's camera has at the moment that is drawn.
-local CAMERAS = 0 / 0
+local FROM_SCREEN = 0 / 0
 local VIEW_OPTIONS = { x = true, y = true, zoom = true, rotation = true, min_layer = true, max_layer = true }
 
 ---The camera through which a canvas sees the world.
@@ -90,10 +86,10 @@ local VIEW_OPTIONS = { x = true, y = true, zoom = true, rotation = true, min_lay
 ---`moth.draw` are left out.
 ---@param view? moth.View
 function Canvas:draw_world(view)
-  local id = record_of(self, "canvas:draw_world: self").id
+  local id = record_of(self, "canvas:draw_world").id
   view = check.options(view, VIEW_OPTIONS, "canvas:draw_world")
-  local x = view.x and check.number(view.x, "canvas:draw_world: x") or CAMERAS
-  local y = view.y and check.number(view.y, "canvas:draw_world: y") or CAMERAS
+  local x = view.x and check.number(view.x, "canvas:draw_world: x") or FROM_SCREEN
+  local y = view.y and check.number(view.y, "canvas:draw_world: y") or FROM_SCREEN
   local zoom = check.within(view.zoom or 1, 1e-6, 1e6, "canvas:draw_world: zoom")
   local rotation = check.number(view.rotation or 0, "canvas:draw_world: rotation")
   local least = view.min_layer and check.number(view.min_layer, "canvas:draw_world: min_layer") or -math.huge
@@ -105,24 +101,13 @@ function Canvas:draw_world(view)
     objects.read()
   end
   if not (view.x and view.y) then
-    zoom = view.zoom == camera.public.zoom and CAMERAS or zoom
-    rotation = view.rotation == camera.public.rotation and CAMERAS or rotation
+    zoom = view.zoom == camera.public.zoom and FROM_SCREEN or zoom
+    rotation = view.rotation == camera.public.rotation and FROM_SCREEN or rotation
     if showing == schema.STAGE.none then
       camera.preview()
     end
   end
-  local drawn = host.draw_into(id, host.draw_world, world.draw_object, x, y, zoom, rotation, least, most)
-  check_depth(drawn, "canvas:draw_world")
-end
-
----@param value any
----@param what string
----@return number
-local function fraction(value, what)
-  if type(value) ~= "number" or not (value >= -2 and value <= 2) then
-    check.fail("%s has %s, expected a number from 0 to 1", what, check.describe(value))
-  end
-  return value < 0 and 0 or value > 1 and 1 or value
+  draw_into("canvas:draw_world", id, host.draw_world, world.draw_object, x, y, zoom, rotation, least, most)
 end
 
 ---@param color any
@@ -133,24 +118,15 @@ local function color_of(color, alpha, what)
   if not color then
     return 0, 0
   end
-  alpha = alpha == nil and 1 or fraction(alpha, what)
-  if type(color) == "table" then
-    local rgb = 0
-    for i = 1, 3 do
-      rgb = rgb * 256 + floor(fraction(color[i], what) * 255 + 0.5)
-    end
-    return rgb, alpha * fraction(color[4] or 1, what)
-  elseif type(color) ~= "number" or not (color >= 0 and color <= 0xffffff) then
-    check.wrong(color, what, "0xRRGGBB, or {r, g, b} from 0 to 1")
-  end
-  return color, alpha
+  local rgb, opacity = read_color(nil, what, color)
+  return rgb, alpha == nil and opacity or opacity * read_channel(nil, what, alpha)
 end
 
 ---Gives every pixel one colour, or makes it transparent.
 ---@param color? moth.Color
 ---@param alpha? number from 0 to 1
 function Canvas:clear(color, alpha)
-  local id = record_of(self, "canvas:clear: self").id
+  local id = record_of(self, "canvas:clear").id
   host.clear_canvas(host_self, id, color_of(color, alpha, "canvas:clear: the color"))
 end
 
@@ -160,7 +136,7 @@ end
 ---@param color? moth.Color
 ---@param alpha? number from 0 to 1
 function Canvas:set_pixel(x, y, color, alpha)
-  local record = record_of(self, "canvas:set_pixel: self")
+  local record = record_of(self, "canvas:set_pixel")
   check.whole(x, 0, record.width - 1, "canvas:set_pixel: x")
   check.whole(y, 0, record.height - 1, "canvas:set_pixel: y")
   set_pixel(host_self, record.id, x, y, color_of(color, alpha, "canvas:set_pixel: the color"))
@@ -210,7 +186,7 @@ end
 ---@param width? integer (default: up to the right edge)
 ---@param height? integer (default: up to the bottom edge)
 function Canvas:write(data, x, y, width, height)
-  local record = record_of(self, "canvas:write: self")
+  local record = record_of(self, "canvas:write")
   x = check.whole(x or 0, 0, record.width - 1, "canvas:write: x")
   y = check.whole(y or 0, 0, record.height - 1, "canvas:write: y")
   width = check.whole(width or record.width - x, 1, record.width - x, "canvas:write: width")

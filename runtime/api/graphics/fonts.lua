@@ -44,9 +44,9 @@ fonts.handles = handles
 
 ---Every option, checked, and `paths` and `indices`: the font's own file and then its fallbacks.
 ---@type table<moth.Font, table>
-local recipes = setmetatable({}, { __mode = "k" })
+local specs = setmetatable({}, { __mode = "k" })
 
----By recipe.
+---By spec.
 ---@type table<string, moth.Font>
 local loaded = setmetatable({}, { __mode = "v" })
 
@@ -54,7 +54,7 @@ local BUILT_IN, MOST_FILES, MOST_PIXELS, MOST_BYTES = "", 16, 4096, 2 ^ 22
 local OPTIONS =
   check.set_of "size fallbacks index direction language line_spacing sdf outline outline_color shadow shadow_color"
 local DIRECTIONS = schema.DIRECTION
-local PLAIN = {
+local DEFAULT_SPEC = {
   indices = { 0 },
   direction = DIRECTIONS.auto,
   language = "",
@@ -92,9 +92,9 @@ local function list_paths(own, fallbacks, what)
   check.whole(#fallbacks, 0, MOST_FILES - 1, what .. ": their number")
   local paths, indices = { own }, { 0 }
   for i = 1, #fallbacks do
-    local recipe = recipes[fallbacks[i]]
-    paths[i + 1] = recipe and recipe.paths[1] or clean_path(fallbacks[i], what .. "[" .. i .. "]")
-    indices[i + 1] = recipe and recipe.indices[1] or 0
+    local spec = specs[fallbacks[i]]
+    paths[i + 1] = spec and spec.paths[1] or clean_path(fallbacks[i], what .. "[" .. i .. "]")
+    indices[i + 1] = spec and spec.indices[1] or 0
   end
   return paths, indices
 end
@@ -110,116 +110,76 @@ local function language_tag(value)
   return string.find((string.gsub(tag, "%-%w+", "")), "^%l%l%l?$") and tag or nil
 end
 
----@param shadow any
----@param what string
----@return number x, number y
-local function shadow_offset(shadow, what)
-  local x, y = shadow or 0, shadow or 0
-  if type(shadow) == "table" then
-    x, y = shadow[1], shadow[2]
-  end
-  return check.within(x, -MOST_PIXELS, MOST_PIXELS, what), check.within(y, -MOST_PIXELS, MOST_PIXELS, what)
-end
-
 ---@param base table
----@param paths string[]
+---@param paths string[] unless the options name other fallbacks
 ---@param options any
 ---@param owner string
----@return table
-local function amend(base, paths, options, owner)
+---@return table spec
+local function apply_options(base, paths, options, owner)
   options = check.options(options, OPTIONS, owner)
-  local recipe = { paths = paths }
-  for name in next, PLAIN do
-    recipe[name] = base[name]
+  local spec = {}
+  for name in next, DEFAULT_SPEC do
+    spec[name] = base[name]
   end
+  spec.paths, spec.indices = paths, { table.unpack(base.indices) }
   if options.fallbacks ~= nil then
-    recipe.paths, recipe.indices = list_paths(paths[1], options.fallbacks, owner .. ": fallbacks")
+    spec.paths, spec.indices = list_paths(paths[1], options.fallbacks, owner .. ": fallbacks")
   end
-  local indices = { base.indices[1] }
-  if options.index ~= nil then
-    indices[1] = check.whole(options.index, 0, 65535, owner .. ": index")
-  end
-  for i = 2, #recipe.paths do
-    indices[i] = recipe.indices[i]
-  end
-  recipe.indices = indices
+  spec.indices[1] = options.index == nil and base.indices[1] or check.whole(options.index, 0, 65535, owner .. ": index")
   if options.direction ~= nil then
-    recipe.direction = DIRECTIONS[options.direction]
-      or check.wrong(options.direction, owner .. ": direction", check.choices(DIRECTIONS))
+    spec.direction = check.choice(options.direction, DIRECTIONS, owner .. ": direction")
   end
   if options.language ~= nil then
-    recipe.language = options.language == "" and ""
+    spec.language = options.language == "" and ""
       or language_tag(options.language)
       or check.wrong(options.language, owner .. ": language", 'a tag such as "ja" or "zh-Hant"')
   end
   if options.size ~= nil then
-    recipe.size = check.within(options.size, 1, MOST_PIXELS, owner .. ": size")
+    spec.size = check.within(options.size, 1, MOST_PIXELS, owner .. ": size")
   end
   if options.line_spacing ~= nil then
-    recipe.line_spacing = check.within(options.line_spacing, 0.1, 100, owner .. ": line_spacing")
+    spec.line_spacing = check.within(options.line_spacing, 0.1, 100, owner .. ": line_spacing")
   end
   if options.sdf ~= nil then
-    recipe.sdf = check.type(options.sdf, "boolean", owner .. ": sdf")
+    spec.sdf = check.type(options.sdf, "boolean", owner .. ": sdf")
   end
   if options.outline ~= nil then
-    recipe.outline = check.within(options.outline or 0, 0, 256, owner .. ": outline")
+    spec.outline = check.within(options.outline or 0, 0, 256, owner .. ": outline")
   end
   if options.shadow ~= nil then
-    recipe.shadow_x, recipe.shadow_y = shadow_offset(options.shadow, owner .. ": shadow")
+    local shadow = type(options.shadow) == "table" and options.shadow or { options.shadow or 0, options.shadow or 0 }
+    spec.shadow_x = check.within(shadow[1], -MOST_PIXELS, MOST_PIXELS, owner .. ": shadow")
+    spec.shadow_y = check.within(shadow[2], -MOST_PIXELS, MOST_PIXELS, owner .. ": shadow")
   end
   if options.outline_color then
-    recipe.outline_rgb, recipe.outline_alpha = fields.color(options, "outline_color")
+    spec.outline_rgb, spec.outline_alpha = fields.color(options, "outline_color")
   end
   if options.shadow_color then
-    recipe.shadow_rgb, recipe.shadow_alpha = fields.color(options, "shadow_color")
+    spec.shadow_rgb, spec.shadow_alpha = fields.color(options, "shadow_color")
   end
-  return recipe
+  return spec
 end
 
----@param paths string[]
----@param indices integer[]
----@param language string
----@param sdf boolean
----@param ... number
+---Replays hold hashes of these keys.
+---@param spec table
 ---@return string
-local function key_of(paths, indices, language, sdf, ...)
-  local files = table.concat(paths, "\0") .. " " .. table.concat(indices, " ")
-  return files .. string.format(" %s" .. string.rep(" %.17g", 11), language, sdf and 1 or 0, ...)
+local function key_of(spec)
+  return (table.concat(spec.paths, "\0") .. " " .. table.concat(spec.indices, " ") .. " " .. spec.language)
+    .. string.format(" %.17g %.17g %.17g %.17g", spec.sdf and 1 or 0, spec.direction, spec.size, spec.line_spacing)
+    .. string.format(" %.17g %.17g %.17g", spec.outline, spec.outline_rgb, spec.outline_alpha)
+    .. string.format(" %.17g %.17g %.17g %.17g", spec.shadow_x, spec.shadow_y, spec.shadow_rgb, spec.shadow_alpha)
 end
 
----@generic A, B, C, D
----@param recipe table
----@param action fun(paths: string[], ...: any): A, B, C, D
----@return A, B, C, D
-local function spell_out(recipe, action)
-  return action(
-    recipe.paths,
-    recipe.indices,
-    recipe.language,
-    recipe.sdf,
-    recipe.direction,
-    recipe.size,
-    recipe.line_spacing,
-    recipe.outline,
-    recipe.outline_rgb,
-    recipe.outline_alpha,
-    recipe.shadow_x,
-    recipe.shadow_y,
-    recipe.shadow_rgb,
-    recipe.shadow_alpha
-  )
-end
-
----@param recipe table
+---@param spec table
 ---@return moth.Font
-local function realise(recipe)
-  local key = spell_out(recipe, key_of)
+local function find_or_create(spec)
+  local key = key_of(spec)
   local font = loaded[key]
   if not font then
-    local handle, size, line_height, baseline = spell_out(recipe, host.create_font)
+    local handle, size, line_height, baseline = host.create_font(spec.paths, spec)
     check.result(handle, size)
     font = create_handle({ size = size, line_height = line_height, baseline = baseline }, FONT_METATABLE)
-    loaded[key], handles[font], recipes[font] = font, handle, recipe
+    loaded[key], handles[font], specs[font] = font, handle, spec
     identities.identify(font, "font " .. key)
   end
   return font
@@ -233,18 +193,18 @@ end
 ---@return moth.Font
 function fonts.load(path, size, options)
   local paths = { path == nil and BUILT_IN or clean_path(path, "moth.font: the path") }
-  local recipe = amend(PLAIN, paths, options, "moth.font")
+  local spec = apply_options(DEFAULT_SPEC, paths, options, "moth.font")
   if size ~= nil then
-    recipe.size = check.within(size, 1, MOST_PIXELS, "moth.font: the size")
+    spec.size = check.within(size, 1, MOST_PIXELS, "moth.font: the size")
   end
-  return realise(recipe)
+  return find_or_create(spec)
 end
 
 ---Takes a font out of the cache, and has every file read afresh.
 ---@param font any
 function fonts.forget(font)
-  if recipes[font] then
-    loaded[spell_out(recipes[font], key_of)] = nil
+  if specs[font] then
+    loaded[key_of(specs[font])] = nil
     host.forget_faces()
   end
 end
@@ -258,19 +218,14 @@ function fonts.built_in_handle()
   return handles[built_in]
 end
 
----@param font any
----@param method string
----@return userdata
-local function handle_of(font, method)
-  return handles[font] or check.wrong(font, "font:" .. method .. ": self", "a font; call it with a colon")
-end
+local handle_of = check.self_in(handles, "a font")
 
 ---The same font, with some options changed.
 ---@param options moth.FontOptions
 ---@return moth.Font
 function Font:with(options)
-  handle_of(self, "with")
-  return realise(amend(recipes[self], recipes[self].paths, options, "font:with"))
+  handle_of(self, "font:with")
+  return find_or_create(apply_options(specs[self], specs[self].paths, options, "font:with"))
 end
 
 ---By a font's handle, then by direction and by language: the handle to use for text with those fields.
@@ -278,7 +233,7 @@ end
 local variants = setmetatable({}, { __mode = "k" })
 
 ---The handle of a font, with the `direction` and `language` of one text. Objects may use those two
----names for their own ends, so a value that Moth has no use for is passed over.
+---names for their own ends, so a value that Moth has no use for is ignored.
 ---@param font? moth.Font (default: the built-in one)
 ---@param direction any
 ---@param language any
@@ -293,9 +248,9 @@ function fonts.handle_for(font, direction, language)
   local by_direction = variants[handle] or {}
   local by_language = by_direction[direction] or {}
   if not by_language[language] then
-    local base = recipes[font or built_in]
+    local base = specs[font or built_in]
     local options = { direction = direction ~= "" and direction or nil, language = language_tag(language) }
-    by_language[language] = check.result(spell_out(amend(base, base.paths, options, "text"), host.create_font))
+    by_language[language] = check.result(host.create_font(base.paths, apply_options(base, base.paths, options, "text")))
     variants[handle], by_direction[direction] = by_direction, by_language
   end
   return by_language[language]
@@ -304,7 +259,7 @@ end
 ---For the host: a colour, an alpha and a piece of text for each span, and then false.
 ---@type (number|string|false)[]
 local spans = {}
-local swatch = {}
+local span = {}
 
 local TEXT = "a string, a number or { color, string, ... }"
 
@@ -321,8 +276,8 @@ local function flatten(list)
       count, colored = count + 3, false
       bytes = bytes + (kind == "string" and #item or 1)
     elseif kind == "table" or kind == "number" then
-      swatch.text = item
-      rgb, alpha = fields.color(swatch, "text")
+      span.text = item
+      rgb, alpha = fields.color(span, "text")
       colored = true
     else
       return nil, string.format("holds %s at [%d], expected a colour or a string", check.describe(item), i)
@@ -357,7 +312,7 @@ end
 ---@param width? number wraps the text, as an object's `width` does
 ---@return number width, number height, integer lines
 function Font:measure(text, width)
-  local handle = handle_of(self, "measure")
+  local handle = handle_of(self, "font:measure")
   local prepared, fault = fonts.prepare(text)
   if not prepared then
     check.fail("font:measure: the text %s", fault)

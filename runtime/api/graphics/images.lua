@@ -3,6 +3,7 @@ local check = require "check"
 local handles = require "handles"
 local host = require "host"
 local identities = require "identities"
+local world = require "world"
 
 local images = {}
 
@@ -120,11 +121,10 @@ function images.load_for_sheet(path, options, every_frame)
   return check.result(load(path, linear, repeats, mipmaps, every_frame))
 end
 
--- A path is no reference, so an image named by one is held for a while after its last use.
+-- A path keeps nothing alive, so an image named by one is held for a while after its last use.
 local HOLD_TICKS = 300
 ---@type table<string, moth.Image>, table<string, moth.Image>
 local held, held_before = {}, {}
-local ticks_held = 0
 
 ---For a path that is not in `ids`.
 ---@param path string
@@ -151,8 +151,7 @@ function images.id_of(value, what)
 end
 
 function images.age()
-  ticks_held = (ticks_held + 1) % HOLD_TICKS
-  if ticks_held == 0 then
+  if world.ticks % HOLD_TICKS == 0 then
     for path in pairs(held_before) do
       held_before[path] = nil
     end

@@ -39,8 +39,8 @@ sheets.Sheet = Sheet
 ---@field identity string
 ---@field frames moth.Frame[]
 ---@field named table<string, moth.Frame>
----@field reels table<any, Reel>
----@field usual table<Reel, moth.Animation> with no options
+---@field sequences table<any, FrameSequence>
+---@field defaults table<FrameSequence, moth.Animation> with no options
 ---@field keys table<string, SheetKey[]>
 ---@field slices table<string, moth.Slice> by frame and name
 
@@ -66,15 +66,9 @@ end
 ---@param name string
 ---@param known table
 local function fail_unknown(contents, kind, name, known)
-  local names, set = {}, {}
-  for other in next, known do
-    if type(other) == "string" then
-      names[#names + 1], set[other] = other, true
-    end
-  end
-  table.sort(names)
+  local names = check.names_in(known)
   local hint = check.suggestion(name, names)
-    or #names > 0 and #names <= MOST_HINTS and "; expected " .. check.choices(set)
+    or #names > 0 and #names <= MOST_HINTS and "; expected " .. check.choices(known)
   check.fail('%s has no %s "%s"%s', contents.path, kind, name, hint or "")
 end
 
@@ -135,8 +129,8 @@ local function add_tag(sheet, tag)
       check.fail('%s: the animation "%s" lists "%s", which is no frame', contents.path, tag.name, tag.names[i])
     end
   end
-  if not contents.reels[tag.name] then
-    contents.reels[tag.name] =
+  if not contents.sequences[tag.name] then
+    contents.sequences[tag.name] =
       { frames = frames, direction = tag.direction, repeats = tag.repeats, name = tag.name, sheet = sheet }
     sheet.animations[tag.name] = sheet:animation(tag.name)
   end
@@ -183,17 +177,17 @@ function sheets.load(path, options)
   if not sheet then
     local paths, frames, tags, keys, scale, every_frame = host.read_sheet(path)
     paths = check.result(paths, frames)
-    local contents = { path = path, frames = {}, named = {}, reels = {}, usual = {}, keys = {}, slices = {} }
+    local contents = { path = path, frames = {}, named = {}, sequences = {}, defaults = {}, keys = {}, slices = {} }
     contents.identity = "sheet " .. key
     sheet = handles.create({ frames = {}, animations = {}, slices = {}, scale = scale }, SHEET_METATABLE)
     debug.getmetatable(sheet)[CONTENTS] = contents
     add_frames(sheet, paths, frames, options, every_frame)
-    contents.reels[EVERY_FRAME] = { frames = contents.frames, direction = "forward", repeats = 0, sheet = sheet }
+    contents.sequences[EVERY_FRAME] = { frames = contents.frames, direction = "forward", repeats = 0, sheet = sheet }
     for _, tag in ipairs(tags) do
       add_tag(sheet, tag)
     end
     add_slices(sheet, keys)
-    for _, named in ipairs { contents.named, contents.reels, contents.keys, sheet.animations, sheet.slices } do
+    for _, named in ipairs { contents.named, contents.sequences, contents.keys, sheet.animations, sheet.slices } do
       normal_form.index(named)
     end
     loaded[key] = sheet
@@ -252,24 +246,25 @@ end
 ---@return moth.Animation
 function Sheet:animation(tag, options)
   local contents = contents_of(self, "animation")
-  local reel = contents.reels[tag == nil and EVERY_FRAME or check.type(tag, "string", "sheet:animation: the tag")]
-  if tag and not reel then
+  local key = tag == nil and EVERY_FRAME or check.type(tag, "string", "sheet:animation: the tag")
+  local sequence = contents.sequences[key]
+  if tag and not sequence then
     tag = normal_form.of(tag)
-    reel = { frames = numbered_frames(contents, tag), direction = "forward", repeats = 0, name = tag, sheet = self }
-    if #reel.frames == 0 then
-      fail_unknown(contents, "animation", tag, contents.reels)
+    sequence = { frames = numbered_frames(contents, tag), direction = "forward", repeats = 0, name = tag, sheet = self }
+    if #sequence.frames == 0 then
+      fail_unknown(contents, "animation", tag, contents.sequences)
     end
-    contents.reels[tag] = reel
+    contents.sequences[tag] = sequence
   end
   if options ~= nil then
-    return animations.from_reel(reel, options, "sheet:animation")
+    return animations.from_sequence(sequence, options, "sheet:animation")
   end
-  if not contents.usual[reel] then
-    contents.usual[reel] = animations.from_reel(reel, nil, "sheet:animation")
-    local identity = tag and "animations " .. reel.name or "all"
-    identities.identify(contents.usual[reel], identity .. " of " .. contents.identity)
+  if not contents.defaults[sequence] then
+    contents.defaults[sequence] = animations.from_sequence(sequence, nil, "sheet:animation")
+    local identity = tag and "animations " .. sequence.name or "all"
+    identities.identify(contents.defaults[sequence], identity .. " of " .. contents.identity)
   end
-  return contents.usual[reel]
+  return contents.defaults[sequence]
 end
 
 ---A slice, cut from the frame on which it first appears or from another one. Gives nil for a frame

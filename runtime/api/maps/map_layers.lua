@@ -236,12 +236,7 @@ function Layer:set_value(column, row, value)
   end
 end
 
----@param owner any
----@param method string
----@return MapRecord
-local function record_of(owner, method)
-  return records[owner] or check.wrong(owner, method .. ": self", "a map or a layer; call it with a colon") or {}
-end
+local record_of = check.self_in(records, "a map or a layer")
 
 ---The cell at a point of the map's pixels, which may lie outside the map. A layer uses its own
 ---offset and grid, but no parallax.

@@ -117,12 +117,7 @@ maps.Map = Map
 ---@type table<any, MapContents>
 local contents_of = setmetatable({}, { __mode = "kv" })
 
----@param map any
----@param method string
----@return MapContents
-function maps.contents(map, method)
-  return contents_of[map] or check.wrong(map, method .. ": self", "a map; call it with a colon") or {}
-end
+maps.contents = check.self_in(contents_of, "a map")
 
 ---@param map table
 ---@param contents MapContents
@@ -200,7 +195,7 @@ function maps.load(source, options)
   return adopt(check.result(handle, id), id, map)
 end
 
----What was last asked of a map in vain. That is no error, but the nil may lead to one.
+---The last name that a map did not have. That is no error, but the nil may lead to one.
 ---@type { sort?: string, name?: string, names?: table<string, true> }
 local miss = {}
 

@@ -43,7 +43,7 @@ void fast_set_body_shape(Host *host, Slot slot, double x, double y, double width
         (ColliderShape){{x - width / 2, y - height / 2, x + width / 2, y + height / 2}, radius});
 }
 
-// Reads one of those that runtime/api/collision/tile_rules.lua made, from the top of the stack.
+// Reads one of those that body.lua made, from the top of the stack.
 static TileRule rule_in(lua_State *L) {
     int list = lua_gettop(L);
     for (int i = 1; i <= 6; i++)

@@ -2,15 +2,7 @@
 #include "scene/components/particles.h"
 #include "script/host.h"
 
-// These read the table at index 1, which emitters.lua has checked and filled
-// in.
-static double number_in(lua_State *L, const char *name) {
-    lua_getfield(L, 1, name);
-    double number = lua_isboolean(L, -1) ? lua_toboolean(L, -1) : lua_tonumber(L, -1);
-    lua_pop(L, 1);
-    return number;
-}
-
+// These read the table at index 1, which emitters.lua has checked and filled in.
 static Stops stops_in(lua_State *L, const char *name) {
     lua_getfield(L, 1, name);
     Stops stops = {.count = (int)lua_rawlen(L, -1)};
@@ -35,30 +27,30 @@ static int release_effect(lua_State *L) {
 
 static int create_effect(lua_State *L) {
     EmitterOptions options = {
-        .rate = number_in(L, "rate"),
-        .burst = number_in(L, "burst"),
-        .duration = number_in(L, "duration"),
-        .shape = (EmitterShape)number_in(L, "shape"),
-        .size = {number_in(L, "width"), number_in(L, "height")},
+        .rate = vm_get_number(L, 1, "rate"),
+        .burst = vm_get_number(L, 1, "burst"),
+        .duration = vm_get_number(L, 1, "duration"),
+        .shape = (EmitterShape)vm_get_number(L, 1, "shape"),
+        .size = {vm_get_number(L, 1, "width"), vm_get_number(L, 1, "height")},
         .life = range_in(L, "life"),
         .speed = range_in(L, "speed"),
         .direction = range_in(L, "direction"),
         .rotation = range_in(L, "rotation"),
         .spin = range_in(L, "spin"),
         .scale = range_in(L, "scale"),
-        .outward = number_in(L, "outward") != 0,
-        .aligned = number_in(L, "aligned") != 0,
-        .local = number_in(L, "attached") != 0,
-        .gravity = {number_in(L, "gravity_x"), number_in(L, "gravity_y")},
-        .drag = number_in(L, "drag"),
-        .push = number_in(L, "push"),
-        .swirl = number_in(L, "swirl"),
+        .outward = vm_get_number(L, 1, "outward") != 0,
+        .aligned = vm_get_number(L, 1, "aligned") != 0,
+        .local = vm_get_number(L, 1, "attached") != 0,
+        .gravity = {vm_get_number(L, 1, "gravity_x"), vm_get_number(L, 1, "gravity_y")},
+        .drag = vm_get_number(L, 1, "drag"),
+        .push = vm_get_number(L, 1, "push"),
+        .swirl = vm_get_number(L, 1, "swirl"),
         .sizes = stops_in(L, "sizes"),
         .colors = stops_in(L, "colors"),
         .alphas = stops_in(L, "alphas"),
         .images = stops_in(L, "images"),
-        .seeded = number_in(L, "seed") >= 0,
-        .seed = (uint64_t)fabs(number_in(L, "seed")),
+        .seeded = vm_get_number(L, 1, "seed") >= 0,
+        .seed = (uint64_t)fabs(vm_get_number(L, 1, "seed")),
     };
     Effect **handle = host_push_handle(L, sizeof(Effect *), "effect", release_effect);
     *handle = effect_create(host_of(L)->script->images, &options);

@@ -14,30 +14,31 @@ static int release_font(lua_State *L) {
     return 0;
 }
 
-static TextColor read_color(lua_State *L, int index) {
-    return (TextColor){(uint32_t)lua_tonumber(L, index), (float)lua_tonumber(L, index + 1)};
+static TextColor color_in(lua_State *L, const char *rgb, const char *alpha) {
+    return (TextColor){(uint32_t)vm_get_number(L, 2, rgb), (float)vm_get_number(L, 2, alpha)};
 }
 
-// (paths, their indices, language, sdf, direction, size, line spacing, outline, its colour and
-// alpha, shadow x, y, its colour and alpha) gives handle, size, line height, ascent.
+// (paths, a spec of fonts.lua) gives handle, size, line height, ascent.
 static int create_font(lua_State *L) {
     Script *script = host_of(L)->script;
     const Strings *paths = host_check_names(L, 1);
     FontOptions options = {
         .path_count = (int)MIN(paths->count, FONT_MAX_FACES),
-        .sdf = lua_toboolean(L, 4),
-        .direction = (Direction)lua_tointeger(L, 5),
-        .size = lua_tonumber(L, 6),
-        .line_spacing = lua_tonumber(L, 7),
-        .outline = lua_tonumber(L, 8),
-        .outline_color = read_color(L, 9),
-        .shadow = vm_point(L, 11),
-        .shadow_color = read_color(L, 13),
+        .sdf = vm_get_number(L, 2, "sdf") != 0,
+        .direction = (Direction)vm_get_number(L, 2, "direction"),
+        .size = vm_get_number(L, 2, "size"),
+        .line_spacing = vm_get_number(L, 2, "line_spacing"),
+        .outline = vm_get_number(L, 2, "outline"),
+        .outline_color = color_in(L, "outline_rgb", "outline_alpha"),
+        .shadow = {vm_get_number(L, 2, "shadow_x"), vm_get_number(L, 2, "shadow_y")},
+        .shadow_color = color_in(L, "shadow_rgb", "shadow_alpha"),
     };
-    snprintf(options.language, sizeof options.language, "%s", lua_tostring(L, 3));
+    lua_getfield(L, 2, "language");
+    snprintf(options.language, sizeof options.language, "%s", lua_tostring(L, -1));
+    lua_getfield(L, 2, "indices");
     for (int i = 0; i < options.path_count; i++) {
         options.paths[i] = paths->items[i];
-        lua_rawgeti(L, 2, i + 1);
+        lua_rawgeti(L, -1, i + 1);
         options.indices[i] = (uint32_t)lua_tonumber(L, -1);
         lua_pop(L, 1);
     }
@@ -89,7 +90,8 @@ static void read_spans(lua_State *L, Script *script) {
             break;
         append_piece(L, -1, &script->scratch);
         *array_push(&script->scratch_spans) =
-            (TextSpan){(uint32_t)script->scratch.count, read_color(L, -3)};
+            (TextSpan){(uint32_t)script->scratch.count,
+                       {(uint32_t)lua_tonumber(L, -3), (float)lua_tonumber(L, -2)}};
         lua_pop(L, 3);
     }
     lua_pop(L, 3);
