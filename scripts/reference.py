@@ -14,7 +14,7 @@ TOPICS = {
     "Images": ("images.md", "images canvases"),
     "Animation": ("animation.md", "sheets animations playback"),
     "Text": ("text.md", "fonts text"),
-    "Tile maps": ("maps.md", "maps map_objects map_layers map_making"),
+    "Tile maps": ("maps.md", "maps map_objects map_layers map_description"),
     "Drawing by hand": ("shapes.md", "gfx shapes clips"),
     "Particles": ("particles.md", "emitters particles"),
     "Sound": ("sound.md", "sounds voices"),

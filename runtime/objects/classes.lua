@@ -1,4 +1,4 @@
--- What Moth knows of the habits of class libraries.
+-- The conventions of class libraries, such as middleclass, classic and Penlight.
 local getinfo, getmetatable, rawget, type = debug.getinfo, debug.getmetatable, rawget, type
 
 local classes = {}
@@ -43,9 +43,9 @@ end
 ---@type table<table, true>
 local initialised = setmetatable({}, { __mode = "k" })
 classes.initialised = initialised
----The functions that `watch_init` has no more to do with.
+---The functions that `watch_init` has wrapped or left alone.
 ---@type table<function, true>
-local settled = setmetatable({}, { __mode = "k" })
+local seen_inits = setmetatable({}, { __mode = "k" })
 
 ---@param init function
 ---@return boolean
@@ -56,7 +56,7 @@ end
 
 ---@param init function
 ---@return function
-local function noting_calls(init)
+local function tracking_calls(init)
   return function(instance)
     if type(instance) == "table" then
       initialised[instance] = true
@@ -81,9 +81,9 @@ function classes.watch_init(metatable, kinds, depth)
   local init = rawget(methods, "init")
   if init == nil then
     return classes.watch_init(getmetatable(methods), kinds, depth + 1)
-  elseif type(init) == "function" and not settled[init] and not kinds[methods] then
-    init = takes_arguments(init) and init or noting_calls(init)
-    methods.init, settled[init] = init, true
+  elseif type(init) == "function" and not seen_inits[init] and not kinds[methods] then
+    init = takes_arguments(init) and init or tracking_calls(init)
+    methods.init, seen_inits[init] = init, true
   end
 end
 

@@ -33,7 +33,7 @@ local groups = {}
 local MANY_VISITS = 128
 -- With this many slots, objects no longer fit the cache. Fewer are enough where those of one kind lie
 -- far apart, since the processor cannot guess which comes next.
-local CROWD, SCATTERED_CROWD = 65536, 8192
+local MANY_SLOTS, MANY_SCATTERED_SLOTS = 65536, 8192
 
 ---@type Group[]
 local active = {}
@@ -166,7 +166,7 @@ function groups.begin_tick()
       group.visits = group.visits + group.updating
       group.loops = group.visits >= MANY_VISITS and profile.loops(host.load_runtime("loops")()) or shared_loops
     end
-    group.prefetches = #world.objects >= (group.updating * 2 < #world.objects and SCATTERED_CROWD or CROWD)
+    group.prefetches = #world.objects >= (group.updating * 2 < #world.objects and MANY_SCATTERED_SLOTS or MANY_SLOTS)
     if group.prefetches and group.unlocated > 0 then
       host.locate(group.slots, group.unlocated, world.objects)
       group.unlocated = 0

@@ -23,7 +23,7 @@ local group_of_class = setmetatable({}, { __mode = "k" })
 local metatable_of_kind = setmetatable({}, { __mode = "kv" })
 ---Objects, live or destroyed, whose metatable is not a kind's.
 ---@type table<table, true>
-local standing_alone = setmetatable({}, { __mode = "k" })
+local has_own_metatable = setmetatable({}, { __mode = "k" })
 
 ---Makes a kind: the defaults and methods that its objects share. A plain table among the defaults
 ---is copied for each object.
@@ -124,13 +124,13 @@ end
 ---Gives an object with a metatable of its own the defaults that a kind's would.
 ---@param object table
 ---@param group Group
-function kinds.stand_alone(object, group)
+function kinds.use_own_metatable(object, group)
   for key, value in next, DEFAULTS do
     if key ~= "layer" and object[key] == nil then
       rawset(object, key, value)
     end
   end
-  standing_alone[object] = true
+  has_own_metatable[object] = true
   groups.watch_everything(group)
 end
 
@@ -175,7 +175,7 @@ end
 ---@param value table
 ---@return boolean
 function kinds.was_spawned(value)
-  return standing_alone[value] or has_kind_metatable(value)
+  return has_own_metatable[value] or has_kind_metatable(value)
 end
 
 ---Whether the object's `init` is for a class library to call.
@@ -201,7 +201,7 @@ function kinds.adopt(object, kind)
     if kind then
       copy_defaults(object, kind, true)
     end
-    kinds.stand_alone(object, group)
+    kinds.use_own_metatable(object, group)
     return group
   end
 

@@ -330,7 +330,7 @@ function objects.setmetatable(t, metatable)
   local group = world.groups[slots[t]]
   setmetatable(t, kinds.groups[t] and kinds.keep_base(t, metatable) or metatable)
   if group then
-    kinds.stand_alone(t, group)
+    kinds.use_own_metatable(t, group)
   end
   return t
 end

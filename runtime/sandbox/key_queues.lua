@@ -9,7 +9,7 @@ local key_queues = {}
 
 ---@class KeyQueue
 ---@field keys any[] weak; some may have been cleared from the table
----@field places table<any, integer> weak; for a key that was dropped, that of the key before it
+---@field indices table<any, integer> weak; for a key that was dropped, that of the key before it
 ---@field head integer the keys before it have been cleared, and are new if they come back
 ---@field count integer
 
@@ -19,7 +19,7 @@ local WEAK_KEYS, WEAK_VALUES = { __mode = "k" }, { __mode = "v" }
 ---@param key any
 ---@return boolean
 local function is_queued(queue, key)
-  local at = queue.places[key]
+  local at = queue.indices[key]
   return at ~= nil and at >= queue.head and rawequal(queue.keys[at], key)
 end
 
@@ -38,12 +38,12 @@ local function find_new(t, queue)
 end
 
 ---Drops the keys that were cleared, and adds the new ones. A walk may be waiting at a dropped key,
----but not through two renewals, since keys must not be added during a walk.
+---but not through two rebuilds, since keys must not be added during a walk.
 ---@param t table
 ---@param queue KeyQueue
 ---@param new table<any, true>
-local function renew(t, queue, new)
-  local keys, places, count = setmetatable({}, WEAK_VALUES), setmetatable({}, WEAK_KEYS), 0
+local function rebuild(t, queue, new)
+  local keys, indices, count = setmetatable({}, WEAK_VALUES), setmetatable({}, WEAK_KEYS), 0
   for at = 1, queue.count do
     local key = queue.keys[at]
     if key ~= nil then
@@ -51,39 +51,39 @@ local function renew(t, queue, new)
         count = count + 1
         keys[count] = key
       end
-      places[key] = count
+      indices[key] = count
     end
   end
   local sorted = {}
   for at = 1, host.list_keys(new, sorted) do
     count = count + 1
-    keys[count], places[sorted[at]] = sorted[at], count
+    keys[count], indices[sorted[at]] = sorted[at], count
   end
-  queue.keys, queue.places, queue.head, queue.count = keys, places, 1, count
+  queue.keys, queue.indices, queue.head, queue.count = keys, indices, 1, count
 end
 
 ---@param t table
 ---@param queue KeyQueue
 ---@param key any
 ---@return integer
-local function place_of(t, queue, key)
+local function index_of(t, queue, key)
   if key == nil then
     return queue.head - 1
   end
-  local at = queue.places[key]
+  local at = queue.indices[key]
   if at and (is_queued(queue, key) or rawget(t, key) == nil) then
     return at
   end
-  renew(t, queue, find_new(t, queue) or {})
-  -- A key that has no place was cleared by a walk that is older than the queue, so that is sorted.
-  return queue.places[key] or host.count_keys_through(queue.keys, queue.count, key)
+  rebuild(t, queue, find_new(t, queue) or {})
+  -- A key that has no index was cleared by a walk that is older than the queue, so that is sorted.
+  return queue.indices[key] or host.count_keys_through(queue.keys, queue.count, key)
 end
 
 ---@param t table
 ---@return KeyQueue
 function key_queues.create(t)
-  local queue = { keys = {}, places = {}, head = 1, count = 0 }
-  renew(t, queue, t)
+  local queue = { keys = {}, indices = {}, head = 1, count = 0 }
+  rebuild(t, queue, t)
   return queue
 end
 
@@ -93,7 +93,7 @@ end
 ---@param queue KeyQueue
 ---@return any key, any value
 function key_queues.next(t, key, queue)
-  local after = place_of(t, queue, key)
+  local after = index_of(t, queue, key)
   local keys, from_head = queue.keys, after < queue.head
   for at = from_head and queue.head or after + 1, queue.count do
     local following = keys[at]
@@ -109,7 +109,7 @@ function key_queues.next(t, key, queue)
   if not new then
     return nil
   end
-  renew(t, queue, new)
+  rebuild(t, queue, new)
   return key_queues.next(t, key, queue)
 end
 

@@ -1,6 +1,6 @@
 -- Tile maps, and the fields that show one on an object.
 local check = require "check"
-local describe = require "map_making"
+local describe = require "map_description"
 local fields = require "fields"
 local handles = require "handles"
 local host = require "host"
