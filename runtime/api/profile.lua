@@ -6,6 +6,7 @@ local schema = require "schema"
 local world = require "world"
 
 local self, span = host.self, host.profile_span
+---@type any
 local now = host.profiling and host.profile_now
 local GAME, DRAW_SUMS = schema.LANE.game, schema.LANE.draw_sums
 
