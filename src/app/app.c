@@ -181,10 +181,10 @@ static bool show_frame(App *app, double between) {
     if (game->window && window_is_hidden(game->window))
         return true;
     game_fit_viewport(game);
-    const Pass *frame = game_build_frame(game, between, &app->error);
-    if (frame && app->overlay)
+    const Pass *pass = game_build_frame(game, between, &app->error);
+    if (pass && app->overlay)
         app->overlay->draw(app->overlay, between);
-    return frame && recovery_render(game, frame, NULL, &app->error);
+    return pass && recovery_render(game, pass, NULL, &app->error);
 }
 
 // Without a window it is one tick. A paused one shows the newest tick.
@@ -224,12 +224,12 @@ static bool end_frame(App *app) {
 // overlay.
 static void stop_playing(App *app, bool ok, State next) {
     Game *game = app->game;
-    bool was_covered = game->debug && game->frame;
+    bool was_covered = game->debug && game->pass;
     game->debug = NULL;
     if (app->overlay)
         app->overlay->suspend(app->overlay);
     app->state = next;
-    if (!ok || (was_covered && !recovery_render(game, game->frame, NULL, &app->error)))
+    if (!ok || (was_covered && !recovery_render(game, game->pass, NULL, &app->error)))
         fail(app);
 }
 

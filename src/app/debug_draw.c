@@ -3,7 +3,6 @@
 #include "asset/font/bitmap_font.h"
 #include "base/nfc.h"
 #include "base/utf8.h"
-#include "render/quad.h"
 
 enum { TAB_SPACES = 4 };
 
@@ -15,22 +14,18 @@ typedef struct DebugGlyph {
     Point corner;
 } DebugGlyph;
 
-typedef struct Drawing {
-    ARRAY(Sprite) sprites;
-    ARRAY(Batch) batches;
-} Drawing;
-
 struct DebugDraw {
     Atlas *atlas;
     BitmapFont *font;
-    DebugGlyph *letters;
+    DebugGlyph *glyphs;
     const AtlasImage *strip;    // a white texel, then every glyph
     const AtlasImage *unscaled; // a frame that is shown at another size, or NULL
     Size size;
     int scale;
-    Target target;
-    Drawing drawn, whole;
-    Pass frame;
+    Rect clip;
+    ARRAY(Sprite) drawn;
+    Batcher *batcher;
+    Pass pass;
 };
 
 static void make_strip(DebugDraw *debug) {
@@ -39,16 +34,15 @@ static void make_strip(DebugDraw *debug) {
     GlyphArt *arts = memory_zeroed(font->glyphs.count, sizeof *arts);
     for (size_t i = 0; i < font->glyphs.count; i++) {
         GlyphArt art = arts[i] = bitmap_font_art(font, (uint32_t)i);
-        debug->letters[i] = (DebugGlyph){{size.width, 0, art.pixels.width, art.pixels.height},
-                                         {art.corner.x, art.corner.y + font->ascent}};
+        debug->glyphs[i] = (DebugGlyph){{size.width, 0, art.pixels.width, art.pixels.height},
+                                        {art.corner.x, art.corner.y + font->ascent}};
         size = (Size){size.width + art.pixels.width, MAX(size.height, art.pixels.height)};
     }
     debug->strip = atlas_reserve_apart(debug->atlas, size);
     Pixels strip = atlas_texels(debug->atlas, debug->strip);
-    for (int y = 0; y < size.height; y++)
-        memset(pixels_row(&strip, y), 255, size.width * sizeof(uint32_t));
+    pixels_fill(&strip, UINT32_MAX);
     for (size_t i = 0; i < font->glyphs.count; i++) {
-        Pixels place = pixels_view(&strip, debug->letters[i].rect);
+        Pixels place = pixels_view(&strip, debug->glyphs[i].rect);
         if (arts[i].pixels.data)
             pixels_copy(&place, &arts[i].pixels);
         pixels_destroy(&arts[i].pixels);
@@ -60,8 +54,9 @@ static void make_strip(DebugDraw *debug) {
 DebugDraw *debug_draw_create(Atlas *atlas) {
     DebugDraw *debug = memory_zeroed(1, sizeof *debug);
     debug->atlas = atlas;
+    debug->batcher = batcher_create();
     debug->font = bitmap_font_builtin();
-    debug->letters = memory_zeroed(debug->font->glyphs.count, sizeof *debug->letters);
+    debug->glyphs = memory_zeroed(debug->font->glyphs.count, sizeof *debug->glyphs);
     make_strip(debug);
     debug_draw_begin(debug, (Size){1, 1}, 1);
     return debug;
@@ -72,11 +67,9 @@ void debug_draw_destroy(DebugDraw *debug) {
     if (debug->unscaled)
         atlas_remove(debug->atlas, debug->unscaled);
     bitmap_font_destroy(debug->font);
-    free(debug->letters);
-    array_free(&debug->drawn.sprites);
-    array_free(&debug->drawn.batches);
-    array_free(&debug->whole.sprites);
-    array_free(&debug->whole.batches);
+    free(debug->glyphs);
+    array_free(&debug->drawn);
+    batcher_destroy(debug->batcher);
     free(debug);
 }
 
@@ -84,22 +77,12 @@ void debug_draw_begin(DebugDraw *debug, Size window_px, int scale) {
     debug->size = (Size){CLAMP(window_px.width, 1, FRAME_MAX_SIZE),
                          CLAMP(window_px.height, 1, FRAME_MAX_SIZE)};
     debug->scale = scale;
-    debug->target.clip = (Rect){0, 0, debug->size.width, debug->size.height};
-    debug->drawn.sprites.count = debug->drawn.batches.count = 0;
+    debug->clip = (Rect){0, 0, debug->size.width, debug->size.height};
+    debug->drawn.count = 0;
 }
 
 void debug_draw_clip(DebugDraw *debug, Rect clip) {
-    debug->target.clip = rect_intersect(clip, (Rect){0, 0, debug->size.width, debug->size.height});
-}
-
-static void add_sprite(Drawing *drawing, const Sprite *sprite) {
-    Batch *last = drawing->batches.count ? array_last(&drawing->batches) : NULL;
-    if (last && last->material.texture == sprite->texture && last->material.blend == sprite->blend)
-        last->count++;
-    else
-        *array_push(&drawing->batches) =
-            (Batch){drawing->sprites.count, 1, sprite_material(sprite)};
-    *array_push(&drawing->sprites) = *sprite;
+    debug->clip = rect_intersect(clip, (Rect){0, 0, debug->size.width, debug->size.height});
 }
 
 static Paint paint_of(uint32_t color) {
@@ -109,50 +92,40 @@ static Paint paint_of(uint32_t color) {
     return paint;
 }
 
-static void add_quad(Drawing *drawing, const Target *target, const Region *region, Affine to_window,
-                     uint32_t color) {
+static void add_quad(DebugDraw *debug, const Region *region, Affine to_window, uint32_t color) {
     Quad quad = {region, to_window, {region->rect.width, region->rect.height}, paint_of(color)};
-    Sprite sprite;
-    if (quad_to_sprite(&quad, target, &sprite))
-        add_sprite(drawing, &sprite);
-}
-
-static void add_fill(const DebugDraw *debug, Drawing *drawing, Rect box, uint32_t color) {
-    Paint paint = paint_of(color);
-    Sprite sprite;
-    if (!rect_is_empty(box) && fill_to_sprite(debug->strip, box, &paint, &sprite))
-        add_sprite(drawing, &sprite);
-}
-
-static void add_picture(Drawing *drawing, const Target *target, const AtlasImage *image, Rect box,
-                        uint16_t flags) {
-    Region region = {image, {0, 0, image->rect.width, image->rect.height}, flags, 0};
-    add_quad(drawing, target, &region,
-             affine_make((Point){box.x, box.y}, 0, (double)box.width / image->rect.width,
-                         (double)box.height / image->rect.height),
-             UINT32_MAX);
+    if (!quad_to_sprite(&quad, debug->clip, false, array_push(&debug->drawn)))
+        debug->drawn.count--;
 }
 
 void debug_draw_fill(DebugDraw *debug, Rect box, uint32_t color) {
-    add_fill(debug, &debug->drawn, rect_intersect(box, debug->target.clip), color);
+    Paint paint = paint_of(color);
+    box = rect_intersect(box, debug->clip);
+    if (!rect_is_empty(box) &&
+        !fill_to_sprite(debug->strip, box, &paint, array_push(&debug->drawn)))
+        debug->drawn.count--;
 }
 
 // Its ends are square and stick out by half the width, so that the lines of a shape meet.
 void debug_draw_line(DebugDraw *debug, Point from, Point to, double width, uint32_t color) {
     Point along = {to.x - from.x, to.y - from.y};
-    double length = sqrt(along.x * along.x + along.y * along.y);
+    double length = sqrt(dot(along, along));
     Point end = length > 0 ? (Point){along.x / length * width, along.y / length * width}
                            : (Point){width, 0};
     Affine to_window = {{along.x + end.x, along.y + end.y},
                         {-end.y, end.x},
                         {from.x - (end.x - end.y) / 2, from.y - (end.y + end.x) / 2}};
-    add_quad(&debug->drawn, &debug->target, &(Region){debug->strip, {0, 0, 1, 1}, 0, 0}, to_window,
-             color);
+    add_quad(debug, &(Region){debug->strip, {0, 0, 1, 1}, 0, 0}, to_window, color);
+}
+
+static void add_picture(DebugDraw *debug, const AtlasImage *image, Rect box, uint16_t flags) {
+    Region region = {image, {0, 0, image->rect.width, image->rect.height}, flags, 0};
+    Point scale = {(double)box.width / image->rect.width, (double)box.height / image->rect.height};
+    add_quad(debug, &region, affine_make((Point){box.x, box.y}, 0, scale.x, scale.y), UINT32_MAX);
 }
 
 void debug_draw_picture(DebugDraw *debug, const AtlasImage *image, Rect box) {
-    add_picture(&debug->drawn, &debug->target, image, box,
-                box.width < image->rect.width ? SPRITE_LINEAR : 0);
+    add_picture(debug, image, box, box.width < image->rect.width ? SPRITE_LINEAR : 0);
 }
 
 typedef struct NextGlyph {
@@ -176,10 +149,10 @@ int debug_draw_text(DebugDraw *debug, int x, int y, uint32_t color, const char *
     int scale = debug->scale;
     for (size_t at = 0; at < size && text[at];) {
         NextGlyph step = read_character(debug, text + at, size - at);
-        const DebugGlyph *letter = &debug->letters[step.glyph];
-        Point corner = {x + letter->corner.x * scale, y + letter->corner.y * scale};
-        if (!rect_is_empty(letter->rect))
-            add_quad(&debug->drawn, &debug->target, &(Region){debug->strip, letter->rect, 0, 0},
+        const DebugGlyph *glyph = &debug->glyphs[step.glyph];
+        Point corner = {x + glyph->corner.x * scale, y + glyph->corner.y * scale};
+        if (!rect_is_empty(glyph->rect))
+            add_quad(debug, &(Region){debug->strip, glyph->rect, 0, 0},
                      affine_make(corner, 0, scale, scale), color);
         x += step.advance;
         at += step.bytes;
@@ -209,67 +182,51 @@ size_t debug_draw_text_fit(const DebugDraw *debug, const char *text, size_t size
     return measure(debug, text, size, width, &(int){0});
 }
 
-// Sprites are whole pixels, so moving them changes nothing in the picture.
-static void add_frame(Drawing *drawing, const Pass *frame, int x, int y) {
-    size_t first = drawing->sprites.count;
-    for (size_t i = 0; i < frame->batch_count; i++) {
-        *array_push(&drawing->batches) = frame->batches[i];
-        array_last(&drawing->batches)->first += first;
-    }
-    array_resize(&drawing->sprites, first + frame->sprite_count);
-    for (size_t i = 0; i < frame->sprite_count; i++) {
-        Sprite *sprite = &drawing->sprites.items[first + i];
-        *sprite = frame->sprites[i];
-        sprite->left += x, sprite->right += x;
-        sprite->top += y, sprite->bottom += y;
-    }
-}
-
-static const AtlasImage *rasterise(DebugDraw *debug, const Pass *frame, Rasteriser rasteriser) {
-    Rect all = {0, 0, frame->size.width, frame->size.height};
+static const AtlasImage *rasterise(DebugDraw *debug, const Pass *pass, Rasteriser rasteriser) {
+    Rect all = {0, 0, pass->size.width, pass->size.height};
     const AtlasImage *old = debug->unscaled;
     if (!old || old->rect.width != all.width || old->rect.height != all.height) {
         if (old)
             atlas_remove(debug->atlas, old);
-        debug->unscaled = atlas_reserve_apart(debug->atlas, frame->size);
+        debug->unscaled = atlas_reserve_apart(debug->atlas, pass->size);
     }
     Pixels texels = atlas_texels(debug->atlas, debug->unscaled);
-    rasteriser.draw(rasteriser.context, frame, debug->atlas, &texels, NULL);
+    rasteriser.draw(rasteriser.context, pass, debug->atlas, &texels, NULL);
     atlas_changed(debug->atlas, debug->unscaled, all);
     return debug->unscaled;
 }
 
-static void add_bars(DebugDraw *debug, Rect around) {
-    Rect bars[4];
-    rects_around(around, debug->size, bars);
+// The game's sprites are whole pixels, so moving them changes nothing in the picture.
+static void add_game(DebugDraw *debug, const Pass *pass, Rect viewport, Rasteriser rasteriser) {
+    Rect seen = rect_intersect(viewport, debug->clip), bars[4];
+    if (rect_is_empty(seen))
+        return;
+    if (seen.width == pass->size.width && seen.height == pass->size.height) {
+        for (size_t i = 0; i < pass->sprite_count; i++) {
+            Sprite *sprite = array_push(&debug->drawn);
+            *sprite = pass->sprites[i];
+            sprite_set_box(sprite, rect_moved(sprite_box(sprite), seen.x, seen.y));
+        }
+    } else if (pass->sprite_count) {
+        add_picture(debug, rasterise(debug, pass, rasteriser), viewport, 0);
+    }
+    rects_around(seen, debug->size, bars);
     for (size_t i = 0; i < COUNT_OF(bars); i++)
-        add_fill(debug, &debug->whole, bars[i], BLACK);
+        debug_draw_fill(debug, bars[i], BLACK);
 }
 
-const Pass *debug_draw_cover(DebugDraw *debug, const Pass *frame, Rect viewport,
+// The game is added after the drawing, which is then repeated over it.
+const Pass *debug_draw_cover(DebugDraw *debug, const Pass *pass, Rect viewport,
                              Rasteriser rasteriser) {
-    Drawing *whole = &debug->whole, *drawn = &debug->drawn;
-    Target window = {{0, 0, debug->size.width, debug->size.height}, false};
-    Rect seen = rect_intersect(viewport, window.clip);
-    whole->sprites.count = whole->batches.count = 0;
-    if (!rect_is_empty(seen)) {
-        add_bars(debug, seen);
-        if (seen.width == frame->size.width && seen.height == frame->size.height)
-            add_frame(whole, frame, seen.x, seen.y);
-        else if (frame->sprite_count)
-            add_picture(whole, &window, rasterise(debug, frame, rasteriser), viewport, 0);
-    }
-    add_frame(whole,
-              &(Pass){.sprites = drawn->sprites.items,
-                      .sprite_count = drawn->sprites.count,
-                      .batches = drawn->batches.items,
-                      .batch_count = drawn->batches.count},
-              0, 0);
-    debug->frame = (Pass){.size = debug->size,
-                          .background = frame->background,
-                          .sprites = whole->sprites.items,
-                          .sprite_count = whole->sprites.count,
-                          .batches = whole->batches.items,
-                          .batch_count = whole->batches.count};
-    return &debug->frame;
+    size_t own = debug->drawn.count;
+    debug->clip = (Rect){0, 0, debug->size.width, debug->size.height};
+    add_game(debug, pass, viewport, rasteriser);
+    size_t count = debug->drawn.count;
+    array_reserve(&debug->drawn, count + own);
+    Sprite *sprites = debug->drawn.items;
+    memcpy(sprites + count, sprites, own * sizeof *sprites);
+    debug->drawn.count = own;
+    debug->pass = (Pass){debug->size, pass->background, sprites + own, .sprite_count = count};
+    batcher_group(debug->batcher, &debug->pass);
+    return &debug->pass;
 }

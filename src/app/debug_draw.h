@@ -1,7 +1,7 @@
 // Moth's own text, panels and lines, drawn over a game at the window's resolution. It needs no Lua
 // state, and leaves the game's frame, images and counts as they are.
 //
-// Begin it, draw back to front, and make it the Game's `debug`. Where there is no frame of the
+// Begin it, draw back to front, and make it the Game's `debug`. Where there is no pass of the
 // game's to cover, any empty one will do. Lengths are window pixels, and colours 0xAARRGGBB that
 // are not premultiplied.
 #pragma once
@@ -34,7 +34,7 @@ int debug_draw_text_width(const DebugDraw *debug, const char *text, size_t size)
 // How many of the bytes fit in `width`, in whole characters.
 size_t debug_draw_text_fit(const DebugDraw *debug, const char *text, size_t size, int width);
 
-// A frame of the whole window: `frame` in `viewport` with black around it, and the drawing on top.
+// A pass for the whole window: `pass` in `viewport` with black around it, and the drawing on top.
 // It lasts until the next call, and the atlas is to be flushed before it is drawn.
-const Pass *debug_draw_cover(DebugDraw *debug, const Pass *frame, Rect viewport,
+const Pass *debug_draw_cover(DebugDraw *debug, const Pass *pass, Rect viewport,
                              Rasteriser rasteriser);

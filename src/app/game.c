@@ -32,9 +32,9 @@ static Backend *software_backend(Game *game) {
     return game->canvas_backend;
 }
 
-static void rasterise_canvas(void *context, const Pass *frame, const Atlas *atlas,
+static void rasterise_canvas(void *context, const Pass *pass, const Atlas *atlas,
                              const Pixels *target, const Rect *area) {
-    software_rasterise(software_backend(context), frame, atlas, target, area);
+    software_rasterise(software_backend(context), pass, atlas, target, area);
 }
 
 Game *game_create_plain(void) {
@@ -253,7 +253,7 @@ static void profile_numbered(Game *game, const char *name, int64_t start_ns, int
 bool game_tick(Game *game, Error *error) {
     int64_t start_ns = profile_now_ns(game->profile);
     game->stats.ticks++;
-    game->frame = NULL; // its images may move
+    game->pass = NULL; // its images may move
     take_input(game);
     bool ok = run_step(game, script_update, "update", PHASE_SCRIPT, error) &&
               run_step(game, script_read, "read", PHASE_QUEUE, error) && check_tick(game, error);
@@ -290,13 +290,13 @@ const Pass *game_build_frame(Game *game, double between, Error *error) {
     if (!ok)
         return NULL;
     start_ns = profile_now_ns(game->profile);
-    const Pass *frame = game->frame = queue_end(game->queue);
+    const Pass *pass = game->pass = queue_end(game->queue);
     profile_step(game->profile, "sort", start_ns);
-    game->stats.sprites = (int64_t)frame->sprite_count;
-    game->stats.draw_calls = (int64_t)frame->batch_count;
+    game->stats.sprites = (int64_t)pass->sprite_count;
+    game->stats.draw_calls = (int64_t)pass->batch_count;
     game->seconds[PHASE_SCRIPT] += in_callbacks;
     game->seconds[PHASE_QUEUE] += clock_seconds() - start - in_callbacks;
-    return frame;
+    return pass;
 }
 
 static void rasterise_screen(void *context, const Pass *pass, const Atlas *atlas,
@@ -305,22 +305,22 @@ static void rasterise_screen(void *context, const Pass *pass, const Atlas *atlas
     rasterise_canvas(context, pass, atlas, target, area);
 }
 
-bool game_render(Game *game, const Pass *frame, bool to_window, Error *error) {
+bool game_render(Game *game, const Pass *pass, bool to_window, Error *error) {
     Backend *backend = game->backend;
     int64_t start_ns = profile_now_ns(game->profile);
     double start = clock_seconds();
-    const Pass *screen = frame;
+    const Pass *screen = pass;
     Rect viewport = game->viewport.shown;
     if (to_window && game->debug) {
         screen =
-            debug_draw_cover(game->debug, frame, viewport, (Rasteriser){rasterise_screen, game});
+            debug_draw_cover(game->debug, pass, viewport, (Rasteriser){rasterise_screen, game});
         viewport = (Rect){0, 0, screen->size.width, screen->size.height};
     }
     Frame passes = targets_frame(game->targets, screen, backend);
     bool ok = atlas_flush(game->atlas, backend, error) &&
               (to_window ? backend->present(backend, &passes, viewport, error)
                          : backend->render(backend, &passes, error));
-    game->stats.draw_calls = (int64_t)(frame->batch_count + backend->extra_draw_calls);
+    game->stats.draw_calls = (int64_t)(pass->batch_count + backend->extra_draw_calls);
     game->seconds[PHASE_RENDER] += clock_seconds() - start;
     profile_step(game->profile, "render", start_ns);
     return ok;

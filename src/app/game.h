@@ -40,8 +40,8 @@ typedef struct Game {
     bool in_tick;      // from the taking of its input to its check
     bool timing_draws; // which costs a little for each draw callback
     bool rebuilt_vulkan;
-    bool interrupted;  // by a failure that is not the game's own, so its state is worth saving
-    const Pass *frame; // the last one built, until the next tick
+    bool interrupted; // by a failure that is not the game's own, so its state is worth saving
+    const Pass *pass; // the screen's of the last frame, until the next tick
     Viewport viewport;
     Stats stats;
     double seconds[PHASE_COUNT]; // of this frame
@@ -78,7 +78,7 @@ bool game_finish(Game *game, Error *error);
 void game_fit_viewport(Game *game);
 // At the viewport's size. The frame lasts until the next call.
 const Pass *game_build_frame(Game *game, double between, Error *error);
-bool game_render(Game *game, const Pass *frame, bool to_window, Error *error);
+bool game_render(Game *game, const Pass *pass, bool to_window, Error *error);
 // Fails if the profile cannot be written.
 bool game_end_frame(Game *game, double frame_seconds, Error *error);
 // Instead of that, for a frame of a paused game, which counts for nothing.

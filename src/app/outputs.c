@@ -9,12 +9,12 @@
 
 bool outputs_write_screenshot(Game *game, const char *path, Error *error) {
     game->viewport = viewport_offscreen(game->config.size);
-    bool is_built = game->frame && !game->window; // at this very size
+    bool is_built = game->pass && !game->window; // at this very size
     if (!is_built && !game_build_frame(game, 1, error))
         return false;
     Pixels picture = pixels_create(game->config.size.width, game->config.size.height);
     Text file = {0};
-    bool ok = recovery_render(game, game->frame, &picture, error);
+    bool ok = recovery_render(game, game->pass, &picture, error);
     if (ok)
         image_encode_png(&picture, &file);
     ok = ok && disk_write(path, file.items, file.count, error);

@@ -32,9 +32,9 @@ static bool replace_backend(Game *game, Error *error) {
     return game->backend;
 }
 
-bool recovery_render(Game *game, const Pass *frame, const Pixels *picture, Error *error) {
+bool recovery_render(Game *game, const Pass *pass, const Pixels *picture, Error *error) {
     do {
-        if (game_render(game, frame, game->window && !picture, error) &&
+        if (game_render(game, pass, game->window && !picture, error) &&
             (!picture || game->backend->read(game->backend, picture, error)))
             return true;
     } while (replace_backend(game, error));

@@ -6,4 +6,4 @@
 
 // Renders into `picture`, or if that is NULL to the game's window where it has one. A failure
 // interrupts the game, and may leave it without a backend.
-bool recovery_render(Game *game, const Pass *frame, const Pixels *picture, Error *error);
+bool recovery_render(Game *game, const Pass *pass, const Pixels *picture, Error *error);

@@ -86,7 +86,7 @@ static bool take_in(Game *game, Error *error) {
         return false;
     if (watch->restart)
         return true;
-    game->frame = NULL; // its images may move
+    game->pass = NULL; // its images may move
     if (!script_reload(game->script, &watch->pending, error))
         return false;
     report_reloaded(&watch->pending);
@@ -122,7 +122,7 @@ bool watch_reset(Game *game, Error *error) {
     if (game->script)
         script_destroy(game->script);
     game->script = NULL;
-    game->frame = NULL;
+    game->pass = NULL;
     Config config = {0};
     bool ok = game_read_config(&config, error);
     if (ok) {

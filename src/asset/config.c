@@ -19,11 +19,11 @@ static bool expected(Reader *reader, const cJSON *value, const char *what) {
     return json_expected(&reader->json, value, what, reader->error);
 }
 
-static bool read_title(Reader *reader, const cJSON *value) {
+static bool read_string(Reader *reader, const cJSON *value, const char *what, char **string) {
     if (!cJSON_IsString(value))
-        return expected(reader, value, "a string");
-    free(reader->config->title);
-    reader->config->title = memory_copy_string(value->valuestring);
+        return expected(reader, value, what);
+    free(*string);
+    *string = memory_copy_string(value->valuestring);
     return true;
 }
 
@@ -38,27 +38,12 @@ static bool read_id(Reader *reader, const cJSON *value) {
     return true;
 }
 
-static bool read_icon(Reader *reader, const cJSON *value) {
-    if (!cJSON_IsString(value))
-        return expected(reader, value, "the path of a picture");
-    reader->config->icon = memory_copy_string(value->valuestring);
-    return true;
-}
-
 static bool read_side(Reader *reader, const cJSON *value, int *side) {
     if (!cJSON_IsNumber(value) || value->valuedouble != value->valueint || value->valueint < 1 ||
         value->valueint > MAX_SIDE_PX)
         return expected(reader, value, "a whole number from 1 to 8192");
     *side = value->valueint;
     return true;
-}
-
-static bool read_width(Reader *reader, const cJSON *value) {
-    return read_side(reader, value, &reader->config->size.width);
-}
-
-static bool read_height(Reader *reader, const cJSON *value) {
-    return read_side(reader, value, &reader->config->size.height);
 }
 
 static bool read_background(Reader *reader, const cJSON *value) {
@@ -74,11 +59,6 @@ static bool read_tick_rate(Reader *reader, const cJSON *value) {
         return expected(reader, value, "a number from 1 to 1000");
     reader->config->tick_rate = value->valuedouble;
     return true;
-}
-
-static bool read_pixel_art(Reader *reader, const cJSON *value) {
-    reader->config->pixel_art = cJSON_IsTrue(value);
-    return cJSON_IsBool(value) || expected(reader, value, "true or false");
 }
 
 static bool read_control(Reader *reader, const cJSON *value, ConfigAction *action) {
@@ -114,34 +94,34 @@ static bool read_input(Reader *reader, const cJSON *value) {
     return true;
 }
 
-static const struct {
-    const char *name;
-    bool (*read)(Reader *reader, const cJSON *value);
-} KEYS[] = {
-    {"title", read_title},
-    {"id", read_id},
-    {"width", read_width},
-    {"height", read_height},
-    {"background", read_background},
-    {"tick_rate", read_tick_rate},
-    {"pixel_art", read_pixel_art},
-    {"input", read_input},
-    {"icon", read_icon},
-};
-
 static bool read_member(Reader *reader, const cJSON *member) {
+    enum { TITLE, ID, WIDTH, HEIGHT, BACKGROUND, TICK_RATE, PIXEL_ART, INPUT, ICON, KEY_COUNT };
+    static const char *const KEYS[KEY_COUNT] = {
+        "title", "id", "width", "height", "background", "tick_rate", "pixel_art", "input", "icon"};
+    Config *config = reader->config;
     Spelling spelling = spelling_start(member->string);
-    for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
-        if (strcmp(member->string, KEYS[i].name) == 0)
-            return KEYS[i].read(reader, member);
-        spelling_offer(&spelling, KEYS[i].name);
+    int key = 0;
+    while (key < KEY_COUNT && strcmp(member->string, KEYS[key]) != 0)
+        spelling_offer(&spelling, KEYS[key++]);
+    switch (key) {
+    case TITLE: return read_string(reader, member, "a string", &config->title);
+    case ID: return read_id(reader, member);
+    case WIDTH: return read_side(reader, member, &config->size.width);
+    case HEIGHT: return read_side(reader, member, &config->size.height);
+    case BACKGROUND: return read_background(reader, member);
+    case TICK_RATE: return read_tick_rate(reader, member);
+    case PIXEL_ART:
+        config->pixel_art = cJSON_IsTrue(member);
+        return cJSON_IsBool(member) || expected(reader, member, "true or false");
+    case INPUT: return read_input(reader, member);
+    case ICON: return read_string(reader, member, "the path of a picture", &config->icon);
+    default: break;
     }
     Text hint = {0};
     if (spelling.nearest)
         text_format(&hint, "did you mean \"%s\"?", spelling.nearest);
-    else
-        for (size_t i = 0; i < COUNT_OF(KEYS); i++)
-            text_format(&hint, "%s%s", i ? ", " : "the keys are ", KEYS[i].name);
+    for (int i = 0; i < KEY_COUNT && !spelling.nearest; i++)
+        text_format(&hint, "%s%s", i ? ", " : "the keys are ", KEYS[i]);
     json_fail(&reader->json, member, reader->error, "unknown key \"%s\"; %s", member->string,
               hint.items);
     array_free(&hint);

@@ -1,14 +1,12 @@
 #include "asset/document.h"
 
 #include <math.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 #define SPACES " \t\r\n"
 
 // Swapping the brackets for quotes leaves every line where it was.
-static void quote_bulk(char *text, const char *key) {
+static void quote_number_lists(char *text, const char *key) {
     size_t length = strlen(key);
     for (char *at = text; (at = strstr(at, key)); at += length) {
         if (at - text < 2 || at[-1] != '"' || at[-2] == '\\' || at[length] != '"')
@@ -22,25 +20,27 @@ static void quote_bulk(char *text, const char *key) {
     }
 }
 
-Element document_parse(Document *document, const char *bulk_key) {
+Element document_parse(Document *document, const char *list_key) {
     const char *name = document->path.string, *text = text_string(&document->text);
     Fault *fault = document->fault;
     size_t size = document->text.count;
     if (fault->found)
         return (Element){document, NULL};
     if (xml_recognise(text)) {
-        fault->found = !xml_parse(&document->xml, name, text, size, fault->error);
+        document->xml = xml_parse(name, text, size, fault->error);
+        fault->found = !document->xml;
         array_free(&document->text);
-        return (Element){document, document->xml.root};
+        return (Element){document, document->xml};
     }
-    if (size && bulk_key)
-        quote_bulk(document->text.items, bulk_key);
+    if (size && list_key)
+        quote_number_lists(document->text.items, list_key);
     fault->found = !json_parse(&document->json, name, text, size, fault->error);
     return (Element){document, document->json.root};
 }
 
 void document_free(Document *document) {
-    xml_free(&document->xml);
+    xml_free(document->xml);
+    document->xml = NULL;
     json_free(&document->json);
     array_free(&document->text);
 }
@@ -51,14 +51,12 @@ bool element_fail(Element element, const char *format, ...) {
         return false;
     document->fault->found = true;
     Error cause, *error = document->fault->error;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(cause.message, sizeof cause.message, format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(cause.message, format);
     if (!element.node)
         return error_set(error, "%s: %s", document->path.string, cause.message);
     if (element_is_xml(element))
-        return xml_fail(&document->xml, element.node, error, "%s", cause.message);
+        return error_set(error, "%s:%d: %s", document->path.string,
+                         ((const XmlElement *)element.node)->line, cause.message);
     return json_fail(&document->json, element.node, error, "%s", cause.message);
 }
 

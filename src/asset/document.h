@@ -16,7 +16,7 @@ typedef struct Fault {
 typedef struct Document {
     Path path; // within the game
     Text text;
-    Xml xml;
+    XmlElement *xml;
     Json json;
     Fault *fault;
 } Document;
@@ -29,13 +29,13 @@ typedef struct Element {
 // As a default: the field must be there.
 #define REQUIRED NAN
 
-// Parses `text`, and gives the root. In JSON, a plain list of whole numbers under `bulk_key`, if
+// Parses `text`, and gives the root. In JSON, a plain list of whole numbers under `list_key`, if
 // any, is kept as the string between its brackets, which takes a fortieth of the memory.
-Element document_parse(Document *document, const char *bulk_key);
+Element document_parse(Document *document, const char *list_key);
 void document_free(Document *document);
 
 static inline bool element_is_xml(Element element) {
-    return element.document->xml.root;
+    return element.document->xml;
 }
 
 // An XML child, or a JSON member that is not null.

@@ -2,8 +2,6 @@
 
 #include <cJSON.h>
 #include <ctype.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 static int line_at(const char *text, const char *place) {
@@ -24,7 +22,8 @@ static const char *string_end(const char *at) {
     return at;
 }
 
-// cJSON gives only a position, at or just after the fault. The usual slips are looked for by name.
+// cJSON gives only a position, at or just after the fault. The usual mistakes are looked for by
+// name.
 static const char *find_cause(const char *text, const char **place) {
     int depth = 0;
     for (const char *at = text; *at && at <= *place; at++) {
@@ -136,10 +135,7 @@ static bool seek(const cJSON *value, const cJSON *wanted, const char **at) {
 }
 
 bool json_fail(const Json *json, const JsonValue *value, Error *error, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(error->message, sizeof error->message, format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(error->message, format);
     const char *at = json->text;
     seek(json->root, value, &at);
     return error_prefix(error, "%s:%d", json->name, line_at(json->text, at));

@@ -1,8 +1,6 @@
 #include "asset/xml.h"
 
 #include <expat.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 // expat copies what it is given, so a large file goes in by pieces.
@@ -102,38 +100,33 @@ static void explain(const Builder *builder) {
         error_set(builder->error, "not valid XML: %s", XML_ErrorString(code));
 }
 
-bool xml_parse(Xml *xml, const char *name, const char *text, size_t size, Error *error) {
-    *xml = (Xml){name, NULL};
-    Builder builder = {.parser = XML_ParserCreate(NULL), .link = &xml->root, .error = error};
-    if (!builder.parser)
-        return error_set(error, "%s: out of memory", name);
-    XML_SetUserData(builder.parser, &builder);
-    XML_SetElementHandler(builder.parser, on_start, on_end);
-    XML_SetCharacterDataHandler(builder.parser, on_text);
-    XML_SetStartDoctypeDeclHandler(builder.parser, on_doctype);
-    bool ok = feed(builder.parser, text, size);
-    if (!ok) {
-        explain(&builder);
-        error_prefix(error, "%s:%d", name, (int)XML_GetCurrentLineNumber(builder.parser));
-        xml_free(xml);
-    }
-    XML_ParserFree(builder.parser);
-    return ok;
-}
-
-static void free_elements(XmlElement *element) {
+void xml_free(XmlElement *element) {
     while (element) {
         XmlElement *next = element->next;
-        free_elements(element->first);
+        xml_free(element->first);
         array_free(&element->text);
         free(element);
         element = next;
     }
 }
 
-void xml_free(Xml *xml) {
-    free_elements(xml->root);
-    xml->root = NULL;
+XmlElement *xml_parse(const char *name, const char *text, size_t size, Error *error) {
+    XmlElement *root = NULL;
+    Builder builder = {.parser = XML_ParserCreate(NULL), .link = &root, .error = error};
+    if (!builder.parser)
+        memory_exhausted();
+    XML_SetUserData(builder.parser, &builder);
+    XML_SetElementHandler(builder.parser, on_start, on_end);
+    XML_SetCharacterDataHandler(builder.parser, on_text);
+    XML_SetStartDoctypeDeclHandler(builder.parser, on_doctype);
+    if (!feed(builder.parser, text, size)) {
+        explain(&builder);
+        error_prefix(error, "%s:%d", name, (int)XML_GetCurrentLineNumber(builder.parser));
+        xml_free(root);
+        root = NULL;
+    }
+    XML_ParserFree(builder.parser);
+    return root;
 }
 
 const char *xml_attribute(const XmlElement *element, const char *name) {
@@ -155,12 +148,4 @@ const XmlElement *xml_child(const XmlElement *element, const char *name) {
 
 const XmlElement *xml_next(const XmlElement *element) {
     return first_named(element->next, element->name);
-}
-
-bool xml_fail(const Xml *xml, const XmlElement *element, Error *error, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(error->message, sizeof error->message, format, arguments);
-    va_end(arguments);
-    return error_prefix(error, "%s:%d", xml->name, element->line);
 }

@@ -1,4 +1,4 @@
-// XML documents as trees of elements. Everything in a tree is UTF-8 and belongs to its Xml.
+// XML documents as trees of elements. Everything in a tree is UTF-8  and belongs to its root.
 #pragma once
 
 #include "base/text.h"
@@ -14,25 +14,17 @@ struct XmlElement {
     const char *attributes[]; // name, value, name, value, ..., NULL
 };
 
-typedef struct Xml {
-    const char *name; // the caller's
-    XmlElement *root;
-} Xml;
-
 // Whether a file starts as XML does, after any byte order mark and spaces.
 bool xml_recognise(const char *text);
 
-// Takes UTF-8, UTF-16 and Latin-1. Reads no other file, and refuses one that declares entities.
-// After a failure there is nothing to free.
-bool xml_parse(Xml *xml, const char *name, const char *text, size_t size, Error *error);
-void xml_free(Xml *xml);
+// Takes UTF-8, UTF-16 and Latin-1, and gives the root. Reads no other file, and refuses one that
+// declares entities.
+XmlElement *xml_parse(const char *name, const char *text, size_t size, Error *error);
+// Accepts NULL.
+void xml_free(XmlElement *element);
 
 // Each gives NULL where there is none.
 const char *xml_attribute(const XmlElement *element, const char *name);
 const XmlElement *xml_child(const XmlElement *element, const char *name);
 // The next element of the same name and parent.
 const XmlElement *xml_next(const XmlElement *element);
-
-// Writes "name:line: ..." for the line on which `element` starts, and returns false.
-bool xml_fail(const Xml *xml, const XmlElement *element, Error *error, const char *format, ...)
-    PRINTF_LIKE(4);

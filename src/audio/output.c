@@ -68,7 +68,7 @@ void output_send(Output *output, MixCommand command) {
 static void compact_queue(Output *output) {
     if (output->queue_head * 2 < output->queue.count)
         return;
-    array_drop_front(&output->queue, output->queue_head);
+    array_erase(&output->queue, 0, output->queue_head);
     output->queue_head = 0;
 }
 
@@ -107,7 +107,7 @@ const float *output_recent_mix(Output *output, int ticks, size_t *frames) {
     size_t kept = 2 * (size_t)frames_in(output, 0, history_ticks(output));
     if (output->history.count > 2 * kept) {
         size_t dropped = output->history.count - kept;
-        array_drop_front(&output->history, dropped);
+        array_erase(&output->history, 0, dropped);
     }
     while (output->mixed_ticks < output->ticks)
         mix_oldest_tick(output, true);

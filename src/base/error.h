@@ -2,9 +2,20 @@
 // returns false or NULL after writing a message that the user can act on.
 #pragma once
 
+#include <stdarg.h>
 #include <stdbool.h>
+#include <stdio.h>
 
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+// In a PRINTF_LIKE function: prints its arguments into an array, as far as they fit.
+#define FORMAT_ARGUMENTS(array, format)                                                            \
+    do {                                                                                           \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        vsnprintf(array, sizeof(array), format, arguments);                                        \
+        va_end(arguments);                                                                         \
+    } while (0)
 
 typedef struct Error {
     char message[4096];

@@ -51,6 +51,10 @@ static inline bool rect_is_empty(Rect rect) {
     return rect.width <= 0 || rect.height <= 0;
 }
 
+static inline Rect rect_moved(Rect rect, int x, int y) {
+    return (Rect){rect.x + x, rect.y + y, rect.width, rect.height};
+}
+
 static inline Rect rect_intersect(Rect a, Rect b) {
     int x = MAX(a.x, b.x), y = MAX(a.y, b.y);
     return (Rect){x, y, MIN(a.x + a.width, b.x + b.width) - x,
@@ -73,6 +77,16 @@ static inline void rects_around(Rect inner, Size size, Rect bars[4]) {
     bars[1] = (Rect){0, bottom, size.width, size.height - bottom};
     bars[2] = (Rect){0, inner.y, inner.x, inner.height};
     bars[3] = (Rect){right, inner.y, size.width - right, inner.height};
+}
+
+static inline Bounds rect_bounds(Rect rect) {
+    return (Bounds){rect.x, rect.y, rect.x + rect.width, rect.y + rect.height};
+}
+
+// Touching is not enough.
+static inline bool bounds_overlap(Bounds b, Rect rect) {
+    return b.right > rect.x && b.left < rect.x + rect.width && b.bottom > rect.y &&
+           b.top < rect.y + rect.height;
 }
 
 static inline Bounds bounds_moved(Bounds b, Point by) {
@@ -134,16 +148,14 @@ static inline Affine affine_make(Point origin, double rotation, double scale_x, 
         {cosine * scale_x, sine * scale_x}, {-sine * scale_y, cosine * scale_y}, origin};
 }
 
-// Whether it keeps edges level and plumb, as flips and quarter turns do.
+// Whether it keeps edges horizontal and vertical, as flips and quarter turns do.
 static inline bool affine_is_upright(const Affine *m) {
     return (m->x_axis.y == 0 && m->y_axis.x == 0) || (m->x_axis.x == 0 && m->y_axis.y == 0);
 }
 
 // Of the shorter axis.
 static inline double affine_least_scale_squared(const Affine *m) {
-    double x = m->x_axis.x * m->x_axis.x + m->x_axis.y * m->x_axis.y;
-    double y = m->y_axis.x * m->y_axis.x + m->y_axis.y * m->y_axis.y;
-    return MIN(x, y);
+    return MIN(dot(m->x_axis, m->x_axis), dot(m->y_axis, m->y_axis));
 }
 
 // False when `m` flattens the plane.

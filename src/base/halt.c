@@ -1,7 +1,5 @@
 #include "base/halt.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 typedef struct HaltHook {
@@ -22,10 +20,7 @@ void halt_set_outlet(HaltStep *deliver, void *context) {
 
 void halt(const char *format, ...) {
     Error error;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(error.message, sizeof error.message, format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(error.message, format);
     if (locator.run)
         locator.run(locator.context, &error);
     fflush(stdout);

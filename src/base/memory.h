@@ -31,18 +31,21 @@ void *array_grow(void *items, size_t *capacity, size_t wanted, size_t size)
          ? (void)0                                                                                 \
          : (void)((array)->items = array_grow((array)->items, &(array)->capacity, (wanted),        \
                                               sizeof *(array)->items)))
-// NOLINTEND(bugprone-sizeof-expression)
 
 // New items are left uninitialised by both.
 #define array_resize(array, wanted) (array_reserve(array, wanted), (array)->count = (wanted))
 #define array_push(array)                                                                          \
     (array_reserve(array, (array)->count + 1), &(array)->items[(array)->count++])
 
-#define array_drop_front(array, dropped)                                                           \
-    ((array)->count -= (dropped), (dropped)                                                        \
-                                      ? (void)memmove((array)->items, (array)->items + (dropped),  \
-                                                      (array)->count * sizeof *(array)->items)     \
-                                      : (void)0)
+// Keeps the order of the rest.
+#define array_erase(array, first, erased)                                                          \
+    do {                                                                                           \
+        (array)->count -= (erased);                                                                \
+        if (erased)                                                                                \
+            memmove((array)->items + (first), (array)->items + (first) + (erased),                 \
+                    ((array)->count - (first)) * sizeof *(array)->items);                          \
+    } while (0)
+// NOLINTEND(bugprone-sizeof-expression)
 #define array_last(array) (&(array)->items[(array)->count - 1])
 #define array_free(array)                                                                          \
     (free((array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)

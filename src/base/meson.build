@@ -10,7 +10,6 @@ base_library = static_library(
     'nfc.c',
     'path.c',
     'pixels.c',
-    'random.c',
     'sort.c',
     'spelling.c',
     'text.c',

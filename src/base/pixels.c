@@ -1,7 +1,5 @@
 #include "base/pixels.h"
 
-#include <string.h>
-
 #include "base/memory.h"
 
 Pixels pixels_create(int width, int height) {
@@ -11,6 +9,13 @@ Pixels pixels_create(int width, int height) {
 void pixels_destroy(Pixels *pixels) {
     free(pixels->data);
     *pixels = (Pixels){0};
+}
+
+void pixels_fill(const Pixels *pixels, uint32_t color) {
+    Pixels view = *pixels; // which no store can reach, so the loop is vectorised
+    for (int y = 0; y < view.height; y++)
+        for (int x = 0; x < view.width; x++)
+            pixels_row(&view, y)[x] = color;
 }
 
 void pixels_copy(const Pixels *to, const Pixels *from) {

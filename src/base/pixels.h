@@ -16,6 +16,7 @@ typedef struct Pixels {
 Pixels pixels_create(int width, int height);
 void pixels_destroy(Pixels *pixels);
 
+void pixels_fill(const Pixels *pixels, uint32_t color);
 // `from` and `to` have the same size.
 void pixels_copy(const Pixels *to, const Pixels *from);
 // Writes three bytes for each pixel: red, green and blue.

@@ -19,6 +19,12 @@ static inline uint64_t hash_add(uint64_t hash, uint64_t word) {
     return (hash << 23 | hash >> 41) * 0x9e3779b97f4a7c15 + word;
 }
 
-uint64_t random_bits(Random *random);
+static inline uint64_t random_bits(Random *random) {
+    random->state += 0x9e3779b97f4a7c15;
+    return random_mix(random->state);
+}
+
 // From `low` up to, but not including, `high`.
-double random_real(Random *random, double low, double high);
+static inline double random_real(Random *random, double low, double high) {
+    return low + (high - low) * ((double)(random_bits(random) >> 11) * 0x1p-53);
+}

@@ -16,10 +16,9 @@ static void push(const DrawContext *ctx, const Image *image, const Affine *place
     quad.paint.alpha *= ctx->alpha;
     Region level;
     if (affine_least_scale_squared(&quad.to_frame) < image->prepare_below)
-        images_prepare(ctx->images, image, ctx->clip, &quad, &level);
+        images_prepare(ctx->images, image, ctx->clip, false, &quad, &level);
     SortKey key = gfx_sort_key(ctx, image);
-    queue_set_clip(ctx->queue, ctx->clip);
-    queue_push(ctx->queue, &key, &quad);
+    queue_push(ctx->queue, &key, &quad, ctx->clip);
 }
 
 void gfx_image(const DrawContext *ctx, const Image *image, const Affine *place, Paint paint) {
@@ -95,17 +94,14 @@ void gfx_blits(const DrawContext *ctx, const Image *like, const Blit *blits, siz
                Paint paint) {
     SortKey key = gfx_sort_key(ctx, like);
     paint.alpha *= ctx->alpha;
-    queue_set_clip(ctx->queue, ctx->clip);
-    queue_push_blits(ctx->queue, &key, blits, count, &paint);
+    queue_push_blits(ctx->queue, &key, blits, count, &paint, ctx->clip);
 }
 
 bool gfx_visible(const DrawContext *ctx, Bounds *bounds) {
     Affine from_frame;
-    Rect clip = ctx->clip;
-    if (rect_is_empty(clip) || !affine_invert(&ctx->to_frame, &from_frame))
+    if (rect_is_empty(ctx->clip) || !affine_invert(&ctx->to_frame, &from_frame))
         return false;
-    *bounds = affine_bounds(&from_frame,
-                            (Bounds){clip.x, clip.y, clip.x + clip.width, clip.y + clip.height});
+    *bounds = affine_bounds(&from_frame, rect_bounds(ctx->clip));
     return true;
 }
 
@@ -163,11 +159,8 @@ bool gfx_make_template(const DrawContext *ctx, const Image *image, const Affine 
     Region level;
     const Rect anywhere = {-FRAME_MAX_SIZE, -FRAME_MAX_SIZE, 2 * FRAME_MAX_SIZE,
                            2 * FRAME_MAX_SIZE};
-    if (affine_least_scale_squared(&quad.to_frame) < image->prepare_below) {
-        if (!ctx->shared)
-            images_prepare(ctx->images, image, anywhere, &quad, &level);
-        else if (!images_prepare_shared(ctx->images, image, anywhere, &quad, &level))
-            return false;
-    }
+    if (affine_least_scale_squared(&quad.to_frame) < image->prepare_below &&
+        !images_prepare(ctx->images, image, anywhere, ctx->shared, &quad, &level))
+        return false;
     return quad_to_template(&quad, ctx->pixel_art, template);
 }

@@ -49,5 +49,5 @@ bool gfx_make_template(const DrawContext *ctx, const Image *image, const Affine 
 // Rounds an origin. A half goes up where an edge's goes down, so that an odd-sized picture centred
 // on a half lands where it should.
 static inline double snap_origin(double pixels) {
-    return floor(pixels + 0.5 + 1.0 / 4096); // the hair keeps rounding errors from splitting ties
+    return floor(pixels + 0.5 + 1.0 / 4096); // the bias keeps rounding errors from splitting ties
 }

@@ -120,7 +120,7 @@ const EventList *input_take(Input *input) {
         apply(input, &waiting->items[count]);
         *array_push(&input->taken) = waiting->items[count];
     }
-    array_drop_front(waiting, count);
+    array_erase(waiting, 0, count);
     return &input->taken;
 }
 

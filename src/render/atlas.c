@@ -101,8 +101,8 @@ size_t atlas_bytes(const Atlas *atlas) {
 }
 
 static void check_room(const Atlas *atlas, int width, int height) {
-    if (atlas_bytes(atlas) + (size_t)width * height * sizeof(uint32_t) > (size_t)ATLAS_MAX_MIB
-                                                                             << 20)
+    size_t bytes = atlas_bytes(atlas) + (size_t)width * height * sizeof(uint32_t);
+    if (bytes > (size_t)ATLAS_MAX_MIB << 20)
         halt("images and canvases take more than the limit of %d MiB of memory", ATLAS_MAX_MIB);
 }
 
@@ -218,9 +218,7 @@ void atlas_changed(Atlas *atlas, const AtlasImage *image, Rect changed) {
     AtlasEntry *entry = (AtlasEntry *)image;
     Page *page = entry->page;
     Pixels texels = atlas_texels(atlas, image);
-    changed = extrude(&texels, changed);
-    changed.x += image->rect.x;
-    changed.y += image->rect.y;
+    changed = rect_moved(extrude(&texels, changed), image->rect.x, image->rect.y);
     atlas->version += !atlas->slots.items[image->texture]->apart;
     if (entry->unsent < page->unsent.count) {
         Rect *unsent = &page->unsent.items[entry->unsent];
@@ -320,9 +318,7 @@ void atlas_tidy(Atlas *atlas) {
             slot->memory = NULL;
             slot->apart = false;
             page_destroy(page);
-            atlas->pages.count--;
-            for (size_t j = i; j < atlas->pages.count; j++) // their order decides the packing
-                atlas->pages.items[j] = atlas->pages.items[j + 1];
+            array_erase(&atlas->pages, i, 1); // their order decides the packing
             continue;
         }
         if (is_mostly_unused(page))

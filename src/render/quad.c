@@ -10,25 +10,21 @@ typedef struct Slope {
     int period; // 0 unless the region repeats
 } Slope;
 
-// A Gradient's start, for the first pixel of a box, from where that is against the quad's position.
-typedef struct GradientStart {
-    double per_x, per_y, constant;
-} GradientStart;
-
 double quad_snap(double pixels) {
-    return ceil(pixels - 0.5 - HAIR_X);
+    return ceil(pixels - 0.5 - SAMPLE_BIAS_X);
 }
 
-// Away from zero, so that the error that builds up along a row leans the way of the hair.
+// Away from zero, so that the error that builds up along a row leans the way of the bias.
 static inline int32_t round_step(double step) {
     int32_t whole = (int32_t)step;
     return whole + (step > whole) - (step < whole);
 }
 
 // Gives the gradient as many fractional bits as its values over `span` leave room for. `corner` is
-// where it is 0.
-static inline bool set_gradient(Slope slope, Point corner, Bounds span, bool slanted,
-                                Gradient *gradient, uint8_t *shift, GradientStart *start) {
+// where it is 0, and `axis` is 0 for u and 1 for v.
+static inline bool set_gradient(SpriteTemplate *template, int axis, Slope slope, Point corner,
+                                Bounds span) {
+    Sprite *model = &template->model;
     double width = span.right - span.left + 2, height = span.bottom - span.top + 2;
     double at_zero = -corner.x * slope.step_x - corner.y * slope.step_y;
     double middle =
@@ -45,11 +41,14 @@ static inline bool set_gradient(Slope slope, Point corner, Bounds span, bool sla
     double one = 1 << (29 - bits);
 
     // A slanted quad grows by its largest rounding error, so neighbours leave no gap.
-    double margin = slanted ? (int)(width + height) : 0;
-    double at_centre =
-        at_zero - skipped + (0.5 + HAIR_X) * slope.step_x + (0.5 + HAIR_Y) * slope.step_y;
-    *shift = (uint8_t)(29 - bits);
-    *start = (GradientStart){slope.step_x * one, slope.step_y * one, at_centre * one + margin};
+    double margin = model->flags & SPRITE_SLANTED ? (int)(width + height) : 0;
+    double at_centre = at_zero - skipped + (0.5 + SAMPLE_BIAS_X) * slope.step_x +
+                       (0.5 + SAMPLE_BIAS_Y) * slope.step_y;
+    template->per_x[axis] = slope.step_x *one;
+    template->per_y[axis] = slope.step_y *one;
+    template->constant[axis] = at_centre *one + margin;
+    *(axis ? &model->v_shift : &model->u_shift) = (uint8_t)(29 - bits);
+    Gradient *gradient = axis ? &model->v : &model->u;
     gradient->step_x = round_step(slope.step_x * one);
     gradient->step_y = round_step(slope.step_y * one);
     gradient->limit = (int32_t)CLAMP((slope.extent - skipped) * one + 2 * margin, 0, 1 << 30);
@@ -87,22 +86,18 @@ static inline bool set_gradients(SpriteTemplate *template, const Affine *to_fram
     Affine to_texels;
     if (!affine_invert(to_frame, &to_texels))
         return false;
-    bool repeats = model->flags & SPRITE_REPEAT, slanted = model->flags & SPRITE_SLANTED;
+    bool repeats = model->flags & SPRITE_REPEAT;
     Slope u = {to_texels.x_axis.x, to_texels.y_axis.x, quad->extent.x,
                repeats ? model->region_width : 0};
     Slope v = {to_texels.x_axis.y, to_texels.y_axis.y, quad->extent.y,
                repeats ? model->region_height : 0};
     if (model->flags & SPRITE_DISTANCE)
         set_edge(model, quad, &u, &v);
-    GradientStart u_start, v_start;
-    if (!set_gradient(u, to_frame->origin, span, slanted, &model->u, &model->u_shift, &u_start) ||
-        !set_gradient(v, to_frame->origin, span, slanted, &model->v, &model->v_shift, &v_start))
+    if (!set_gradient(template, 0, u, to_frame->origin, span) ||
+        !set_gradient(template, 1, v, to_frame->origin, span))
         return false;
-    template->per_x = (Pair){u_start.per_x, v_start.per_x};
-    template->per_y = (Pair){u_start.per_y, v_start.per_y};
-    template->constant = (Pair){u_start.constant, v_start.constant};
-    template->whole_steps = (model->flags & (SPRITE_LINEAR | SPRITE_DISTANCE)) ==
-                                SPRITE_LINEAR &&steps_whole_texels(&model->u, model->u_shift) &&
+    bool filters = (model->flags & (SPRITE_LINEAR | SPRITE_DISTANCE)) == SPRITE_LINEAR;
+    template->whole_steps = filters &&steps_whole_texels(&model->u, model->u_shift) &&
                             steps_whole_texels(&model->v, model->v_shift);
     return true;
 }
@@ -158,10 +153,8 @@ make_template(const Quad *quad, bool snap, const Rect *clip, SpriteTemplate *tem
     const Region *region = quad->region;
     Sprite *model = &template->model;
     model->texture = region->image->texture;
-    model->region_x = region->image->rect.x + region->rect.x;
-    model->region_y = region->image->rect.y + region->rect.y;
-    model->region_width = region->rect.width;
-    model->region_height = region->rect.height;
+    sprite_set_region(model,
+                      rect_moved(region->rect, region->image->rect.x, region->image->rect.y));
     model->flags = region->flags | (upright ? 0 : SPRITE_SLANTED);
     model->gain = model->edge = 0;
     return set_paint(model, &quad->paint) && set_gradients(template, &to_frame, quad, span);
@@ -175,10 +168,10 @@ bool template_paint(SpriteTemplate *template, const Paint *paint) {
     return set_paint(&template->model, paint);
 }
 
-bool quad_to_sprite(const Quad *quad, const Target *target, Sprite *sprite) {
+bool quad_to_sprite(const Quad *quad, Rect clip, bool snap, Sprite *sprite) {
     SpriteTemplate template;
-    return make_template(quad, target->snap, &target->clip, &template) &&
-           template_instantiate(&template, (Pair){0, 0}, limits_of(target->clip), sprite);
+    return make_template(quad, snap, &clip, &template) &&
+           template_instantiate(&template, (Pair){0, 0}, limits_of(clip), sprite);
 }
 
 size_t blits_to_sprites(const Blit *blits, size_t count, const Paint *paint, Rect clip,
@@ -196,14 +189,8 @@ size_t blits_to_sprites(const Blit *blits, size_t count, const Paint *paint, Rec
         *sprite = model;
         sprite->u.start = (box.x - blit->x) * ONE + ONE / 2;
         sprite->v.start = (box.y - blit->y) * ONE + ONE / 2;
-        sprite->left = box.x;
-        sprite->top = box.y;
-        sprite->right = box.x + box.width;
-        sprite->bottom = box.y + box.height;
-        sprite->region_x = texels.x;
-        sprite->region_y = texels.y;
-        sprite->region_width = texels.width;
-        sprite->region_height = texels.height;
+        sprite_set_box(sprite, box);
+        sprite_set_region(sprite, texels);
         sprite->texture = blit->image->texture;
         sprite++;
     }
@@ -211,16 +198,9 @@ size_t blits_to_sprites(const Blit *blits, size_t count, const Paint *paint, Rec
 }
 
 bool fill_to_sprite(const AtlasImage *image, Rect box, const Paint *paint, Sprite *sprite) {
-    *sprite = (Sprite){.left = box.x,
-                       .top = box.y,
-                       .right = box.x + box.width,
-                       .bottom = box.y + box.height,
-                       .region_x = image->rect.x,
-                       .region_y = image->rect.y,
-                       .region_width = 1,
-                       .region_height = 1,
-                       .u_shift = GRADIENT_MIN_SHIFT,
-                       .v_shift = GRADIENT_MIN_SHIFT,
-                       .texture = image->texture};
+    *sprite = (Sprite){
+        .u_shift = GRADIENT_MIN_SHIFT, .v_shift = GRADIENT_MIN_SHIFT, .texture = image->texture};
+    sprite_set_box(sprite, box);
+    sprite_set_region(sprite, (Rect){image->rect.x, image->rect.y, 1, 1});
     return set_paint(sprite, paint);
 }

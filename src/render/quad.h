@@ -33,17 +33,12 @@ typedef struct Quad {
     Paint paint;
 } Quad;
 
-// Where quads land.
-typedef struct Target {
-    Rect clip; // within the frame
-    bool snap; // the edges of upright quads move to whole pixels
-} Target;
-
 // Rounds as the edge of a quad does: a half goes down.
 double quad_snap(double pixels);
 
+// `clip` lies within the frame. With `snap`, the edges of an upright quad move to whole pixels.
 // False when nothing of the quad shows, which includes any quad with NaN in it.
-bool quad_to_sprite(const Quad *quad, const Target *target, Sprite *sprite);
+bool quad_to_sprite(const Quad *quad, Rect clip, bool snap, Sprite *sprite);
 // An instance moves the quad, by whole pixels if it is to `snap`. False for a quad that is too
 // large for this, or that cannot show.
 bool quad_to_template(const Quad *quad, bool snap, SpriteTemplate *template);

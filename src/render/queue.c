@@ -13,7 +13,7 @@ typedef struct KeyRun {
 struct Queue {
     QueueHead head;
     Sprite *pushed; // up to `head.next`
-    Target target;
+    bool snap;
     Pass pass;
     ARRAY(Sprite) sorted;
     ARRAY(KeyRun) runs;
@@ -50,13 +50,9 @@ void queue_empty(Queue *queue) {
 }
 
 void queue_begin(Queue *queue, Size size, uint32_t background, bool snap) {
-    queue->target = (Target){{0, 0, size.width, size.height}, snap};
+    queue->snap = snap;
     queue->pass = (Pass){.size = size, .background = 0xff000000 | background};
     queue_empty(queue);
-}
-
-void queue_set_clip(Queue *queue, Rect clip) {
-    queue->target.clip = clip;
 }
 
 static inline uint32_t pushed_count(const Queue *queue) {
@@ -110,16 +106,16 @@ void queue_push_instances(Queue *queue, const SortKey *key, const SpriteTemplate
         queue_take(queue, key, material_key(&template->model), (size_t)(next - first));
 }
 
-void queue_push(Queue *queue, const SortKey *key, const Quad *quad) {
+void queue_push(Queue *queue, const SortKey *key, const Quad *quad, Rect clip) {
     Sprite *sprite = queue_room(queue, 1);
-    if (quad_to_sprite(quad, &queue->target, sprite))
+    if (quad_to_sprite(quad, clip, queue->snap, sprite))
         queue_take(queue, key, material_key(sprite), 1);
 }
 
 void queue_push_blits(Queue *queue, const SortKey *key, const Blit *blits, size_t count,
-                      const Paint *paint) {
+                      const Paint *paint, Rect clip) {
     Sprite *sprites = queue_room(queue, count);
-    count = blits_to_sprites(blits, count, paint, queue->target.clip, sprites);
+    count = blits_to_sprites(blits, count, paint, clip, sprites);
     for (size_t i = 1; i < count; i++)
         queue->mixed |= sprites[i].texture != sprites[0].texture;
     if (count)

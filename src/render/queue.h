@@ -20,11 +20,10 @@ void queue_destroy(Queue *queue);
 
 // `background` is 0xRRGGBB. With `snap`, upright quads land on whole pixels.
 void queue_begin(Queue *queue, Size size, uint32_t background, bool snap);
-// `clip` lies within the frame, and bounds what is pushed from here on.
-void queue_set_clip(Queue *queue, Rect clip);
-void queue_push(Queue *queue, const SortKey *key, const Quad *quad);
+// Here and below, `clip` lies within the frame.
+void queue_push(Queue *queue, const SortKey *key, const Quad *quad, Rect clip);
 void queue_push_blits(Queue *queue, const SortKey *key, const Blit *blits, size_t count,
-                      const Paint *paint);
+                      const Paint *paint, Rect clip);
 // The pass is the queue's, and lasts until the next queue_begin.
 const Pass *queue_end(Queue *queue);
 

@@ -4,11 +4,11 @@
 
 #include "render/frame.h"
 
-// A pixel is tested a hair to the right of and below its centre. That gives ties to the left and
+// A pixel is sampled slightly to the right of and below its centre. That gives ties to the left and
 // top edges, and keeps round positions away from the point where a rounding error would matter.
 // The two differ so that diagonal edges have no ties either.
-#define HAIR_X (1.0 / 4096)
-#define HAIR_Y (1.0 / 6144)
+#define SAMPLE_BIAS_X (1.0 / 4096)
+#define SAMPLE_BIAS_Y (1.0 / 6144)
 
 // An x and a y, or a u and a v, which the processor works on at once.
 typedef double Pair __attribute__((vector_size(16), aligned(8)));
@@ -29,7 +29,7 @@ typedef struct SpriteTemplate {
 
 // The form that `first` and `end` have. An edge right on the tested point stays before it.
 static inline Pair template_edge(double x, double y) {
-    return (Pair){x - (HAIR_X + 0x1p-30), y - (HAIR_Y + 0x1p-30)};
+    return (Pair){x - (SAMPLE_BIAS_X + 0x1p-30), y - (SAMPLE_BIAS_Y + 0x1p-30)};
 }
 
 // NaN gives `low`.

@@ -9,7 +9,7 @@ enum {
     // the sprites that are added to one.
     MAX_CHAIN = 16,
     MAX_APPENDED_SPRITES = 1 << 18,
-    SPARE_TIDYINGS = 128, // for which a version that nothing holds is kept for use again
+    SPARE_AGE = 128, // calls of targets_tidy for which an unused version is kept
 };
 
 typedef struct Version Version;
@@ -52,7 +52,7 @@ struct RenderTargets {
     Atlas *atlas;
     Rasteriser rasteriser;
     bool backend_draws, in_frame;
-    uint64_t frame, last_serial, tidyings; // `frame` counts those that have ended
+    uint64_t frame, last_serial, tidy_count; // `frame` counts those that have ended
     OpenPass screen, open[TARGET_MAX_DEPTH];
     int depth;
     Versions recorded; // those with sprites, each after those that it shows
@@ -64,19 +64,18 @@ static Size size_of(const Version *version) {
     return (Size){version->image->rect.width, version->image->rect.height};
 }
 
-static void take_out(Versions *list, const Version *version) {
+static void unlist(Versions *list, const Version *version) {
     size_t at = list->count - 1;
     while (list->items[at] != version)
         at--;
-    for (list->count--; at < list->count; at++)
-        list->items[at] = list->items[at + 1];
+    array_erase(list, at, 1);
 }
 
 static Version *version_create(RenderTargets *targets, Size size) {
     Version *version = NULL;
     for (size_t i = targets->spares.count; i-- > 0 && !version;)
         if (same_size(size_of(targets->spares.items[i]), size))
-            take_out(&targets->spares, version = targets->spares.items[i]);
+            unlist(&targets->spares, version = targets->spares.items[i]);
     if (!version) {
         version = memory_zeroed(1, sizeof *version);
         version->image = atlas_reserve(targets->atlas, size);
@@ -98,7 +97,7 @@ static void release_all(RenderTargets *targets, Versions *held);
 
 static void drop_recording(RenderTargets *targets, Version *version) {
     if (version->sprites.count)
-        take_out(&targets->recorded, version);
+        unlist(&targets->recorded, version);
     version->sprites.count = version->batches.count = 0;
     version->chain = 0;
     release_all(targets, &version->shown);
@@ -108,7 +107,7 @@ static void release(RenderTargets *targets, Version *version) {
     if (--version->holders)
         return;
     drop_recording(targets, version);
-    version->spare_since = targets->tidyings;
+    version->spare_since = targets->tidy_count;
     *array_push(&targets->spares) = version;
 }
 
@@ -138,7 +137,7 @@ static Rect drawn_area(const Pass *pass) {
 
 static void update_texels(RenderTargets *targets, Version *version);
 
-// A clearing waits for this, where it costs no trip through memory of its own.
+// A pending clear is done here too, where it costs no pass over the texels of its own.
 static void rasterise(RenderTargets *targets, Version *version, Pass pass, const Versions *shown) {
     for (size_t i = 0; i < shown->count; i++)
         update_texels(targets, shown->items[i]);
@@ -192,7 +191,7 @@ static Version *version_to_change(RenderTarget *target, bool keeps) {
 static void record(RenderTargets *targets, Version *version, const Pass *pass, Versions *shown) {
     size_t first = version->sprites.count;
     if (first)
-        take_out(&targets->recorded, version);
+        unlist(&targets->recorded, version);
     else // so that the backend has the texture
         atlas_changed(targets->atlas, version->image, (Rect){0, 0, 1, 1});
     *array_push(&targets->recorded) = version;
@@ -237,7 +236,7 @@ static void finish_pass(RenderTargets *targets, OpenPass *open) {
 }
 
 // Finishes what open passes have drawn into the target so far, so that things happen in order.
-static void catch_up(const RenderTarget *target) {
+static void flush_passes(const RenderTarget *target) {
     RenderTargets *targets = target->targets;
     for (OpenPass *open = targets->open; open < targets->open + targets->depth; open++) {
         if (open->target == target) {
@@ -327,9 +326,9 @@ void targets_tidy(RenderTargets *targets) {
         return;
     Versions *spares = &targets->spares;
     size_t kept = 0;
-    targets->tidyings++;
+    targets->tidy_count++;
     for (size_t i = 0; i < spares->count; i++) {
-        if (targets->tidyings - spares->items[i]->spare_since > SPARE_TIDYINGS)
+        if (targets->tidy_count - spares->items[i]->spare_since > SPARE_AGE)
             version_destroy(targets, spares->items[i]);
         else
             spares->items[kept++] = spares->items[i];
@@ -353,7 +352,7 @@ void target_destroy(RenderTarget *target) {
     Version *version = target->current;
     release(targets, version);
     if (version->holders == 0) {
-        take_out(&targets->spares, version);
+        unlist(&targets->spares, version);
         version_destroy(targets, version);
     }
     free(target);
@@ -382,7 +381,7 @@ void target_show(RenderTarget *target, bool reads) {
 
 void target_clear(RenderTarget *target, uint32_t color) {
     RenderTargets *targets = target->targets;
-    catch_up(target);
+    flush_passes(target);
     Version *version = version_to_change(target, false);
     Size size = size_of(version);
     if (target->drawn)
@@ -397,7 +396,7 @@ void target_clear(RenderTarget *target, uint32_t color) {
 }
 
 uint32_t target_pixel(RenderTarget *target, int x, int y) {
-    catch_up(target);
+    flush_passes(target);
     Version *version = target->current;
     if (version->stale && !version->sprites.count)
         return version->background;
@@ -407,7 +406,7 @@ uint32_t target_pixel(RenderTarget *target, int x, int y) {
 }
 
 Pixels target_texels_to_write(RenderTarget *target) {
-    catch_up(target);
+    flush_passes(target);
     Version *version = version_to_change(target, true);
     update_texels(target->targets, version);
     return atlas_texels(target->targets->atlas, version->image);
@@ -417,7 +416,7 @@ Queue *target_begin_pass(RenderTarget *target, bool snap) {
     RenderTargets *targets = target->targets;
     if (targets->depth == TARGET_MAX_DEPTH)
         return NULL;
-    catch_up(target);
+    flush_passes(target);
     OpenPass *open = &targets->open[targets->depth++];
     if (!open->queue)
         open->queue = queue_create();

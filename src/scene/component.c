@@ -34,6 +34,17 @@ void scene_set_component(Scene *scene, Slot slot, ComponentKind kind, Component 
     }
 }
 
+Component *scene_ensure_component(Scene *scene, Slot slot, ComponentKind kind,
+                                  const ComponentType *type, size_t size) {
+    Component *component = scene_component(scene, slot, kind);
+    if (!component) {
+        component = memory_zeroed(1, size);
+        component->type = type;
+        scene_set_component(scene, slot, kind, component);
+    }
+    return component;
+}
+
 void components_remove(Scene *scene, Slot slot) {
     for (int kind = 0; scene->nodes.items[slot].flags & NODE_COMPONENTS; kind++)
         scene_set_component(scene, slot, kind, NULL);

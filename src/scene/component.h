@@ -43,5 +43,8 @@ struct Component {
 Component *scene_component(const Scene *scene, Slot slot, ComponentKind kind);
 // The scene owns `component`, which may be NULL, and destroys the one before it.
 void scene_set_component(Scene *scene, Slot slot, ComponentKind kind, Component *component);
-// Advances each part of a kind whose object is not paused, in an order that a replay repeats.
+// An object that has none gets one of `size` bytes, all zeros but for its Component.
+Component *scene_ensure_component(Scene *scene, Slot slot, ComponentKind kind,
+                                  const ComponentType *type, size_t size);
+// Advances each component of a kind whose object is not paused, in an order that a replay repeats.
 void scene_advance(Scene *scene, ComponentKind kind, double dt);

@@ -1,5 +1,5 @@
-// A range is drawn in waves. In each, the threads fill small queues that stay in their caches. Room
-// for those sprites is then set aside in order, and each thread copies its own there before it
+// A range is drawn in rounds. In each, the threads fill small queues that stay in their caches.
+// Room for those sprites is then set aside in order, and each thread copies its own there before it
 // fills the queue again.
 #include "scene/draw_lists.h"
 
@@ -31,14 +31,14 @@ struct DrawLists {
     Chunk *chunks[MOST_DEPTH];
 };
 
-typedef struct Wave {
+typedef struct Round {
     DrawLists *draw_lists;
     DrawList own;
     Chunk *chunks;
     const RangeDrawing *drawing;
     void *range;
     size_t first, end;
-} Wave;
+} Round;
 
 DrawLists *draw_lists_create(JobSystem jobs) {
     DrawLists *draw_lists = memory_zeroed(1, sizeof *draw_lists);
@@ -75,36 +75,36 @@ static void draw_alone(const RangeDrawing *drawing, void *range, const DrawList 
 }
 
 static void run_chunk(void *context, int index, int worker) {
-    const Wave *wave = context;
-    Chunk *chunk = &wave->chunks[index];
+    const Round *round = context;
+    Chunk *chunk = &round->chunks[index];
     queue_finish_transfer(&chunk->transfer);
     queue_empty(chunk->queue);
     chunk->skipped.count = 0;
-    DrawList list = {chunk->queue, wave->draw_lists->templates[worker], true};
-    size_t items = wave->end - wave->first, chunks = wave->draw_lists->chunk_count;
-    size_t at = wave->first + items * index / chunks,
-           end = wave->first + items * (index + 1) / chunks;
-    while (at < end && (at = wave->drawing->draw_some(wave->range, &list, at, end)) < end)
+    DrawList list = {chunk->queue, round->draw_lists->templates[worker], true};
+    size_t items = round->end - round->first, chunks = round->draw_lists->chunk_count;
+    size_t at = round->first + items * index / chunks,
+           end = round->first + items * (index + 1) / chunks;
+    while (at < end && (at = round->drawing->draw_some(round->range, &list, at, end)) < end)
         *array_push(&chunk->skipped) = (Skipped){at++, queue_mark(chunk->queue)};
 }
 
 // No transfer is left unfinished across a skipped item, which may leave by a long jump.
-static void merge_chunks(const Wave *wave) {
-    for (Chunk *chunk = wave->chunks, *unfinished = chunk;
-         chunk < wave->chunks + wave->draw_lists->chunk_count; chunk++) {
+static void merge_chunks(const Round *round) {
+    for (Chunk *chunk = round->chunks, *unfinished = chunk;
+         chunk < round->chunks + round->draw_lists->chunk_count; chunk++) {
         QueueMark from = {0};
         for (size_t i = 0; i < chunk->skipped.count; i++) {
             Skipped skipped = chunk->skipped.items[i];
             chunk->transfer =
-                queue_begin_transfer(wave->own.queue, chunk->queue, from, skipped.mark);
+                queue_begin_transfer(round->own.queue, chunk->queue, from, skipped.mark);
             for (; unfinished < chunk; unfinished++)
                 queue_finish_transfer(&unfinished->transfer);
             queue_finish_transfer(&chunk->transfer);
-            draw_alone(wave->drawing, wave->range, &wave->own, skipped.item, skipped.item + 1);
+            draw_alone(round->drawing, round->range, &round->own, skipped.item, skipped.item + 1);
             from = skipped.mark;
         }
         chunk->transfer =
-            queue_begin_transfer(wave->own.queue, chunk->queue, from, queue_mark(chunk->queue));
+            queue_begin_transfer(round->own.queue, chunk->queue, from, queue_mark(chunk->queue));
     }
 }
 
@@ -125,12 +125,13 @@ void draw_lists_draw(DrawLists *draw_lists, Queue *queue, const RangeDrawing *dr
         draw_alone(drawing, range, &own, 0, count);
         return;
     }
-    Wave wave = {draw_lists, own, chunks_at(draw_lists, draw_lists->depth++), drawing, range, 0, 0};
-    do { // the last wave is empty, and only finishes the transfers
-        wave.first = wave.end;
-        wave.end = MIN(wave.first + (size_t)draw_lists->chunk_count * CHUNK_ITEMS, count);
-        jobs->run(jobs->owner, run_chunk, &wave, draw_lists->chunk_count);
-        merge_chunks(&wave);
-    } while (wave.first < count);
+    Round round = {draw_lists, own, chunks_at(draw_lists, draw_lists->depth++), drawing, range,
+                   0,          0};
+    do { // the last round is empty, and only finishes the transfers
+        round.first = round.end;
+        round.end = MIN(round.first + (size_t)draw_lists->chunk_count * CHUNK_ITEMS, count);
+        jobs->run(jobs->owner, run_chunk, &round, draw_lists->chunk_count);
+        merge_chunks(&round);
+    } while (round.first < count);
     draw_lists->depth--;
 }

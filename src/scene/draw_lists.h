@@ -21,7 +21,7 @@ static inline DrawContext draw_list_context(const DrawList *list, const DrawCont
 typedef struct RangeDrawing {
     // Draws items in order from `first`, and returns `end`, or the first that it cannot draw.
     size_t (*draw_some)(const void *range, const DrawList *list, size_t first, size_t end);
-    // Draws an item that `draw_some` cannot, even with an draw list that is not shared. It runs on
+    // Draws an item that `draw_some` cannot, even with a draw list that is not shared. It runs on
     // the caller's thread while no other does, and may draw ranges itself or leave by a long jump.
     void (*draw_other)(void *range, size_t item);
 } RangeDrawing;

@@ -38,8 +38,8 @@ static uint64_t camera_and_count_hash(const Scene *scene) {
 
 uint64_t scene_hash_version_1(const Scene *scene) {
     uint64_t hash = camera_and_count_hash(scene);
-    for (size_t i = 0; i < scene->awake.count; i++) {
-        Slot slot = scene->awake.items[i];
+    for (size_t i = 0; i < scene->dynamic.count; i++) {
+        Slot slot = scene->dynamic.items[i];
         Rect rect = images_table(scene->images)[scene->nodes.items[slot].picture.image].region.rect;
         hash += random_mix(add_numbers(pose_hash(scene, slot), (double[]){rect.x, rect.y}, 2));
     }
@@ -68,8 +68,8 @@ uint64_t node_hash(const Scene *scene, Slot slot) {
 
 uint64_t scene_hash(const Scene *scene) {
     uint64_t hash = camera_and_count_hash(scene) + scene->static_hash;
-    for (size_t i = 0; i < scene->awake.count; i++)
-        hash += node_hash(scene, scene->awake.items[i]);
+    for (size_t i = 0; i < scene->dynamic.count; i++)
+        hash += node_hash(scene, scene->dynamic.items[i]);
     for (size_t i = 0; i < scene->components[COMPONENT_ANIMATION].count; i++) {
         Slot slot = scene->components[COMPONENT_ANIMATION].items[i]->slot;
         uint64_t frame = images_hash(scene->images, scene->nodes.items[slot].picture.image);

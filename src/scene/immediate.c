@@ -13,13 +13,13 @@ static DrawContext context_inside(const Scene *scene, const Node *node) {
     return ctx;
 }
 
-DrawContext scene_scratch_context(const Scene *scene, Paint *paint) {
-    *paint = opaque_paint(scene, &scene->nodes.items[SCRATCH_SLOT]);
-    return context_inside(scene, &scene->nodes.items[SCRATCH_SLOT]);
+DrawContext scene_immediate_context(const Scene *scene, Paint *paint) {
+    *paint = opaque_paint(scene, &scene->nodes.items[IMMEDIATE_SLOT]);
+    return context_inside(scene, &scene->nodes.items[IMMEDIATE_SLOT]);
 }
 
-Point scene_scratch_position(const Scene *scene) {
-    return scene->nodes.items[SCRATCH_SLOT].position;
+Point scene_immediate_position(const Scene *scene) {
+    return scene->nodes.items[IMMEDIATE_SLOT].position;
 }
 
 static inline void draw_picture(Scene *scene, const Picture *picture, const Style *style,
@@ -33,11 +33,11 @@ void scene_draw_image(Scene *scene, ImageId image, Point position) {
     draw_picture(scene, &picture, &PLAIN_STYLE, position, &NEW_NODE.turn);
 }
 
-void scene_draw_scratch(Scene *scene) {
-    const Node *node = &scene->nodes.items[SCRATCH_SLOT];
+void scene_draw_immediate(Scene *scene) {
+    const Node *node = &scene->nodes.items[IMMEDIATE_SLOT];
     if (node->picture.image)
         draw_picture(scene, &node->picture, node_style(scene, node), node->position, &node->turn);
     else
-        components_draw(scene, SCRATCH_SLOT, context_inside(scene, node),
+        components_draw(scene, IMMEDIATE_SLOT, context_inside(scene, node),
                         &scene->traversal.ctx.to_frame);
 }

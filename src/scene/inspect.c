@@ -1,5 +1,4 @@
-#include "scene/inspect.h"
-
+// What the overlay asks of a scene.
 #include "scene/node.h"
 
 size_t scene_object_count(const Scene *scene) {

@@ -6,7 +6,6 @@ scene_library = static_library(
     'draw_lists.c',
     'grid.c',
     'hash.c',
-    'hierarchy.c',
     'immediate.c',
     'inspect.c',
     'node_range.c',

@@ -28,7 +28,7 @@ typedef struct Node {
     float layer;
     double order;
     Picture picture;
-    uint32_t style; // indexes Scene.finishes; any but the first is the node's own
+    uint32_t style; // indexes Scene.styles; any but the first is the node's own
 } Node;
 
 static const Node NEW_NODE = {
@@ -38,15 +38,15 @@ static const Node NEW_NODE = {
     .picture = {.color = 0xffffff, .alpha = 1},
 };
 
-// What is touched only for families, static objects and spawning.
+// What is touched only for parents, children, static objects and spawning.
 typedef struct __attribute__((packed, aligned(4))) Links {
     uint64_t serial;
     Slot first_child, next_sibling, previous_sibling;
     union {
         GridPlace indexed; // only an object without children is in a static index
         struct {
-            uint32_t traversal,
-                family; // `family` indexes Traversal.families when `traversal` is the current one
+            uint32_t traversal; // while it is the current one...
+            uint32_t family;    // ...this indexes Traversal.families
         };
     };
 } Links;
@@ -99,7 +99,7 @@ typedef struct Traversal {
     Slot picked;
     SortKey picked_key;
 
-    const Ids *active; // in spawn order: `Scene.awake`, or `merged`
+    const Ids *active; // in spawn order: `Scene.dynamic`, or `merged`
     Ids found, merged;
     Ids roots, children; // the active ones that sort by themselves, and the others
     ARRAY(Family) families;
@@ -123,8 +123,8 @@ struct Scene {
     Ids ended;            // see animation_next_ended
     size_t ended_reported;
 
-    Ids awake; // all that is not in a static index; after scene_settle, in spawn order
-    bool awake_unsorted, awake_unsifted;
+    Ids dynamic; // all that is not in a static index; after scene_update_indexes, in spawn order
+    bool dynamic_unsorted, dynamic_stale;
     ARRAY(StaticIndex) static_indexes;
     Map static_index_of_key; // index + 1
     uint64_t static_hash;    // the sum of node_hash over all that they hold
@@ -210,12 +210,23 @@ static inline Paint opaque_paint(const Scene *scene, const Node *node) {
     return paint;
 }
 
+// A context for all of a target of this size.
+static inline DrawContext scene_root_context(Scene *scene, Queue *queue, Size size) {
+    return (DrawContext){.queue = queue,
+                         .images = scene->images,
+                         .images_version = images_version(scene->images),
+                         .to_frame = AFFINE_IDENTITY,
+                         .clip = {0, 0, size.width, size.height},
+                         .alpha = 1,
+                         .pixel_art = scene->pixel_art};
+}
+
 // static_index.c
-// Moves static objects to their indexes, and leaves `awake` in order and without removed objects.
-void scene_settle(Scene *scene);
+// Moves static objects to their indexes, and leaves `dynamic` in order and without removed objects.
+void scene_update_indexes(Scene *scene);
 void static_index_remove(Scene *scene, Slot slot);
 // Takes the object out of its index, if it is in one.
-void static_index_wake(Scene *scene, Slot slot);
+void static_index_evict(Scene *scene, Slot slot);
 void static_indexes_destroy(Scene *scene);
 void sort_by_serial(Scene *scene, Ids *slots);
 

@@ -2,20 +2,20 @@
 
 #include <assert.h>
 
-void range_state_update(RangeState *state, const Scene *scene, const Node *node) {
+void inherited_update(Inherited *inherited, const Scene *scene, const Node *node) {
     const LayerFilter *filter = &scene->traversal.filter;
     float number = isnan(node->layer) ? 0 : node->layer;
     const Layer *layer = layer_find(scene, number);
-    state->parent_slot = node->parent;
-    state->layer_bits = float_bits(node->layer);
-    state->parent = ROOT_PLACEMENT;
+    inherited->parent_slot = node->parent;
+    inherited->layer_bits = float_bits(node->layer);
+    inherited->parent = ROOT_PLACEMENT;
     if (node->parent)
-        state->parent =
+        inherited->parent =
             scene->traversal.families.items[scene->links.items[node->parent].family].placement;
-    state->view = layer->to_frame;
-    state->sort = layer->options.sort;
-    state->layer_key = sort_key_of_number(number);
-    state->left_out =
+    inherited->view = layer->to_frame;
+    inherited->sort = layer->options.sort;
+    inherited->layer_key = sort_key_of_number(number);
+    inherited->left_out =
         filter->on && (layer->options.screen || number < filter->least || number > filter->most);
 }
 
@@ -72,28 +72,26 @@ static size_t draw_identical_run(const Scene *scene, const DrawContext *ctx,
     return at;
 }
 
-// Draws objects while they are plain and have this setting. Returns the first that it did not.
+// Draws objects while they are plain and suit `inherited`. Returns the first that it did not.
 static inline __attribute__((always_inline)) size_t
-draw_alike(const NodeRange *range, const DrawList *list, const RangeState *state, bool siblings,
+draw_alike(const NodeRange *range, const DrawList *list, const Inherited *inherited, bool siblings,
            size_t at, size_t end) {
     const Scene *scene = range->scene;
     const Slot *slots = range->slots->items + range->first;
-    const Placement *parent = &state->parent;
+    const Placement *parent = &inherited->parent;
     if (parent->clipped)
         return at;
     DrawContext ctx = draw_list_context(list, &scene->traversal.ctx);
-    ctx.to_frame = affine_multiply(&state->view, &parent->to_world);
+    ctx.to_frame = affine_multiply(&inherited->view, &parent->to_world);
     ctx.alpha = parent->alpha;
     if (!siblings)
-        range_state_sort(&ctx, state);
-    bool unseen = parent->hidden || state->left_out;
-    enum {
-        LEAST_STREAK = 8
-    }; // of objects with one template, after which an identical run is likely
-    const CachedTemplate *last_known = NULL;
+        inherited_sort(&ctx, inherited);
+    bool unseen = parent->hidden || inherited->left_out;
+    enum { LEAST_STREAK = 8 }; // of objects with one template; an identical run may follow
+    const CachedTemplate *last_cached = NULL;
     for (unsigned streak = 0; at < end && is_plain(scene, slots[at]); at++) {
         const Node *node = node_with_prefetch(scene, slots, at, end);
-        if (!siblings && !range_state_suits(state, node))
+        if (!siblings && !inherited_suits(inherited, node))
             break;
         if (!node->picture.image || node->flags & OBJECT_HIDDEN || unseen)
             continue;
@@ -108,8 +106,8 @@ draw_alike(const NodeRange *range, const DrawList *list, const RangeState *state
         if (!template_cache_draw(cached, &ctx, &node->picture, node_style(scene, node), position,
                                  turn))
             break;
-        streak = cached == last_known ? streak + 1 : 0;
-        last_known = cached;
+        streak = cached == last_cached ? streak + 1 : 0;
+        last_cached = cached;
         if (streak % LEAST_STREAK == LEAST_STREAK - 1 && cached->shows &&
             (siblings || ctx.sort != SORT_Y) &&
             template_cache_matches(cached, &ctx, &node->picture, node_style(scene, node), turn))
@@ -125,11 +123,11 @@ size_t range_draw_plain(const void *context, const DrawList *list, size_t at, si
         if (!list->queue || !is_plain(range->scene, slots[at]))
             break;
         if (range->siblings)
-            return draw_alike(range, list, &range->state, true, at, end);
-        RangeState state;
-        range_state_update(&state, range->scene, &range->scene->nodes.items[slots[at]]);
+            return draw_alike(range, list, &range->inherited, true, at, end);
+        Inherited inherited;
+        inherited_update(&inherited, range->scene, &range->scene->nodes.items[slots[at]]);
         before = at;
-        at = draw_alike(range, list, &state, false, at, end);
+        at = draw_alike(range, list, &inherited, false, at, end);
     }
     return at;
 }

@@ -4,8 +4,8 @@
 
 #include "scene/node.h"
 
-// What objects that follow one another often have in common.
-typedef struct RangeState {
+// What an object gets from its parent and its layer, and so often shares with the next.
+typedef struct Inherited {
     Slot parent_slot;
     uint32_t layer_bits;
     Placement parent;
@@ -13,7 +13,7 @@ typedef struct RangeState {
     LayerSort sort;
     uint64_t layer_key;
     bool left_out;
-} RangeState;
+} Inherited;
 
 // Those that sort by themselves, or some siblings.
 typedef struct NodeRange {
@@ -21,19 +21,20 @@ typedef struct NodeRange {
     const Ids *slots;
     size_t first;
     bool siblings;
-    RangeState state; // theirs, or that of the last object that was not plain
+    Inherited inherited; // theirs, or that of the last object that was not plain
 } NodeRange;
 
-static inline bool range_state_suits(const RangeState *state, const Node *node) {
-    return node->parent == state->parent_slot && float_bits(node->layer) == state->layer_bits;
+static inline bool inherited_suits(const Inherited *inherited, const Node *node) {
+    return node->parent == inherited->parent_slot &&
+           float_bits(node->layer) == inherited->layer_bits;
 }
 
 // For an object that sorts by itself, and whose parent has been placed in this traversal.
-void range_state_update(RangeState *state, const Scene *scene, const Node *node);
+void inherited_update(Inherited *inherited, const Scene *scene, const Node *node);
 
-static inline void range_state_sort(DrawContext *ctx, const RangeState *state) {
-    ctx->sort = state->sort;
-    ctx->key = (SortKey){{[KEY_LAYER] = state->layer_key}};
+static inline void inherited_sort(DrawContext *ctx, const Inherited *inherited) {
+    ctx->sort = inherited->sort;
+    ctx->key = (SortKey){{[KEY_LAYER] = inherited->layer_key}};
 }
 
 // The `draw_some` of the NodeRange at `context`.

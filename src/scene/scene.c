@@ -1,4 +1,4 @@
-// Keeps the objects' state and family links.
+// Keeps the objects' state, and their parents and children.
 #include "scene/node.h"
 
 Scene *scene_create(Images *images, Size size, bool pixel_art, JobSystem jobs) {
@@ -36,7 +36,7 @@ void scene_destroy(Scene *scene) {
     array_free(&scene->free_slots);
     array_free(&scene->removed);
     array_free(&scene->reparented);
-    array_free(&scene->awake);
+    array_free(&scene->dynamic);
     array_free(&scene->layers);
     map_free(&scene->layer_of_bits);
     array_free(&scene->traversal.found);
@@ -72,7 +72,7 @@ Slot scene_add(Scene *scene) {
     scene->nodes.items[slot] = NEW_NODE;
     scene->nodes.items[slot].tick = scene->tick;
     scene->links.items[slot] = (Links){.serial = ++scene->last_serial};
-    *array_push(&scene->awake) = slot;
+    *array_push(&scene->dynamic) = slot;
     return slot;
 }
 
@@ -85,13 +85,13 @@ static void leave_parent(Scene *scene, Slot slot) {
         links[after].previous_sibling = before;
     if (!links[parent].first_child) {
         scene->nodes.items[parent].flags &= ~NODE_PARENT;
-        scene->awake_unsifted |= scene->nodes.items[parent].flags & OBJECT_STATIC;
+        scene->dynamic_stale |= scene->nodes.items[parent].flags & OBJECT_STATIC;
     }
     scene->child_count--;
 }
 
 static void join_parent(Scene *scene, Slot slot, Slot parent) {
-    static_index_wake(scene, parent);
+    static_index_evict(scene, parent);
     Links *links = scene->links.items;
     Slot after = links[parent].first_child;
     links[slot].previous_sibling = NO_SLOT;
@@ -116,17 +116,17 @@ void scene_remove(Scene *scene, Slot slot) {
     if (scene->nodes.items[slot].flags & NODE_INDEXED)
         static_index_remove(scene, slot);
     else
-        scene->awake_unsifted = true;
+        scene->dynamic_stale = true;
     scene->nodes.items[slot].flags |= NODE_REMOVED | OBJECT_HIDDEN | OBJECT_PAUSED;
     *array_push(&scene->removed) = slot;
 }
 
 void scene_sweep(Scene *scene) {
-    scene_settle(scene);
+    scene_update_indexes(scene);
     for (size_t i = 0; i < scene->removed.count; i++) {
         Slot slot = scene->removed.items[i];
         for (Slot child; (child = scene_first_child(scene, slot));) {
-            static_index_wake(scene, child);
+            static_index_evict(scene, child);
             set_parent(scene, child, NO_SLOT);
         }
         set_parent(scene, slot, NO_SLOT);
@@ -201,7 +201,7 @@ Shape scene_shape_of(const Scene *scene, Slot slot) {
 }
 
 void scene_arrange(Scene *scene, Slot slot, Slot parent, float layer, double order, int flags) {
-    static_index_wake(scene, slot); // its index goes by its parent and its layer
+    static_index_evict(scene, slot); // its index goes by its parent and its layer
     Node *node = &scene->nodes.items[slot];
     if (node->parent != parent) {
         set_parent(scene, slot, parent);
@@ -210,13 +210,68 @@ void scene_arrange(Scene *scene, Slot slot, Slot parent, float layer, double ord
     if (node->flags & ~flags & OBJECT_HIDDEN)
         node->flags |= NODE_JUMPED;
     if (flags & OBJECT_STATIC)
-        scene->awake_unsifted = true;
+        scene->dynamic_stale = true;
     node->flags = (node->flags & ~OBJECT_FLAGS) | flags;
     node->layer = layer + 0.0f; // no negative zero, since layers are told apart by their bits
     node->order = order;
 }
 
 void scene_teleport(Scene *scene, Slot slot) {
-    static_index_wake(scene, slot);
+    static_index_evict(scene, slot);
     touch(scene, slot)->flags |= NODE_JUMPED;
+}
+
+static bool is_taller(const Scene *scene, Slot slot, int levels) {
+    if (levels == 0)
+        return true;
+    for (Slot child = scene_first_child(scene, slot); child; child = scene_next_child(scene, child))
+        if (is_taller(scene, child, levels - 1))
+            return true;
+    return false;
+}
+
+static ParentFault check_parents(const Scene *scene, Slot slot) {
+    int levels = SCENE_MAX_DEPTH;
+    for (Slot above = slot; levels && (above = scene->nodes.items[above].parent); levels--)
+        if (above == slot)
+            return PARENTS_CYCLE;
+    return is_taller(scene, slot, levels) ? PARENTS_TOO_DEEP : PARENTS_FINE;
+}
+
+ParentFault scene_check_parents(Scene *scene, Slot *culprit) {
+    // Hanging from a cycle looks like depth, so a member of the cycle is the better culprit.
+    ParentFault worst = PARENTS_FINE;
+    for (size_t i = 0; i < scene->reparented.count && worst != PARENTS_CYCLE; i++) {
+        Slot slot = scene->reparented.items[i];
+        bool removed = scene->nodes.items[slot].flags & NODE_REMOVED;
+        ParentFault fault = removed ? PARENTS_FINE : check_parents(scene, slot);
+        if (fault != PARENTS_FINE) {
+            worst = fault;
+            *culprit = slot;
+        }
+    }
+    if (worst == PARENTS_FINE)
+        scene->reparented.count = 0;
+    return worst;
+}
+
+bool scene_is_paused(const Scene *scene, Slot slot) {
+    for (int depth = 0; slot && depth < SCENE_MAX_DEPTH; depth++) {
+        if (scene->nodes.items[slot].flags & OBJECT_PAUSED)
+            return true;
+        slot = scene->nodes.items[slot].parent;
+    }
+    return false;
+}
+
+Slot scene_parent(const Scene *scene, Slot child) {
+    return scene->nodes.items[child].parent;
+}
+
+Slot scene_first_child(const Scene *scene, Slot parent) {
+    return scene->links.items[parent].first_child;
+}
+
+Slot scene_next_child(const Scene *scene, Slot child) {
+    return scene->links.items[child].next_sibling;
 }

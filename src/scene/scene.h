@@ -11,8 +11,8 @@ typedef struct Scene Scene;
 typedef uint32_t Slot;
 
 enum {
-    NO_SLOT = 0,      // as a parent: none
-    SCRATCH_SLOT = 0, // to the setters: the fields of the next scene_draw_scratch
+    NO_SLOT = 0,        // as a parent: none
+    IMMEDIATE_SLOT = 0, // to the setters: the fields of the next immediate-mode draw
     SCENE_MAX_DEPTH = 1000,
 };
 
@@ -113,9 +113,20 @@ bool scene_is_drawing(const Scene *scene);
 bool scene_is_traversing(const Scene *scene);
 // For draw callbacks: the context of the caller, in its space and at its place in the order.
 DrawContext *scene_context(Scene *scene);
-// That context, moved into the space of SCRATCH_SLOT and given its alpha.
-DrawContext scene_scratch_context(const Scene *scene, Paint *paint);
-Point scene_scratch_position(const Scene *scene);
+// That context, moved into the space of IMMEDIATE_SLOT and given its alpha.
+DrawContext scene_immediate_context(const Scene *scene, Paint *paint);
+Point scene_immediate_position(const Scene *scene);
 void scene_draw_image(Scene *scene, ImageId image, Point position);
-// Draws the image of SCRATCH_SLOT, or its components when it has no image.
-void scene_draw_scratch(Scene *scene);
+// Draws the image of IMMEDIATE_SLOT, or its components when it has no image.
+void scene_draw_immediate(Scene *scene);
+
+// These three look at the scene between frames, and change nothing that it shows or does.
+size_t scene_object_count(const Scene *scene);
+
+// `to_screen` takes the object's own space to logical pixels. Returns false to stop.
+typedef bool RectangleVisitor(void *context, const Affine *to_screen, Bounds rectangle);
+
+// Visits the visible objects that touch the screen, as they are drawn `between` their last ticks.
+void scene_inspect(Scene *scene, double between, RectangleVisitor *visit, void *context);
+// From the world to logical pixels, as layers without options are drawn.
+Affine scene_inspect_view(Scene *scene, double between);

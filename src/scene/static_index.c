@@ -41,12 +41,12 @@ void static_index_remove(Scene *scene, Slot slot) {
     }
 }
 
-void static_index_wake(Scene *scene, Slot slot) {
+void static_index_evict(Scene *scene, Slot slot) {
     if (!(scene->nodes.items[slot].flags & NODE_INDEXED))
         return;
     static_index_remove(scene, slot);
-    *array_push(&scene->awake) = slot;
-    scene->awake_unsorted = scene->awake_unsifted = true;
+    *array_push(&scene->dynamic) = slot;
+    scene->dynamic_unsorted = scene->dynamic_stale = true;
 }
 
 void static_indexes_destroy(Scene *scene) {
@@ -66,11 +66,11 @@ void sort_by_serial(Scene *scene, Ids *slots) {
         slots->items[i] = items[i].index;
 }
 
-// Children and draw callbacks can reach anywhere, so objects with either stay awake.
-static void sift(Scene *scene) {
+// Children and draw callbacks can reach anywhere, so objects with either stay dynamic.
+static void index_static_objects(Scene *scene) {
     size_t kept = 0;
-    for (size_t i = 0; i < scene->awake.count; i++) {
-        Slot slot = scene->awake.items[i];
+    for (size_t i = 0; i < scene->dynamic.count; i++) {
+        Slot slot = scene->dynamic.items[i];
         uint32_t flags = scene->nodes.items[slot].flags;
         if (flags & NODE_REMOVED)
             continue;
@@ -79,15 +79,15 @@ static void sift(Scene *scene) {
             node_reach(scene, slot, &reach))
             static_index_add(scene, slot, reach);
         else
-            scene->awake.items[kept++] = slot;
+            scene->dynamic.items[kept++] = slot;
     }
-    scene->awake.count = kept;
+    scene->dynamic.count = kept;
 }
 
-void scene_settle(Scene *scene) {
-    if (scene->awake_unsifted)
-        sift(scene);
-    if (scene->awake_unsorted)
-        sort_by_serial(scene, &scene->awake);
-    scene->awake_unsifted = scene->awake_unsorted = false;
+void scene_update_indexes(Scene *scene) {
+    if (scene->dynamic_stale)
+        index_static_objects(scene);
+    if (scene->dynamic_unsorted)
+        sort_by_serial(scene, &scene->dynamic);
+    scene->dynamic_stale = scene->dynamic_unsorted = false;
 }

@@ -11,13 +11,7 @@ bool target_scope_begin(Scene *scene, ImageId canvas, TargetScope *scope) {
         .canvas = canvas, .ctx = scene->traversal.ctx, .callback = scene->traversal.callback};
     images_hold(scene->images, canvas);
     Size size = images_table(scene->images)[canvas].size;
-    scene->traversal.ctx = (DrawContext){.queue = queue,
-                                         .images = scene->images,
-                                         .images_version = images_version(scene->images),
-                                         .to_frame = AFFINE_IDENTITY,
-                                         .clip = {0, 0, size.width, size.height},
-                                         .alpha = 1,
-                                         .pixel_art = scene->pixel_art};
+    scene->traversal.ctx = scene_root_context(scene, queue, size);
     return true;
 }
 

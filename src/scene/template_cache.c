@@ -7,8 +7,7 @@ static bool may_show(const DrawContext *ctx, Bounds rectangle, Point at, const T
                     MAX(fabs(rectangle.top), fabs(rectangle.bottom)) * fabsf(turn->scale_y);
     double x = radius * (fabs(m->x_axis.x) + fabs(m->y_axis.x)) + 2;
     double y = radius * (fabs(m->x_axis.y) + fabs(m->y_axis.y)) + 2;
-    return at.x + x > ctx->clip.x && at.x - x < ctx->clip.x + ctx->clip.width &&
-           at.y + y > ctx->clip.y && at.y - y < ctx->clip.y + ctx->clip.height;
+    return bounds_overlap((Bounds){at.x - x, at.y - y, at.x + x, at.y + y}, ctx->clip);
 }
 
 void template_cache_repaint(CachedTemplate *cached, const DrawContext *ctx, const Picture *picture,

@@ -49,7 +49,7 @@ typedef struct CachedTemplate {
     SpriteTemplate template;
 } CachedTemplate;
 
-// Spreads the sizes and flips of upright pictures over the known templates. Turned ones seldom
+// Spreads the sizes and flips of upright pictures over the cache. Turned ones seldom
 // repeat.
 static inline size_t template_cache_index(ImageId image, const Turn *turn) {
     uint32_t scale = turn->rotation == 0 ? float_bits(turn->scale_x) : 0;
@@ -62,7 +62,7 @@ static inline Bounds picture_rectangle(const Image *image, const Shape *shape) {
     return shape_place(shape, size, image->pivot);
 }
 
-// For template_cache_draw, when the picture is not the known one.
+// For template_cache_draw, when the picture is not the cached one.
 bool template_cache_miss(CachedTemplate *cached, const DrawContext *ctx, const Picture *picture,
                          const Style *style, Point at, const Turn *turn);
 

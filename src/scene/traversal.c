@@ -47,7 +47,7 @@ static void search_static_index(Scene *scene, const StaticIndex *index, Bounds i
         grid_find(&index->grid, affine_bounds(&from_frame, in_frame), &scene->traversal.found);
 }
 
-// The awake objects, and the static ones near a part of the frame.
+// The dynamic objects, and the static ones near a part of the frame.
 static void find_active(Scene *scene, Bounds in_frame) {
     Traversal *traversal = &scene->traversal;
     const double snapping = 2;
@@ -55,12 +55,12 @@ static void find_active(Scene *scene, Bounds in_frame) {
     traversal->found.count = 0;
     for (size_t i = 0; i < scene->static_indexes.count; i++)
         search_static_index(scene, &scene->static_indexes.items[i], in_frame);
-    traversal->active = traversal->found.count ? &traversal->merged : &scene->awake;
+    traversal->active = traversal->found.count ? &traversal->merged : &scene->dynamic;
     if (traversal->found.count == 0)
         return;
 
     sort_by_serial(scene, &traversal->found);
-    const Ids *a = &scene->awake, *b = &traversal->found;
+    const Ids *a = &scene->dynamic, *b = &traversal->found;
     array_resize(&traversal->merged, a->count + b->count);
     for (size_t i = 0, j = 0; i + j < traversal->merged.count;) {
         bool from_a = j == b->count || (i < a->count && scene_serial(scene, a->items[i]) <
@@ -70,9 +70,9 @@ static void find_active(Scene *scene, Bounds in_frame) {
     }
 }
 
-// Sets apart the children that sort with their parents, and lines up each parent's by `order`, then
+// Sets apart the children that sort with their parents, and orders each parent's by `order`, then
 // by spawn. Returns the other objects, whose parents it places.
-static const Ids *line_up(Scene *scene) {
+static const Ids *sort_children(Scene *scene) {
     Traversal *traversal = &scene->traversal;
     const Ids *active = traversal->active;
     if (scene->child_count == 0)
@@ -160,7 +160,11 @@ static void show(Scene *scene, Slot slot, const Placement *placement, const Affi
     }
 }
 
-static void show_clipped(Scene *scene, Slot slot, const Placement *placement, const Affine *view) {
+static void visit_itself(Scene *scene, Slot slot, const Placement *placement, const Affine *view) {
+    if (!placement->clipped) {
+        show(scene, slot, placement, view);
+        return;
+    }
     Traversal *traversal = &scene->traversal;
     Bounds clip = clip_of(scene, slot, placement);
     Rect outer = traversal->ctx.clip;
@@ -169,13 +173,6 @@ static void show_clipped(Scene *scene, Slot slot, const Placement *placement, co
                              : bounds_hold(clip, traversal->probe))
         show(scene, slot, placement, view);
     traversal->ctx.clip = outer;
-}
-
-static void visit_itself(Scene *scene, Slot slot, const Placement *placement, const Affine *view) {
-    if (placement->clipped)
-        show_clipped(scene, slot, placement, view);
-    else
-        show(scene, slot, placement, view);
 }
 
 static Placement place(Scene *scene, Slot slot, const Placement *parent) {
@@ -195,20 +192,20 @@ static void visit_other(void *context, size_t item) {
     Scene *scene = range->scene;
     Slot slot = range->slots->items[range->first + item];
     const Node *node = &scene->nodes.items[slot];
-    RangeState *state = &range->state;
-    if (!range->siblings && !range_state_suits(state, node))
-        range_state_update(state, scene, node);
-    if (state->left_out)
+    Inherited *inherited = &range->inherited;
+    if (!range->siblings && !inherited_suits(inherited, node))
+        inherited_update(inherited, scene, node);
+    if (inherited->left_out)
         return;
-    Placement placement = place(scene, slot, &state->parent);
+    Placement placement = place(scene, slot, &inherited->parent);
     if (!range->siblings) {
         DrawContext *ctx = &scene->traversal.ctx;
-        range_state_sort(ctx, state);
+        inherited_sort(ctx, inherited);
         ctx->key.words[KEY_ORDER] = sort_key_of_number(node->order);
         if (ctx->sort == SORT_Y)
             ctx->key.words[KEY_GROUP] = y_key(placement.to_world.origin.y);
     }
-    visit(scene, slot, &placement, &state->view);
+    visit(scene, slot, &placement, &inherited->view);
 }
 
 static void visit_range(NodeRange *range, size_t count) {
@@ -241,28 +238,23 @@ static void visit(Scene *scene, Slot slot, const Placement *placement, const Aff
 }
 
 static void traverse(Scene *scene, Point frame_scale, Bounds in_frame) {
-    scene_settle(scene);
+    scene_update_indexes(scene);
     scene->traversal.number++;
     scene->traversal.families.count = 0;
     scene->traversal.frame_scale = frame_scale;
     layers_begin_traversal(scene);
     find_active(scene, in_frame);
     draw_lists_reset(scene->draw_lists);
-    NodeRange range = {.scene = scene, .slots = line_up(scene)};
-    range_state_update(&range.state, scene, &NEW_NODE);
+    NodeRange range = {.scene = scene, .slots = sort_children(scene)};
+    inherited_update(&range.inherited, scene, &NEW_NODE);
     visit_range(&range, range.slots->count);
 }
 
 void scene_draw(Scene *scene, Queue *queue, Size frame, double between, DrawCallback *callback,
                 void *context) {
     Traversal *traversal = &scene->traversal;
-    DrawContext on_top = {.queue = queue,
-                          .images = scene->images,
-                          .images_version = images_version(scene->images),
-                          .key = {{[KEY_LAYER] = UINT64_MAX}},
-                          .clip = {0, 0, frame.width, frame.height},
-                          .alpha = 1,
-                          .pixel_art = scene->pixel_art};
+    DrawContext on_top = scene_root_context(scene, queue, frame);
+    on_top.key.words[KEY_LAYER] = UINT64_MAX;
     traversal->ctx = on_top;
     traversal->between = between;
     traversal->callback = callback;

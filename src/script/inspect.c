@@ -1,6 +1,5 @@
 #include "script/inspect.h"
 
-#include "scene/inspect.h"
 #include "script/bodies.h"
 
 size_t script_object_count(const Script *script) {

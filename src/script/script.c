@@ -265,9 +265,9 @@ bool script_draw(Script *script, Queue *queue, Size frame, double between, doubl
     lua_pushinteger(L, frame.height);
     lua_pushnumber(L, between);
     age_caches(script);
-    images_begin_frame(script->images);
+    targets_begin_frame(script->setup.targets);
     bool ok = script_call(script, 4, ALLOW_CALLBACK, error);
-    images_end_frame(script->images);
+    targets_end_frame(script->setup.targets);
     scene_end_frame(host->scene);
     return ok;
 }

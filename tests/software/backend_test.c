@@ -102,13 +102,13 @@ static const AtlasImage *add_noise(Atlas *atlas, Random *random, Size size, int 
     return image;
 }
 
-static void push_image(Queue *queue, const AtlasImage *image, Point at, Point scale) {
+static void push_image(Queue *queue, Size size, const AtlasImage *image, Point at, Point scale) {
     Region region = {image, {0, 0, image->rect.width, image->rect.height}, 0, 0};
     Quad quad = {&region,
                  affine_make(at, 0, scale.x, scale.y),
                  {region.rect.width, region.rect.height},
                  PAINT_PLAIN};
-    queue_push(queue, &(SortKey){{0}}, &quad);
+    queue_push(queue, &(SortKey){{0}}, &quad, (Rect){0, 0, size.width, size.height});
 }
 
 // Hiding has much to gain, but runs out of room before it is through the veils.
@@ -121,7 +121,8 @@ TEST(many_veils_over_a_deep_stack) {
     const AtlasImage *wall = add_noise(atlas, &random, (Size){90, 90}, 255);
     queue_begin(queue, (Size){64, 64}, 0x204080, false);
     for (int i = 0; i < 600; i++)
-        push_image(queue, i < 550 ? wall : veil, (Point){-(i % 23), -(i % 19)}, (Point){1, 1});
+        push_image(queue, (Size){64, 64}, i < 550 ? wall : veil, (Point){-(i % 23), -(i % 19)},
+                   (Point){1, 1});
     panel_check(&panel, atlas, queue_end(queue));
     queue_destroy(queue);
     atlas_destroy(atlas);
@@ -137,7 +138,7 @@ TEST(sprites_over_many_tiles_keep_their_place_among_small_ones) {
     queue_begin(queue, (Size){FRAME_MAX_SIZE, 3}, 0, false);
     for (int i = 0; i < 300; i++) {
         Point at = {random_real(&random, -500, FRAME_MAX_SIZE), -1};
-        push_image(queue, image, at, (Point){i % 3 ? 12 : 200, 1});
+        push_image(queue, (Size){FRAME_MAX_SIZE, 3}, image, at, (Point){i % 3 ? 12 : 200, 1});
     }
     panel_check(&panel, atlas, queue_end(queue));
     queue_destroy(queue);
@@ -151,7 +152,8 @@ static void check_images(Panel *panel, Atlas *atlas, const AtlasImage *back,
     Queue *queue = queue_create();
     queue_begin(queue, (Size){70, 30}, 0, false);
     for (int i = 0; i < 30; i++)
-        push_image(queue, i % 2 ? front : back, (Point){i % 7, i % 5}, (Point){1, 1});
+        push_image(queue, (Size){70, 30}, i % 2 ? front : back, (Point){i % 7, i % 5},
+                   (Point){1, 1});
     panel_check(panel, atlas, queue_end(queue));
     queue_destroy(queue);
 }

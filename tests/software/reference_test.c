@@ -166,7 +166,7 @@ static void check_edge(Random *random, double scale, double rotation, Paint pain
     place.origin = affine_apply(&place, (Point){-TEXELS / 2.0 + paint.grow, -TEXELS / 2.0});
     Sprite sprite;
     assert_true(quad_to_sprite(&(Quad){&region, place, {TEXELS, TEXELS}, paint},
-                               &(Target){{0, 0, SIDE, SIDE}, false}, &sprite));
+                               (Rect){0, 0, SIDE, SIDE}, false, &sprite));
     reference_draw(&(Pixels){pixels, SIDE, SIDE, SIDE}, &sprite,
                    &(Pixels){texels, TEXELS, TEXELS, TEXELS});
     for (int y = SIDE / 2 - 3; y < SIDE / 2 + 3; y++) {
@@ -199,7 +199,7 @@ TEST(the_ends_of_a_distance_field_stay_clear_and_solid) {
         Quad quad = {&region, AFFINE_IDENTITY, {1, 1}, PAINT_PLAIN};
         quad.paint.grow = (float)random_real(&random, -9, 9);
         Sprite sprite;
-        assert_true(quad_to_sprite(&quad, &(Target){one, false}, &sprite));
+        assert_true(quad_to_sprite(&quad, one, false, &sprite));
         assert_int_equal(draw_texel(0xff000000, sprite, 0), 0);
         assert_int_equal(draw_texel(0x00ffffff, sprite, 0), 0xffffffff);
     }

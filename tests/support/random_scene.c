@@ -131,7 +131,7 @@ const Pass *random_scene_pass(RandomScene *scene, Size size, int quads, bool opa
     for (int i = 0; i < quads; i++) {
         Region region;
         Quad quad = random_scene_quad(scene, size, opaque, &region);
-        queue_push(scene->queue, &(SortKey){{0}}, &quad);
+        queue_push(scene->queue, &(SortKey){{0}}, &quad, (Rect){0, 0, size.width, size.height});
     }
     return queue_end(scene->queue);
 }

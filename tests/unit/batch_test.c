@@ -36,13 +36,13 @@ TEST(random_frames_keep_their_picture) {
     static Sprite sprites[600];
     RandomScene scene = random_scene_create(1, false);
     Batcher *batcher = batcher_create();
-    const Target target = {{0, 0, SIZE.width, SIZE.height}, false};
+    const Rect clip = {0, 0, SIZE.width, SIZE.height};
     for (int round = 0; round < 30; round++) {
         size_t count = 0, wanted = random_int(&scene.random, 1, COUNT_OF(sprites));
         while (count < wanted) {
             Region region;
             Quad quad = random_scene_quad(&scene, SIZE, false, &region);
-            count += quad_to_sprite(&quad, &target, &sprites[count]);
+            count += quad_to_sprite(&quad, clip, false, &sprites[count]);
         }
         assert_grouping_is_unseen(batcher, scene.atlas,
                                   (Pass){SIZE, .sprites = sprites, .sprite_count = count});
@@ -62,7 +62,7 @@ static size_t batches_for_squares(int step_px) {
         Quad quad = {&region, affine_make((Point){x, y}, 0, 10, 10), {1, 1}, PAINT_PLAIN};
         quad.paint.effects.blend = i % 2 ? BLEND_MULTIPLY : BLEND_ALPHA;
         assert_true(
-            quad_to_sprite(&quad, &(Target){{0, 0, SIZE.width, SIZE.height}, false}, &sprites[i]));
+            quad_to_sprite(&quad, (Rect){0, 0, SIZE.width, SIZE.height}, false, &sprites[i]));
     }
     Batcher *batcher = batcher_create();
     size_t count = assert_grouping_is_unseen(

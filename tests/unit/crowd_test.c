@@ -131,19 +131,19 @@ static void draw_callback(void *context, Slot slot) {
 
 static const Pass *draw(Rig *rig, double between, bool pixel_art) {
     queue_begin(rig->queue, VIEW, 0, pixel_art);
-    images_begin_frame(rig->images);
+    targets_begin_frame(rig->targets);
     if (!rig->jump || !setjmp(*rig->jump))
         scene_draw(rig->scene, rig->queue, VIEW, between, draw_callback, rig);
     scene_end_frame(rig->scene);
-    images_end_frame(rig->images);
+    targets_end_frame(rig->targets);
     return queue_end(rig->queue);
 }
 
-static void assert_same_sprites(const Pass *frame, const Pass *expected) {
+static void assert_same_sprites(const Pass *pass, const Pass *expected) {
     assert_true(expected->sprite_count > OBJECTS / 10);
-    assert_int_equal(frame->sprite_count, expected->sprite_count);
-    assert_int_equal(frame->batch_count, expected->batch_count);
-    assert_true(!memcmp(frame->sprites, expected->sprites, frame->sprite_count * sizeof(Sprite)));
+    assert_int_equal(pass->sprite_count, expected->sprite_count);
+    assert_int_equal(pass->batch_count, expected->batch_count);
+    assert_true(!memcmp(pass->sprites, expected->sprites, pass->sprite_count * sizeof(Sprite)));
 }
 
 static void compare(uint64_t seed, bool pixel_art, bool abandons) {

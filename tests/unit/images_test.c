@@ -1,4 +1,5 @@
 // What images and mipmaps cost in the atlas, which no picture shows.
+#include "gfx/image/subimage.h"
 #include "gfx/shape/shapes.h"
 #include "support/check.h"
 #include "support/extras.h"
@@ -39,12 +40,12 @@ static int draw_frame(Rig *rig, ImageId id, double x, double scale) {
     Images *images = rig->ctx.images;
     images_age(images);
     queue_begin(rig->ctx.queue, (Size){100, 100}, 0, false);
-    images_begin_frame(images);
+    targets_begin_frame(rig->targets);
     Affine place = affine_make((Point){x, 0}, 0, scale, scale);
     gfx_image(&rig->ctx, &images_table(images)[id], &place, PAINT_PLAIN);
-    images_end_frame(images);
-    const Pass *frame = queue_end(rig->ctx.queue);
-    return frame->sprite_count ? frame->sprites[0].region_width : 0;
+    targets_end_frame(rig->targets);
+    const Pass *pass = queue_end(rig->ctx.queue);
+    return pass->sprite_count ? pass->sprites[0].region_width : 0;
 }
 
 TEST(a_mipmap_is_built_once_and_only_for_a_small_sprite_in_view) {
@@ -73,7 +74,8 @@ TEST(a_level_has_about_one_texel_for_a_pixel) {
 TEST(the_mipmaps_of_regions_that_come_and_go_do_not_pile_up) {
     Rig rig = rig_create();
     for (int i = 0; i < 1900; i++) {
-        ImageId part = images_cut(rig.ctx.images, rig.image, (Rect){i % 100, i / 100, 300, 300});
+        ImageId part =
+            subimage_create(rig.ctx.images, rig.image, (Rect){i % 100, i / 100, 300, 300});
         draw_frame(&rig, part, 0, 0.5);
         images_release(rig.ctx.images, part);
     }
@@ -85,7 +87,7 @@ TEST(an_image_can_be_read_while_others_are_added) {
     Rig rig = rig_create();
     const Image *image = &images_table(rig.ctx.images)[rig.image];
     for (int i = 0; i < 5000; i++)
-        images_cut(rig.ctx.images, rig.image, (Rect){0, 0, 1, 1});
+        subimage_create(rig.ctx.images, rig.image, (Rect){0, 0, 1, 1});
     assert_int_equal(image->size.width, SIDE);
     rig_destroy(&rig);
 }

@@ -32,7 +32,7 @@ static Sprite sprite_of(Placing placing) {
         affine_make(placing.origin, placing.rotation, placing.scale_x, placing.scale_y);
     Quad quad = {&REGION, to_frame, {TEXELS, TEXELS}, PAINT_PLAIN};
     Sprite sprite;
-    bool shows = quad_to_sprite(&quad, &(Target){{0, 0, SIDE_PX, SIDE_PX}, false}, &sprite);
+    bool shows = quad_to_sprite(&quad, (Rect){0, 0, SIDE_PX, SIDE_PX}, false, &sprite);
     return shows ? sprite : (Sprite){0};
 }
 

@@ -59,7 +59,8 @@ TEST(there_may_be_more_sprites_than_depths) {
     const AtlasImage *image = add_noise(atlas, 7, 1, 1);
     queue_begin(queue, SIZE, 0, false);
     for (int n = 0; n < 3 * MAX_OCCLUDERS; n++)
-        push_part(queue, image, (Rect){n % 7, 0, 1, 1}, n / 3 % SIZE.width, n / 3 / SIZE.width);
+        push_part(queue, SIZE, image, (Rect){n % 7, 0, 1, 1}, n / 3 % SIZE.width,
+                  n / 3 / SIZE.width);
     assert_exact(backend, atlas, queue_end(queue));
     assert_int_equal(backend->extra_draw_calls, 1);
     queue_destroy(queue);
@@ -75,7 +76,7 @@ static bool chooses_depth(Backend *backend, int layers, uint32_t texel) {
     Quad quad = {&region, affine_make((Point){0, 0}, 0, SIDE, SIDE), {1, 1}, PAINT_PLAIN};
     queue_begin(queue, (Size){SIDE, SIDE}, 0, false);
     for (int i = 0; i < layers; i++)
-        queue_push(queue, &(SortKey){{0}}, &quad);
+        queue_push(queue, &(SortKey){{0}}, &quad, (Rect){0, 0, SIDE, SIDE});
     Pixels picture = rig_render(backend, atlas, queue_end(queue));
     pixels_destroy(&picture);
     backend->drop_texture(backend, region.image->texture);

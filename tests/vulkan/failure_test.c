@@ -159,7 +159,7 @@ static bool live_a_life(GpuIntercept *intercept, Error *error) {
     Queue *queue = queue_create();
     Pixels picture = pixels_create(8, 8);
     queue_begin(queue, (Size){8, 8}, 0, false);
-    push_part(queue, add_noise(atlas, 4, 4, 1), (Rect){0, 0, 4, 4}, 0, 0);
+    push_part(queue, (Size){8, 8}, add_noise(atlas, 4, 4, 1), (Rect){0, 0, 4, 4}, 0, 0);
     Backend *backend = rig_try_backend(NULL, intercept, false, error);
     bool fine = backend && atlas_flush(atlas, backend, error) &&
                 backend->render(backend, &(Frame){queue_end(queue), 1}, error) &&

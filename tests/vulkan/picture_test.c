@@ -111,8 +111,8 @@ TEST(each_feature_alone_is_exact) {
             cases[i].flags & SPRITE_REPEAT ? (Point){35, 30} : (Point){13, 11},
             (Paint){cases[i].color, 1, {.flash = cases[i].flash, .flash_color = 0x2080f0}, 0}};
         queue_begin(queue, SIZE, 0x123456, false);
-        push_part(queue, image, (Rect){0, 0, 20, 20}, 5, 5);
-        queue_push(queue, &(SortKey){{0}}, &quad);
+        push_part(queue, SIZE, image, (Rect){0, 0, 20, 20}, 5, 5);
+        queue_push(queue, &(SortKey){{0}}, &quad, (Rect){0, 0, SIZE.width, SIZE.height});
         assert_exact(backend, atlas, queue_end(queue));
     }
     queue_destroy(queue);
@@ -130,7 +130,7 @@ TEST(distance_fields_are_exact) {
         region.flags |= SPRITE_DISTANCE;
         region.distance_range = (float)(1 + i % 16);
         queue_begin(scene.queue, SIZE, 0, false);
-        queue_push(scene.queue, &(SortKey){{0}}, &quad);
+        queue_push(scene.queue, &(SortKey){{0}}, &quad, (Rect){0, 0, SIZE.width, SIZE.height});
         assert_exact(backend, scene.atlas, queue_end(scene.queue));
     }
     random_scene_destroy(&scene);
@@ -158,12 +158,12 @@ TEST(slanted_sprites_cover_exactly_their_pixels) {
     Random random = {5};
     for (int round = 0; round < 20; round++) {
         Size size = round % 2 ? (Size){4000, 40} : (Size){400, 300};
-        Target target = {{round, round / 2, size.width - 3 * round, size.height - round}, false};
+        Rect clip = {round, round / 2, size.width - 3 * round, size.height - round};
         Sprite sprites[COUNT];
         Batch batch = {.material.texture = region.image->texture};
         while (batch.count < COUNT) {
             Quad quad = {&region, awkward_placement(&random, size), {8, 8}, PAINT_PLAIN};
-            batch.count += quad_to_sprite(&quad, &target, &sprites[batch.count]);
+            batch.count += quad_to_sprite(&quad, clip, false, &sprites[batch.count]);
         }
         assert_exact(backend, atlas,
                      &(Pass){size, 0xff000000, sprites, COUNT, &batch, .batch_count = 1});
@@ -181,7 +181,7 @@ TEST(buffers_grow_to_200000_sprites) {
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
         queue_begin(queue, (Size){500, 400}, 0, false);
         for (int n = 0; n < counts[i]; n++)
-            push_part(queue, image, (Rect){n % 7, 0, 1, 1}, n % 500, n / 500);
+            push_part(queue, (Size){500, 400}, image, (Rect){n % 7, 0, 1, 1}, n % 500, n / 500);
         const Pass *pass = queue_end(queue);
         assert_int_equal(pass->sprite_count, counts[i]);
         assert_exact(backend, atlas, pass);

@@ -75,9 +75,9 @@ const AtlasImage *add_noise(Atlas *atlas, int width, int height, uint64_t seed) 
     return image;
 }
 
-void push_part(Queue *queue, const AtlasImage *image, Rect part, int x, int y) {
+void push_part(Queue *queue, Size size, const AtlasImage *image, Rect part, int x, int y) {
     Region region = {image, part, 0, 0};
     Quad quad = {
         &region, affine_make((Point){x, y}, 0, 1, 1), {part.width, part.height}, PAINT_PLAIN};
-    queue_push(queue, &(SortKey){{0}}, &quad);
+    queue_push(queue, &(SortKey){{0}}, &quad, (Rect){0, 0, size.width, size.height});
 }

@@ -46,4 +46,4 @@ void assert_exact(Backend *backend, Atlas *atlas, const Pass *pass);
 void fill_with_noise(const Pixels *pixels, uint64_t seed);
 const AtlasImage *add_noise(Atlas *atlas, int width, int height, uint64_t seed);
 // Queues `part` of the image at its own size.
-void push_part(Queue *queue, const AtlasImage *image, Rect part, int x, int y);
+void push_part(Queue *queue, Size size, const AtlasImage *image, Rect part, int x, int y);

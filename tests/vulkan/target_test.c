@@ -54,19 +54,20 @@ static int left_of(int index) {
 }
 
 // Texels are opaque or empty, so that the device has nothing to round.
-static void push_from(World *world, Queue *queue, int source, int left, Random *random) {
+static void push_from(World *world, Queue *queue, Size size, int source, int left, Random *random) {
     const AtlasImage *image = world->noise;
     if (source < TARGETS) {
         target_show(world->list[source], false);
         image = target_image(world->list[source]);
     }
     int x = random_int(random, -6, 12), y = random_int(random, -6, 12);
-    push_part(queue, image, (Rect){left_of(source), 0, 18, 18}, left + x, y);
+    push_part(queue, size, image, (Rect){left_of(source), 0, 18, 18}, left + x, y);
 }
 
 static void draw_into(World *world, int index, int source, Random *random) {
     Queue *queue = target_begin_pass(world->list[index], false);
-    push_from(world, queue, source, left_of(index), random);
+    Rect rect = target_image(world->list[index])->rect;
+    push_from(world, queue, (Size){rect.width, rect.height}, source, left_of(index), random);
     target_end_pass(world->list[index]);
 }
 
@@ -88,7 +89,7 @@ static void act(World *world, Random *random) {
     } else if (choice == 30) { // makes the atlas move what is left
         atlas_remove(world->atlas, atlas_reserve(world->atlas, (Size){300, 300}));
     } else if (targets_in_frame(world->targets)) {
-        push_from(world, world->screen, index, 3 * SIDE, random);
+        push_from(world, world->screen, (Size){4 * SIDE, SIDE}, index, 3 * SIDE, random);
     }
 }
 
@@ -100,7 +101,7 @@ static void begin_frame(World *world) {
 
 static const Pass *end_frame(World *world, Random *random) {
     for (int i = 0; i < TARGETS; i++)
-        push_from(world, world->screen, i, i * SIDE, random);
+        push_from(world, world->screen, (Size){4 * SIDE, SIDE}, i, i * SIDE, random);
     targets_end_frame(world->targets);
     return queue_end(world->screen);
 }

@@ -117,7 +117,7 @@ static void assert_holds(Backend *backend, const Texture *texture, Rect part) {
     Quad quad = {
         &region, affine_make((Point){0, 0}, 0, 2, 2), {part.width, part.height}, PAINT_PLAIN};
     Sprite sprite;
-    assert_true(quad_to_sprite(&quad, &(Target){{0, 0, size.width, size.height}, false}, &sprite));
+    assert_true(quad_to_sprite(&quad, (Rect){0, 0, size.width, size.height}, false, &sprite));
     Pass pass = {
         size, 0xff000000, &sprite, 1, &(Batch){0, 1, {.texture = texture->id}}, .batch_count = 1};
     assert_works(backend->render(backend, &(Frame){&pass, 1}, &error));
@@ -163,7 +163,7 @@ TEST(the_atlas_grows_past_a_page) {
         images[count - 1] = add_noise(atlas, 1100, 1100, count);
         queue_begin(queue, (Size){150, 50}, 0, false);
         for (int i = 0; i < count; i++)
-            push_part(queue, images[i], (Rect){1050, 1050, 50, 50}, i * 50, 0);
+            push_part(queue, (Size){150, 50}, images[i], (Rect){1050, 1050, 50, 50}, i * 50, 0);
         const Pass *pass = queue_end(queue);
         assert_int_equal(pages_with_images(atlas), count);
         assert_int_equal(pass->batch_count, 1);

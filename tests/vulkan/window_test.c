@@ -432,7 +432,8 @@ TEST(textures_are_replaced_while_frames_are_in_flight) {
         image = add_noise(atlas, PAGE_SIZE_PX + 100, 20 + i, i);
         assert_in_range(image->texture, 2, 3);
         queue_begin(stage.scene.queue, window_size_px(stage.window), 0x336699, false);
-        push_part(stage.scene.queue, image, (Rect){PAGE_SIZE_PX - 100, 0, 200, 20}, i, i);
+        push_part(stage.scene.queue, window_size_px(stage.window), image,
+                  (Rect){PAGE_SIZE_PX - 100, 0, 200, 20}, i, i);
         pass = queue_end(stage.scene.queue);
         assert_works(atlas_flush(atlas, stage.backend, &error));
         assert_works(

@@ -6,7 +6,7 @@ local schema = require "schema"
 local draw_options = {}
 
 ---The host's slot for something that is drawn once.
-draw_options.SCRATCH = 0
+draw_options.IMMEDIATE = 0
 
 function draw_options.fail_outside_drawing()
   check.fail("moth.gfx works only inside moth.draw, canvas:draw or the draw method of an object")

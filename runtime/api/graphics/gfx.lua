@@ -7,9 +7,9 @@ local draw_options = require "draw_options"
 local shapes = require "shapes"
 
 local self, ids, number = host.self, images.ids, check.number
-local place, draw_image, draw_scratch = host.place, host.draw_image, host.draw_scratch
+local place, draw_image, draw_immediate = host.place, host.draw_image, host.draw_immediate
 local check_look = draw_options.checker("moth.gfx.sprite", "")
-local SCRATCH = draw_options.SCRATCH
+local IMMEDIATE = draw_options.IMMEDIATE
 
 ---Draws by hand, inside `moth.draw`, `canvas:draw` or an object's `draw`.
 ---@class moth.gfx
@@ -29,11 +29,11 @@ function gfx.sprite(image, x, y, look)
     drawn = draw_image(self, id, x, y)
   else
     check_look(look)
-    place(self, SCRATCH, x, y)
-    fields.turn(look, SCRATCH)
-    fields.paint(look, SCRATCH)
-    fields.shape_with(look, SCRATCH, id)
-    drawn = draw_scratch(self)
+    place(self, IMMEDIATE, x, y)
+    fields.turn(look, IMMEDIATE)
+    fields.paint(look, IMMEDIATE)
+    fields.shape_with(look, IMMEDIATE, id)
+    drawn = draw_immediate(self)
   end
   if not drawn then
     draw_options.fail_outside_drawing()

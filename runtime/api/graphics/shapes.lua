@@ -39,7 +39,7 @@ local shapes = {}
 ---`{x1, y1, x2, y2, ...}`, or a list of `{x, y}` or of `{ x =, y = }`.
 ---@alias moth.Points number[]|table[]
 
-local SCRATCH, FILLED, MOST_POINTS = draw_options.SCRATCH, math.huge, 16384
+local IMMEDIATE, FILLED, MOST_POINTS = draw_options.IMMEDIATE, math.huge, 16384
 local JOIN, CAP = schema.JOIN, schema.CAP
 local RECT, CIRCLE = draw_options.known "outline radius origin_x origin_y", draw_options.known "outline"
 local LINE, POLYGON = draw_options.known "x y width join cap", draw_options.known "x y outline join"
@@ -48,9 +48,9 @@ local LINE, POLYGON = draw_options.known "x y width join cap", draw_options.know
 ---@param y number
 ---@param look table
 local function begin(x, y, look)
-  place(self, SCRATCH, x, y)
-  fields.turn(look, SCRATCH)
-  fields.paint(look, SCRATCH)
+  place(self, IMMEDIATE, x, y)
+  fields.turn(look, IMMEDIATE)
+  fields.paint(look, IMMEDIATE)
   if not begin_shape(self) then
     draw_options.fail_outside_drawing()
   end

@@ -14,7 +14,7 @@ local check_look = draw_options.checker("moth.gfx.text", "font align direction l
 
 local text = {}
 
-local SCRATCH, NO_IMAGE, OUTSIDE_FRAME = draw_options.SCRATCH, 0, schema.STAGE.none
+local IMMEDIATE, NO_IMAGE, OUTSIDE_FRAME = draw_options.IMMEDIATE, 0, schema.STAGE.none
 local ALIGNS, START = schema.ALIGN, schema.ALIGN_START
 
 ---@param source table
@@ -85,10 +85,10 @@ function text.draw(value, x, y, look)
   if look ~= nil then
     check_look(look)
     font, align = read_style(look)
-    place(self, SCRATCH, x, y)
-    fields.turn(look, SCRATCH)
-    fields.paint(look, SCRATCH)
-    fields.shape_with(look, SCRATCH, NO_IMAGE)
+    place(self, IMMEDIATE, x, y)
+    fields.turn(look, IMMEDIATE)
+    fields.paint(look, IMMEDIATE)
+    fields.shape_with(look, IMMEDIATE, NO_IMAGE)
   end
   local prepared, fault = prepare(value)
   if not prepared then

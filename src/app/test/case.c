@@ -1,8 +1,6 @@
 #include "app/test/case.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "app/test/golden.h"
@@ -62,10 +60,7 @@ void test_cases_free(TestCases *cases) {
 
 void test_case_fail(TestCase *test, const char *format, ...) {
     char paragraph[2 * sizeof(Error)];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(paragraph, sizeof paragraph, format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(paragraph, format);
     text_format(&test->failure, "%s%s", test->failure.count ? "\n" : "", paragraph);
 }
 

@@ -58,11 +58,11 @@ static bool count(void *context, Error *error) {
 static const Pixels *picture(void *context, double between, Error *error) {
     Worker *worker = context;
     Game *game = worker->game;
-    const Pass *frame = build_frame(game, between, error);
-    if (!frame)
+    const Pass *pass = build_frame(game, between, error);
+    if (!pass)
         return NULL;
-    const void *sprites = frame->sprite_count ? (const void *)frame->sprites : "";
-    size_t size = frame->sprite_count * sizeof(Sprite);
+    const void *sprites = pass->sprite_count ? (const void *)pass->sprites : "";
+    size_t size = pass->sprite_count * sizeof(Sprite);
     if (worker->picture.data && worker->atlas_version == atlas_version(game->atlas) &&
         worker->sprites.count == size && memcmp(worker->sprites.items, sprites, size) == 0)
         return &worker->picture;
@@ -70,9 +70,9 @@ static const Pixels *picture(void *context, double between, Error *error) {
     if (!game->backend && !(game->backend = backends_open(worker->backend, NULL, NULL, error)))
         return NULL;
     pixels_destroy(&worker->picture);
-    if (!game_render(game, frame, false, error))
+    if (!game_render(game, pass, false, error))
         return NULL;
-    worker->picture = pixels_create(frame->size.width, frame->size.height);
+    worker->picture = pixels_create(pass->size.width, pass->size.height);
     worker->atlas_version = atlas_version(game->atlas);
     text_clear(&worker->sprites);
     text_append(&worker->sprites, sprites, size);

@@ -217,11 +217,9 @@ static bool read_elements(BmfontReader *reader, const char *path, const XmlEleme
 }
 
 static bool read_xml(BmfontReader *reader, const char *path, const Text *file) {
-    Xml xml;
-    if (!xml_parse(&xml, path, text_string(file), file->count, reader->error))
-        return false;
-    bool ok = read_elements(reader, path, xml.root);
-    xml_free(&xml);
+    XmlElement *root = xml_parse(path, text_string(file), file->count, reader->error);
+    bool ok = root && read_elements(reader, path, root);
+    xml_free(root);
     return ok;
 }
 

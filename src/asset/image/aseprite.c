@@ -31,10 +31,6 @@ static const char *read_name(AsepriteParser *parser, ByteReader *chunk) {
     return *array_push(&parser->sprite->sheet.names) = name;
 }
 
-static void skip_name(ByteReader *chunk) {
-    read_bytes(chunk, read_u16(chunk));
-}
-
 static Size read_size(ByteReader *chunk) {
     int width = read_u16(chunk);
     return (Size){width, read_u16(chunk)};
@@ -73,7 +69,7 @@ static void read_palette(AsepriteParser *parser, ByteReader *chunk) {
         uint32_t rgb = read_rgb(chunk);
         set_color(parser, index, (uint32_t)read_u8(chunk) << 24 | rgb);
         if (has_name)
-            skip_name(chunk);
+            read_bytes(chunk, read_u16(chunk)); // its name
     }
     parser->has_new_palette = true;
 }
@@ -134,7 +130,7 @@ static bool read_tileset(AsepriteParser *parser, ByteReader *chunk) {
     AsepriteTileset tileset = {
         read_size(chunk), count, flags & ZERO_IS_EMPTY, {.compressed = true}};
     read_bytes(chunk, 16);
-    skip_name(chunk);
+    read_bytes(chunk, read_u16(chunk)); // its name
     if (!(flags & EMBEDDED))
         return true;
     if (!tileset.tile.width || !tileset.tile.height)
@@ -267,23 +263,19 @@ static bool read_chunk(AsepriteParser *parser, ByteReader *chunk) {
     size_t key_count = parser->keys_awaiting_data;
     parser->keys_awaiting_data = 0;
     int type = read_u16(chunk);
-    if (type == CHUNK_LAYER)
-        return read_layer(parser, chunk);
-    if (type == CHUNK_CEL)
-        return read_cel(parser, chunk);
-    if (type == CHUNK_TILESET)
-        return read_tileset(parser, chunk);
-    if (type == CHUNK_PALETTE)
-        read_palette(parser, chunk);
-    else if (type == CHUNK_TAGS)
-        read_tags(parser, chunk);
-    else if (type == CHUNK_SLICE)
-        read_slice(parser, chunk);
-    else if (type == CHUNK_USER_DATA)
-        read_user_data(parser, chunk, key_count);
-    else if ((type == CHUNK_OLD_PALETTE || type == CHUNK_SIX_BIT_PALETTE) &&
-             !parser->has_new_palette)
-        read_old_palette(parser, chunk, type == CHUNK_SIX_BIT_PALETTE);
+    switch (type) {
+    case CHUNK_LAYER: return read_layer(parser, chunk);
+    case CHUNK_CEL: return read_cel(parser, chunk);
+    case CHUNK_TILESET: return read_tileset(parser, chunk);
+    case CHUNK_PALETTE: read_palette(parser, chunk); break;
+    case CHUNK_TAGS: read_tags(parser, chunk); break;
+    case CHUNK_SLICE: read_slice(parser, chunk); break;
+    case CHUNK_USER_DATA: read_user_data(parser, chunk, key_count); break;
+    default:
+        if ((type == CHUNK_OLD_PALETTE || type == CHUNK_SIX_BIT_PALETTE) &&
+            !parser->has_new_palette)
+            read_old_palette(parser, chunk, type == CHUNK_SIX_BIT_PALETTE);
+    }
     return true;
 }
 

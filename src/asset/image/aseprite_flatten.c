@@ -168,9 +168,7 @@ static bool draw_frame(Flattener *flattener, const Pixels *canvas) {
     const Aseprite *sprite = flattener->sprite;
     const AsepriteLayer *bottom = sprite->layers.items;
     if (sprite->pixel_bytes == 1 && sprite->layers.count && bottom->is_background && bottom->shown)
-        for (int y = 0; y < canvas->height; y++)
-            for (int x = 0; x < canvas->width; x++)
-                pixels_row(canvas, y)[x] = flattener->palette[sprite->transparent_index];
+        pixels_fill(canvas, flattener->palette[sprite->transparent_index]);
     return draw_layers(flattener, 0, 0, canvas);
 }
 

@@ -107,8 +107,7 @@ static void decode_rows(Bmp *bmp, const Pixels *pixels) {
 // Pixels that the runs skip take the palette's first colour. A file may stop after its last pixel.
 static void decode_runs(Bmp *bmp, const Pixels *pixels) {
     enum { END_OF_LINE, END_OF_PICTURE, MOVE };
-    for (size_t i = 0; i < (size_t)pixels->width * pixels->height; i++)
-        pixels->data[i] = bmp->palette[0];
+    pixels_fill(pixels, bmp->palette[0]);
     ByteReader *runs = &bmp->data;
     for (int x = 0, y = 0; y < pixels->height - (x == pixels->width);) {
         int repeats = read_u8(runs);

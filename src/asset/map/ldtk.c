@@ -446,7 +446,7 @@ void ldtk_read(MapReader *reader, Element root) {
     Path path;
     if (*file && !element_has(level, "layerInstances") && reader_locate(level, file, &path))
         level = reader_open(reader, level, &path, &document);
-    if (document.xml.root)
+    if (document.xml)
         element_fail(level, "this is XML, expected an LDtk level");
     if (!reader->fault.found)
         read_level(&project, level);

@@ -209,7 +209,7 @@ static bool fill_recent(Decoder *decoder, int64_t first, int64_t count) {
     int64_t dropped = (first - decoder->recent_start) * channels;
     if (dropped < 0 || dropped > (int64_t)recent->count)
         dropped = (int64_t)recent->count;
-    array_drop_front(recent, (size_t)dropped);
+    array_erase(recent, 0, (size_t)dropped);
     decoder->recent_start = first;
     int64_t held = MIN((int64_t)recent->count / channels, count);
     array_resize(recent, (size_t)(count * channels));

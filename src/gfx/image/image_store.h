@@ -30,7 +30,7 @@ typedef struct File {
     uint64_t identity; // the hash of the path, or the number of a canvas
     ImageDecoding decoding;
     const AtlasImage *pixels;
-    Size size; // less than that of `pixels` after a repaint that shrank it
+    Size size; // less than that of `pixels` after a reload that shrank it
     uint32_t image_count;
     uint32_t rank; // 0 before its first use
     Mipmaps mipmaps;
@@ -56,14 +56,12 @@ struct Images {
 };
 
 // images.c
-// Reads a file that has a path.
-bool store_decode(Images *images, const File *file, Pixels *pixels, Error *error);
+// Gives `image` an id and a central pivot. The caller holds it once.
+ImageId store_add(Images *images, Image image);
 // The image of a new file with no path, which owns `pixels`.
 ImageId store_adopt(Images *images, const AtlasImage *pixels, uint16_t flags);
 
 // mipmaps.c
-// Lets `quad` show a mipmap, if it is small enough for one. `level` becomes its region.
-void mipmaps_apply(Images *images, File *file, Rect clip, Quad *quad, Region *level);
 void mipmaps_drop(Images *images, File *file);
 // Once many have been built, drops those that have not been drawn lately.
 void mipmaps_sweep(Images *images);

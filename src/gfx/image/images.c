@@ -60,7 +60,7 @@ static uint32_t find_file(Images *images, const char *path, ImageDecoding decodi
     return (uint32_t)images->files.count - 1;
 }
 
-bool store_decode(Images *images, const File *file, Pixels *pixels, Error *error) {
+static bool decode(Images *images, const File *file, Pixels *pixels, Error *error) {
     Text contents = {0};
     bool ok = images->read(file->path, &contents, error) &&
               (image_decode_as(&contents, IMAGE_MAX_SIZE, file->decoding, pixels, error) ||
@@ -71,7 +71,7 @@ bool store_decode(Images *images, const File *file, Pixels *pixels, Error *error
 
 static bool load_pixels(Images *images, File *file, Error *error) {
     Pixels pixels = {0};
-    if (store_decode(images, file, &pixels, error)) {
+    if (decode(images, file, &pixels, error)) {
         file->pixels = atlas_add(images->atlas, &pixels);
         file->size = (Size){pixels.width, pixels.height};
     }
@@ -87,9 +87,7 @@ static void grow_table(Images *images) {
     memcpy(images->table.items, old, images->table.count * sizeof *old);
 }
 
-static ImageId add_image(Images *images, Image image) {
-    image.size = (Size){image.region.rect.width, image.region.rect.height};
-    image.from_texels = AFFINE_IDENTITY;
+ImageId store_add(Images *images, Image image) {
     image.pivot = (Point){0.5, 0.5};
     image.holders = 1;
     images->version++;
@@ -109,12 +107,16 @@ static ImageId add_whole(Images *images, uint32_t index, uint16_t flags) {
     const File *file = &images->files.items[index];
     Rect rect = {0, 0, file->size.width, file->size.height};
     Region whole = {.image = file->pixels, .rect = rect, .flags = flags};
-    return add_image(images,
-                     (Image){.region = whole, .file = index, .rank = file->rank, .is_whole = true});
+    return store_add(images, (Image){.region = whole,
+                                     .size = file->size,
+                                     .from_texels = AFFINE_IDENTITY,
+                                     .file = index,
+                                     .rank = file->rank,
+                                     .is_whole = true});
 }
 
-ImageId images_load_as(Images *images, const char *path, uint16_t flags, ImageDecoding decoding,
-                       Error *error) {
+ImageId images_load(Images *images, const char *path, uint16_t flags, ImageDecoding decoding,
+                    Error *error) {
     Path clean;
     if (!path_clean(path, &clean, error))
         return 0;
@@ -153,18 +155,6 @@ void images_set_mipmaps(Images *images, ImageId id, bool mipmaps) {
                                                                    : 0;
 }
 
-void images_prepare(Images *images, const Image *image, Rect clip, Quad *quad, Region *level) {
-    File *file = &images->files.items[image->file];
-    if (file->target) {
-        target_show(file->target, image->mipmaps);
-        if (file->revision != target_revision(file->target))
-            mipmaps_drop(images, file);
-        file->revision = target_revision(file->target);
-    }
-    if (image->mipmaps)
-        mipmaps_apply(images, file, clip, quad, level);
-}
-
 void images_reclaim(Images *images) {
     images->version++;
     targets_tidy(images->targets);
@@ -176,29 +166,12 @@ void images_age(Images *images) {
     images_reclaim(images);
 }
 
-void images_begin_frame(Images *images) {
-    targets_begin_frame(images->targets);
-}
-
-void images_end_frame(Images *images) {
-    targets_end_frame(images->targets);
-}
-
 bool images_in_frame(const Images *images) {
     return targets_in_frame(images->targets);
 }
 
 const Image *images_white(Images *images) {
     return &images->white;
-}
-
-ImageId images_cut(Images *images, ImageId whole, Rect rect) {
-    Image part = images->table.items[whole];
-    rect.x += part.region.rect.x;
-    rect.y += part.region.rect.y;
-    part.region.rect = rect;
-    part.is_whole = false;
-    return add_image(images, part);
 }
 
 void images_hold(Images *images, ImageId id) {
@@ -253,4 +226,50 @@ const char *images_path_in_texture(const Images *images, uint32_t texture) {
             return file->path;
     }
     return NULL;
+}
+
+// The atlas image never shrinks, so that every region still lies within it.
+static void replace_pixels(Images *images, File *file, const Pixels *pixels) {
+    Pixels padded = pixels_create(MAX(pixels->width, file->pixels->rect.width),
+                                  MAX(pixels->height, file->pixels->rect.height));
+    Pixels corner = pixels_view(&padded, (Rect){0, 0, pixels->width, pixels->height});
+    pixels_copy(&corner, pixels);
+    mipmaps_drop(images, file);
+    atlas_remove(images->atlas, file->pixels);
+    file->pixels = atlas_add(images->atlas, &padded);
+    file->size = (Size){pixels->width, pixels->height};
+    pixels_destroy(&padded);
+}
+
+static void update_images(Images *images, uint32_t index) {
+    const File *file = &images->files.items[index];
+    for (size_t i = 0; i < images->table.count; i++) {
+        Image *image = &images->table.items[i];
+        if (!image->holders || image->file != index)
+            continue;
+        image->region.image = file->pixels;
+        if (image->is_whole) {
+            image->size = file->size;
+            image->region.rect = (Rect){0, 0, file->size.width, file->size.height};
+        }
+    }
+    images->version++;
+}
+
+ImageReload images_reload(Images *images, const char *path, Error *error) {
+    ImageReload outcome = RELOAD_UNUSED;
+    for (uint32_t i = 0; i < images->files.count; i++) { // one for each way of decoding it
+        File *file = &images->files.items[i];
+        if (!file->pixels || !file->path || strcmp(file->path, path) != 0)
+            continue;
+        Pixels pixels = {0};
+        if (!decode(images, file, &pixels, error))
+            return RELOAD_FAILED;
+        bool resized = !same_size((Size){pixels.width, pixels.height}, file->size);
+        outcome = resized ? RELOAD_RESIZED : RELOAD_DONE;
+        replace_pixels(images, file, &pixels);
+        update_images(images, i);
+        pixels_destroy(&pixels);
+    }
+    return outcome;
 }

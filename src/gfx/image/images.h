@@ -30,14 +30,12 @@ void images_destroy(Images *images);
 
 // These give an image that the caller holds once. `flags` are those of a Region.
 // Each way to decode a file is cached by itself.
-ImageId images_load_as(Images *images, const char *path, uint16_t flags, ImageDecoding decoding,
-                       Error *error);
+ImageId images_load(Images *images, const char *path, uint16_t flags, ImageDecoding decoding,
+                    Error *error);
 // Copies `pixels`, whose sides are from 1 to IMAGE_MAX_SIZE.
 ImageId images_create_from(Images *images, const Pixels *pixels, uint16_t flags);
-// `rect` lies within the region of `whole`.
-ImageId images_cut(Images *images, ImageId whole, Rect rect);
 
-// Regions cut afterwards inherit it. At first only files with SPRITE_LINEAR have mipmaps.
+// Sub-images made afterwards inherit it. At first only files with SPRITE_LINEAR have mipmaps.
 void images_set_mipmaps(Images *images, ImageId id, bool mipmaps);
 // One opaque white texel. It never moves.
 const Image *images_white(Images *images);
@@ -48,20 +46,16 @@ void images_release(Images *images, ImageId id);
 
 // Must come before a quad of `image` is pushed whose scale along either axis, squared, is less than
 // `prepare_below`. It keeps a canvas from changing under the quad, and may turn the quad to a
-// mipmap, with `level` as its region.
-void images_prepare(Images *images, const Image *image, Rect clip, Quad *quad, Region *level);
-// The same for an image that is no canvas, from several threads at once. False when the mipmap is
-// yet to be made.
-bool images_prepare_shared(const Images *images, const Image *image, Rect clip, Quad *quad,
-                           Region *level);
+// mipmap, with `level` as its region. With `shared`, several threads may call it for images that
+// are no canvases, and it gives false when the mipmap is yet to be made.
+bool images_prepare(Images *images, const Image *image, Rect clip, bool shared, Quad *quad,
+                    Region *level);
 // Gives back the room of released images, unless a frame or a canvas is being drawn. The last
 // frame can then no longer be rendered.
 void images_reclaim(Images *images);
 // The same, after counting a frame's age for all that is cached. Nothing is being drawn.
 void images_age(Images *images);
-// Around the drawing of a frame, when no canvas is being drawn into.
-void images_begin_frame(Images *images);
-void images_end_frame(Images *images);
+// As targets_in_frame.
 bool images_in_frame(const Images *images);
 
 // Indexed by id. It moves when an image is added, but the images in the old one can still be read.
@@ -70,9 +64,16 @@ const Image *images_table(const Images *images);
 uint64_t images_hash(const Images *images, ImageId id);
 // Points to a number above 0 that grows when an id may have come to mean other texels.
 const uint64_t *images_version(const Images *images);
-// For finishing an image that has just been cut.
+// For finishing an image that has just been made.
 Image *images_edit(Images *images, ImageId id);
 // The path of some file whose pixels lie in a texture of the atlas, or NULL.
 const char *images_path_in_texture(const Images *images, uint32_t texture);
 // Forgets the order in which files were first used, for a game that starts again.
 void images_restart(Images *images);
+
+typedef enum ImageReload { RELOAD_FAILED, RELOAD_UNUSED, RELOAD_DONE, RELOAD_RESIZED } ImageReload;
+
+// Reads a file again. An image of all of it takes its new size. A region keeps its place, and is
+// clear where the file no longer reaches. Call it between frames, with a clean path. A failure
+// changes nothing.
+ImageReload images_reload(Images *images, const char *path, Error *error);

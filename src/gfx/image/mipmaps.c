@@ -76,10 +76,7 @@ static void shrink(const Pixels *to, const Pixels *from) {
 }
 
 static bool has_key(const Mip *mip, const MipKey *key) {
-    const MipKey *own = &mip->key;
-    return own->rect.x == key->rect.x && own->rect.y == key->rect.y &&
-           own->rect.width == key->rect.width && own->rect.height == key->rect.height &&
-           own->size.width == key->size.width && own->size.height == key->size.height;
+    return memcmp(&mip->key, key, sizeof *key) == 0;
 }
 
 // Where the key is, or would go.
@@ -100,15 +97,17 @@ static void remember(Mipmaps *mipmaps, Mip mip) {
 }
 
 // NULL when there is none. Lasts until another is built.
-static const Mip *find(const Images *images, Mipmaps *mipmaps, const MipKey *key) {
-    if (!mipmaps->list.items)
+static const Mip *find(const Images *images, Mipmaps *mipmaps, const MipKey *key, bool shared) {
+    uint32_t found = mipmaps->last;
+    if (!found || !has_key(&mipmaps->list.items[found - 1], key))
+        find_hash(mipmaps, key, &found);
+    if (!found)
         return NULL;
-    if (!mipmaps->last || !has_key(&mipmaps->list.items[mipmaps->last - 1], key))
-        find_hash(mipmaps, key, &mipmaps->last);
-    if (!mipmaps->last)
-        return NULL;
-    Mip *mip = &mipmaps->list.items[mipmaps->last - 1];
-    mip->used_in = images->frame;
+    if (!shared)
+        mipmaps->last = found;
+    Mip *mip = &mipmaps->list.items[found - 1];
+    if (__atomic_load_n(&mip->used_in, __ATOMIC_RELAXED) != images->frame)
+        __atomic_store_n(&mip->used_in, images->frame, __ATOMIC_RELAXED);
     return mip;
 }
 
@@ -126,7 +125,7 @@ static const Mip *build(Images *images, File *file, const MipKey *key) {
         {parent_side(key->size.width, rect.width), parent_side(key->size.height, rect.height)}};
     const AtlasImage *parent = file->pixels;
     if (above.size.width != rect.width || above.size.height != rect.height) {
-        const Mip *found = find(images, &file->mipmaps, &above);
+        const Mip *found = find(images, &file->mipmaps, &above, false);
         parent = (found ? found : build(images, file, &above))->pixels;
         rect = (Rect){0, 0, above.size.width, above.size.height};
     }
@@ -145,28 +144,13 @@ static const Mip *build(Images *images, File *file, const MipKey *key) {
 // that round scales such as a half do not lie on a threshold.
 static int level_side(int side, Point axis) {
     static const double SCALES[LEVELS_PER_HALVING] = {1, 0.7937005259840998, 0.6299605249474366};
-    double squared = axis.x * axis.x + axis.y * axis.y;
+    double squared = dot(axis, axis);
     double sixth_power = squared * squared * squared * 0.87; // a quarter as much at each level
     uint64_t bits;
     memcpy(&bits, &sixth_power, sizeof bits);
     int halvings = 1022 - (int)(bits >> 52), level = CLAMP(halvings / 2, 0, LAST_LEVEL);
     int rounded_up = side - (int)(side - side * SCALES[level % LEVELS_PER_HALVING]);
     return ((rounded_up - 1) >> level / LEVELS_PER_HALVING) + 1;
-}
-
-static bool is_in_view(const Quad *quad, Rect clip) {
-    Bounds box = affine_bounds(&quad->to_frame, (Bounds){0, 0, quad->extent.x, quad->extent.y});
-    return box.right > clip.x && box.left < clip.x + clip.width && box.bottom > clip.y &&
-           box.top < clip.y + clip.height;
-}
-
-// False when the quad is too large for any.
-static inline bool choose_level(const Quad *quad, MipKey *key) {
-    Rect rect = quad->region->rect;
-    *key = (MipKey){rect,
-                    {level_side(rect.width, quad->to_frame.x_axis),
-                     level_side(rect.height, quad->to_frame.y_axis)}};
-    return key->size.width != rect.width || key->size.height != rect.height;
 }
 
 static inline void show_level(const Mip *mip, Quad *quad, Region *level) {
@@ -181,28 +165,28 @@ static inline void show_level(const Mip *mip, Quad *quad, Region *level) {
     quad->region = level;
 }
 
-void mipmaps_apply(Images *images, File *file, Rect clip, Quad *quad, Region *level) {
-    MipKey key;
-    if (!is_in_view(quad, clip) || !choose_level(quad, &key))
-        return;
-    const Mip *mip = find(images, &file->mipmaps, &key);
-    show_level(mip ? mip : build(images, file, &key), quad, level);
-}
-
-bool images_prepare_shared(const Images *images, const Image *image, Rect clip, Quad *quad,
-                           Region *level) {
-    const Mipmaps *mipmaps = &images->files.items[image->file].mipmaps;
-    MipKey key;
-    if (!is_in_view(quad, clip) || !choose_level(quad, &key))
+bool images_prepare(Images *images, const Image *image, Rect clip, bool shared, Quad *quad,
+                    Region *level) {
+    File *file = &images->files.items[image->file];
+    if (file->target) {
+        target_show(file->target, image->mipmaps);
+        if (file->revision != target_revision(file->target))
+            mipmaps_drop(images, file);
+        file->revision = target_revision(file->target);
+    }
+    Bounds texels = {0, 0, quad->extent.x, quad->extent.y};
+    if (!image->mipmaps || !bounds_overlap(affine_bounds(&quad->to_frame, texels), clip))
         return true;
-    uint32_t found;
-    find_hash(mipmaps, &key, &found);
-    if (!found)
+    Rect rect = quad->region->rect;
+    MipKey key = {rect,
+                  {level_side(rect.width, quad->to_frame.x_axis),
+                   level_side(rect.height, quad->to_frame.y_axis)}};
+    if (key.size.width == rect.width && key.size.height == rect.height)
+        return true;
+    const Mip *mip = find(images, &file->mipmaps, &key, shared);
+    if (!mip && shared)
         return false;
-    Mip *mip = &mipmaps->list.items[found - 1];
-    if (__atomic_load_n(&mip->used_in, __ATOMIC_RELAXED) != images->frame)
-        __atomic_store_n(&mip->used_in, images->frame, __ATOMIC_RELAXED);
-    show_level(mip, quad, level);
+    show_level(mip ? mip : build(images, file, &key), quad, level);
     return true;
 }
 

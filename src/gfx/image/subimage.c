@@ -1,11 +1,12 @@
 #include "gfx/image/subimage.h"
 
+#include "gfx/image/image_store.h"
+
 // `from_texels` only moves by whole pixels and turns by quarters, so all of this is exact.
 Image subimage_of(const Image *image, Rect rect) {
     Affine to_texels;
     affine_invert(&image->from_texels, &to_texels);
-    Bounds wanted = affine_bounds(
-        &to_texels, (Bounds){rect.x, rect.y, rect.x + rect.width, rect.y + rect.height});
+    Bounds wanted = affine_bounds(&to_texels, rect_bounds(rect));
     Rect region = image->region.rect;
     Rect kept =
         rect_intersect((Rect){(int)wanted.left, (int)wanted.top, (int)(wanted.right - wanted.left),
@@ -16,24 +17,16 @@ Image subimage_of(const Image *image, Rect rect) {
     Point corner = affine_apply(&image->from_texels, (Point){kept.x, kept.y});
 
     Image sub = *image;
-    sub.region.rect = (Rect){region.x + kept.x, region.y + kept.y, kept.width, kept.height};
+    sub.region.rect = rect_moved(kept, region.x, region.y);
     sub.size = (Size){rect.width, rect.height};
     sub.from_texels.origin = (Point){corner.x - rect.x, corner.y - rect.y};
     sub.borders = (Borders){0};
+    sub.is_whole = false;
     return sub;
 }
 
 ImageId subimage_create(Images *images, ImageId whole, Rect rect) {
-    Image source = images_table(images)[whole], sub = subimage_of(&source, rect);
-    Rect texels = sub.region.rect;
-    texels.x -= source.region.rect.x;
-    texels.y -= source.region.rect.y;
-    ImageId id = images_cut(images, whole, texels);
-    Image *image = images_edit(images, id);
-    image->size = sub.size;
-    image->from_texels = sub.from_texels;
-    image->borders = sub.borders;
-    return id;
+    return store_add(images, subimage_of(&images->table.items[whole], rect));
 }
 
 void subimage_untrim(Image *image, Rect source, bool rotated) {

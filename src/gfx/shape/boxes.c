@@ -10,25 +10,25 @@ enum {
 };
 
 // How a run of pixels reads the picture, along one axis.
-typedef struct Reading {
+typedef struct Sampling {
     int first, size;    // the region, in texels
     int pixel;          // whose centre reads `start`
     double start, step; // texels
-} Reading;
+} Sampling;
 
 // The pixels of a box along one axis. Each range is from its first up to its second.
 typedef struct Axis {
     int all[2];
     int plain[2];  // beyond the fade or the border of a straight edge
     int middle[2]; // between the corners
-    Reading ends[2];
+    Sampling ends[2];
 } Axis;
 
-typedef struct BoxCutter {
+typedef struct BoxSlicer {
     const Brush *brush;
     const AtlasImage *picture;
     Sprite model;
-} BoxCutter;
+} BoxSlicer;
 
 static inline int floor_px(double pixels) {
     int whole = (int)pixels;
@@ -51,28 +51,26 @@ static inline int32_t fixed(double texels) {
     return (int32_t)(texels * (1 << SHIFT));
 }
 
-static inline void push_piece(const BoxCutter *cutter, Rect box, const Reading *x,
-                              const Reading *y) {
+static inline void push_piece(const BoxSlicer *slicer, Rect box, const Sampling *x,
+                              const Sampling *y) {
     if (rect_is_empty(box))
         return;
-    Sprite *sprite = brush_sprite(cutter->brush, &cutter->model, box);
+    Sprite *sprite = brush_sprite(slicer->brush, &slicer->model, box);
     sprite->u.start = fixed(x->start + (box.x - x->pixel) * x->step);
     sprite->v.start = fixed(y->start + (box.y - y->pixel) * y->step);
     sprite->u.step_x = fixed(x->step);
     sprite->v.step_y = fixed(y->step);
-    sprite->region_x = cutter->picture->rect.x + x->first;
-    sprite->region_y = cutter->picture->rect.y + y->first;
-    sprite->region_width = x->size;
-    sprite->region_height = y->size;
-    brush_take(cutter->brush, sprite);
+    Rect picture = slicer->picture->rect;
+    sprite_set_region(sprite, (Rect){picture.x + x->first, picture.y + y->first, x->size, y->size});
+    brush_take(slicer->brush, sprite);
 }
 
-static BoxCutter cutter_of(const Brush *brush, const AtlasImage *picture, uint16_t flags) {
-    BoxCutter cutter = {brush, picture, brush->solid};
-    cutter.model.texture = picture->texture;
-    cutter.model.flags |= flags;
-    cutter.model.u_shift = cutter.model.v_shift = SHIFT;
-    return cutter;
+static BoxSlicer slicer_of(const Brush *brush, const AtlasImage *picture, uint16_t flags) {
+    BoxSlicer slicer = {brush, picture, brush->solid};
+    slicer.model.texture = picture->texture;
+    slicer.model.flags |= flags;
+    slicer.model.u_shift = slicer.model.v_shift = SHIFT;
+    return slicer;
 }
 
 // Leaves a middle that is not worth its sprites to the ends.
@@ -82,8 +80,8 @@ static void weigh_middle(Axis *axis, const Axis *other) {
         axis->middle[0] = axis->middle[1] = (axis->middle[0] + axis->middle[1]) / 2;
 }
 
-static Reading straight(const Axis *axis) {
-    return (Reading){axis->ends[0].first + axis->ends[0].size - 1, 1, 0, 0.5, 0};
+static Sampling straight(const Axis *axis) {
+    return (Sampling){axis->ends[0].first + axis->ends[0].size - 1, 1, 0, 0.5, 0};
 }
 
 // The pixels from one end of the axis to the range `inner`, which lies within it.
@@ -95,15 +93,15 @@ static inline int end_to(const Axis *axis, const int *inner, int end) {
     return end ? axis->all[1] : inner[0];
 }
 
-static void push_edges(const BoxCutter *cutter, const Axis *x, const Axis *y) {
-    Reading along_x = straight(x), along_y = straight(y);
+static void push_edges(const BoxSlicer *slicer, const Axis *x, const Axis *y) {
+    Sampling along_x = straight(x), along_y = straight(y);
     for (int end = 0; end < 2; end++) {
-        push_piece(cutter,
-                   visible(cutter->brush, x->middle[0], x->middle[1], end_from(y, y->plain, end),
+        push_piece(slicer,
+                   visible(slicer->brush, x->middle[0], x->middle[1], end_from(y, y->plain, end),
                            end_to(y, y->plain, end)),
                    &along_x, &y->ends[end]);
-        push_piece(cutter,
-                   visible(cutter->brush, end_from(x, x->plain, end), end_to(x, x->plain, end),
+        push_piece(slicer,
+                   visible(slicer->brush, end_from(x, x->plain, end), end_to(x, x->plain, end),
                            y->middle[0], y->middle[1]),
                    &x->ends[end], &along_y);
     }
@@ -115,36 +113,37 @@ static void push_inside(const Brush *brush, const Axis *x, const Axis *y) {
     brush_fill(brush, visible(brush, x->middle[0], x->middle[1], y->middle[1], y->plain[1]));
 }
 
-static void push_box(const BoxCutter *cutter, Axis *x, Axis *y, bool filled) {
+static void push_box(const BoxSlicer *slicer, Axis *x, Axis *y, bool filled) {
     weigh_middle(x, y);
     weigh_middle(y, x);
     for (int row = 0; row < 2; row++)
         for (int column = 0; column < 2; column++)
-            push_piece(cutter,
-                       visible(cutter->brush, end_from(x, x->middle, column),
+            push_piece(slicer,
+                       visible(slicer->brush, end_from(x, x->middle, column),
                                end_to(x, x->middle, column), end_from(y, y->middle, row),
                                end_to(y, y->middle, row)),
                        &x->ends[column], &y->ends[row]);
     if (x->middle[0] == x->middle[1] && y->middle[0] == y->middle[1])
         return;
-    push_edges(cutter, x, y);
+    push_edges(slicer, x, y);
     if (filled)
-        push_inside(cutter->brush, x, y);
+        push_inside(slicer->brush, x, y);
 }
 
 // The filter gives a pixel that is `share` of the way from a clear texel to a white one just that
-// share. So a plate is stretched until its first and last pixels read what they are covered by.
-static inline Reading plate_reading(double from, double to, int first, int count) {
-    TextureCell cell = plate_cell(count - 1);
+// share. So a white cell is stretched until its first and last pixels read what they are covered
+// by.
+static inline Sampling rect_sampling(double from, double to, int first, int count) {
+    TextureCell cell = rect_cell(count - 1);
     double start = MIN(first + 1, to) - from + 0.5;
     double last = cell.size - 0.5 - (to - (first + count - 1));
-    return (Reading){cell.first, cell.size, first, start, (last - start) / MAX(count - 1, 1)};
+    return (Sampling){cell.first, cell.size, first, start, (last - start) / MAX(count - 1, 1)};
 }
 
-static Axis plate_axis(double from, double to) {
+static Axis rect_axis(double from, double to) {
     int first = floor_px(from), end = ceil_px(to);
-    if (end - first <= PLATE_MOST_PX) {
-        Reading whole = plate_reading(from, to, first, end - first);
+    if (end - first <= RECT_MOST_PX) {
+        Sampling whole = rect_sampling(from, to, first, end - first);
         return (Axis){{first, end}, {end, end}, {end, end}, {whole, whole}};
     }
     return (Axis){{first, end},
@@ -154,7 +153,7 @@ static Axis plate_axis(double from, double to) {
 }
 
 static inline int hard_edge(double edge, int first, int count) {
-    return ceil_px(CLAMP(edge - 0.5 - HAIR_X, first, first + count));
+    return ceil_px(CLAMP(edge - 0.5 - SAMPLE_BIAS_X, first, first + count));
 }
 
 void box_fill_hard(const Brush *brush, Bounds box) {
@@ -169,48 +168,48 @@ void box_fill_hard(const Brush *brush, Bounds box) {
 bool box_fill(const Brush *brush, Bounds box) {
     if (!is_near(box))
         return false;
-    BoxCutter cutter = cutter_of(brush, shape_texture(brush, TEXTURE_PLATES), SPRITE_LINEAR);
+    BoxSlicer slicer = slicer_of(brush, shape_texture(brush, TEXTURE_RECTS), SPRITE_LINEAR);
     int left = floor_px(box.left), right = ceil_px(box.right);
     int top = floor_px(box.top), bottom = ceil_px(box.bottom);
-    if (right - left <= PLATE_MOST_PX && bottom - top <= PLATE_MOST_PX) {
-        Reading x = plate_reading(box.left, box.right, left, right - left);
-        Reading y = plate_reading(box.top, box.bottom, top, bottom - top);
-        push_piece(&cutter, visible(brush, left, right, top, bottom), &x, &y);
+    if (right - left <= RECT_MOST_PX && bottom - top <= RECT_MOST_PX) {
+        Sampling x = rect_sampling(box.left, box.right, left, right - left);
+        Sampling y = rect_sampling(box.top, box.bottom, top, bottom - top);
+        push_piece(&slicer, visible(brush, left, right, top, bottom), &x, &y);
     } else {
-        Axis x = plate_axis(box.left, box.right), y = plate_axis(box.top, box.bottom);
-        push_box(&cutter, &x, &y, true);
+        Axis x = rect_axis(box.left, box.right), y = rect_axis(box.top, box.bottom);
+        push_box(&slicer, &x, &y, true);
     }
     return true;
 }
 
-// As with a plate, from the pixel of the outer edge to that of the inner one. Gives the pixel
+// As with a filled box, from the pixel of the outer edge to that of the inner one. Gives the pixel
 // after.
-static int angle_reading(double edge, double border, TextureCell cell, Reading *reading) {
+static int corner_sampling(double edge, double border, TextureCell cell, Sampling *sampling) {
     int first = floor_px(edge), last = MAX(ceil_px(edge + border) - 1, first + 1);
     double start = first + 1.5 - edge, end = cell.size - 0.5 - (edge + border - last);
-    *reading = (Reading){cell.first, cell.size, first, start, (end - start) / (last - first)};
+    *sampling = (Sampling){cell.first, cell.size, first, start, (end - start) / (last - first)};
     return last + 1;
 }
 
-static Axis angle_axis(double from, double to, double border, TextureCell cell) {
+static Axis corner_axis(double from, double to, double border, TextureCell cell) {
     Axis axis = {.all = {floor_px(from), ceil_px(to)}};
-    axis.plain[0] = axis.middle[0] = angle_reading(from, border, cell, &axis.ends[0]);
-    axis.plain[1] = axis.middle[1] = -angle_reading(-to, border, cell, &axis.ends[1]);
+    axis.plain[0] = axis.middle[0] = corner_sampling(from, border, cell, &axis.ends[0]);
+    axis.plain[1] = axis.middle[1] = -corner_sampling(-to, border, cell, &axis.ends[1]);
     axis.ends[1].pixel = axis.all[1] - 1;
     axis.ends[1].step *= -1;
     return axis;
 }
 
 bool box_frame(const Brush *brush, Bounds box, double border) {
-    if (!(is_near(box) && border >= 1 && border <= ANGLE_MOST_PX - 1))
+    if (!(is_near(box) && border >= 1 && border <= CORNER_MOST_PX - 1))
         return false;
-    TextureCell cell = angle_cell(ceil_px(border) + 1);
-    Axis x = angle_axis(box.left, box.right, border, cell);
-    Axis y = angle_axis(box.top, box.bottom, border, cell);
+    TextureCell cell = corner_cell(ceil_px(border) + 1);
+    Axis x = corner_axis(box.left, box.right, border, cell);
+    Axis y = corner_axis(box.top, box.bottom, border, cell);
     if (x.middle[0] > x.middle[1] || y.middle[0] > y.middle[1])
         return false;
-    BoxCutter cutter = cutter_of(brush, shape_texture(brush, TEXTURE_ANGLES), SPRITE_LINEAR);
-    push_box(&cutter, &x, &y, false);
+    BoxSlicer slicer = slicer_of(brush, shape_texture(brush, TEXTURE_CORNERS), SPRITE_LINEAR);
+    push_box(&slicer, &x, &y, false);
     return true;
 }
 
@@ -226,17 +225,17 @@ static Axis field_axis(double from, double to, double radius, double depth, int 
 
 bool box_rounded(const Brush *brush, Bounds box, double radius, double border) {
     bool filled = isinf(border);
-    Rounding rounding;
-    if (!is_near(box) || !brush_rounding(brush, radius, border, &rounding))
+    const Rounding *rounding = is_near(box) ? brush_rounding(brush, radius, border) : NULL;
+    if (!rounding)
         return false;
-    BoxCutter cutter =
-        cutter_of(brush, shape_texture(brush, rounding.kind), SPRITE_LINEAR | SPRITE_DISTANCE);
-    cutter.model.edge = rounding.edge;
-    cutter.model.gain = rounding.gain;
+    BoxSlicer slicer =
+        slicer_of(brush, shape_texture(brush, rounding->kind), SPRITE_LINEAR | SPRITE_DISTANCE);
+    slicer.model.edge = rounding->edge;
+    slicer.model.gain = rounding->gain;
     double depth = filled ? 0 : border;
-    Axis x = field_axis(box.left, box.right, radius, depth, rounding.half, rounding.step);
-    Axis y = field_axis(box.top, box.bottom, radius, depth, rounding.half, rounding.step);
-    push_box(&cutter, &x, &y, filled);
+    Axis x = field_axis(box.left, box.right, radius, depth, rounding->half, rounding->step);
+    Axis y = field_axis(box.top, box.bottom, radius, depth, rounding->half, rounding->step);
+    push_box(&slicer, &x, &y, filled);
     return true;
 }
 
@@ -250,8 +249,8 @@ static Axis mask_axis(int from, int to, int first, int corner, int depth) {
 
 void box_stretch(const Brush *brush, Bounds box, const Mask *mask, double border) {
     int corner = mask->rect.width / 2, depth = isinf(border) ? 0 : (int)border;
-    BoxCutter cutter = cutter_of(brush, mask->sheet, 0);
+    BoxSlicer slicer = slicer_of(brush, mask->sheet, 0);
     Axis x = mask_axis((int)box.left, (int)box.right, mask->rect.x, corner, depth);
     Axis y = mask_axis((int)box.top, (int)box.bottom, mask->rect.y, corner, depth);
-    push_box(&cutter, &x, &y, isinf(border));
+    push_box(&slicer, &x, &y, isinf(border));
 }

@@ -253,7 +253,7 @@ static void finish_row(Coverage *coverage) {
     coverage->above = row;
 }
 
-static bool all_plumb(const Coverage *coverage) {
+static bool all_vertical(const Coverage *coverage) {
     for (size_t i = 0; i < coverage->active.count; i++)
         if (coverage->active.items[i].step != 0)
             return false;
@@ -267,7 +267,7 @@ static int scan_row(Coverage *coverage, int y) {
         int next = find_active(coverage, line);
         if (line == top && next == INT_MAX)
             return 0;
-        if (line == top && next >= bottom && all_plumb(coverage))
+        if (line == top && next >= bottom && all_vertical(coverage))
             rows = (next - top) / coverage->lines;
         int lines = lines_in_order(coverage, MIN(next, bottom) - line);
         add_slab(coverage, lines);

@@ -18,7 +18,8 @@ enum { SPAN_SHIFT = 20 };
 // The levels across a span, from its first column.
 static inline Gradient span_gradient(const Span *span) {
     double step = span->slope * (double)(1 << SPAN_SHIFT);
-    return (Gradient){.start = (int32_t)((span->level + 0.5) * (1 << SPAN_SHIFT) + step * HAIR_X),
+    return (Gradient){.start =
+                          (int32_t)((span->level + 0.5) * (1 << SPAN_SHIFT) + step * SAMPLE_BIAS_X),
                       .step_x = (int32_t)(step + copysign(0.5, step))};
 }
 

@@ -1,7 +1,5 @@
 #include "gfx/shape/masks.h"
 
-#include <string.h>
-
 #include "base/random.h"
 #include "gfx/image/image_store.h"
 
@@ -49,9 +47,9 @@ const Mask *masks_find(Masks *masks, const Images *images, uint64_t key) {
 }
 
 bool masks_seen_before(Masks *masks, uint64_t key) {
-    uint16_t *sighting = &masks->sightings[key % MASK_SIGHTINGS], before = *sighting;
-    *sighting = (uint16_t)(key >> 48 | 1);
-    return *sighting == before;
+    uint16_t *recent = &masks->recent_keys[key % MASK_RECENT_KEYS], before = *recent;
+    *recent = (uint16_t)(key >> 48 | 1);
+    return *recent == before;
 }
 
 static bool find_room(Masks *masks, Rect *rect) {
@@ -97,8 +95,7 @@ const Mask *masks_add(Masks *masks, Images *images, uint64_t key, const Span *sp
 
     Pixels texels = atlas_texels(images->atlas, mask.sheet);
     texels = pixels_view(&texels, mask.rect);
-    for (int y = 0; y < box.height; y++)
-        memset(pixels_row(&texels, y), 0, box.width * sizeof(uint32_t));
+    pixels_fill(&texels, 0);
     for (size_t i = 0; i < count; i++)
         paint_span(&texels, &spans[i], box.x, box.y);
     atlas_changed(images->atlas, mask.sheet, mask.rect);

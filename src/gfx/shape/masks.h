@@ -9,7 +9,7 @@
 enum {
     MASK_MOST_PX = 128, // along either side
     MASK_SHEETS = 8,
-    MASK_SIGHTINGS = 1 << 14,
+    MASK_RECENT_KEYS = 1 << 14,
 };
 
 typedef struct Mask {
@@ -26,7 +26,7 @@ typedef struct Masks {
     int sheet;                    // the one being filled
     Rect shelf;                   // what is taken of its newest row of masks
     uint64_t used_in, emptied_in; // frames
-    uint16_t sightings[MASK_SIGHTINGS];
+    uint16_t recent_keys[MASK_RECENT_KEYS];
 } Masks;
 
 void masks_free(Masks *masks);

@@ -40,25 +40,21 @@ static inline ArcPoint arc_point(const Circle *circle, Point direction) {
     return (ArcPoint){direction, affine_apply(&circle->outline->to_frame, point)};
 }
 
-// Whether an arc, which strays by `bulge` from the line between its ends, may be in view.
-static bool arc_shows(Point a, Point b, double bulge, Rect clip) {
-    return MAX(a.x, b.x) + bulge > clip.x && MIN(a.x, b.x) - bulge < clip.x + clip.width &&
-           MAX(a.y, b.y) + bulge > clip.y && MIN(a.y, b.y) - bulge < clip.y + clip.height;
-}
-
-// What is out of view stays coarse.
+// An arc strays by `bulge` from its chord. What is out of view stays coarse.
 static void split_arc(const Circle *circle, const ArcPoint *from, const ArcPoint *to, int splits) {
     const Outline *outline = circle->outline;
     Point sum = {from->direction.x + to->direction.x, from->direction.y + to->direction.y};
-    double length = sqrt(sum.x * sum.x + sum.y * sum.y);
+    double length = sqrt(dot(sum, sum));
     double bulge = (1 - length / 2) * circle->radius * outline->stretch;
+    Point a = from->in_frame, b = to->in_frame;
+    Bounds chord = {MIN(a.x, b.x), MIN(a.y, b.y), MAX(a.x, b.x), MAX(a.y, b.y)};
     if (bulge > FLATNESS_PX && bulge < 1e15 && splits < MAX_SPLITS &&
-        arc_shows(from->in_frame, to->in_frame, bulge, outline->clip)) {
+        bounds_overlap(bounds_grown(chord, bulge), outline->clip)) {
         ArcPoint middle = arc_point(circle, (Point){sum.x / length, sum.y / length});
         split_arc(circle, from, &middle, splits + 1);
         split_arc(circle, &middle, to, splits + 1);
     } else {
-        coverage_edge(outline->coverage, from->in_frame, to->in_frame);
+        coverage_edge(outline->coverage, a, b);
     }
 }
 
@@ -95,7 +91,7 @@ static void bend(const Outline *outline, Point at, Point before, Point after, St
     double half = stroke.width / 2;
     Point from = opposite(clockwise(before)), to = opposite(clockwise(after));
     Point start = point_along(at, from, half), end = point_along(at, to, half);
-    double cosine = from.x * to.x + from.y * to.y, sine = from.x * to.y - from.y * to.x;
+    double cosine = dot(from, to), sine = from.x * to.y - from.y * to.x;
     Point by = sine < 0 ? at : start;
     if (sine >= 0 && stroke.join == JOIN_ROUND) {
         Point middle = {from.x + to.x + before.x - after.x, from.y + to.y + before.y - after.y};

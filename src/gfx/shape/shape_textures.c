@@ -3,7 +3,6 @@
 enum {
     // White cells of every size up to this, each way, with a clear texel between them.
     BAR_MOST = 16,
-    BARS_SIDE = BAR_MOST * (BAR_MOST + 3) / 2 + 1,
     // Above this, the spans of a disc cost less than sampling a field for each of its pixels.
     FIELD_MOST_PX = 64,
     FIELD_MOST_SCALE = 2,
@@ -32,52 +31,50 @@ static int hard_start(int diameter) {
     return diameter * (diameter - 1) / 2;
 }
 
-static void paint_ramp(const Pixels *pixels) {
-    for (int x = 0; x < pixels->width; x++)
-        pixels->data[x] = (uint32_t)x * 0x01010101;
+static int rect_start(int white) {
+    return rect_cell(white).first;
 }
 
-static void paint_white(const Pixels *pixels) {
-    for (int y = 0; y < pixels->height; y++)
-        for (int x = 0; x < pixels->width; x++)
-            pixels_row(pixels, y)[x] = 0xffffffff;
+static Pixels paint_levels(void) {
+    Pixels pixels = pixels_create(256, 1);
+    for (int x = 0; x < pixels.width; x++)
+        pixels.data[x] = (uint32_t)x * 0x01010101;
+    return pixels;
 }
 
-static void clear_row_and_column(const Pixels *pixels, int at) {
-    for (int i = 0; i < pixels->width; i++)
-        pixels_row(pixels, i)[at] = pixels_row(pixels, at)[i] = 0;
+// White, with a clear row and column at the start of each size up to `most`, and after the last.
+static Pixels paint_cells(int (*start_of)(int size), int most) {
+    int side = start_of(most + 1) + 1;
+    Pixels pixels = pixels_create(side, side);
+    pixels_fill(&pixels, UINT32_MAX);
+    for (int size = 1; size <= most + 1; size++)
+        for (int i = 0, at = start_of(size); i < side; i++)
+            pixels_row(&pixels, i)[at] = pixels_row(&pixels, at)[i] = 0;
+    return pixels;
 }
 
-static void paint_bars(const Pixels *pixels) {
-    paint_white(pixels);
-    for (int size = 1; size <= BAR_MOST + 1; size++)
-        clear_row_and_column(pixels, bar_start(size));
-}
-
-static void paint_plates(const Pixels *pixels) {
-    paint_white(pixels);
-    for (int white = 1; white <= PLATE_MOST_PX + 1; white++)
-        clear_row_and_column(pixels, plate_cell(white).first);
-}
-
-static void paint_angles(const Pixels *pixels) {
-    for (int white = 2; white <= ANGLE_MOST_PX; white *= 2) {
-        TextureCell cell = angle_cell(white);
-        Rect arms = {cell.first + 1, cell.first + 1, white + 1, white + 1};
-        Pixels angle = pixels_view(pixels, arms);
-        paint_white(&angle);
-        pixels_row(&angle, white)[white] = 0;
+static Pixels paint_corners(void) {
+    int side = corner_cell(CORNER_MOST_PX + 1).first;
+    Pixels pixels = pixels_create(side, side);
+    for (int white = 2; white <= CORNER_MOST_PX; white *= 2) {
+        int first = corner_cell(white).first + 1;
+        Pixels corner = pixels_view(&pixels, (Rect){first, first, white + 1, white + 1});
+        pixels_fill(&corner, UINT32_MAX);
+        pixels_row(&corner, white)[white] = 0;
     }
+    return pixels;
 }
 
-static void paint_hard_discs(const Pixels *pixels) {
+static Pixels paint_hard_discs(void) {
+    Pixels pixels = pixels_create(hard_start(HARD_MOST + 1), HARD_MOST);
     for (int diameter = 1; diameter <= HARD_MOST; diameter++) {
         double radius = diameter / 2.0;
         for (int y = 0; y < diameter; y++)
             for (int x = 0; x < diameter; x++)
                 if (hypot(x + 0.5 - radius, y + 0.5 - radius) < radius)
-                    pixels_row(pixels, y)[hard_start(diameter) + x] = 0xffffffff;
+                    pixels_row(&pixels, y)[hard_start(diameter) + x] = UINT32_MAX;
     }
+    return pixels;
 }
 
 static uint32_t field_level(const DistanceField *field, double inside) {
@@ -85,47 +82,34 @@ static uint32_t field_level(const DistanceField *field, double inside) {
 }
 
 // With blue at 0, the median is the lesser of the two distances, and has no crease to blur.
-static void paint_field(const Pixels *pixels, const DistanceField *field) {
+static Pixels paint_field(const DistanceField *field) {
+    Pixels pixels = pixels_create(field->side, field->side);
     for (int y = 0; y < field->side; y++) {
         for (int x = 0; x < field->side; x++) {
             double distance = hypot(x + 0.5 - field->side / 2.0, y + 0.5 - field->side / 2.0);
-            pixels_row(pixels, y)[x] = 0xff000000 |
-                                       field_level(field, field->outer - distance) << 16 |
-                                       field_level(field, distance - field->inner) << 8;
+            pixels_row(&pixels, y)[x] = 0xff000000 |
+                                        field_level(field, field->outer - distance) << 16 |
+                                        field_level(field, distance - field->inner) << 8;
         }
     }
+    return pixels;
 }
 
-static Pixels paint_stamp(ShapeTexture kind) {
-    Pixels pixels;
-    if (kind == TEXTURE_RAMP) {
-        pixels = pixels_create(256, 1);
-        paint_ramp(&pixels);
-    } else if (kind == TEXTURE_BARS) {
-        pixels = pixels_create(BARS_SIDE, BARS_SIDE);
-        paint_bars(&pixels);
-    } else if (kind == TEXTURE_PLATES) {
-        int side = plate_cell(PLATE_MOST_PX + 1).first + 1;
-        pixels = pixels_create(side, side);
-        paint_plates(&pixels);
-    } else if (kind == TEXTURE_ANGLES) {
-        int side = angle_cell(ANGLE_MOST_PX + 1).first;
-        pixels = pixels_create(side, side);
-        paint_angles(&pixels);
-    } else if (kind == TEXTURE_HARD_DISCS) {
-        pixels = pixels_create(hard_start(HARD_MOST + 1), HARD_MOST);
-        paint_hard_discs(&pixels);
-    } else {
-        pixels = pixels_create(FIELDS[kind].side, FIELDS[kind].side);
-        paint_field(&pixels, &FIELDS[kind]);
+static Pixels paint_texture(ShapeTexture kind) {
+    switch (kind) {
+    case TEXTURE_LEVELS: return paint_levels();
+    case TEXTURE_BARS: return paint_cells(bar_start, BAR_MOST);
+    case TEXTURE_RECTS: return paint_cells(rect_start, RECT_MOST_PX);
+    case TEXTURE_CORNERS: return paint_corners();
+    case TEXTURE_HARD_DISCS: return paint_hard_discs();
+    default: return paint_field(&FIELDS[kind]);
     }
-    return pixels;
 }
 
 const AtlasImage *shape_texture(const Brush *brush, ShapeTexture kind) {
     const AtlasImage **picture = &brush->textures->pictures[kind];
     if (!*picture) {
-        Pixels pixels = paint_stamp(kind);
+        Pixels pixels = paint_texture(kind);
         ImageId id = images_create_from(brush->ctx.images, &pixels, 0);
         *picture = images_table(brush->ctx.images)[id].region.image;
         pixels_destroy(&pixels);
@@ -137,15 +121,6 @@ static Region region_of(const Brush *brush, ShapeTexture kind, Rect rect, uint16
     return (Region){shape_texture(brush, kind), rect, flags, FIELDS[kind].range};
 }
 
-static Quad quad_of(const Brush *brush, const Region *region, Affine to_frame, double share) {
-    Quad quad = {.region = region,
-                 .to_frame = to_frame,
-                 .extent = {region->rect.width, region->rect.height},
-                 .paint = brush->paint};
-    quad.paint.alpha = (float)(brush->ctx.alpha * share);
-    return quad;
-}
-
 bool brush_prepare(Brush *brush) {
     const Image *white = images_white(brush->ctx.images);
     brush->key = gfx_sort_key(&brush->ctx, white);
@@ -153,19 +128,20 @@ bool brush_prepare(Brush *brush) {
     return fill_to_sprite(white->region.image, (Rect){0, 0, 1, 1}, &brush->paint, &brush->solid);
 }
 
-static void push(const Brush *brush, const Quad *quad, Rect clip) {
-    if (rect_is_empty(clip))
-        return;
-    queue_set_clip(brush->ctx.queue, clip);
-    queue_push(brush->ctx.queue, &brush->key, quad);
+// `share` multiplies the alpha.
+static Quad quad_of(const Brush *brush, const Region *region, Affine to_frame, double share) {
+    Quad quad = {region, to_frame, {region->rect.width, region->rect.height}, brush->paint};
+    quad.paint.alpha = (float)(brush->ctx.alpha * share);
+    return quad;
 }
 
-static Rect moved_into_clip(const Brush *brush, Rect rect, int x, int y) {
-    return rect_intersect((Rect){rect.x + x, rect.y + y, rect.width, rect.height}, brush->ctx.clip);
+static void push(const Brush *brush, const Quad *quad, Rect clip) {
+    if (!rect_is_empty(clip))
+        queue_push(brush->ctx.queue, &brush->key, quad, clip);
 }
 
 void brush_spans(const Brush *brush, const Span *spans, size_t count, int x, int y) {
-    const AtlasImage *levels = shape_texture(brush, TEXTURE_RAMP);
+    const AtlasImage *levels = shape_texture(brush, TEXTURE_LEVELS);
     Sprite model = brush->solid;
     model.texture = levels->texture;
     model.region_x = levels->rect.x;
@@ -173,7 +149,7 @@ void brush_spans(const Brush *brush, const Span *spans, size_t count, int x, int
     model.u_shift = SPAN_SHIFT;
     for (size_t i = 0; i < count; i++) {
         const Span *span = &spans[i];
-        Rect box = moved_into_clip(brush, span->rect, x, y);
+        Rect box = rect_intersect(rect_moved(span->rect, x, y), brush->ctx.clip);
         if (rect_is_empty(box))
             continue;
         Sprite *sprite = brush_sprite(brush, &model, box);
@@ -210,12 +186,10 @@ void brush_large_spans(const Brush *brush, const Span *spans, size_t count) {
 }
 
 void brush_mask(const Brush *brush, const Mask *mask, int x, int y) {
-    Rect rect = mask->rect, sheet = mask->sheet->rect;
-    AtlasImage image = {mask->sheet->texture,
-                        {sheet.x + rect.x, sheet.y + rect.y, rect.width, rect.height}};
-    queue_set_clip(brush->ctx.queue, brush->ctx.clip);
-    queue_push_blits(brush->ctx.queue, &brush->key, &(Blit){&image, x + mask->left, y + mask->top},
-                     1, &brush->paint);
+    const AtlasImage *sheet = mask->sheet;
+    AtlasImage image = {sheet->texture, rect_moved(mask->rect, sheet->rect.x, sheet->rect.y)};
+    Blit blit = {&image, x + mask->left, y + mask->top};
+    queue_push_blits(brush->ctx.queue, &brush->key, &blit, 1, &brush->paint, brush->ctx.clip);
 }
 
 void brush_solid(const Brush *brush, const Affine *square) {
@@ -224,7 +198,7 @@ void brush_solid(const Brush *brush, const Affine *square) {
 }
 
 static double length_of(Point vector) {
-    return sqrt(vector.x * vector.x + vector.y * vector.y);
+    return sqrt(dot(vector, vector));
 }
 
 static Point scaled(Point vector, double factor) {
@@ -269,7 +243,7 @@ bool brush_smooth_bar(const Brush *brush, const Affine *square) {
     if (length_of(along) < length_of(across))
         along = square->y_axis, across = square->x_axis;
     double length = length_of(along), width = length_of(across);
-    bool skewed = fabs(along.x * across.x + along.y * across.y) > 1e-3 * length * width;
+    bool skewed = fabs(dot(along, across)) > 1e-3 * length * width;
     bool is_long = length >= BAR_MOST + 0.5;
     if (skewed || !(length >= 1 && length < 1e5 && width > 1e-9 && width < BAR_MOST + 0.5) ||
         (is_long && length < width + 6))
@@ -336,34 +310,28 @@ bool brush_smooth_ring(const Brush *brush, Point center, double radius, double w
     return true;
 }
 
-static bool find_rounding(const Brush *brush, double radius, double border, Rounding *rounding) {
+const Rounding *brush_rounding(const Brush *brush, double radius, double border) {
+    Rounding *last = &brush->textures->rounding;
+    if (last->radius == radius && last->border == border)
+        return last;
     ShapeTexture kind = isinf(border) ? disc_kind(radius) : TEXTURE_RING;
     double scale = radius / FIELDS[kind].outer, grow = 0;
     if (!(radius >= 1 && radius <= FIELD_MOST_PX && border >= 1))
-        return false;
+        return NULL;
     if (kind == TEXTURE_RING && !fit_ring(kind, radius - border / 2, border, &scale, &grow)) {
         kind = TEXTURE_THICK_RING;
         if (!fit_ring(kind, radius - border / 2, border, &scale, &grow) || scale > 1)
-            return false;
+            return NULL;
     }
     int half = FIELDS[kind].side / 2;
     Region region = region_of(brush, kind, (Rect){0, 0, half, half}, SPRITE_DISTANCE);
     Quad quad = {&region, {{scale, 0}, {0, scale}, {0, 0}}, {half, half}, PAINT_PLAIN};
     quad.paint.grow = (float)grow;
     Sprite sprite;
-    if (!quad_to_sprite(&quad, &(Target){{0, 0, 1, 1}, false}, &sprite))
-        return false;
-    *rounding = (Rounding){radius, border, kind, half, 1 / scale, sprite.edge, sprite.gain};
-    return true;
-}
-
-bool brush_rounding(const Brush *brush, double radius, double border, Rounding *rounding) {
-    Rounding *last = &brush->textures->rounding;
-    if (!(last->radius == radius && last->border == border) &&
-        !find_rounding(brush, radius, border, last))
-        return false;
-    *rounding = *last;
-    return true;
+    if (!quad_to_sprite(&quad, (Rect){0, 0, 1, 1}, false, &sprite))
+        return NULL;
+    *last = (Rounding){radius, border, kind, half, 1 / scale, sprite.edge, sprite.gain};
+    return last;
 }
 
 bool brush_hard_disc(const Brush *brush, Point corner, double diameter) {

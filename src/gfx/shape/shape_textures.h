@@ -6,10 +6,10 @@
 #include "gfx/shape/masks.h"
 
 typedef enum ShapeTexture {
-    TEXTURE_RAMP,
+    TEXTURE_LEVELS,
     TEXTURE_BARS,
-    TEXTURE_PLATES,
-    TEXTURE_ANGLES,
+    TEXTURE_RECTS,
+    TEXTURE_CORNERS,
     TEXTURE_SMALL_DISC,
     TEXTURE_DISC,
     TEXTURE_RING,
@@ -18,7 +18,7 @@ typedef enum ShapeTexture {
     SHAPE_TEXTURE_COUNT,
 } ShapeTexture;
 
-enum { PLATE_MOST_PX = 40, ANGLE_MOST_PX = 32 };
+enum { RECT_MOST_PX = 40, CORNER_MOST_PX = 32 };
 
 // A distance field as the corner of a rounded box.
 typedef struct Rounding {
@@ -35,6 +35,7 @@ typedef struct ShapeTextures {
     Rounding rounding; // the last one found
 } ShapeTextures;
 
+// A paint and a context, prepared for the many sprites of one shape.
 typedef struct Brush {
     DrawContext ctx;
     Paint paint; // the context has the alpha
@@ -50,10 +51,7 @@ bool brush_prepare(Brush *brush);
 static inline Sprite *brush_sprite(const Brush *brush, const Sprite *model, Rect box) {
     Sprite *sprite = queue_room(brush->ctx.queue, 1);
     *sprite = *model;
-    sprite->left = box.x;
-    sprite->top = box.y;
-    sprite->right = box.x + box.width;
-    sprite->bottom = box.y + box.height;
+    sprite_set_box(sprite, box);
     return sprite;
 }
 
@@ -74,20 +72,21 @@ typedef struct TextureCell {
     int first, size;
 } TextureCell;
 
-// The smallest cell with at least so many white texels. Any two cells make a white plate.
-static inline TextureCell plate_cell(int white) {
+// The smallest cell with at least so many white texels. Any two cells, across and down, make a
+// white rectangle.
+static inline TextureCell rect_cell(int white) {
     int eighths = MAX(white + 7, 8) / 8;
     return (TextureCell){4 * eighths * (eighths - 1) + eighths - 1, 8 * eighths + 2};
 }
 
 // The same for the top-left corner of a square frame, which has one cell for both axes.
-static inline TextureCell angle_cell(int white) {
+static inline TextureCell corner_cell(int white) {
     int power = 32 - __builtin_clz(MAX(white, 2) - 1);
     return (TextureCell){(1 << power) + 2 * power - 4, (1 << power) + 2};
 }
 
-// An infinite border fills. False where no field suits.
-bool brush_rounding(const Brush *brush, double radius, double border, Rounding *rounding);
+// An infinite border fills. NULL where no field suits. It lasts until the next call.
+const Rounding *brush_rounding(const Brush *brush, double radius, double border);
 
 // Whether a mask in this paint has the very pixels of brush_large_spans.
 bool brush_is_plain(const Brush *brush);

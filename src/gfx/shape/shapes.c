@@ -58,9 +58,7 @@ void shapes_add_point(Shapes *shapes, Point point) {
 // `box` is in the frame.
 static bool may_show(const Shapes *shapes, Bounds box) {
     const double snapping = 2;
-    Rect clip = shapes->brush.ctx.clip;
-    return shapes->shows && box.right + snapping > clip.x && box.bottom + snapping > clip.y &&
-           box.left - snapping < clip.x + clip.width && box.top - snapping < clip.y + clip.height;
+    return shapes->shows && bounds_overlap(bounds_grown(box, snapping), shapes->brush.ctx.clip);
 }
 
 static Bounds in_frame(const Shapes *shapes, Bounds bounds) {
@@ -143,8 +141,8 @@ static void draw_figure(Shapes *shapes, const Figure *figure) {
 // How much the context enlarges, or NaN where that depends on the direction.
 static double even_scale(const DrawContext *ctx) {
     Point x = ctx->to_frame.x_axis, y = ctx->to_frame.y_axis;
-    double across = x.x * x.x + x.y * x.y, down = y.x * y.x + y.y * y.y;
-    bool even = fabs(across - down) + fabs(x.x * y.x + x.y * y.y) <= 4e-3 * across;
+    double across = dot(x, x), down = dot(y, y);
+    bool even = fabs(across - down) + fabs(dot(x, y)) <= 4e-3 * across;
     return even ? sqrt((across + down) / 2) : NAN;
 }
 
@@ -198,17 +196,16 @@ static bool stretch_square(Shapes *shapes, Bounds box, double radius, double bor
     Images *images = shapes->brush.ctx.images;
     uint64_t key = masks_key(SQUARE_KEY + smooth, (double[]){radius, border}, 2);
     const Mask *mask = masks_find(&shapes->masks, images, key);
+    size_t count;
     if (!mask) {
-        size_t count;
-        Figure square = {FIGURE_BOX, smooth, {0, 0, side, side}, radius, border, {.width = 0}};
+        Figure square = {FIGURE_BOX, smooth, {0, 0, side, side}, radius, .border = border};
         const Span *spans = trace(shapes, &square, &AFFINE_IDENTITY, MASK_CLIP, &count);
         mask = masks_add(&shapes->masks, images, key, spans, count);
     }
     if (mask) {
         box_stretch(&shapes->brush, box, mask, border);
     } else {
-        size_t count;
-        Figure whole = {FIGURE_BOX, smooth, box, radius, border, {.width = 0}};
+        Figure whole = {FIGURE_BOX, smooth, box, radius, .border = border};
         const Span *spans = trace(shapes, &whole, &AFFINE_IDENTITY, shapes->brush.ctx.clip, &count);
         brush_spans(&shapes->brush, spans, count, 0, 0);
     }
@@ -263,7 +260,7 @@ void shapes_rect(Shapes *shapes, Point at, Bounds box, double radius, double bor
             return;
     }
     border = border < half ? border : INFINITY;
-    Figure figure = {FIGURE_BOX, smooth, box, radius, border, {.width = 0}};
+    Figure figure = {FIGURE_BOX, smooth, box, radius, .border = border};
     double scale = even_scale(ctx);
     if (upright && scale > 0 && (radius > 0 || border < half))
         draw_upright_box(shapes, &figure, scale);
@@ -291,9 +288,8 @@ void shapes_circle(Shapes *shapes, double radius, double border) {
         return;
     double scale = even_scale(&shapes->brush.ctx);
     if (!(scale > 0) || !brush_circle(&shapes->brush, radius * scale, border * scale))
-        draw_figure(
-            shapes,
-            &(Figure){FIGURE_BOX, !shapes->brush.ctx.pixel_art, box, radius, border, {.width = 0}});
+        draw_figure(shapes, &(Figure){FIGURE_BOX, !shapes->brush.ctx.pixel_art, box, radius,
+                                      .border = border});
 }
 
 static Bounds around_points(const Shapes *shapes, double margin) {
@@ -384,7 +380,7 @@ static void stroke_pixels(Shapes *shapes, bool closed) {
 
 static bool brush_segment(const Brush *brush, Point from, Point to, Stroke stroke) {
     Point way = {to.x - from.x, to.y - from.y};
-    double ratio = stroke.width / sqrt(way.x * way.x + way.y * way.y);
+    double ratio = stroke.width / sqrt(dot(way, way));
     double cap = stroke.cap == CAP_SQUARE ? ratio : 0;
     Affine square = {way, {-way.y * ratio, way.x * ratio}, from};
     square.origin = affine_apply(&square, (Point){-cap / 2, -0.5});

@@ -213,21 +213,21 @@ KERNEL void paint_with(Workspace *space, const TilePiece *piece, Order order, Sa
 }
 
 // Separate functions each get the registers to themselves, and compile far sooner than one.
-#define PAINTER(name, sampler, linear, distance)                                                   \
+#define DEFINE_PAINT(name, sampler, linear, distance)                                              \
     __attribute__((noinline)) static void name(Workspace *space, const TilePiece *piece,           \
                                                Order order) {                                      \
         paint_with(space, piece, order, sampler, linear, distance);                                \
     }
 
-PAINTER(paint_solid, SAMPLE_SOLID, false, false)
-PAINTER(paint_aligned, SAMPLE_ALIGNED, false, false)
-PAINTER(paint_shifted, SAMPLE_SHIFTED, true, false)
-PAINTER(paint_upright, SAMPLE_UPRIGHT, false, false)
-PAINTER(paint_upright_linear, SAMPLE_UPRIGHT, true, false)
-PAINTER(paint_turned, SAMPLE_TURNED, false, false)
-PAINTER(paint_turned_linear, SAMPLE_TURNED, true, false)
-PAINTER(paint_upright_distance, SAMPLE_UPRIGHT, true, true)
-PAINTER(paint_turned_distance, SAMPLE_TURNED, true, true)
+DEFINE_PAINT(paint_solid, SAMPLE_SOLID, false, false)
+DEFINE_PAINT(paint_aligned, SAMPLE_ALIGNED, false, false)
+DEFINE_PAINT(paint_shifted, SAMPLE_SHIFTED, true, false)
+DEFINE_PAINT(paint_upright, SAMPLE_UPRIGHT, false, false)
+DEFINE_PAINT(paint_upright_linear, SAMPLE_UPRIGHT, true, false)
+DEFINE_PAINT(paint_turned, SAMPLE_TURNED, false, false)
+DEFINE_PAINT(paint_turned_linear, SAMPLE_TURNED, true, false)
+DEFINE_PAINT(paint_upright_distance, SAMPLE_UPRIGHT, true, true)
+DEFINE_PAINT(paint_turned_distance, SAMPLE_TURNED, true, true)
 
 KERNEL void paint_piece(Workspace *space, const TilePiece *piece, Order order) {
     bool linear = piece->sprite->flags & SPRITE_LINEAR;

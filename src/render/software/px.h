@@ -18,7 +18,7 @@ typedef float Floats __attribute__((vector_size(PX_LANES * 4)));
 typedef uint16_t Wide __attribute__((vector_size(PX_LANES * 4)));
 
 // Two pixels to a lane.
-typedef uint64_t Twins __attribute__((vector_size(PX_LANES * 4)));
+typedef uint64_t PixelPairs __attribute__((vector_size(PX_LANES * 4)));
 
 typedef struct Offsets {
     uint32_t of[PX_LANES];
@@ -115,20 +115,21 @@ KERNEL Px px_gather(const uint32_t *base, const Offsets *offsets) {
 }
 
 // For the first two of every four offsets.
-KERNEL Px px_gather_twins(const uint32_t *base, const uint32_t *offsets) {
-    Twins twins = {0};
+KERNEL Px px_gather_adjacent(const uint32_t *base, const uint32_t *offsets) {
+    PixelPairs pairs = {0};
 #pragma GCC unroll 8
     for (int i = 0; i < PX_LANES / 2; i++) {
-        uint64_t twin;
-        memcpy(&twin, base + offsets[i / 2 * 4 + i % 2], sizeof twin);
-        twins[i] = twin;
+        uint64_t pair;
+        memcpy(&pair, base + offsets[i / 2 * 4 + i % 2], sizeof pair);
+        pairs[i] = pair;
     }
-    return (Px)twins;
+    return (Px)pairs;
 }
 
 // The pixel at each offset, and the one after it.
 KERNEL PxPair px_gather_pairs(const uint32_t *base, const Offsets *offsets) {
-    return px_unzip(px_gather_twins(base, offsets->of), px_gather_twins(base, offsets->of + 2));
+    return px_unzip(px_gather_adjacent(base, offsets->of),
+                    px_gather_adjacent(base, offsets->of + 2));
 }
 
 // A weight for instruction sets that multiply by 15-bit fractions and round: -share / 256, since

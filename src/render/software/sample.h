@@ -203,13 +203,16 @@ KERNEL Sampler prepare_upright(const TilePiece *piece, Strip *strip, bool linear
     return scattered ? SAMPLE_UPRIGHT : px_signs(PX_LANES - 1 - bits) ? SAMPLE_SPREAD : SAMPLE_NEAR;
 }
 
-// Fills in a strip that has `x` and `rows`, and returns the sampler to draw it with.
-KERNEL Sampler prepare_strip(const TilePiece *piece, Strip *strip, Sampler sampler, bool linear) {
-    Ints x = px_lane_numbers() + strip->x;
+KERNEL void place_lanes(const TilePiece *piece, Strip *strip, Ints x) {
     Ints inside = px_clamp(x, px_ints(piece->left), px_ints(piece->right - 1));
     strip->lanes = (Px)(x == inside);
     strip->u = gradient_across(&piece->sprite->u, inside + piece->dx, piece->dy);
     strip->v = gradient_across(&piece->sprite->v, inside + piece->dx, piece->dy);
+}
+
+// Fills in a strip that has `x` and `rows`, and returns the sampler to draw it with.
+KERNEL Sampler prepare_strip(const TilePiece *piece, Strip *strip, Sampler sampler, bool linear) {
+    place_lanes(piece, strip, px_lane_numbers() + strip->x);
     if (sampler == SAMPLE_ALIGNED)
         prepare_aligned(piece, strip);
     else if (sampler == SAMPLE_SHIFTED)
@@ -223,14 +226,9 @@ KERNEL Ints second_half(void) {
 }
 
 KERNEL void prepare_folded(const TilePiece *piece, Strip *strip) {
-    const Sprite *sprite = piece->sprite;
-    Ints x = (px_lane_numbers() & (FOLDED_PX - 1)) + strip->x;
-    Ints inside = px_clamp(x, px_ints(piece->left), px_ints(piece->right - 1));
-    strip->lanes = (Px)(x == inside);
-    strip->u = gradient_across(&sprite->u, inside + piece->dx, piece->dy) +
-               (Px)(second_half() & sprite->u.step_y);
-    strip->v = gradient_across(&sprite->v, inside + piece->dx, piece->dy) +
-               (Px)(second_half() & sprite->v.step_y);
+    place_lanes(piece, strip, (px_lane_numbers() & (FOLDED_PX - 1)) + strip->x);
+    strip->u += (Px)(second_half() & piece->sprite->u.step_y);
+    strip->v += (Px)(second_half() & piece->sprite->v.step_y);
 }
 
 KERNEL Px u_at_row(const TilePiece *piece, const Strip *strip, int y) {

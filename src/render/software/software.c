@@ -39,13 +39,11 @@ typedef struct Software {
     Backend backend; // first, so that the pointer given out is this one's
     char device[64];
     Workers *workers;
-    Raster *raster;                        // NULL for the reference
-    Screen *screen;                        // NULL when headless
-    ARRAY(const Texture *) textures;       // by id
-    ARRAY(const Texture *) atlas_textures; // those of the last frame that came with an atlas
-    Framebuffer rendered;                  // for `read`
-    Framebuffer unscaled;                  // for `present`
-
+    Raster *raster;                  // NULL for the reference
+    Screen *screen;                  // NULL when headless
+    ARRAY(const Texture *) textures; // by id
+    Framebuffer rendered;            // for `read`
+    Framebuffer unscaled;            // for `present`
 } Software;
 
 static const KernelChoice *usable_choice(size_t index) {
@@ -91,42 +89,24 @@ static void drop_texture(Backend *backend, uint32_t id) {
     software->textures.items[id] = NULL;
 }
 
-static void draw_by_reference(const Pass *pass, const Texture *const *textures,
-                              const Pixels *target, bool keeps) {
-    for (int y = 0; y < target->height && !keeps; y++)
-        for (int x = 0; x < target->width; x++)
-            pixels_row(target, y)[x] = pass->background;
-    for (size_t i = 0; i < pass->sprite_count; i++) {
-        const Sprite *sprite = &pass->sprites[i];
-        reference_draw(target, sprite, &textures[sprite->texture]->pixels);
-    }
-}
-
-static void draw_with(Software *software, const Pass *pass, const Texture *const *textures,
-                      const Pixels *target, const Rect *area) {
-    if (software->raster)
+static void draw(Software *software, const Pass *pass, const Pixels *target, const Rect *area) {
+    const Texture *const *textures = software->textures.items;
+    if (software->raster) {
         raster_draw(software->raster, pass, textures, target, area);
-    else
-        draw_by_reference(pass, textures, target, area);
-}
-
-static void draw(Software *software, const Pass *pass, const Pixels *target) {
-    draw_with(software, pass, software->textures.items, target, NULL);
-}
-
-static const Texture *const *textures_in(Software *software, const Pass *pass, const Atlas *atlas) {
-    for (size_t i = 0; i < pass->batch_count; i++) {
-        uint32_t id = pass->batches[i].material.texture;
-        array_reserve(&software->atlas_textures, id + 1);
-        software->atlas_textures.items[id] = atlas_texture(atlas, id);
+        return;
     }
-    return software->atlas_textures.items;
+    if (!area)
+        pixels_fill(target, pass->background);
+    for (size_t i = 0; i < pass->sprite_count; i++)
+        reference_draw(target, &pass->sprites[i], &textures[pass->sprites[i].texture]->pixels);
 }
 
 void software_rasterise(Backend *backend, const Pass *pass, const Atlas *atlas,
                         const Pixels *target, const Rect *area) {
-    Software *software = (Software *)backend;
-    draw_with(software, pass, textures_in(software, pass, atlas), target, area);
+    for (size_t i = 0; i < pass->batch_count; i++)
+        write_texture(backend, atlas_texture(atlas, pass->batches[i].material.texture), (Rect){0},
+                      NULL);
+    draw((Software *)backend, pass, target, area);
 }
 
 Workers *software_workers(Backend *backend) {
@@ -145,7 +125,7 @@ static void draw_off_screen(Software *software, const Pass *pass, Framebuffer *b
         buffer->pixels =
             (Pixels){first_cache_line(buffer->memory), size.width, size.height, stride};
     }
-    draw(software, pass, &buffer->pixels);
+    draw(software, pass, &buffer->pixels, NULL);
 }
 
 static bool render(Backend *backend, const Frame *frame, Error *error) {
@@ -173,7 +153,7 @@ static bool present(Backend *backend, const Frame *frame, Rect viewport, Error *
     if (!screen_begin(software->screen, (Size){viewport.width, viewport.height}, &shown, error))
         return false;
     if (shown.width == pass->size.width && shown.height == pass->size.height) {
-        draw(software, pass, &shown);
+        draw(software, pass, &shown, NULL);
     } else {
         draw_off_screen(software, pass, &software->unscaled);
         scale_nearest(software->workers, &shown, &software->unscaled.pixels);
@@ -190,7 +170,6 @@ static void destroy(Backend *backend) {
         raster_destroy(software->raster);
     workers_destroy(software->workers);
     array_free(&software->textures);
-    array_free(&software->atlas_textures);
     free(software->rendered.memory);
     free(software->unscaled.memory);
     free(software);

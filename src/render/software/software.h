@@ -14,8 +14,8 @@ typedef struct SoftwareOptions {
 // cannot run are an error that lists the choices.
 Backend *software_create(Window *window, const SoftwareOptions *options, Error *error);
 
-// The work of a Rasteriser, on the threads of a backend from software_create. That need not have
-// been sent the atlas.
+// The work of a Rasteriser, on the threads of a backend from software_create. That has been
+// sent this atlas or none.
 void software_rasterise(Backend *backend, const Pass *pass, const Atlas *atlas,
                         const Pixels *target, const Rect *area);
 

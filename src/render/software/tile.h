@@ -7,8 +7,6 @@
 // wherever the first pass stops.
 #pragma once
 
-#include <string.h>
-
 #include "render/software/paint.h"
 
 #define TILE_KERNELS                                                                               \
@@ -16,13 +14,14 @@
 
 enum {
     PREFETCH_AHEAD = 8, // sprites
-    SURVEY_SPRITES = 12,
-    // Hiding is tried where drawing would cost as much as this many layers of aligned sprites.
-    HIDING_MIN_LAYERS = 7,
+    SAMPLED_SPRITES = 12,
+    // Occlusion culling is tried where drawing would cost as much as this many layers of aligned
+    // sprites.
+    OCCLUSION_MIN_LAYERS = 7,
     // It may defer one part in this many of the tile's work before it has closed a pixel...
-    HIDING_STAKE = 16,
+    OCCLUSION_TRIAL = 16,
     // ...and each vector that closes one pays for this many.
-    HIDING_REWARD = 8,
+    OCCLUSION_REWARD = 8,
 };
 
 KERNEL TilePiece piece_at(const RasterTile *tile, size_t position) {
@@ -51,7 +50,8 @@ KERNEL void prefetch_sprite(const RasterTile *tile, size_t position) {
     }
 }
 
-// A guess from the middle texel. Like all of the survey, it decides only how fast a tile is drawn.
+// A guess from the middle texel. Like all of the estimate, it decides only how fast a tile is
+// drawn.
 static bool looks_opaque(const TilePiece *piece) {
     const Sprite *sprite = piece->sprite;
     uint32_t middle =
@@ -66,10 +66,10 @@ static int relative_cost(const Sprite *sprite) {
     return (sprite->flags & SPRITE_SLANTED ? 3 : 1) * (sprite->flags & SPRITE_LINEAR ? 2 : 1);
 }
 
-// Estimates from a few of the sprites how many vectors hiding may defer on trust: 0 where it is
-// unlikely to pay.
-static size_t hiding_stake(const RasterTile *tile) {
-    size_t step = tile->count / SURVEY_SPRITES + 1, area = 0, cost = 0;
+// Estimates from a few of the sprites how many vectors the front-to-back pass may defer: 0 where it
+// is unlikely to pay.
+static size_t occlusion_budget(const RasterTile *tile) {
+    size_t step = tile->count / SAMPLED_SPRITES + 1, area = 0, cost = 0;
     bool may_hide = false;
     for (size_t i = step / 2; i < tile->count; i += step) {
         TilePiece piece = piece_at(tile, i);
@@ -79,8 +79,8 @@ static size_t hiding_stake(const RasterTile *tile) {
         may_hide |= looks_opaque(&piece);
     }
     size_t layer = (size_t)tile->rect.width * tile->rect.height;
-    bool pays = may_hide && area > layer * 3 / 2 && cost >= layer * HIDING_MIN_LAYERS;
-    return pays ? area / PX_LANES / HIDING_STAKE + 1 : 0;
+    bool pays = may_hide && area > layer * 3 / 2 && cost >= layer * OCCLUSION_MIN_LAYERS;
+    return pays ? area / PX_LANES / OCCLUSION_TRIAL + 1 : 0;
 }
 
 static void open_tile(Workspace *space, Rect rect) {
@@ -102,14 +102,14 @@ KERNEL uint64_t open_rows(const Workspace *space) {
 }
 
 // Returns how many sprites, at the back, are still to be drawn.
-static size_t defer_sprites(const RasterTile *tile, Workspace *space, size_t stake) {
+static size_t defer_sprites(const RasterTile *tile, Workspace *space, size_t budget) {
     open_tile(space, tile->rect);
     for (size_t left = tile->count; left > 0; left--) {
         uint64_t rows = open_rows(space);
         if (!rows)
             break;
         if (space->deferred_count > MAX_DEFERRED - TILE_VECTORS ||
-            space->deferred_count > stake + space->closing_count * HIDING_REWARD)
+            space->deferred_count > budget + space->closing_count * OCCLUSION_REWARD)
             return left;
         prefetch_sprite(tile, left - 1 - PREFETCH_AHEAD);
         TilePiece piece = piece_at(tile, left - 1);
@@ -142,10 +142,6 @@ static void clear_tile(Workspace *space, int height, uint32_t background) {
             px_store(space->pixels + y * TILE_STRIDE_PX + x, px_all(background));
 }
 
-static void load_tile(Workspace *space, const Pixels *from) {
-    pixels_copy(&(Pixels){space->pixels, from->width, from->height, TILE_STRIDE_PX}, from);
-}
-
 static void copy_tile(const Pixels *to, const Workspace *space) {
     for (int y = 0; y < to->height; y++) {
         uint32_t *row = pixels_row(to, y);
@@ -162,15 +158,15 @@ static void copy_tile(const Pixels *to, const Workspace *space) {
 static void draw_tile(const RasterTile *tile, void *workspace, const Pixels *target) {
     Workspace *space = workspace;
     space->deferred_count = 0;
-    for (size_t i = 0; i < 2 * SURVEY_SPRITES; i++)
+    for (size_t i = 0; i < 2 * SAMPLED_SPRITES; i++)
         prefetch_sprite(tile, i);
     Pixels view = pixels_view(target, tile->rect);
     if (tile->keeps)
-        load_tile(space, &view);
+        pixels_copy(&(Pixels){space->pixels, view.width, view.height, TILE_STRIDE_PX}, &view);
     else
         clear_tile(space, tile->rect.height, tile->pass->background);
-    size_t stake = hiding_stake(tile);
-    size_t count = stake ? defer_sprites(tile, space, stake) : tile->count;
+    size_t budget = occlusion_budget(tile);
+    size_t count = budget ? defer_sprites(tile, space, budget) : tile->count;
     blend_sprites(tile, space, count);
     blend_deferred(space);
     copy_tile(&view, space);

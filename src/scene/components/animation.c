@@ -3,7 +3,7 @@
 #include "scene/node.h"
 
 // Six sixtieths of a second are a tenth, though their sum may fall short.
-#define HAIR_SECONDS 1e-9
+#define EPSILON_SECONDS 1e-9
 
 typedef struct AnimationStep {
     ImageId image;
@@ -127,12 +127,8 @@ static Player *player_of(const Scene *scene, Slot slot) {
 
 void animation_play(Scene *scene, Slot slot, Track *track, double speed) {
     static const ComponentType TYPE = {.reach = reach, .advance = advance, .destroy = destroy};
-    Player *player = player_of(scene, slot);
-    if (!player) {
-        player = memory_zeroed(1, sizeof *player);
-        player->component.type = &TYPE;
-        scene_set_component(scene, slot, COMPONENT_ANIMATION, &player->component);
-    }
+    Player *player =
+        (Player *)scene_ensure_component(scene, slot, COMPONENT_ANIMATION, &TYPE, sizeof *player);
     player->track_speed = speed;
     if (player->track == track)
         return;
@@ -158,7 +154,8 @@ void animation_restart(Scene *scene, Slot slot, uint32_t frame) {
     uint32_t step = frame < track->count ? 0 : track->count;
     while (step < track->count && track->steps[step].frame != frame)
         step++;
-    player->time = (step && step < track->count ? track->steps[step - 1].until : 0) + HAIR_SECONDS;
+    player->time =
+        (step && step < track->count ? track->steps[step - 1].until : 0) + EPSILON_SECONDS;
     player->unreported = false;
     show_step(player, scene);
 }

@@ -12,12 +12,8 @@ static void destroy(Component *component) {
 
 void scene_clip(Scene *scene, Slot slot, Bounds bounds) {
     static const ComponentType TYPE = {.destroy = destroy};
-    ClipComponent *clip = (ClipComponent *)scene_component(scene, slot, COMPONENT_CLIP);
-    if (!clip) {
-        clip = memory_zeroed(1, sizeof *clip);
-        clip->component.type = &TYPE;
-        scene_set_component(scene, slot, COMPONENT_CLIP, &clip->component);
-    }
+    ClipComponent *clip =
+        (ClipComponent *)scene_ensure_component(scene, slot, COMPONENT_CLIP, &TYPE, sizeof *clip);
     clip->bounds = bounds;
 }
 

@@ -5,7 +5,7 @@
 typedef struct LabelComponent {
     Component component;
     Label label;
-    bool owned; // by an object; only then is the rest used
+    bool immediate; // drawn once, and on the stack; then the rest is unused
     bool laid_out;
     Text string;
     ARRAY(TextSpan) spans;
@@ -20,7 +20,7 @@ static void set_width(LabelComponent *self, const Shape *shape) {
 
 static const Layout *lay_out(LabelComponent *self) {
     const LayoutInput *input = &self->label.input;
-    if (!self->owned)
+    if (self->immediate)
         return layout_cache_find(input->font->fonts->layout_cache, input);
     if (!self->laid_out)
         layout_set(&self->layout, input);
@@ -75,7 +75,7 @@ static Bounds reach(Component *component, const Shape *shape) {
 
 static void destroy(Component *component) {
     LabelComponent *self = (LabelComponent *)component;
-    if (!self->owned)
+    if (self->immediate)
         return;
     font_release(self->label.input.font);
     array_free(&self->string);
@@ -93,12 +93,8 @@ static const ComponentType LABEL = {
     .draw = draw, .rectangle = rectangle, .reach = reach, .hash = hash, .destroy = destroy};
 
 void label_set(Scene *scene, Slot slot, const Label *label) {
-    LabelComponent *self = (LabelComponent *)scene_component(scene, slot, COMPONENT_TEXT);
-    if (!self) {
-        self = memory_zeroed(1, sizeof *self);
-        *self = (LabelComponent){.component.type = &LABEL, .owned = true};
-        scene_set_component(scene, slot, COMPONENT_TEXT, &self->component);
-    }
+    LabelComponent *self =
+        (LabelComponent *)scene_ensure_component(scene, slot, COMPONENT_TEXT, &LABEL, sizeof *self);
     const LayoutInput *new = &label->input;
     LayoutInput *own = &self->label.input;
     if (new->font != own->font || new->align != own->align ||
@@ -119,16 +115,16 @@ void label_set(Scene *scene, Slot slot, const Label *label) {
 }
 
 void label_draw_at(Scene *scene, const Label *label, Point position) {
-    LabelComponent once = {.label = *label};
+    LabelComponent once = {.label = *label, .immediate = true};
     DrawContext ctx = *scene_context(scene);
     ctx.to_frame.origin = affine_apply(&ctx.to_frame, position);
     gfx_snap(&ctx, (Bounds){0}, 0);
     draw(&once.component, &ctx, &(DrawParams){.shape = {NAN, NAN, NAN, NAN}, .paint = PAINT_PLAIN});
 }
 
-void label_draw_scratch(Scene *scene, const Label *label) {
-    LabelComponent once = {.component.type = &LABEL, .label = *label};
-    scene_set_component(scene, SCRATCH_SLOT, COMPONENT_TEXT, &once.component);
-    scene_draw_scratch(scene);
-    scene_set_component(scene, SCRATCH_SLOT, COMPONENT_TEXT, NULL);
+void label_draw_immediate(Scene *scene, const Label *label) {
+    LabelComponent once = {.component.type = &LABEL, .label = *label, .immediate = true};
+    scene_set_component(scene, IMMEDIATE_SLOT, COMPONENT_TEXT, &once.component);
+    scene_draw_immediate(scene);
+    scene_set_component(scene, IMMEDIATE_SLOT, COMPONENT_TEXT, NULL);
 }

@@ -12,6 +12,6 @@ typedef struct Label {
 
 // Copies the label and holds its font. It is laid out when it is next needed, if it has changed.
 void label_set(Scene *scene, Slot slot, const Label *label);
-// These two are for draw callbacks. The second takes the fields of SCRATCH_SLOT.
+// These two are for draw callbacks. The second takes the fields of IMMEDIATE_SLOT.
 void label_draw_at(Scene *scene, const Label *label, Point position);
-void label_draw_scratch(Scene *scene, const Label *label);
+void label_draw_immediate(Scene *scene, const Label *label);

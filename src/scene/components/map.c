@@ -1,6 +1,8 @@
 #include "scene/components/map.h"
 
 #include "base/random.h"
+#include "gfx/image/subimage.h"
+
 // Holds the whole pictures until the tiles have been cut from them.
 typedef struct Loader {
     Images *images;
@@ -14,7 +16,7 @@ static bool load_picture(void *context, const PictureRequest *request, MapPictur
     uint16_t flags = loader->flags | (request->repeats ? SPRITE_REPEAT : 0);
     ImageDecoding decoding = {
         .keyed = request->keyed, .key = request->key, .every_frame = request->every_frame};
-    ImageId id = images_load_as(loader->images, request->path, flags, decoding, error);
+    ImageId id = images_load(loader->images, request->path, flags, decoding, error);
     if (id) {
         *array_push(&loader->pictures) = id;
         *picture = (MapPicture){id, images_table(loader->images)[id].size};
@@ -29,7 +31,7 @@ static void release_all(Images *images, Ids *ids) {
 }
 
 static ImageId cut(Images *images, ImageId picture, Rect source) {
-    return picture && !rect_is_empty(source) ? images_cut(images, picture, source) : 0;
+    return picture && !rect_is_empty(source) ? subimage_create(images, picture, source) : 0;
 }
 
 static Bounds picture_bounds(const TileMap *model, const PlacedTile *placed, const Tile *shown) {
@@ -38,7 +40,7 @@ static Bounds picture_bounds(const TileMap *model, const PlacedTile *placed, con
     return affine_bounds(&place, (Bounds){0, 0, shown->source.width, shown->source.height});
 }
 
-static void file_placed_tiles(const TileMap *model, const MapLayer *layer, Grid *grid) {
+static void index_placed_tiles(const TileMap *model, const MapLayer *layer, Grid *grid) {
     for (size_t i = 0; i < layer->placed_tiles.count; i++) {
         const PlacedTile *placed = &layer->placed_tiles.items[i];
         const Tile *tile = tilemap_tile(model, placed->cell);
@@ -61,7 +63,7 @@ static void prepare(SceneMap *map) {
     for (size_t i = 0; i < model->layers.count; i++) {
         const MapLayer *layer = &model->layers.items[i];
         *array_push(&map->layer_images) = cut(map->images, layer->picture, layer->source);
-        file_placed_tiles(model, layer, &map->placed_tile_grids[i]);
+        index_placed_tiles(model, layer, &map->placed_tile_grids[i]);
     }
 }
 

@@ -48,4 +48,4 @@ static inline Point map_corner(const TileMap *map, const Shape *shape) {
 }
 
 // map_draw.c
-void map_draw(Component *component, const DrawContext *ctx, const DrawParams *look);
+void map_draw(Component *component, const DrawContext *ctx, const DrawParams *params);

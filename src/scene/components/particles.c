@@ -23,7 +23,7 @@ struct Effect {
     int holders;
 };
 
-// As it was born. The position counts from its litter's origin, which keeps floats exact enough
+// As it was born. The position counts from its cohort's origin, which keeps floats exact enough
 // anywhere in the world.
 typedef struct Particle {
     float x, y, speed_x, speed_y;
@@ -32,12 +32,12 @@ typedef struct Particle {
 } Particle;
 
 // The particles that were born in one tick.
-typedef struct Litter {
+typedef struct Cohort {
     double born, last_death; // on the emitter's clock
     Point origin;
     float scale;         // the object's then
     size_t first, count; // `first` counts the particles born before
-} Litter;
+} Cohort;
 
 typedef struct Emitter {
     Component component;
@@ -51,8 +51,8 @@ typedef struct Emitter {
     Point last_origin;
     // Oldest first. The dead ones at the front are dropped in bulk.
     ARRAY(Particle) particles;
-    ARRAY(Litter) litters;
-    size_t dead_particles, dead_litters;
+    ARRAY(Cohort) cohorts;
+    size_t dead_particles, dead_cohorts;
     size_t dropped_particles;
 } Emitter;
 
@@ -136,7 +136,8 @@ static Particle make_particle(Emitter *emitter, const Affine *to_space, double e
     return particle;
 }
 
-static void give_birth(Emitter *emitter, const Affine *to_space, size_t streamed, size_t burst) {
+static void spawn_particles(Emitter *emitter, const Affine *to_space, size_t streamed,
+                            size_t burst) {
     size_t room = EMITTER_MAX_PARTICLES - (emitter->particles.count - emitter->dead_particles);
     size_t count = MIN(streamed + burst, room);
     if (count == 0)
@@ -154,23 +155,23 @@ static void give_birth(Emitter *emitter, const Affine *to_space, size_t streamed
     }
     Point x = to_space->x_axis, y = to_space->y_axis;
     float scale = (float)sqrt(fabs(x.x * y.y - x.y * y.x));
-    *array_push(&emitter->litters) = (Litter){
+    *array_push(&emitter->cohorts) = (Cohort){
         emitter->clock, emitter->clock + LIFE_STEPS / slowest, to_space->origin, scale, first,
         count};
 }
 
-// A litter stays for the tick after its end, since a frame can show the moments before that.
-static void bury(Emitter *emitter) {
-    const Litter *litters = emitter->litters.items;
-    while (emitter->dead_litters < emitter->litters.count &&
-           litters[emitter->dead_litters].last_death < emitter->clock - emitter->tick_seconds)
-        emitter->dead_particles += litters[emitter->dead_litters++].count;
+// A cohort stays for the tick after its end, since a frame can show the moments before that.
+static void drop_dead(Emitter *emitter) {
+    const Cohort *cohorts = emitter->cohorts.items;
+    while (emitter->dead_cohorts < emitter->cohorts.count &&
+           cohorts[emitter->dead_cohorts].last_death < emitter->clock - emitter->tick_seconds)
+        emitter->dead_particles += cohorts[emitter->dead_cohorts++].count;
     if (emitter->dead_particles * 2 <= emitter->particles.count)
         return;
-    array_drop_front(&emitter->particles, emitter->dead_particles);
-    array_drop_front(&emitter->litters, emitter->dead_litters);
+    array_erase(&emitter->particles, 0, emitter->dead_particles);
+    array_erase(&emitter->cohorts, 0, emitter->dead_cohorts);
     emitter->dropped_particles += emitter->dead_particles;
-    emitter->dead_particles = emitter->dead_litters = 0;
+    emitter->dead_particles = emitter->dead_cohorts = 0;
 }
 
 static void advance(Component *component, Scene *scene, double dt) {
@@ -187,79 +188,79 @@ static void advance(Component *component, Scene *scene, double dt) {
     emitter->owed += emitter->rate * CLAMP(options->duration - emitter->clock, 0, dt);
     emitter->clock += dt;
     double streamed = floor(emitter->owed + 1e-6);
-    bury(emitter);
-    give_birth(emitter, &to_space, (size_t)MIN(streamed, EMITTER_MAX_PARTICLES),
-               (size_t)MIN(emitter->burst, EMITTER_MAX_PARTICLES));
+    drop_dead(emitter);
+    spawn_particles(emitter, &to_space, (size_t)MIN(streamed, EMITTER_MAX_PARTICLES),
+                    (size_t)MIN(emitter->burst, EMITTER_MAX_PARTICLES));
     emitter->owed -= streamed;
     emitter->burst = 0;
     emitter->last_origin = to_space.origin;
 }
 
-// What is the same for a whole litter. Under drag k, a speed fades as exp(-k t), carries a particle
+// What is the same for a whole cohort. Under drag k, a speed fades as exp(-k t), carries a particle
 // for (1 - exp(-k t)) / k seconds' worth, and an acceleration for (t - carried) / k.
 typedef struct Trajectory {
     float age, scale;
     double faded, carried, accelerated;
-    Affine swirl; // from the litter's origin to the context's space, before gravity
+    Affine swirl; // from the cohort's origin to the context's space, before gravity
 } Trajectory;
 
-static Trajectory flight_of(const EmitterOptions *options, const Litter *litter, double age) {
-    Trajectory flight = {(float)age, litter->scale, 1, age, age * age / 2, AFFINE_IDENTITY};
+static Trajectory trajectory_of(const EmitterOptions *options, const Cohort *cohort, double age) {
+    Trajectory path = {(float)age, cohort->scale, 1, age, age * age / 2, AFFINE_IDENTITY};
     if (options->drag > 1e-6) {
-        flight.faded = exp(-options->drag * age);
-        flight.carried = -expm1(-options->drag * age) / options->drag;
-        flight.accelerated = (age - flight.carried) / options->drag;
+        path.faded = exp(-options->drag * age);
+        path.carried = -expm1(-options->drag * age) / options->drag;
+        path.accelerated = (age - path.carried) / options->drag;
     }
-    Point fallen = {litter->origin.x + options->gravity.x * flight.accelerated,
-                    litter->origin.y + options->gravity.y * flight.accelerated};
-    flight.swirl = affine_make(fallen, options->swirl * age, 1, 1);
-    return flight;
+    Point fallen = {cohort->origin.x + options->gravity.x * path.accelerated,
+                    cohort->origin.y + options->gravity.y * path.accelerated};
+    path.swirl = affine_make(fallen, options->swirl * age, 1, 1);
+    return path;
 }
 
 static inline Point place_particle(const EmitterOptions *options, const Particle *particle,
-                                   const Trajectory *flight, float *turned) {
-    double carried = flight->carried, faded = flight->faded;
+                                   const Trajectory *path, float *turned) {
+    double carried = path->carried, faded = path->faded;
     if (options->push != 0 && (particle->speed_x != 0 || particle->speed_y != 0)) {
         double push = options->push / hypotf(particle->speed_x, particle->speed_y);
         faded += push * carried;
-        carried += push * flight->accelerated;
+        carried += push * path->accelerated;
     }
     Point at = {particle->x + particle->speed_x * carried,
                 particle->y + particle->speed_y * carried};
-    double rotation = particle->rotation + particle->spin * flight->age;
+    double rotation = particle->rotation + particle->spin * path->age;
     if (options->aligned) {
         Point velocity =
-            affine_turn(&flight->swirl, (Point){particle->speed_x * faded - options->swirl * at.y,
-                                                particle->speed_y * faded + options->swirl * at.x});
-        rotation += atan2(velocity.y + options->gravity.y * flight->carried,
-                          velocity.x + options->gravity.x * flight->carried);
+            affine_turn(&path->swirl, (Point){particle->speed_x * faded - options->swirl * at.y,
+                                              particle->speed_y * faded + options->swirl * at.x});
+        rotation += atan2(velocity.y + options->gravity.y * path->carried,
+                          velocity.x + options->gravity.x * path->carried);
     }
     *turned = (float)angle_wrap(rotation);
-    return affine_apply(&flight->swirl, at);
+    return affine_apply(&path->swirl, at);
 }
 
 // The living particles of an emitter, in a frame.
-typedef struct Swarm {
+typedef struct ParticleRange {
     const Emitter *emitter;
     DrawContext ctx;
     Paint paint;
     double now;
-    size_t first; // as a Litter counts
-} Swarm;
+    size_t first; // as a Cohort counts
+} ParticleRange;
 
 // Returns how many it drew.
-static size_t draw_litter(const Swarm *swarm, const DrawList *list, const Particle *particles,
-                          size_t count, const Trajectory *flight) {
-    const Effect *effect = swarm->emitter->effect;
-    DrawContext ctx = draw_list_context(list, &swarm->ctx);
-    Paint paint = swarm->paint;
+static size_t draw_cohort(const ParticleRange *range, const DrawList *list,
+                          const Particle *particles, size_t count, const Trajectory *path) {
+    const Effect *effect = range->emitter->effect;
+    DrawContext ctx = draw_list_context(list, &range->ctx);
+    Paint paint = range->paint;
     Picture picture = {0};
     Style style = {PLAIN_STYLE.shape, paint.effects};
     Turn turn = {0};
     int shown = -1;
     for (size_t i = 0; i < count; i++) {
         const Particle *particle = &particles[i];
-        float step = flight->age * particle->steps_a_second, rotation;
+        float step = path->age * particle->steps_a_second, rotation;
         if (step >= LIFE_STEPS)
             continue;
         const Stage *stage = &effect->stages[(int)step];
@@ -270,8 +271,8 @@ static size_t draw_litter(const Swarm *swarm, const DrawList *list, const Partic
             picture.alpha = stage->alpha;
             shown = (int)step;
         }
-        Point position = place_particle(&effect->options, particle, flight, &rotation);
-        float size = stage->size * particle->scale * flight->scale;
+        Point position = place_particle(&effect->options, particle, path, &rotation);
+        float size = stage->size * particle->scale * path->scale;
         if (rotation != turn.rotation || size != turn.scale_x)
             turn = (Turn){rotation, size, size};
         if (!template_cache_draw(&list->templates[stage->template], &ctx, &picture, &style,
@@ -281,24 +282,24 @@ static size_t draw_litter(const Swarm *swarm, const DrawList *list, const Partic
     return count;
 }
 
-static const Litter *litter_of(const Emitter *emitter, size_t particle) {
-    const Litter *litter = emitter->litters.items;
-    for (size_t count = emitter->litters.count; count > 1; count -= count / 2)
-        litter += count / 2 * (litter[count / 2].first <= particle);
-    return litter;
+static const Cohort *cohort_of(const Emitter *emitter, size_t particle) {
+    const Cohort *cohort = emitter->cohorts.items;
+    for (size_t count = emitter->cohorts.count; count > 1; count -= count / 2)
+        cohort += count / 2 * (cohort[count / 2].first <= particle);
+    return cohort;
 }
 
-static size_t draw_particles(const void *range, const DrawList *list, size_t first, size_t end) {
-    const Swarm *swarm = range;
-    const Emitter *emitter = swarm->emitter;
-    for (const Litter *litter = litter_of(emitter, swarm->first + first); first < end; litter++) {
-        if (litter->born > swarm->now + 1e-9)
+static size_t draw_particles(const void *context, const DrawList *list, size_t first, size_t end) {
+    const ParticleRange *range = context;
+    const Emitter *emitter = range->emitter;
+    for (const Cohort *cohort = cohort_of(emitter, range->first + first); first < end; cohort++) {
+        if (cohort->born > range->now + 1e-9)
             break;
-        Trajectory flight =
-            flight_of(&emitter->effect->options, litter, MAX(swarm->now - litter->born, 0));
-        size_t count = MIN(litter->first + litter->count - swarm->first, end) - first;
+        Trajectory path =
+            trajectory_of(&emitter->effect->options, cohort, MAX(range->now - cohort->born, 0));
+        size_t count = MIN(cohort->first + cohort->count - range->first, end) - first;
         const Particle *particles = &emitter->particles.items[emitter->dead_particles + first];
-        size_t drawn = draw_litter(swarm, list, particles, count, &flight);
+        size_t drawn = draw_cohort(range, list, particles, count, &path);
         if (drawn < count)
             return first + drawn;
         first += count;
@@ -308,13 +309,13 @@ static size_t draw_particles(const void *range, const DrawList *list, size_t fir
 
 static void draw(Component *component, const DrawContext *ctx, const DrawParams *params) {
     const Emitter *emitter = (Emitter *)component;
-    Swarm swarm = {emitter, *ctx, params->paint, emitter->clock,
-                   emitter->dropped_particles + emitter->dead_particles};
+    ParticleRange range = {emitter, *ctx, params->paint, emitter->clock,
+                           emitter->dropped_particles + emitter->dead_particles};
     if (!emitter->effect->options.local)
-        swarm.ctx.to_frame = params->world_to_frame;
+        range.ctx.to_frame = params->world_to_frame;
     if (emitter->scene && emitter->tick == scene_tick(emitter->scene))
-        swarm.now -= emitter->tick_seconds * (1 - params->between);
-    draw_lists_draw(params->draw_lists, ctx->queue, &(RangeDrawing){draw_particles, NULL}, &swarm,
+        range.now -= emitter->tick_seconds * (1 - params->between);
+    draw_lists_draw(params->draw_lists, ctx->queue, &(RangeDrawing){draw_particles, NULL}, &range,
                     emitter->particles.count - emitter->dead_particles);
 }
 
@@ -322,7 +323,7 @@ static void destroy(Component *component) {
     Emitter *emitter = (Emitter *)component;
     effect_release(emitter->effect);
     array_free(&emitter->particles);
-    array_free(&emitter->litters);
+    array_free(&emitter->cohorts);
     free(emitter);
 }
 
@@ -350,9 +351,9 @@ void emitter_set_rate(Component *component, double rate) {
 size_t emitter_count(const Component *component) {
     const Emitter *emitter = (const Emitter *)component;
     size_t alive = 0, next = emitter->dead_particles;
-    for (size_t i = emitter->dead_litters; i < emitter->litters.count; i++) {
-        float age = (float)(emitter->clock - emitter->litters.items[i].born);
-        for (size_t end = next + emitter->litters.items[i].count; next < end; next++)
+    for (size_t i = emitter->dead_cohorts; i < emitter->cohorts.count; i++) {
+        float age = (float)(emitter->clock - emitter->cohorts.items[i].born);
+        for (size_t end = next + emitter->cohorts.items[i].count; next < end; next++)
             alive += age * emitter->particles.items[next].steps_a_second < LIFE_STEPS;
     }
     return alive;
@@ -360,6 +361,6 @@ size_t emitter_count(const Component *component) {
 
 bool emitter_is_spent(const Component *component) {
     const Emitter *emitter = (const Emitter *)component;
-    return emitter->dead_litters == emitter->litters.count && emitter->burst == 0 &&
+    return emitter->dead_cohorts == emitter->cohorts.count && emitter->burst == 0 &&
            (emitter->rate == 0 || emitter->clock >= emitter->effect->options.duration);
 }

@@ -86,7 +86,7 @@ static int load_image(lua_State *L) {
     lua_settop(L, 5);
     ImageDecoding decoding = {.every_frame = lua_toboolean(L, 5)};
     ImageId *handle = push_handle(L);
-    *handle = images_load_as(script->images, path, flags_at(L, 2), decoding, &script->error);
+    *handle = images_load(script->images, path, flags_at(L, 2), decoding, &script->error);
     if (!*handle)
         return host_return_error(L);
     return return_new_image(L, *handle, lua_toboolean(L, 4));

@@ -137,10 +137,10 @@ bool fast_draw_image(Host *host, ImageId image, double x, double y) {
     return true;
 }
 
-bool fast_draw_scratch(Host *host) {
+bool fast_draw_immediate(Host *host) {
     if (!scene_is_drawing(host->scene))
         return false;
-    scene_draw_scratch(host->scene);
+    scene_draw_immediate(host->scene);
     return true;
 }
 

@@ -2,12 +2,12 @@
 #include "gfx/shape/shapes.h"
 #include "script/host.h"
 
-// Starts a shape that has the place and paint of the scratch slot. False outside a frame.
+// Starts a shape that has the place and paint of IMMEDIATE_SLOT. False outside a frame.
 bool fast_begin_shape(Host *host) {
     if (!scene_is_drawing(host->scene))
         return false;
     Paint paint;
-    DrawContext ctx = scene_scratch_context(host->scene, &paint);
+    DrawContext ctx = scene_immediate_context(host->scene, &paint);
     shapes_begin(host->script->shapes, &ctx, paint);
     return true;
 }
@@ -19,7 +19,7 @@ void fast_add_point(Host *host, double x, double y) {
 void fast_draw_rect(Host *host, double left, double top, double right, double bottom, double radius,
                     double border) {
     Bounds box = {MIN(left, right), MIN(top, bottom), MAX(left, right), MAX(top, bottom)};
-    shapes_rect(host->script->shapes, scene_scratch_position(host->scene), box, radius, border);
+    shapes_rect(host->script->shapes, scene_immediate_position(host->scene), box, radius, border);
 }
 
 void fast_draw_circle(Host *host, double radius, double border) {

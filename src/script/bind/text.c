@@ -125,14 +125,14 @@ static int set_text(lua_State *L) {
     return 0;
 }
 
-// (text, font, align, [x, y]): without a position, it goes by the fields of the scratch slot.
+// (text, font, align, [x, y]): without a position, it goes by the fields of IMMEDIATE_SLOT.
 static int draw_text(lua_State *L) {
     Host *host = host_of(L);
     Label label = read_label(L, host->script);
     if (lua_gettop(L) > 3)
         label_draw_at(host->scene, &label, vm_point(L, 4));
     else
-        label_draw_scratch(host->scene, &label);
+        label_draw_immediate(host->scene, &label);
     return 0;
 }
 

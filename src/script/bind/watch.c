@@ -1,6 +1,6 @@
 // What `--watch` needs: which files a call has read, and new pixels for images.
 #include "gfx/canvas.h"
-#include "gfx/image/reload.h"
+#include "gfx/image/images.h"
 #include "gfx/text/font.h"
 #include "platform/changes.h"
 #include "script/host.h"

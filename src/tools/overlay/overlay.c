@@ -4,12 +4,6 @@
 #include "platform/files.h"
 #include "tools/overlay/panel.h"
 
-// F5 belongs to --watch.
-static const int KEY_NUMBERS[OVERLAY_KEYS] = {
-    [OVERLAY_PAGE] = 1,  [OVERLAY_BOUNDS] = 2, [OVERLAY_HIDE] = 3, [OVERLAY_SHAPES] = 4,
-    [OVERLAY_PAUSE] = 6, [OVERLAY_STEP] = 7,   [OVERLAY_NEXT] = 8,
-};
-
 // The text is drawn at the largest scale that leaves the window at least this size.
 static const Size ROOM = {900, 500};
 
@@ -36,14 +30,6 @@ static void destroy(Overlay *overlay) {
     if (self->debug)
         hide(self);
     free(self);
-}
-
-static int control_of(OverlayKey key) {
-    return KEY_F1 + KEY_NUMBERS[key] - 1;
-}
-
-static bool needs_shift(const Inspector *self, OverlayKey key) {
-    return !self->game->replay && input_uses(self->game->input, control_of(key));
 }
 
 static void act(Inspector *self, OverlayKey key) {
@@ -74,8 +60,9 @@ static void act(Inspector *self, OverlayKey key) {
 
 static bool take_key(Inspector *self, OverlayKey key, const Event *event) {
     if (event->type == EVENT_CONTROL && event->value) {
-        self->taken[key] = (self->debug || key == OVERLAY_HIDE) &&
-                           (self->left_shift || self->right_shift || !needs_shift(self, key));
+        self->taken[key] =
+            (self->debug || key == OVERLAY_HIDE) &&
+            (self->left_shift || self->right_shift || !overlay_key_needs_shift(self->game, key));
         if (self->taken[key])
             act(self, key);
     } else if (event->type == EVENT_REPEAT && self->taken[key] && key == OVERLAY_STEP &&
@@ -93,10 +80,9 @@ static bool take_event(Overlay *overlay, const Event *event) {
         self->left_shift = event->value;
     if (event->type == EVENT_CONTROL && event->control == KEY_RIGHT_SHIFT)
         self->right_shift = event->value;
-    for (OverlayKey key = 0; key < OVERLAY_KEYS; key++)
-        if (event->control == control_of(key))
-            return take_key(self, key, event);
-    return false;
+    int key = event->control - KEY_F1 + 1;
+    return key >= OVERLAY_PAGE && key < OVERLAY_KEYS && key != OVERLAY_NOT_OURS &&
+           take_key(self, key, event);
 }
 
 static void suspend(Overlay *overlay) {
@@ -107,14 +93,12 @@ static void suspend(Overlay *overlay) {
 
 static void draw(Overlay *overlay, double between) {
     Inspector *self = (Inspector *)overlay;
-    if (!self->told_of_shift && needs_shift(self, OVERLAY_HIDE)) {
+    if (!self->told_of_shift && overlay_key_needs_shift(self->game, OVERLAY_HIDE)) {
         report("Shift+F3 shows the overlay while the game uses F3");
         self->told_of_shift = true;
     }
     if (!self->debug)
         return;
-    for (OverlayKey key = 0; key < OVERLAY_KEYS; key++)
-        self->view.keys[key] = (KeyHint){KEY_NUMBERS[key], needs_shift(self, key)};
     const Viewport *viewport = &self->game->viewport;
     Panel panel = {.game = self->game,
                    .pages = PAGES,

@@ -14,7 +14,7 @@ enum {
 
 static const struct {
     const char *name;
-    uint32_t ink;
+    uint32_t color;
 } PHASES[PHASE_COUNT] = {
     [PHASE_SCRIPT] = {"script", 0xff5fb4ff},
     [PHASE_QUEUE] = {"queue", 0xff6fdc8c},
@@ -44,12 +44,12 @@ static Spread spread_of(const View *view, int phase) {
     return spread;
 }
 
-static void draw_bar(Panel *panel, Rect column, double from, double to, uint32_t ink) {
+static void draw_bar(Panel *panel, Rect column, double from, double to, uint32_t color) {
     int bottom = (int)(MIN(from, 1) * column.height + 0.5);
     int top = (int)(MIN(to, 1) * column.height + 0.5);
     debug_draw_fill(panel->debug,
                     (Rect){column.x, column.y + column.height - top, column.width, top - bottom},
-                    ink);
+                    color);
 }
 
 // The scale follows the mean, so that one long frame does not flatten the rest.
@@ -61,22 +61,22 @@ static void draw_graph(Panel *panel) {
     while (line_ms > 2 && line_ms * 0.55 > mean_ms && mean_ms > 0)
         line_ms /= 2;
     double top_ms = line_ms * 1.6;
-    debug_draw_fill(panel->debug, panel_box(panel, 0, 0, PANEL_WIDTH, GRAPH_HEIGHT), INK_WELL);
+    debug_draw_fill(panel->debug, panel_box(panel, 0, 0, PANEL_WIDTH, GRAPH_HEIGHT), COLOR_GRAPH);
     for (size_t age = 0; age < frames_kept(view); age++) {
         const float *ms = frame_ago(view, age);
         Rect column = panel_box(panel, PANEL_WIDTH - 2 - 2 * (int)age, 0, 2, GRAPH_HEIGHT);
         double below = 0;
         for (int phase = 0; phase < PHASE_COUNT; phase++) {
             double above = (phase == PHASE_FRAME ? 0 : below) + ms[phase] / top_ms;
-            draw_bar(panel, column, below, above, PHASES[phase].ink);
+            draw_bar(panel, column, below, above, PHASES[phase].color);
             below = above;
         }
     }
     int line_y = GRAPH_HEIGHT - (int)(GRAPH_HEIGHT * line_ms / top_ms);
     debug_draw_fill(panel->debug, panel_box(panel, 0, line_y, PANEL_WIDTH, 1), 0x80ffffff);
     panel->y += line_y - ROW_HEIGHT;
-    debug_draw_fill(panel->debug, panel_box(panel, 0, 1, 46, ROW_HEIGHT - 1), INK_PANEL);
-    panel_text(panel, 3, INK_BRIGHT, "%.1f ms", line_ms);
+    debug_draw_fill(panel->debug, panel_box(panel, 0, 1, 46, ROW_HEIGHT - 1), COLOR_PANEL);
+    panel_text(panel, 3, COLOR_BRIGHT, "%.1f ms", line_ms);
     panel->y += GRAPH_HEIGHT - line_y + ROW_HEIGHT + 4;
 }
 
@@ -84,17 +84,17 @@ static void draw_times(Panel *panel) {
     static const char *const HEADINGS[] = {"last", "mean", "most"};
     enum { COLUMN = 50, FIRST_COLUMN = PANEL_WIDTH - 2 * COLUMN };
     double mean_ms = spread_of(panel->view, PHASE_FRAME).mean;
-    panel_text(panel, 0, INK_BRIGHT, "%.1f frames a second", mean_ms > 0 ? 1000 / mean_ms : 0);
+    panel_text(panel, 0, COLOR_BRIGHT, "%.1f frames a second", mean_ms > 0 ? 1000 / mean_ms : 0);
     for (int i = 0; i < 3; i++)
-        panel_figure(panel, FIRST_COLUMN + i * COLUMN, INK_DIM, "%s", HEADINGS[i]);
+        panel_figure(panel, FIRST_COLUMN + i * COLUMN, COLOR_DIM, "%s", HEADINGS[i]);
     for (int phase = 0; phase < PHASE_COUNT; phase++) {
         panel->y += ROW_HEIGHT;
         Spread spread = spread_of(panel->view, phase);
         const double values[] = {spread.last, spread.mean, spread.most};
-        debug_draw_fill(panel->debug, panel_box(panel, 0, 3, 7, 7), PHASES[phase].ink);
-        panel_text(panel, 12, INK_DIM, "%s", PHASES[phase].name);
+        debug_draw_fill(panel->debug, panel_box(panel, 0, 3, 7, 7), PHASES[phase].color);
+        panel_text(panel, 12, COLOR_DIM, "%s", PHASES[phase].name);
         for (int i = 0; i < 3; i++)
-            panel_figure(panel, FIRST_COLUMN + i * COLUMN, INK_BRIGHT, "%.2f", values[i]);
+            panel_figure(panel, FIRST_COLUMN + i * COLUMN, COLOR_BRIGHT, "%.2f", values[i]);
     }
     panel->y += ROW_HEIGHT + PANEL_MARGIN;
 }
@@ -115,10 +115,10 @@ static void draw_frames(Panel *panel) {
     panel_pair(panel, RIGHT_HALF, "atlas pages", "%d", atlas_pages_held(game->atlas));
     panel->y += ROW_HEIGHT;
     panel_pair(panel, 0, "draw calls", "%lld", (long long)game->stats.draw_calls);
-    panel_pair(panel, RIGHT_HALF, "drawn at", "%d × %d", game->frame->size.width,
-               game->frame->size.height);
+    panel_pair(panel, RIGHT_HALF, "drawn at", "%d × %d", game->pass->size.width,
+               game->pass->size.height);
     panel->y += ROW_HEIGHT;
-    panel_text(panel, 0, INK_DIM, "%s: %s", game->backend->name, game->backend->device);
+    panel_text(panel, 0, COLOR_DIM, "%s: %s", game->backend->name, game->backend->device);
 }
 
 typedef struct ShortText {
@@ -158,57 +158,58 @@ static const char *reason_for(const Atlas *atlas, const Batch *before, const Bat
 }
 
 // The queue would have joined the two, had nothing that is drawn between them been in the way.
-static size_t earlier_like(const Pass *frame, size_t index) {
-    const Batch *batch = &frame->batches[index];
-    while (index && (frame->batches[index - 1].material.texture != batch->material.texture ||
-                     frame->batches[index - 1].material.blend != batch->material.blend))
+static size_t earlier_like(const Pass *pass, size_t index) {
+    const Batch *batch = &pass->batches[index];
+    while (index && (pass->batches[index - 1].material.texture != batch->material.texture ||
+                     pass->batches[index - 1].material.blend != batch->material.blend))
         index--;
     return index; // counted from 1, or 0 for none
 }
 
 // Counted from 1, or 0 for none.
 static size_t chosen_batch(const Panel *panel) {
-    return panel->view->chosen % (panel->game->frame->batch_count + 1);
+    return panel->view->chosen % (panel->game->pass->batch_count + 1);
 }
 
 static void draw_batch(Panel *panel, size_t index) {
     enum { NUMBER_END = 20, TEXT_START = 28 };
     static const char *const BLENDS[] = BLEND_NAMES;
     const Game *game = panel->game;
-    const Batch *batch = &game->frame->batches[index];
+    const Batch *batch = &game->pass->batches[index];
     Blend blend = batch->material.blend;
     if (chosen_batch(panel) == index + 1)
         debug_draw_fill(panel->debug, panel_box(panel, -3, 0, PANEL_WIDTH + 6, 2 * ROW_HEIGHT),
                         0x38ffc857);
-    panel_figure(panel, NUMBER_END, INK_ACCENT, "%zu", index + 1);
-    panel_text(panel, TEXT_START, INK_BRIGHT, "%u sprite%s of %s%s%s", batch->count,
+    panel_figure(panel, NUMBER_END, COLOR_ACCENT, "%zu", index + 1);
+    panel_text(panel, TEXT_START, COLOR_BRIGHT, "%u sprite%s of %s%s%s", batch->count,
                batch->count == 1 ? "" : "s", label_texture(game, batch->material.texture).text,
                blend ? ", " : "", blend ? BLENDS[blend] : "");
     panel->y += ROW_HEIGHT;
-    int x = panel_text(panel, TEXT_START, INK_DIM, "%s",
+    int x = panel_text(panel, TEXT_START, COLOR_DIM, "%s",
                        index ? reason_for(game->atlas, batch - 1, batch) : "starts the frame");
-    size_t like = earlier_like(game->frame, index);
+    size_t like = earlier_like(game->pass, index);
     if (like)
-        panel_text(panel, x, INK_DIM, "; overlap keeps it from %zu", like);
+        panel_text(panel, x, COLOR_DIM, "; overlap keeps it from %zu", like);
     panel->y += ROW_HEIGHT;
 }
 
 static void draw_batches(Panel *panel) {
-    const Pass *frame = panel->game->frame;
+    const Pass *pass = panel->game->pass;
     size_t first = (MAX(chosen_batch(panel), 1) - 1) / LISTED_BATCHES * LISTED_BATCHES;
-    panel_pair(panel, 0, "batches", "%zu", frame->batch_count);
-    panel_pair(panel, RIGHT_HALF, "sprites", "%zu", frame->sprite_count);
+    panel_pair(panel, 0, "batches", "%zu", pass->batch_count);
+    panel_pair(panel, RIGHT_HALF, "sprites", "%zu", pass->sprite_count);
     panel->y += ROW_HEIGHT + 4;
-    for (size_t i = first; i < MIN(first + LISTED_BATCHES, frame->batch_count); i++)
+    for (size_t i = first; i < MIN(first + LISTED_BATCHES, pass->batch_count); i++)
         draw_batch(panel, i);
 }
 
-static void draw_frame_around(Panel *panel, Rect box, uint32_t ink) {
+static void draw_outline(Panel *panel, Rect box, uint32_t color) {
     int width = panel->scale, right = box.x + box.width - width;
-    debug_draw_fill(panel->debug, (Rect){box.x, box.y, box.width, width}, ink);
-    debug_draw_fill(panel->debug, (Rect){box.x, box.y + box.height - width, box.width, width}, ink);
-    debug_draw_fill(panel->debug, (Rect){box.x, box.y, width, box.height}, ink);
-    debug_draw_fill(panel->debug, (Rect){right, box.y, width, box.height}, ink);
+    debug_draw_fill(panel->debug, (Rect){box.x, box.y, box.width, width}, color);
+    debug_draw_fill(panel->debug, (Rect){box.x, box.y + box.height - width, box.width, width},
+                    color);
+    debug_draw_fill(panel->debug, (Rect){box.x, box.y, width, box.height}, color);
+    debug_draw_fill(panel->debug, (Rect){right, box.y, width, box.height}, color);
 }
 
 // Where `part` of a picture of `size` lies, when all of it is shown in `whole`.
@@ -220,13 +221,12 @@ static Rect scaled_into(Rect whole, Size size, Rect part) {
 }
 
 static void mark_chosen_batch(Panel *panel) {
-    const Pass *frame = panel->game->frame;
-    const Batch *batch = chosen_batch(panel) ? &frame->batches[chosen_batch(panel) - 1] : NULL;
+    const Pass *pass = panel->game->pass;
+    const Batch *batch = chosen_batch(panel) ? &pass->batches[chosen_batch(panel) - 1] : NULL;
     for (uint32_t i = 0; batch && i < MIN(batch->count, MOST_MARKED_SPRITES); i++) {
-        const Sprite *sprite = &frame->sprites[batch->first + i];
-        Rect box = {sprite->left, sprite->top, sprite->right - sprite->left,
-                    sprite->bottom - sprite->top};
-        draw_frame_around(panel, scaled_into(panel->viewport->shown, frame->size, box), INK_ACCENT);
+        const Sprite *sprite = &pass->sprites[batch->first + i];
+        draw_outline(panel, scaled_into(panel->viewport->shown, pass->size, sprite_box(sprite)),
+                     COLOR_ACCENT);
     }
 }
 
@@ -241,7 +241,7 @@ static void draw_atlas(Panel *panel) {
     size_t index;
     AtlasPage page;
     if (!chosen_page(panel, &index, &page)) {
-        panel_text(panel, 0, INK_DIM, "No image has been loaded");
+        panel_text(panel, 0, COLOR_DIM, "No image has been loaded");
         return;
     }
     Rect rect = page.place.rect;
@@ -253,10 +253,10 @@ static void draw_atlas(Panel *panel) {
                100.0 * (double)page.filled_px / rect.width / rect.height);
     panel->y += ROW_HEIGHT;
     if (page.shared)
-        panel_text(panel, 0, INK_DIM, "Showing the used %d × %d of %d × %d", page.used.width,
+        panel_text(panel, 0, COLOR_DIM, "Showing the used %d × %d of %d × %d", page.used.width,
                    page.used.height, rect.width, rect.height);
     else
-        panel_text(panel, 0, INK_DIM, "%s", label_texture(game, page.place.texture).text);
+        panel_text(panel, 0, COLOR_DIM, "%s", label_texture(game, page.place.texture).text);
 }
 
 static void draw_checkers(Panel *panel, Rect box) {
@@ -297,17 +297,13 @@ static void draw_atlas_page(Panel *panel) {
         return;
     Size size = {page.used.width, page.used.height};
     Rect whole = fit_page(panel, size);
-    debug_draw_fill(
-        panel->debug,
-        (Rect){0, 0, panel->viewport->window_px.width, panel->viewport->window_px.height},
-        0xb0000000);
+    debug_draw_fill(panel->debug, (Rect){0, 0, FRAME_MAX_SIZE, FRAME_MAX_SIZE}, 0xb0000000);
     draw_checkers(panel, whole);
     for (size_t i = 0; i < page.image_count; i++) {
         const AtlasImage *image = atlas_page_image(&page, i);
         if (!image)
             continue;
-        Rect part = image->rect;
-        part.x -= page.used.x, part.y -= page.used.y;
+        Rect part = rect_moved(image->rect, -page.used.x, -page.used.y);
         debug_draw_picture(panel->debug, image, scaled_into(whole, size, part));
     }
 }
