@@ -6,6 +6,15 @@
 #include "software/scenes.h"
 #include "support/check.h"
 
+// Those that this processor runs, best first, then NULL.
+static const char *kernels_name(size_t index) {
+    static const char *const NAMES[] = {"avx512", "avx2", "sse2", "neon", "reference", NULL};
+    static const CpuFeature NEEDS[] = {CPU_AVX512, CPU_AVX2, CPU_SSE2, CPU_NEON};
+    for (size_t i = 0;; i++)
+        if ((i >= COUNT_OF(NEEDS) || cpu_has(NEEDS[i])) && index-- == 0)
+            return NAMES[i];
+}
+
 // Passes an atlas's changes on to a backend for each set of kernels and thread count.
 typedef struct Panel {
     Backend relay;
@@ -37,9 +46,9 @@ static Backend *create(const char *kernels, int threads) {
 static Panel panel_create(void) {
     Panel panel = {.relay = {.write_texture = relay_write, .drop_texture = relay_drop}};
     // The last name is the reference's.
-    for (size_t i = 0; software_kernels_name(i + 1); i++)
+    for (size_t i = 0; kernels_name(i + 1); i++)
         for (int threads = 1; threads <= 3; threads++)
-            *array_push(&panel.backends) = create(software_kernels_name(i), threads);
+            *array_push(&panel.backends) = create(kernels_name(i), threads);
     return panel;
 }
 
@@ -201,7 +210,7 @@ TEST(unknown_kernels_are_an_error_that_lists_the_choices) {
     assert_null(software_create(NULL, &(SoftwareOptions){"mmx", 0}, &error));
     assert_non_null(strstr(error.message, "\"mmx\""));
     assert_non_null(strstr(error.message, "reference"));
-    assert_non_null(strstr(error.message, software_kernels_name(0)));
+    assert_non_null(strstr(error.message, kernels_name(0)));
 }
 
 // The noise has colours above their alpha, as light on a canvas does.
@@ -226,8 +235,8 @@ static void check_drawing_over(Backend *backend, const TestScene *scene) {
 }
 
 TEST(sprites_can_go_over_what_a_canvas_holds) {
-    for (size_t i = 0; software_kernels_name(i); i++) {
-        Backend *backend = create(software_kernels_name(i), 2);
+    for (size_t i = 0; kernels_name(i); i++) {
+        Backend *backend = create(kernels_name(i), 2);
         for (int seed = 0; seed < 8; seed++) {
             TestScene scene = {.random = random_scene_create(seed, seed == 0)};
             scene.pass = *random_scene_pass(&scene.random, (Size){333, 259}, seed < 2 ? 900 : seed,

@@ -18,6 +18,7 @@ typedef struct KernelChoice {
     CpuFeature needs;
 } KernelChoice;
 
+// The best first.
 static const KernelChoice choices[] = {
 #if defined(__x86_64__)
     {"avx512", "AVX-512", &kernels_avx512, CPU_AVX512},
@@ -46,27 +47,16 @@ typedef struct Software {
     Framebuffer unscaled;            // for `present`
 } Software;
 
-static const KernelChoice *usable_choice(size_t index) {
-    for (size_t i = 0; i < COUNT_OF(choices); i++)
-        if ((!choices[i].kernels || cpu_has(choices[i].needs)) && index-- == 0)
-            return &choices[i];
-    return NULL;
-}
-
-const char *software_kernels_name(size_t index) {
-    const KernelChoice *choice = usable_choice(index);
-    return choice ? choice->name : NULL;
-}
-
 static const KernelChoice *find_choice(const char *name, Error *error) {
     char names[64] = "";
     int length = 0;
-    const KernelChoice *choice;
-    for (size_t i = 0; (choice = usable_choice(i)); i++) {
+    for (const KernelChoice *choice = choices; choice < choices + COUNT_OF(choices); choice++) {
+        if (choice->kernels && !cpu_has(choice->needs))
+            continue;
         if (!name || strcmp(name, choice->name) == 0)
             return choice;
-        length +=
-            snprintf(names + length, sizeof names - length, "%s%s", i ? ", " : "", choice->name);
+        length += snprintf(names + length, sizeof names - length, "%s%s", length ? ", " : "",
+                           choice->name);
     }
     error_set(error, "no kernels named \"%s\" run on this processor; the choices are %s", name,
               names);
@@ -115,8 +105,7 @@ Workers *software_workers(Backend *backend) {
 
 static void draw_off_screen(Software *software, const Pass *pass, Framebuffer *buffer) {
     Size size = pass->size;
-    if (!buffer->memory || buffer->pixels.width != size.width ||
-        buffer->pixels.height != size.height) {
+    if (!same_size(size, (Size){buffer->pixels.width, buffer->pixels.height})) {
         int line_px = CACHE_LINE_BYTES / sizeof(uint32_t);
         int stride = (size.width + line_px - 1) / line_px * line_px;
         free(buffer->memory);

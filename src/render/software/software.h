@@ -21,6 +21,3 @@ void software_rasterise(Backend *backend, const Pass *pass, const Atlas *atlas,
 
 // Those threads, for other work.
 Workers *software_workers(Backend *backend);
-
-// The choices for `kernels` on this processor, best first, then NULL.
-const char *software_kernels_name(size_t index);

@@ -38,47 +38,37 @@ static bool find_queue_family(Device *device, VkSurfaceKHR surface) {
     return false;
 }
 
-static void add_devices(Devices *devices, const Instance *instance) {
-    VkPhysicalDevice found[64];
-    uint32_t count = COUNT_OF(found);
-    if (instance->vk.EnumeratePhysicalDevices(instance->handle, &count, found) < 0)
-        count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        Device device = {.vk = &instance->vk, .physical = found[i]};
-        device.vk->GetPhysicalDeviceProperties(found[i], &device.properties);
-        Device *at = array_push(devices);
-        for (; at > devices->items && device_is_cpu(at - 1) && !device_is_cpu(&device); at--)
-            *at = at[-1];
-        *at = device;
-    }
-}
-
-static bool move_to_front(Devices *devices, const char *name) {
-    for (size_t i = 0; i < devices->count; i++) {
-        Device device = devices->items[i];
-        if (strstr(device.properties.deviceName, name)) {
-            memmove(devices->items + 1, devices->items, i * sizeof device);
-            devices->items[0] = device;
-            return true;
-        }
-    }
-    return false;
+// Those of a lower rank are tried first.
+static int rank_of(const Device *device, const char *preferred) {
+    return preferred && strstr(device->properties.deviceName, preferred)
+               ? 0
+               : 1 + device_is_cpu(device);
 }
 
 bool devices_list(Devices *devices, const Instance *instance, const GpuOptions *options,
                   Error *error) {
-    add_devices(devices, instance);
-    if (devices->count == 0)
+    VkPhysicalDevice found[64];
+    uint32_t count = COUNT_OF(found);
+    if (instance->vk.EnumeratePhysicalDevices(instance->handle, &count, found) < 0 || count == 0)
         return error_set(error, "there is no Vulkan driver for this computer's graphics");
-    while (options->hardware_only && devices->count && device_is_cpu(array_last(devices)))
-        devices->count--;
+    const char *preferred = options->preferred;
+    Device device = {.vk = &instance->vk};
+    for (uint32_t i = 0; i < count; i++) {
+        device.vk->GetPhysicalDeviceProperties(device.physical = found[i], &device.properties);
+        if (options->hardware_only && device_is_cpu(&device))
+            continue;
+        Device *at = array_push(devices);
+        for (; at > devices->items && rank_of(at - 1, preferred) > rank_of(&device, preferred);
+             at--)
+            *at = at[-1];
+        *at = device;
+    }
     if (devices->count == 0)
         return error_set(error, "there is no hardware Vulkan device, only %s on the CPU",
-                         devices->items[0].properties.deviceName);
-    if (options->preferred && !move_to_front(devices, options->preferred))
-        for (size_t i = 0; i < devices->count; i++)
-            report("\"%s\" is not in the name of the Vulkan device %s", options->preferred,
-                   devices->items[i].properties.deviceName);
+                         device.properties.deviceName);
+    for (size_t i = 0; preferred && rank_of(devices->items, preferred) && i < devices->count; i++)
+        report("\"%s\" is not in the name of the Vulkan device %s", preferred,
+               devices->items[i].properties.deviceName);
     return true;
 }
 

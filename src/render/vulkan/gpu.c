@@ -109,24 +109,21 @@ static bool gpu_read(Backend *backend, const Pixels *picture, Error *error) {
 }
 
 // What can fail comes before an image is acquired, since the only way to give one back is to show
-// it. Without an image the submission still goes, for its uploads and retired images.
-static bool present_frame(Gpu *gpu, const Frame *frame, Rect viewport, Error *error) {
-    const Submission *submission = record_frame(gpu, frame, &gpu->scratch, error);
-    const SwapImage *target = NULL;
-    if (!submission || !swapchain_acquire(&gpu->swapchain, submission->acquired, &target, error))
-        return false;
-    if (!target)
-        return submissions_submit(&gpu->submissions, VK_NULL_HANDLE, error);
-    encoder_present(&gpu->encoder, submission, &gpu->swapchain.pipeline, &gpu->scratch,
-                    frame_screen(frame)->size, &target->image, viewport);
-    return submissions_submit(&gpu->submissions, target->drawn, error) &&
-           swapchain_present(&gpu->swapchain, target, error);
-}
-
+// it. Without an image the commands are still submitted, for their uploads and retired images.
 static bool gpu_present(Backend *backend, const Frame *frame, Rect viewport, Error *error) {
     Gpu *gpu = (Gpu *)backend;
     assert(gpu->swapchain.window);
-    return conclude(gpu, present_frame(gpu, frame, viewport, error), error);
+    const Submission *submission = record_frame(gpu, frame, &gpu->scratch, error);
+    const SwapImage *target = NULL;
+    if (!submission || !swapchain_acquire(&gpu->swapchain, submission->acquired, &target, error))
+        return conclude(gpu, false, error);
+    if (target)
+        encoder_present(&gpu->encoder, submission, &gpu->swapchain.pipeline, &gpu->scratch,
+                        frame_screen(frame)->size, &target->image, viewport);
+    bool fine =
+        submissions_submit(&gpu->submissions, target ? target->drawn : VK_NULL_HANDLE, error) &&
+        (!target || swapchain_present(&gpu->swapchain, target, error));
+    return conclude(gpu, fine, error);
 }
 
 static void close_device(Gpu *gpu) {

@@ -4,44 +4,39 @@
 #include "platform/files.h"
 #include "tools/overlay/panel.h"
 
-// The text is drawn at the largest scale that leaves the window at least this size.
-static const Size ROOM = {900, 500};
-
 typedef struct Inspector {
     Overlay base; // first, so that the pointer given out is the inspector's
-    Game *game;
-    DebugDraw *debug; // only while shown
-    View view;
+    Panel panel;
     bool told_of_shift;
     bool left_shift, right_shift;
     bool taken[OVERLAY_KEYS]; // the last press was, and so its repeats and release are
 } Inspector;
 
 static void hide(Inspector *self) {
-    if (self->game->debug == self->debug)
-        self->game->debug = NULL;
-    debug_draw_destroy(self->debug);
-    self->debug = NULL;
+    if (self->panel.game->debug == self->panel.debug)
+        self->panel.game->debug = NULL;
+    debug_draw_destroy(self->panel.debug);
+    self->panel.debug = NULL;
     self->base.paused = false;
 }
 
 static void destroy(Overlay *overlay) {
     Inspector *self = (Inspector *)overlay;
-    if (self->debug)
+    if (self->panel.debug)
         hide(self);
     free(self);
 }
 
 static void act(Inspector *self, OverlayKey key) {
-    View *view = &self->view;
+    Panel *panel = &self->panel;
     switch (key) {
     case OVERLAY_PAGE:
-        view->page = (view->page + 1) % PAGE_COUNT;
-        view->chosen = 0;
+        panel->page = (panel->page + 1) % PAGE_COUNT;
+        panel->chosen = 0;
         break;
-    case OVERLAY_BOUNDS: view->bounds = !view->bounds; break;
-    case OVERLAY_SHAPES: view->shapes = !view->shapes; break;
-    case OVERLAY_NEXT: view->chosen++; break;
+    case OVERLAY_BOUNDS: panel->bounds = !panel->bounds; break;
+    case OVERLAY_SHAPES: panel->shapes = !panel->shapes; break;
+    case OVERLAY_NEXT: panel->chosen++; break;
     case OVERLAY_PAUSE:
         self->base.paused = !self->base.paused;
         self->base.steps = 0;
@@ -51,18 +46,18 @@ static void act(Inspector *self, OverlayKey key) {
         self->base.paused = true;
         break;
     default:
-        if (self->debug)
+        if (self->panel.debug)
             hide(self);
         else
-            self->debug = debug_draw_create(self->game->atlas);
+            self->panel.debug = debug_draw_create(self->panel.game->atlas);
     }
 }
 
 static bool take_key(Inspector *self, OverlayKey key, const Event *event) {
     if (event->type == EVENT_CONTROL && event->value) {
-        self->taken[key] =
-            (self->debug || key == OVERLAY_HIDE) &&
-            (self->left_shift || self->right_shift || !overlay_key_needs_shift(self->game, key));
+        self->taken[key] = (self->panel.debug || key == OVERLAY_HIDE) &&
+                           (self->left_shift || self->right_shift ||
+                            !overlay_key_needs_shift(self->panel.game, key));
         if (self->taken[key])
             act(self, key);
     } else if (event->type == EVENT_REPEAT && self->taken[key] && key == OVERLAY_STEP &&
@@ -93,34 +88,24 @@ static void suspend(Overlay *overlay) {
 
 static void draw(Overlay *overlay, double between) {
     Inspector *self = (Inspector *)overlay;
-    if (!self->told_of_shift && overlay_key_needs_shift(self->game, OVERLAY_HIDE)) {
+    if (!self->told_of_shift && overlay_key_needs_shift(self->panel.game, OVERLAY_HIDE)) {
         report("Shift+F3 shows the overlay while the game uses F3");
         self->told_of_shift = true;
     }
-    if (!self->debug)
+    if (!self->panel.debug)
         return;
-    const Viewport *viewport = &self->game->viewport;
-    Panel panel = {.game = self->game,
-                   .pages = PAGES,
-                   .view = &self->view,
-                   .debug = self->debug,
-                   .paused = overlay->paused,
-                   .viewport = viewport,
-                   .between = between,
-                   .scale = viewport_text_scale(viewport, ROOM)};
-    debug_draw_begin(self->debug, viewport->window_px, panel.scale);
-    panel_draw(&panel);
-    self->game->debug = self->debug;
+    panel_draw(&self->panel, overlay->paused, between);
+    self->panel.game->debug = self->panel.debug;
 }
 
 // Also while hidden, so that a stutter can be looked at after it has been felt.
 static void note_frame(Overlay *overlay, double frame_seconds) {
     Inspector *self = (Inspector *)overlay;
-    View *view = &self->view;
-    float *ms = view->history_ms[view->history_count++ % HISTORY_FRAMES];
+    Panel *panel = &self->panel;
+    float *ms = panel->history_ms[panel->history_count++ % HISTORY_FRAMES];
     for (int phase = 0; phase < PHASE_COUNT; phase++)
         ms[phase] =
-            (float)(phase == PHASE_FRAME ? frame_seconds : self->game->seconds[phase]) * 1000;
+            (float)(phase == PHASE_FRAME ? frame_seconds : self->panel.game->seconds[phase]) * 1000;
 }
 
 Overlay *overlay_create(Game *game) {
@@ -128,6 +113,6 @@ Overlay *overlay_create(Game *game) {
         return NULL;
     Inspector *self = memory_zeroed(1, sizeof *self);
     self->base = (Overlay){.take_event = take_event, draw, note_frame, suspend, destroy};
-    self->game = game;
+    self->panel = (Panel){.game = game, .pages = PAGES};
     return &self->base;
 }

@@ -26,19 +26,19 @@ typedef struct Spread {
     double last, mean, most;
 } Spread;
 
-static size_t frames_kept(const View *view) {
-    return MIN(view->history_count, HISTORY_FRAMES);
+static size_t frames_kept(const Panel *panel) {
+    return MIN(panel->history_count, HISTORY_FRAMES);
 }
 
-static const float *frame_ago(const View *view, size_t age) {
-    return view->history_ms[(view->history_count - 1 - age) % HISTORY_FRAMES];
+static const float *frame_ago(const Panel *panel, size_t age) {
+    return panel->history_ms[(panel->history_count - 1 - age) % HISTORY_FRAMES];
 }
 
-static Spread spread_of(const View *view, int phase) {
+static Spread spread_of(const Panel *panel, int phase) {
     Spread spread = {0};
-    for (size_t age = frames_kept(view); age--;) {
-        spread.last = frame_ago(view, age)[phase];
-        spread.mean += spread.last / (double)frames_kept(view);
+    for (size_t age = frames_kept(panel); age--;) {
+        spread.last = frame_ago(panel, age)[phase];
+        spread.mean += spread.last / (double)frames_kept(panel);
         spread.most = MAX(spread.most, spread.last);
     }
     return spread;
@@ -54,16 +54,15 @@ static void draw_bar(Panel *panel, Rect column, double from, double to, uint32_t
 
 // The scale follows the mean, so that one long frame does not flatten the rest.
 static void draw_graph(Panel *panel) {
-    const View *view = panel->view;
-    double line_ms = 1000.0 / 60, mean_ms = spread_of(view, PHASE_FRAME).mean;
+    double line_ms = 1000.0 / 60, mean_ms = spread_of(panel, PHASE_FRAME).mean;
     while (line_ms * 1.2 < mean_ms)
         line_ms *= 2;
     while (line_ms > 2 && line_ms * 0.55 > mean_ms && mean_ms > 0)
         line_ms /= 2;
     double top_ms = line_ms * 1.6;
     debug_draw_fill(panel->debug, panel_box(panel, 0, 0, PANEL_WIDTH, GRAPH_HEIGHT), COLOR_GRAPH);
-    for (size_t age = 0; age < frames_kept(view); age++) {
-        const float *ms = frame_ago(view, age);
+    for (size_t age = 0; age < frames_kept(panel); age++) {
+        const float *ms = frame_ago(panel, age);
         Rect column = panel_box(panel, PANEL_WIDTH - 2 - 2 * (int)age, 0, 2, GRAPH_HEIGHT);
         double below = 0;
         for (int phase = 0; phase < PHASE_COUNT; phase++) {
@@ -83,13 +82,13 @@ static void draw_graph(Panel *panel) {
 static void draw_times(Panel *panel) {
     static const char *const HEADINGS[] = {"last", "mean", "most"};
     enum { COLUMN = 50, FIRST_COLUMN = PANEL_WIDTH - 2 * COLUMN };
-    double mean_ms = spread_of(panel->view, PHASE_FRAME).mean;
+    double mean_ms = spread_of(panel, PHASE_FRAME).mean;
     panel_text(panel, 0, COLOR_BRIGHT, "%.1f frames a second", mean_ms > 0 ? 1000 / mean_ms : 0);
     for (int i = 0; i < 3; i++)
         panel_figure(panel, FIRST_COLUMN + i * COLUMN, COLOR_DIM, "%s", HEADINGS[i]);
     for (int phase = 0; phase < PHASE_COUNT; phase++) {
         panel->y += ROW_HEIGHT;
-        Spread spread = spread_of(panel->view, phase);
+        Spread spread = spread_of(panel, phase);
         const double values[] = {spread.last, spread.mean, spread.most};
         debug_draw_fill(panel->debug, panel_box(panel, 0, 3, 7, 7), PHASES[phase].color);
         panel_text(panel, 12, COLOR_DIM, "%s", PHASES[phase].name);
@@ -168,7 +167,7 @@ static size_t earlier_like(const Pass *pass, size_t index) {
 
 // Counted from 1, or 0 for none.
 static size_t chosen_batch(const Panel *panel) {
-    return panel->view->chosen % (panel->game->pass->batch_count + 1);
+    return panel->chosen % (panel->game->pass->batch_count + 1);
 }
 
 static void draw_batch(Panel *panel, size_t index) {
@@ -225,14 +224,15 @@ static void mark_chosen_batch(Panel *panel) {
     const Batch *batch = chosen_batch(panel) ? &pass->batches[chosen_batch(panel) - 1] : NULL;
     for (uint32_t i = 0; batch && i < MIN(batch->count, MOST_MARKED_SPRITES); i++) {
         const Sprite *sprite = &pass->sprites[batch->first + i];
-        draw_outline(panel, scaled_into(panel->viewport->shown, pass->size, sprite_box(sprite)),
+        draw_outline(panel,
+                     scaled_into(panel->game->viewport.shown, pass->size, sprite_box(sprite)),
                      COLOR_ACCENT);
     }
 }
 
 // False if the atlas has no pages.
 static bool chosen_page(const Panel *panel, size_t *index, AtlasPage *page) {
-    *index = panel->view->chosen % (size_t)MAX(atlas_pages_held(panel->game->atlas), 1);
+    *index = panel->chosen % (size_t)MAX(atlas_pages_held(panel->game->atlas), 1);
     return atlas_page(panel->game->atlas, *index, page);
 }
 
@@ -275,12 +275,12 @@ static Rect fit_page(const Panel *panel, Size size) {
     int margin = PANEL_MARGIN * panel->scale;
     Rect past =
         panel_box(panel, PANEL_WIDTH + 2 * PANEL_MARGIN, PANEL_END_Y + 2 * ROW_HEIGHT, 0, 0);
+    Size window = panel->game->viewport.window_px;
     const Point corners[] = {{past.x, margin}, {margin, past.y}};
     Rect best = {0};
     for (size_t i = 0; i < COUNT_OF(corners); i++) {
-        double zoom =
-            MIN((panel->viewport->window_px.width - margin - corners[i].x) / size.width,
-                (panel->viewport->window_px.height - margin - corners[i].y) / size.height);
+        double zoom = MIN((window.width - margin - corners[i].x) / size.width,
+                          (window.height - margin - corners[i].y) / size.height);
         zoom = zoom > 1 ? floor(MIN(zoom, 4 * panel->scale)) : zoom;
         if (size.width * zoom > best.width + 1)
             best = (Rect){(int)corners[i].x, (int)corners[i].y, (int)(size.width * zoom),

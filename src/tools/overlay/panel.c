@@ -11,6 +11,9 @@ enum {
     MOST_OUTLINES = 5000, // of objects, and as many of bodies
 };
 
+// The text is drawn at the largest scale that leaves the window at least this size.
+static const Size ROOM = {900, 500};
+
 static const struct {
     const char *name;
     uint32_t color;
@@ -69,13 +72,14 @@ static bool draw_figure(void *context, const InspectedShape *figure) {
         return false;
     }
     outliner->count += figure->kind != FIGURE_RECTANGLE; // an object counts by its origin
-    Point from = viewport_logical_to_px(panel->viewport, figure->corners[figure->corner_count - 1]);
-    Point first = viewport_logical_to_px(panel->viewport, figure->corners[0]);
+    const Viewport *viewport = &panel->game->viewport;
+    Point from = viewport_logical_to_px(viewport, figure->corners[figure->corner_count - 1]);
+    Point first = viewport_logical_to_px(viewport, figure->corners[0]);
     bool is_tiny_circle = figure->corner_count == FIGURE_MAX_CORNERS &&
                           fabs(first.x - from.x) + fabs(first.y - from.y) < 2;
     for (int stride = is_tiny_circle ? 3 : 1, i = stride - 1; i < figure->corner_count;
          i += stride) {
-        Point to = viewport_logical_to_px(panel->viewport, figure->corners[i]);
+        Point to = viewport_logical_to_px(viewport, figure->corners[i]);
         debug_draw_line(panel->debug, from, to, FIGURES[figure->kind].width * panel->scale,
                         FIGURES[figure->kind].color);
         from = to;
@@ -84,14 +88,14 @@ static bool draw_figure(void *context, const InspectedShape *figure) {
 }
 
 // False if there were too many.
-static bool draw_outlines(Panel *panel) {
+static bool draw_outlines(Panel *panel, double between) {
     Outliner objects = {.panel = panel}, bodies = objects;
-    if (panel->view->bounds || panel->view->shapes) // dimmed, for the lines to stand out
-        debug_draw_fill(panel->debug, panel->viewport->shown, 0x60000000);
-    if (panel->view->bounds)
-        script_outline_objects(panel->game->script, panel->between, draw_figure, &objects);
-    if (panel->view->shapes)
-        script_outline_bodies(panel->game->script, panel->between, draw_figure, &bodies);
+    if (panel->bounds || panel->shapes) // dimmed, for the lines to stand out
+        debug_draw_fill(panel->debug, panel->game->viewport.shown, 0x60000000);
+    if (panel->bounds)
+        script_outline_objects(panel->game->script, between, draw_figure, &objects);
+    if (panel->shapes)
+        script_outline_bodies(panel->game->script, between, draw_figure, &bodies);
     return !objects.left_out && !bodies.left_out;
 }
 
@@ -99,10 +103,10 @@ static void draw_rule(Panel *panel, int y) {
     debug_draw_fill(panel->debug, panel_box(panel, 0, y, PANEL_WIDTH, 1), 0x30ffffff);
 }
 
-static void draw_header(Panel *panel) {
+static void draw_header(Panel *panel, bool paused) {
     draw_rule(panel, ROW_HEIGHT + 1);
     for (int page = 0, x = 0; page < PAGE_COUNT; page++) {
-        bool open = page == (int)panel->view->page;
+        bool open = page == (int)panel->page;
         int end =
             panel_text(panel, x, open ? COLOR_BRIGHT : COLOR_DIM, "%s", panel->pages[page].title);
         if (open)
@@ -110,16 +114,14 @@ static void draw_header(Panel *panel) {
                             COLOR_ACCENT);
         x = end + 12;
     }
-    bool paused = panel->paused;
     panel_figure(panel, PANEL_WIDTH, paused ? COLOR_ACCENT : COLOR_DIM, "%stick %lld",
                  paused ? "PAUSED at " : "", (long long)panel->game->stats.ticks);
     panel->y += HEADER_HEIGHT;
 }
 
 static void draw_legend(Panel *panel) {
-    const View *view = panel->view;
     for (int kind = 0, x = 0; kind < FIGURE_KINDS; kind++) {
-        if (!(kind <= FIGURE_ORIGIN ? view->bounds : view->shapes))
+        if (!(kind <= FIGURE_ORIGIN ? panel->bounds : panel->shapes))
             continue;
         debug_draw_fill(panel->debug, panel_box(panel, x, 4, 5, 5), FIGURES[kind].color);
         x = panel_text(panel, x + 8, COLOR_DIM, "%s", FIGURES[kind].name) + 10;
@@ -131,20 +133,19 @@ bool overlay_key_needs_shift(const Game *game, OverlayKey key) {
     return !game->replay && input_uses(game->input, KEY_F1 + (int)key - 1);
 }
 
-static void draw_keys(Panel *panel) {
-    const View *view = panel->view;
+static void draw_keys(Panel *panel, bool paused) {
     const struct {
         OverlayKey key;
         bool on;
         const char *effect;
     } hints[] = {
         {OVERLAY_PAGE, false, "page"},
-        {OVERLAY_BOUNDS, view->bounds, "bounds"},
-        {OVERLAY_SHAPES, view->shapes, "collision"},
+        {OVERLAY_BOUNDS, panel->bounds, "bounds"},
+        {OVERLAY_SHAPES, panel->shapes, "collision"},
         {OVERLAY_HIDE, false, "hide"},
-        {OVERLAY_PAUSE, panel->paused, panel->paused ? "resume" : "pause"},
+        {OVERLAY_PAUSE, paused, paused ? "resume" : "pause"},
         {OVERLAY_STEP, false, "step"},
-        {OVERLAY_NEXT, false, panel->pages[view->page].next},
+        {OVERLAY_NEXT, false, panel->pages[panel->page].next},
     };
     for (size_t i = 0; i < COUNT_OF(hints) && hints[i].effect; i++) {
         panel->y += i && i % 3 == 0 ? ROW_HEIGHT : 0;
@@ -155,11 +156,13 @@ static void draw_keys(Panel *panel) {
     }
 }
 
-void panel_draw(Panel *panel) {
-    const View *view = panel->view;
-    const PanelPage *page = &panel->pages[view->page];
-    debug_draw_clip(panel->debug, panel->viewport->shown);
-    bool all_outlined = draw_outlines(panel), has_legend = view->bounds || view->shapes;
+void panel_draw(Panel *panel, bool paused, double between) {
+    const Viewport *viewport = &panel->game->viewport;
+    panel->scale = viewport_text_scale(viewport, ROOM);
+    debug_draw_begin(panel->debug, viewport->window_px, panel->scale);
+    const PanelPage *page = &panel->pages[panel->page];
+    debug_draw_clip(panel->debug, viewport->shown);
+    bool all_outlined = draw_outlines(panel, between), has_legend = panel->bounds || panel->shapes;
     debug_draw_clip(panel->debug, (Rect){0, 0, FRAME_MAX_SIZE, FRAME_MAX_SIZE});
     panel->y = TEXT_EDGE - 2;
     if (page->draw_behind)
@@ -171,7 +174,7 @@ void panel_draw(Panel *panel) {
                     panel_box(panel, -PANEL_MARGIN, 2 - PANEL_MARGIN,
                               PANEL_WIDTH + 2 * PANEL_MARGIN, height + 2 * PANEL_MARGIN - 4),
                     COLOR_PANEL);
-    draw_header(panel);
+    draw_header(panel, paused);
     int top = panel->y;
     page->draw(panel);
     panel->y = top + page->height + PANEL_MARGIN;
@@ -182,5 +185,5 @@ void panel_draw(Panel *panel) {
         panel_text(panel, 0, COLOR_ACCENT, "Too many to outline: only %d are shown", MOST_OUTLINES);
         panel->y += ROW_HEIGHT;
     }
-    draw_keys(panel);
+    draw_keys(panel, paused);
 }

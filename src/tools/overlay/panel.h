@@ -27,22 +27,17 @@ enum { PANEL_WIDTH = 300, PANEL_MARGIN = 8, ROW_HEIGHT = 13, HISTORY_FRAMES = PA
 #define COLOR_PANEL 0xe812111c
 #define COLOR_GRAPH 0x90000000
 
-typedef struct View {
+typedef struct Panel {
+    Game *game;
+    const struct PanelPage *pages; // PAGES
+    DebugDraw *debug;              // NULL while it is hidden
     PageId page;
     bool bounds, shapes;
     size_t chosen;                                 // counts OVERLAY_NEXT on this page
     float history_ms[HISTORY_FRAMES][PHASE_COUNT]; // a ring
     size_t history_count;
-} View;
 
-typedef struct Panel {
-    const Game *game;
-    const View *view;
-    const struct PanelPage *pages; // PAGES
-    DebugDraw *debug;
-    const Viewport *viewport;
-    bool paused;
-    double between;
+    // While it is being drawn.
     int scale;
     int y; // of the next row
 } Panel;
@@ -59,8 +54,8 @@ void panel_pair(Panel *panel, int x, const char *name, const char *format, ...) 
 // Whether the game uses that key itself.
 bool overlay_key_needs_shift(const Game *game, OverlayKey key);
 
-// Draws the whole overlay, once `debug` has been begun.
-void panel_draw(Panel *panel);
+// Draws the whole overlay into `debug`.
+void panel_draw(Panel *panel, bool paused, double between);
 
 // pages.c
 typedef struct PanelPage {
