@@ -35,7 +35,7 @@ static void make_strip(DebugDraw *debug) {
     for (size_t i = 0; i < font->glyphs.count; i++) {
         GlyphArt art = arts[i] = bitmap_font_art(font, (uint32_t)i);
         debug->glyphs[i] = (DebugGlyph){{size.width, 0, art.pixels.width, art.pixels.height},
-                                        {art.corner.x, art.corner.y + font->ascent}};
+                                        {art.corner.x, art.corner.y + font->metrics.ascent}};
         size = (Size){size.width + art.pixels.width, MAX(size.height, art.pixels.height)};
     }
     debug->strip = atlas_reserve_apart(debug->atlas, size);

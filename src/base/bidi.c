@@ -55,6 +55,13 @@ static bool nests_too_deeply(const uint32_t *characters, size_t count) {
     return false;
 }
 
+// Whether a character carries on a Hebrew or Arabic word that began with `first`, and so has its
+// level. ICU's time goes by the character, so it is not given those.
+static inline bool continues_word(uint32_t first, uint32_t c) {
+    return first >= 0x620 ? first <= 0x64a && c >= 0x620 && c <= 0x65f
+                          : first >= 0x5d0 && first <= 0x5ea && c >= 0x591 && c <= 0x5ea;
+}
+
 int bidi_resolve(Bidi *bidi, const uint32_t *characters, size_t count, Direction direction,
                  uint8_t *levels) {
     if (count == 0)
@@ -62,9 +69,14 @@ int bidi_resolve(Bidi *bidi, const uint32_t *characters, size_t count, Direction
     array_reserve(&bidi->utf16, 2 * count);
     int32_t length = 0;
     bool unpaired = nests_too_deeply(characters, count);
-    for (size_t i = 0; i < count; i++) {
+    // For now, `levels` has how many units of UTF-16 each character was given as.
+    for (size_t i = 0, first = 0; i < count; i++) {
+        levels[i] = 0;
+        if (i > 0 && continues_word(characters[first], characters[i]))
+            continue;
         uint32_t character = unpaired && bracket_type(characters[i]) ? '!' : characters[i];
         U16_APPEND_UNSAFE(bidi->utf16.items, length, character);
+        levels[first = i] = U16_LENGTH(character);
     }
     UErrorCode status = U_ZERO_ERROR;
     UBiDiLevel level = direction == DIRECTION_AUTO ? UBIDI_DEFAULT_LTR : direction == DIRECTION_RTL;
@@ -72,8 +84,8 @@ int bidi_resolve(Bidi *bidi, const uint32_t *characters, size_t count, Direction
     const UBiDiLevel *found = ubidi_getLevels(bidi->icu, &status);
     if (U_FAILURE(status))
         memory_exhausted();
-    for (size_t i = 0; i < count; found += U16_LENGTH(characters[i]), i++)
-        levels[i] = *found;
+    for (size_t i = 0; i < count; i++)
+        levels[i] = (found += levels[i])[-1];
     return ubidi_getParaLevel(bidi->icu);
 }
 

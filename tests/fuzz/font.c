@@ -4,7 +4,8 @@
 enum { MOST_TRIED = 40 };
 
 static void use_font(const BitmapFont *font) {
-    REQUIRE(font->size > 0 && isfinite(font->ascent) && isfinite(font->line_height));
+    REQUIRE(font->metrics.size > 0 && isfinite(font->metrics.ascent) &&
+            isfinite(font->metrics.line_height));
     uint32_t characters[MOST_TRIED], count = MIN(font->glyphs.count, MOST_TRIED);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t index = font->glyphs.count - 1 - i;

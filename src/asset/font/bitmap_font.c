@@ -37,10 +37,6 @@ void bitmap_font_add(BitmapFont *font, BitmapGlyph glyph) {
     *array_push(&font->glyphs) = glyph;
 }
 
-static uint64_t pair_key(uint32_t first, uint32_t second) {
-    return (uint64_t)first << 32 | second;
-}
-
 void bitmap_font_kern(BitmapFont *font, uint32_t first, uint32_t second, float amount) {
     uint32_t bits;
     memcpy(&bits, &amount, sizeof bits);
@@ -82,8 +78,9 @@ bool bitmap_font_set_field(BitmapFont *font, const char *type) {
 
 // A hollow box, on a page of its own.
 static void add_box(BitmapFont *font) {
-    int line = (int)MAX(font->size / 16, 1), margin = font->field ? 1 : 0;
-    int width = (int)MAX(font->size * 0.45, 3), height = (int)MAX(font->size * 0.6, 4);
+    int line = (int)MAX(font->metrics.size / 16, 1), margin = font->field ? 1 : 0;
+    int width = (int)MAX(font->metrics.size * 0.45, 3),
+        height = (int)MAX(font->metrics.size * 0.6, 4);
     Pixels box = pixels_create(width + 2 * margin, height + 2 * margin);
     for (int y = 0; y < box.height; y++) {
         for (int x = 0; x < box.width; x++) {
@@ -92,7 +89,7 @@ static void add_box(BitmapFont *font) {
             double value = font->field
                                ? 0.5 + (inside - font->distance_middle) / font->distance_range
                                : inside > 0;
-            pixels_row(&box, y)[x] = white_of_alpha((uint32_t)(CLAMP(value, 0, 1) * 255 + 0.5));
+            pixels_row(&box, y)[x] = white_of_fraction(value);
         }
     }
     font->glyphs.items[MISSING_GLYPH] = (BitmapGlyph){
@@ -104,11 +101,6 @@ static void add_box(BitmapFont *font) {
         .channel = CHANNEL_ALPHA,
     };
     *array_push(&font->pages) = (FontPage){.pixels = box};
-}
-
-static void add_space(BitmapFont *font, uint32_t character, double advance) {
-    if (!bitmap_font_find(font, character))
-        bitmap_font_add(font, (BitmapGlyph){character, .advance = (float)ceil(advance)});
 }
 
 static void add_lookalike(BitmapFont *font, uint32_t character, uint32_t model) {
@@ -127,8 +119,11 @@ static void add_spaces_and_hyphens(BitmapFont *font) {
     } SPACES[] = {{' ', 4},    {0x2002, 2}, {0x2003, 1},           {0x2004, 3}, {0x2005, 4},
                   {0x2006, 6}, {0x2007, 2}, {0x2008, 4},           {0x2009, 6}, {0x200a, 16},
                   {0x202f, 6}, {0x205f, 4}, {IDEOGRAPHIC_SPACE, 1}};
+    double size = font->metrics.size;
     for (size_t i = 0; i < COUNT_OF(SPACES); i++)
-        add_space(font, SPACES[i].character, font->size / SPACES[i].in_em);
+        if (!bitmap_font_find(font, SPACES[i].character))
+            bitmap_font_add(font, (BitmapGlyph){SPACES[i].character,
+                                                .advance = (float)ceil(size / SPACES[i].in_em)});
     add_lookalike(font, 0xa0, ' ');
     add_lookalike(font, 0x2010, '-');
     add_lookalike(font, 0x2011, '-');
@@ -143,6 +138,14 @@ void bitmap_font_complete(BitmapFont *font) {
         uint32_t first = pair->value ? bitmap_font_find(font, (uint32_t)(pair->key >> 32)) : 0;
         font->glyphs.items[first].kerns = first != MISSING_GLYPH;
     }
+    double reach = font->metrics.size;
+    for (size_t i = 0; i < font->glyphs.count; i++) {
+        const BitmapGlyph *glyph = &font->glyphs.items[i];
+        double across = fabsf(glyph->left) + (float)glyph->rect.width;
+        double down = MAX(fabsf(glyph->top), glyph->top + (float)glyph->rect.height);
+        reach = MAX(MAX(reach, fabsf(glyph->advance)), MAX(across, down));
+    }
+    font->metrics.reach = reach;
 }
 
 void bitmap_font_shape(const BitmapFont *font, const TextRun *run, ShapedGlyphs *glyphs) {

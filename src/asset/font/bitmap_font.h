@@ -15,14 +15,8 @@ enum {
 
 typedef enum FieldType { FIELD_NONE, FIELD_SINGLE, FIELD_MULTIPLE } FieldType;
 
-// Counts the bytes of a pixel.
-typedef enum Channel {
-    CHANNEL_BLUE,
-    CHANNEL_GREEN,
-    CHANNEL_RED,
-    CHANNEL_ALPHA,
-    CHANNEL_ALL
-} Channel;
+// Counts the bytes of a pixel, which start with blue and green.
+typedef enum Channel { CHANNEL_RED = 2, CHANNEL_ALPHA, CHANNEL_ALL } Channel;
 
 // What a channel holds, as BMFont numbers it.
 typedef enum Content {
@@ -49,7 +43,7 @@ typedef struct FontPage {
 } FontPage;
 
 typedef struct BitmapFont {
-    double size, ascent, line_height;
+    FontMetrics metrics;
     FieldType field;
     double distance_range;  // the texels of distance that 0 to 255 span
     double distance_middle; // how far inside the edge the middle of that range lies
@@ -86,7 +80,7 @@ void bitmap_font_kern(BitmapFont *font, uint32_t first, uint32_t second, float a
 void bitmap_font_name_page(BitmapFont *font, size_t page, const char *file);
 // Takes "sdf", "msdf" and the like.
 bool bitmap_font_set_field(BitmapFont *font, const char *type);
-// Adds what every font has and this one lacks: spaces, and a glyph for missing characters.
+// Adds the spaces and the missing-character glyph that the font lacks, and measures its reach.
 void bitmap_font_complete(BitmapFont *font);
 bool bmfont_recognise(const Text *file);
 bool bmfont_read(BitmapFont *font, const char *path, const Text *file, Error *error);

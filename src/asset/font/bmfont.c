@@ -71,8 +71,9 @@ static Channel channel_of_mask(const BmfontReader *reader, int mask) {
 static void read_common(BmfontReader *reader) {
     static const char *const NAMES[] = {"blueChnl", "greenChnl", "redChnl", "alphaChnl"};
     BitmapFont *font = reader->font;
-    font->line_height = number(reader, "lineHeight", 1, BITMAP_MAX_LENGTH);
-    font->ascent = find(reader, "base") ? length(reader, "base") : font->line_height;
+    font->metrics.line_height = number(reader, "lineHeight", 1, BITMAP_MAX_LENGTH);
+    font->metrics.ascent =
+        find(reader, "base") ? length(reader, "base") : font->metrics.line_height;
     reader->packed = optional(reader, "packed", 1, 0) != 0;
     for (int i = 0; i < CHANNEL_ALL; i++)
         font->contents[i] = (Content)optional(reader, NAMES[i], CONTENT_ONE, CONTENT_GLYPH);
@@ -114,7 +115,7 @@ static bool read_record(BmfontReader *reader, const char *tag, const char *const
         uint32_t first = character(reader, "first"), second = character(reader, "second");
         bitmap_font_kern(font, first, second, (float)length(reader, "amount"));
     } else if (strcmp(tag, "info") == 0) {
-        font->size = find(reader, "size") ? fabs(length(reader, "size")) : 0;
+        font->metrics.size = find(reader, "size") ? fabs(length(reader, "size")) : 0;
         font->blocky = optional(reader, "smooth", 1, 1) == 0;
         font->outlined = optional(reader, "outline", BITMAP_MAX_LENGTH, 0) > 0;
     } else if (strcmp(tag, "common") == 0) {
@@ -248,8 +249,9 @@ static void read_binary_common(BmfontReader *reader, ByteReader block) {
     reader->packed = block.at[10] & 0x81; // some writers count from the lowest
     for (int i = 0; i < CHANNEL_ALL; i++)
         font->contents[i] = (Content)within(reader, "a channel", block.at[14 - i], 0, CONTENT_ONE);
-    font->line_height = within(reader, "lineHeight", read_u16(&block), 1, BITMAP_MAX_LENGTH);
-    font->ascent = binary_length(reader, "base", &block);
+    font->metrics.line_height =
+        within(reader, "lineHeight", read_u16(&block), 1, BITMAP_MAX_LENGTH);
+    font->metrics.ascent = binary_length(reader, "base", &block);
 }
 
 static void read_binary_pages(BmfontReader *reader, const char *names, size_t size) {
@@ -275,7 +277,7 @@ static bool read_block(BmfontReader *reader, int type, ByteReader block) {
     if (type == BLOCK_INFO) {
         reader->font->blocky = !(block.at[2] & 0x80);
         reader->font->outlined = block.at[13];
-        reader->font->size = fabsf(binary_length(reader, "size", &block));
+        reader->font->metrics.size = fabsf(binary_length(reader, "size", &block));
     } else if (type == BLOCK_COMMON) {
         read_binary_common(reader, block);
     } else if (type == BLOCK_PAGES) {
@@ -323,11 +325,11 @@ bool bmfont_read(BitmapFont *font, const char *path, const Text *file, Error *er
     bool ok = is_binary(file)                    ? read_binary(&reader, path, file)
               : xml_recognise(text_string(file)) ? read_xml(&reader, path, file)
                                                  : read_text(&reader, path, file);
-    if (ok && font->line_height == 0)
+    if (ok && font->metrics.line_height == 0)
         return error_set(error, "%s: not a BMFont, or cut short: \"common\" is missing", path);
-    if (font->size < 1)
-        font->size = font->line_height;
+    if (font->metrics.size < 1)
+        font->metrics.size = font->metrics.line_height;
     for (size_t i = 0; i < font->glyphs.count; i++)
-        font->glyphs.items[i].top -= (float)font->ascent;
+        font->glyphs.items[i].top -= (float)font->metrics.ascent;
     return ok;
 }

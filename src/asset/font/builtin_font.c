@@ -46,8 +46,8 @@ static void read_block(BitmapFont *font, const char *names, const Pixels *page, 
 BitmapFont *bitmap_font_builtin(void) {
     const char *text = (const char *)embedded_find("font.txt")->bytes;
     BitmapFont *font = bitmap_font_create();
-    font->size = font->line_height = ROWS;
-    font->ascent = BASELINE;
+    font->metrics.size = font->metrics.line_height = ROWS;
+    font->metrics.ascent = BASELINE;
     font->blocky = font->whole_sizes = true;
 
     int height = 0;

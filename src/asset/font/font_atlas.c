@@ -30,16 +30,16 @@ static void read_atlas(AtlasReader *reader, Element atlas) {
         font->distance_middle =
             element_number(atlas, "distanceRangeMiddle", 0, -range / 2, range / 2);
     }
-    font->size = element_number(atlas, "size", REQUIRED, 1, BITMAP_MAX_LENGTH);
+    font->metrics.size = element_number(atlas, "size", REQUIRED, 1, BITMAP_MAX_LENGTH);
     reader->height = element_number(atlas, "height", REQUIRED, 1, UINT16_MAX);
     reader->upward = element_choice(atlas, "yOrigin", ORIGINS, 1);
 }
 
 static void read_metrics(AtlasReader *reader, Element metrics) {
     BitmapFont *font = reader->font;
-    reader->unit = font->size / element_number(metrics, "emSize", 1, 0.001, UINT16_MAX);
-    font->ascent = fabs(length(reader, metrics, "ascender"));
-    font->line_height = fabs(length(reader, metrics, "lineHeight"));
+    reader->unit = font->metrics.size / element_number(metrics, "emSize", 1, 0.001, UINT16_MAX);
+    font->metrics.ascent = fabs(length(reader, metrics, "ascender"));
+    font->metrics.line_height = fabs(length(reader, metrics, "lineHeight"));
 }
 
 // The bounds in the page run through the centres of texels, and the glyph takes those whole.

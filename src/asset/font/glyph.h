@@ -7,6 +7,13 @@
 enum { MISSING_GLYPH = 0 }; // of any font: it stands for the characters that the font lacks
 enum { SCRIPT_LATIN = 'L' << 24 | 'a' << 16 | 't' << 8 | 'n' };
 
+// Lengths are in the font's unit.
+typedef struct FontMetrics {
+    double size, ascent, line_height;
+    double reach; // no glyph or advance goes further from the pen
+    bool colored; // a typeface that has glyphs in colours of their own
+} FontMetrics;
+
 // Characters of one script and direction, to be turned into the glyphs of one font.
 typedef struct TextRun {
     const uint32_t *characters; // of the whole paragraph
@@ -33,4 +40,12 @@ typedef struct GlyphArt {
 
 static inline uint32_t white_of_alpha(uint32_t alpha) {
     return alpha * 0x01010101;
+}
+
+static inline uint32_t white_of_fraction(double fraction) {
+    return white_of_alpha((uint32_t)(CLAMP(fraction, 0, 1) * 255 + 0.5));
+}
+
+static inline uint64_t pair_key(uint32_t first, uint32_t second) {
+    return (uint64_t)first << 32 | second;
 }

@@ -14,7 +14,7 @@ enum {
     WORDS_MAX_GLYPHS = 1 << 16,
     INVISIBLE_GLYPH = UINT16_MAX, // which no font has
     PAIR_UNKNOWN = 0,
-    PAIR_ENTANGLED = 1, // only HarfBuzz can tell what becomes of it
+    PAIR_COMPLEX = 1, // only HarfBuzz can tell what becomes of it
     PAIR_UNKERNED = 0x8000,
 };
 
@@ -22,7 +22,7 @@ enum {
 typedef struct LatinLetter {
     uint32_t glyph;
     float advance;
-    bool known, entangled;
+    bool known, complex;
     // A bit for each substitution, modulo 64, that has the glyph in that place.
     uint64_t before, input, after;
 } LatinLetter;
@@ -32,28 +32,13 @@ struct Shaper {
     hb_language_t language;
     hb_buffer_t *buffer;
     float em;
-    uint32_t nominal[LATIN];
     LatinLetter letters[LATIN];
-    uint16_t pairs[LATIN][LATIN]; // PAIR_UNKERNED plus the kerning, or one of the other two
-    Map word_of_hash;             // index in `words`, plus 1
-    ShapedGlyphs words;           // each starts with an item whose `glyph` is its count
+    // PAIR_UNKERNED plus the kerning, or one of the other two. The last row is for a first letter.
+    uint16_t pairs[LATIN + 1][LATIN];
+    Map word_of_hash;   // index in `words`, plus 1
+    ShapedGlyphs words; // each starts with an item whose `glyph` is its count
     ShapedGlyphs probe;
 };
-
-static void note_substitution(Shaper *shaper, uint32_t lookup, uint64_t bit) {
-    hb_set_t *before = hb_set_create(), *input = hb_set_create(), *after = hb_set_create();
-    hb_ot_layout_lookup_collect_glyphs(hb_font_get_face(shaper->font), HB_OT_TAG_GSUB, lookup,
-                                       before, input, after, NULL);
-    for (int i = 0; i < LATIN; i++) {
-        LatinLetter *letter = &shaper->letters[i];
-        letter->before |= hb_set_has(before, shaper->nominal[i]) ? bit : 0;
-        letter->input |= hb_set_has(input, shaper->nominal[i]) ? bit : 0;
-        letter->after |= hb_set_has(after, shaper->nominal[i]) ? bit : 0;
-    }
-    hb_set_destroy(before);
-    hb_set_destroy(input);
-    hb_set_destroy(after);
-}
 
 static void note_substitutions(Shaper *shaper) {
     const hb_tag_t always_on[] = {
@@ -66,12 +51,24 @@ static void note_substitutions(Shaper *shaper) {
         shaper->language ? HB_TAG('l', 'o', 'c', 'l') : HB_TAG_NONE,
         HB_TAG_NONE,
     };
+    hb_face_t *face = hb_font_get_face(shaper->font);
     hb_set_t *lookups = hb_set_create();
-    hb_ot_layout_collect_lookups(hb_font_get_face(shaper->font), HB_OT_TAG_GSUB, NULL, NULL,
-                                 always_on, lookups);
+    hb_ot_layout_collect_lookups(face, HB_OT_TAG_GSUB, NULL, NULL, always_on, lookups);
     hb_codepoint_t lookup = HB_SET_VALUE_INVALID;
-    for (int count = 0; hb_set_next(lookups, &lookup); count++)
-        note_substitution(shaper, lookup, (uint64_t)1 << count % 64);
+    for (int count = 0; hb_set_next(lookups, &lookup); count++) {
+        hb_set_t *before = hb_set_create(), *input = hb_set_create(), *after = hb_set_create();
+        hb_ot_layout_lookup_collect_glyphs(face, HB_OT_TAG_GSUB, lookup, before, input, after,
+                                           NULL);
+        uint64_t bit = (uint64_t)1 << count % 64;
+        for (LatinLetter *letter = shaper->letters; letter < shaper->letters + LATIN; letter++) {
+            letter->before |= hb_set_has(before, letter->glyph) ? bit : 0;
+            letter->input |= hb_set_has(input, letter->glyph) ? bit : 0;
+            letter->after |= hb_set_has(after, letter->glyph) ? bit : 0;
+        }
+        hb_set_destroy(before);
+        hb_set_destroy(input);
+        hb_set_destroy(after);
+    }
     hb_set_destroy(lookups);
 }
 
@@ -84,7 +81,7 @@ Shaper *shaper_create(hb_font_t *font, const char *language) {
     // Letting HarfBuzz remove them would merge their clusters with their neighbours'.
     hb_buffer_set_invisible_glyph(shaper->buffer, INVISIBLE_GLYPH);
     for (uint32_t i = 0; i < LATIN; i++)
-        hb_font_get_nominal_glyph(shaper->font, i, &shaper->nominal[i]);
+        hb_font_get_nominal_glyph(shaper->font, i, &shaper->letters[i].glyph);
     note_substitutions(shaper);
     return shaper;
 }
@@ -106,7 +103,7 @@ uint32_t shaper_script(uint32_t character) {
 
 uint32_t shaper_find(Shaper *shaper, uint32_t character) {
     if (character < LATIN)
-        return shaper->nominal[character];
+        return shaper->letters[character].glyph;
     hb_codepoint_t glyph;
     return hb_font_get_nominal_glyph(shaper->font, character, &glyph) ? glyph : MISSING_GLYPH;
 }
@@ -148,22 +145,25 @@ static void learn_letter(Shaper *shaper, uint32_t character) {
     LatinLetter *letter = &shaper->letters[character];
     const ShapedGlyph *alone = probe(shaper, &character, 1);
     letter->known = true;
-    letter->glyph = shaper->nominal[character];
     letter->advance = alone ? alone->advance : 0;
-    letter->entangled = !alone || alone->glyph != letter->glyph || alone->x != 0 || alone->y != 0;
+    letter->complex = !alone || alone->glyph != letter->glyph || alone->x != 0 || alone->y != 0;
 }
 
 // A substitution of several glyphs has two neighbours among them, one of which it replaces.
 static uint16_t learn_pair(Shaper *shaper, uint32_t first, uint32_t second) {
     const LatinLetter *a = &shaper->letters[first], *b = &shaper->letters[second];
+    if (!b->known)
+        learn_letter(shaper, second);
+    if (b->complex || first == LATIN)
+        return b->complex ? PAIR_COMPLEX : PAIR_UNKERNED;
     const ShapedGlyph *both = probe(shaper, (uint32_t[]){first, second}, 2);
     if (!both || both[0].glyph != a->glyph || both[1].glyph != b->glyph ||
         (a->input & (b->input | b->after)) || (a->before & b->input))
-        return PAIR_ENTANGLED;
+        return PAIR_COMPLEX;
     float kerning = both[0].advance + both[1].x - a->advance;
     bool only_kerns = both[0].x == 0 && both[0].y == 0 && both[1].y == 0 &&
                       both[1].advance - both[1].x == b->advance && fabsf(kerning) < 0x7000;
-    return only_kerns ? (uint16_t)(PAIR_UNKERNED + kerning) : PAIR_ENTANGLED;
+    return only_kerns ? (uint16_t)(PAIR_UNKERNED + kerning) : PAIR_COMPLEX;
 }
 
 static const ShapedGlyph *recall_word(Shaper *shaper, const TextRun *word, size_t *count) {
@@ -212,28 +212,23 @@ static uint32_t add_word(Shaper *shaper, const TextRun *run, uint32_t first, Sha
 static uint32_t add_plain_words(Shaper *shaper, const TextRun *run, uint32_t first,
                                 ShapedGlyphs *glyphs) {
     array_reserve(glyphs, glyphs->count + run->end - first);
-    ShapedGlyph *next = glyphs->items + glyphs->count;
+    ShapedGlyph *next = glyphs->items + glyphs->count, *last = &(ShapedGlyph){0};
+    const uint32_t *characters = run->characters;
     float scale = run->scale / shaper->em;
-    uint32_t at = first, end = run->end, previous = LATIN;
-    for (; at < end && run->characters[at] < LATIN; at++) {
-        uint32_t character = run->characters[at];
-        const LatinLetter *letter = &shaper->letters[character];
-        if (!letter->known)
-            learn_letter(shaper, character);
-        if (letter->entangled)
+    uint32_t at = first, end = run->end;
+    for (size_t previous = LATIN, character; at < end && (character = characters[at]) < LATIN;
+         at++) {
+        int pair = shaper->pairs[previous][character];
+        if (pair == PAIR_UNKNOWN)
+            pair = shaper->pairs[previous][character] = learn_pair(shaper, previous, character);
+        if (pair == PAIR_COMPLEX)
             break;
-        if (previous != LATIN) {
-            uint16_t *pair = &shaper->pairs[previous][character];
-            if (*pair == PAIR_UNKNOWN)
-                *pair = learn_pair(shaper, previous, character);
-            if (*pair == PAIR_ENTANGLED)
-                break;
-            next[-1].advance += (float)(*pair - PAIR_UNKERNED) * scale;
-        }
-        *next++ = (ShapedGlyph){letter->glyph, at, letter->advance * scale, 0, 0};
+        const LatinLetter *letter = &shaper->letters[character];
+        last->advance += (float)(pair - PAIR_UNKERNED) * scale;
+        *(last = next++) = (ShapedGlyph){letter->glyph, at, letter->advance * scale, 0, 0};
         previous = character;
     }
-    while (at < end && at > first && run->characters[at - 1] != ' ')
+    while (at < end && at > first && characters[at - 1] != ' ')
         at--;
     glyphs->count += at - first;
     return at;

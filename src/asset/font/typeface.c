@@ -105,14 +105,11 @@ static Point scaled(const Flattening *flat, float x, float y) {
     return (Point){x * flat->scale, -y * flat->scale};
 }
 
-static bool same_point(Point a, Point b) {
-    return a.x == b.x && a.y == b.y;
-}
-
 static void add_point(Flattening *flat, Point point) {
     Contours *contours = flat->contours;
-    if (contours->points.count == flat->first ||
-        (contours->points.count < MAX_POINTS && !same_point(point, *array_last(&contours->points))))
+    const Point *last = contours->points.count > flat->first ? array_last(&contours->points) : NULL;
+    if (!last ||
+        (contours->points.count < MAX_POINTS && (point.x != last->x || point.y != last->y)))
         *array_push(&contours->points) = point;
 }
 
@@ -169,16 +166,6 @@ static void close_path(hb_draw_funcs_t *funcs, void *data, hb_draw_state_t *stat
         flat->first = *array_push(&contours->ends) = --contours->points.count;
 }
 
-static hb_draw_funcs_t *flattener_create(void) {
-    hb_draw_funcs_t *funcs = hb_draw_funcs_create();
-    hb_draw_funcs_set_move_to_func(funcs, line_to, NULL, NULL);
-    hb_draw_funcs_set_line_to_func(funcs, line_to, NULL, NULL);
-    hb_draw_funcs_set_quadratic_to_func(funcs, quadratic_to, NULL, NULL);
-    hb_draw_funcs_set_cubic_to_func(funcs, cubic_to, NULL, NULL);
-    hb_draw_funcs_set_close_path_func(funcs, close_path, NULL, NULL);
-    return funcs;
-}
-
 Typeface *typeface_create(Text *file, uint32_t index, Error *error) {
     Typeface *typeface = memory_zeroed(1, sizeof *typeface);
     typeface->file = *file;
@@ -189,7 +176,12 @@ Typeface *typeface_create(Text *file, uint32_t index, Error *error) {
     hb_blob_destroy(blob);
     typeface->font = hb_font_create(typeface->face);
     typeface->em = hb_face_get_upem(typeface->face);
-    typeface->flattener = flattener_create();
+    hb_draw_funcs_t *funcs = typeface->flattener = hb_draw_funcs_create();
+    hb_draw_funcs_set_move_to_func(funcs, line_to, NULL, NULL);
+    hb_draw_funcs_set_line_to_func(funcs, line_to, NULL, NULL);
+    hb_draw_funcs_set_quadratic_to_func(funcs, quadratic_to, NULL, NULL);
+    hb_draw_funcs_set_cubic_to_func(funcs, cubic_to, NULL, NULL);
+    hb_draw_funcs_set_close_path_func(funcs, close_path, NULL, NULL);
     if (check_tables(&typeface->file, index, error) && check_contents(typeface, error))
         return typeface;
     typeface_destroy(typeface);
@@ -207,7 +199,7 @@ void typeface_destroy(Typeface *typeface) {
     free(typeface);
 }
 
-TypefaceMetrics typeface_metrics(const Typeface *typeface) {
+FontMetrics typeface_metrics(const Typeface *typeface) {
     enum { WIDEST_ADVANCE_AT = 10, BOX_AT = 36, BOX_END = 44 };
     int reach = read_int16(typeface, "hhea", WIDEST_ADVANCE_AT);
     for (int at = BOX_AT; at < BOX_END; at += 2)
@@ -215,7 +207,8 @@ TypefaceMetrics typeface_metrics(const Typeface *typeface) {
     hb_font_extents_t line = {0};
     hb_font_get_h_extents(typeface->font, &line);
     double em = typeface->em, height = line.ascender - line.descender + line.line_gap;
-    return (TypefaceMetrics){
+    return (FontMetrics){
+        1,
         line.ascender > 0 ? MIN(line.ascender / em, MAX_REACH_EMS) : 1,
         height > 0 ? MIN(height / em, MAX_REACH_EMS) : 1.25,
         CLAMP(reach / em, 1, MAX_REACH_EMS),

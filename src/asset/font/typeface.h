@@ -7,19 +7,13 @@
 
 typedef struct Typeface Typeface;
 
-typedef struct TypefaceMetrics {
-    double ascent, line_height;
-    double reach; // no glyph or advance goes further from the pen
-    bool colored;
-} TypefaceMetrics;
-
 bool typeface_recognise(const Text *file);
 // Takes the bytes of `file`, also when it fails. `index` counts the fonts of a collection from 0.
 // The caller adds the file's name to a message.
 Typeface *typeface_create(Text *file, uint32_t index, Error *error);
 void typeface_destroy(Typeface *typeface);
 
-TypefaceMetrics typeface_metrics(const Typeface *typeface);
+FontMetrics typeface_metrics(const Typeface *typeface);
 uint32_t typeface_find(const Typeface *typeface, uint32_t character);
 // Lasts as long as the typeface. `language` is a BCP 47 tag, or empty.
 Shaper *typeface_shaper(Typeface *typeface, const char *language);

@@ -35,52 +35,27 @@ void fonts_forget_files(Fonts *fonts) {
         fonts->faces.items[i]->stale = true;
 }
 
-static Face face_of_bitmap(BitmapFont *bitmap) {
-    double reach = bitmap->size;
-    for (size_t i = 0; i < bitmap->glyphs.count; i++) {
-        const BitmapGlyph *glyph = &bitmap->glyphs.items[i];
-        double across = fabsf(glyph->left) + (float)glyph->rect.width;
-        double down = MAX(fabsf(glyph->top), glyph->top + (float)glyph->rect.height);
-        reach = MAX(MAX(reach, fabsf(glyph->advance)), MAX(across, down));
-    }
-    return (Face){.bitmap = bitmap,
-                  .size = bitmap->size,
-                  .ascent = bitmap->ascent,
-                  .line_height = bitmap->line_height,
-                  .reach = reach};
-}
-
-static Face face_of_typeface(Typeface *typeface) {
-    TypefaceMetrics metrics = typeface_metrics(typeface);
-    return (Face){.typeface = typeface,
-                  .zones = glyph_raster_zones(typeface),
-                  .colored = metrics.colored,
-                  .size = 1,
-                  .ascent = metrics.ascent,
-                  .line_height = metrics.line_height,
-                  .reach = metrics.reach};
-}
-
 static bool open_face(Fonts *fonts, const char *path, uint32_t index, Face *face, Error *error) {
     Text file = {0};
-    BitmapFont *bitmap = NULL;
-    Typeface *typeface = NULL;
     if (!*path) {
-        bitmap = bitmap_font_builtin();
+        face->bitmap = bitmap_font_builtin();
     } else if (fonts->read(path, &file, error)) {
         if (!typeface_recognise(&file) && index > 0)
             error_set(error, "%s: index is %u, but the file is no collection of fonts", path,
                       index);
         else if (!typeface_recognise(&file))
-            bitmap = bitmap_font_load(path, &file, fonts->read, error);
-        else if (!(typeface = typeface_create(&file, index, error)))
+            face->bitmap = bitmap_font_load(path, &file, fonts->read, error);
+        else if (!(face->typeface = typeface_create(&file, index, error)))
             error_prefix(error, "%s", path);
     }
     array_free(&file);
-    if (!bitmap && !typeface)
-        return false;
-    *face = bitmap ? face_of_bitmap(bitmap) : face_of_typeface(typeface);
-    return true;
+    if (face->bitmap)
+        face->metrics = face->bitmap->metrics;
+    if (face->typeface) {
+        face->metrics = typeface_metrics(face->typeface);
+        face->zones = glyph_raster_zones(face->typeface);
+    }
+    return face->bitmap || face->typeface;
 }
 
 static Face *hold_face(Fonts *fonts, const char *path, uint32_t index, Error *error) {
@@ -120,7 +95,7 @@ static void release_face(Fonts *fonts, Face *face) {
 }
 
 static double face_scale(const Face *face, double size) {
-    double scale = size / face->size;
+    double scale = size / face->metrics.size;
     return face->bitmap && face->bitmap->whole_sizes ? MAX(round(scale), 1) : scale;
 }
 
@@ -129,16 +104,16 @@ static void measure_font(Font *font) {
     FontOptions *options = &font->options;
     const Face *first = font->faces[0];
     if (options->size == 0)
-        options->size = first->bitmap ? first->size : TYPEFACE_DEFAULT_SIZE;
+        options->size = first->bitmap ? first->metrics.size : TYPEFACE_DEFAULT_SIZE;
     double scale = face_scale(first, options->size);
     if (first->bitmap && first->bitmap->whole_sizes)
-        options->size = scale * first->size;
-    font->ascent = round(first->ascent * scale);
-    font->line_height = MAX(round(first->line_height * scale), 1);
+        options->size = scale * first->metrics.size;
+    font->ascent = round(first->metrics.ascent * scale);
+    font->line_height = MAX(round(first->metrics.line_height * scale), 1);
     font->line_step = MAX(round(font->line_height * options->line_spacing), 1);
     for (int i = 0; i < font->face_count; i++) {
         font->scales[i] = (float)face_scale(font->faces[i], options->size);
-        font->reach = MAX(font->reach, font->faces[i]->reach * font->scales[i]);
+        font->reach = MAX(font->reach, font->faces[i]->metrics.reach * font->scales[i]);
     }
     font->reach += options->outline + MAX(fabs(options->shadow.x), fabs(options->shadow.y));
 }

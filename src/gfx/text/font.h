@@ -19,9 +19,7 @@ typedef struct Face {
     BitmapFont *bitmap;
     Typeface *typeface;
     AlignmentZones zones; // of a typeface
-    bool colored;         // a typeface that has glyphs in colours of their own
-    double size, ascent, line_height;
-    double reach;    // no glyph or advance goes further from the pen
+    FontMetrics metrics;
     uint32_t serial; // never used again
     uint32_t holders;
     bool stale; // the next font reads its file again

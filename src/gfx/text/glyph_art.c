@@ -7,6 +7,15 @@ static void replace(GlyphArt *art, Pixels pixels, Point corner) {
     *art = (GlyphArt){pixels, corner};
 }
 
+void art_reframe(GlyphArt *art, Rect rect) {
+    Pixels framed = rect_is_empty(rect) ? (Pixels){0} : pixels_create(rect.width, rect.height);
+    Rect kept = rect_intersect(rect, (Rect){0, 0, art->pixels.width, art->pixels.height});
+    for (int y = kept.y; kept.width > 0 && y < kept.y + kept.height; y++)
+        memcpy(pixels_row(&framed, y - rect.y) + (kept.x - rect.x),
+               pixels_row(&art->pixels, y) + kept.x, kept.width * sizeof(uint32_t));
+    replace(art, framed, (Point){art->corner.x + rect.x, art->corner.y + rect.y});
+}
+
 void art_trim(GlyphArt *art) {
     int left = art->pixels.width, top = art->pixels.height, right = 0, bottom = 0;
     for (int y = 0; y < art->pixels.height; y++) {
@@ -17,23 +26,13 @@ void art_trim(GlyphArt *art) {
             }
         }
     }
-    Pixels trimmed = {0};
-    if (right) {
-        Pixels ink = pixels_view(&art->pixels, (Rect){left, top, right - left, bottom - top});
-        trimmed = pixels_create(ink.width, ink.height);
-        pixels_copy(&trimmed, &ink);
-    }
-    replace(art, trimmed, (Point){art->corner.x + left, art->corner.y + top});
+    art_reframe(art, (Rect){left, top, right - left, bottom - top});
 }
 
 void art_pad(GlyphArt *art, int margin) {
-    if (!art->pixels.data)
-        return;
-    int width = art->pixels.width, height = art->pixels.height;
-    Pixels padded = pixels_create(width + 2 * margin, height + 2 * margin);
-    Pixels inside = pixels_view(&padded, (Rect){margin, margin, width, height});
-    pixels_copy(&inside, &art->pixels);
-    replace(art, padded, (Point){art->corner.x - margin, art->corner.y - margin});
+    if (art->pixels.data)
+        art_reframe(art, (Rect){-margin, -margin, art->pixels.width + 2 * margin,
+                                art->pixels.height + 2 * margin});
 }
 
 // The mean of a square, which may reach outside the picture.
@@ -74,28 +73,30 @@ typedef struct Envelope {
 
 // Each value becomes the least of any value plus the square of the distance to it. This is the
 // lower envelope of parabolas, after Felzenszwalb and Huttenlocher.
-static void spread_line(float *values, int count, ptrdiff_t stride, const Envelope *room) {
+static void distance_transform(float *values, int count, ptrdiff_t stride,
+                               const Envelope *envelope) {
     int top = -1;
     for (int at = 0; at < count; at++) {
         float height = values[at * stride], start = -FAR;
         if (height >= FAR)
             continue;
         for (; top >= 0; top--) {
-            int root = room->roots[top];
-            start = ((height - room->heights[top]) / (float)(at - root) + (float)(at + root)) / 2;
-            if (start > room->starts[top])
+            int root = envelope->roots[top];
+            start =
+                ((height - envelope->heights[top]) / (float)(at - root) + (float)(at + root)) / 2;
+            if (start > envelope->starts[top])
                 break;
         }
         top++;
-        room->roots[top] = at;
-        room->heights[top] = height;
-        room->starts[top] = top ? start : -FAR;
+        envelope->roots[top] = at;
+        envelope->heights[top] = height;
+        envelope->starts[top] = top ? start : -FAR;
     }
     for (int at = count - 1; at >= 0 && top >= 0; at--) {
-        while (top > 0 && room->starts[top] > (float)at)
+        while (top > 0 && envelope->starts[top] > (float)at)
             top--;
-        float distance = (float)(at - room->roots[top]);
-        values[at * stride] = room->heights[top] + distance * distance;
+        float distance = (float)(at - envelope->roots[top]);
+        values[at * stride] = envelope->heights[top] + distance * distance;
     }
 }
 
@@ -106,36 +107,33 @@ static float *squared_distances(const Pixels *pixels, bool to_inside, uint32_t t
     float *squares = memory_zeroed((size_t)width * height, sizeof *squares);
     for (size_t i = 0; i < (size_t)width * height; i++)
         squares[i] = (pixels->data[i] >> 24 >= threshold) == to_inside ? 0 : FAR;
-    Envelope room = {memory_zeroed(longest, sizeof(float)), memory_zeroed(longest, sizeof(float)),
-                     memory_zeroed(longest, sizeof(int))};
+    Envelope envelope = {memory_zeroed(longest, sizeof(float)),
+                         memory_zeroed(longest, sizeof(float)),
+                         memory_zeroed(longest, sizeof(int))};
     for (int x = 0; x < width; x++)
-        spread_line(squares + x, height, width, &room);
+        distance_transform(squares + x, height, width, &envelope);
     for (int y = 0; y < height; y++)
-        spread_line(squares + (ptrdiff_t)y * width, width, 1, &room);
-    free(room.heights);
-    free(room.starts);
-    free(room.roots);
+        distance_transform(squares + (ptrdiff_t)y * width, width, 1, &envelope);
+    free(envelope.heights);
+    free(envelope.starts);
+    free(envelope.roots);
     return squares;
-}
-
-static uint32_t white_of_fraction(double fraction) {
-    return white_of_alpha((uint32_t)(CLAMP(fraction, 0, 1) * 255 + 0.5));
 }
 
 // The mean of the shapes at a few levels of alpha keeps a soft edge soft, and a faint line
 // outlined.
 void art_grow_round(GlyphArt *art, double radius) {
     static const uint32_t LEVELS[] = {24, 64, 112, 160};
+    const size_t levels = COUNT_OF(LEVELS);
     art_pad(art, (int)ceil(radius));
     size_t count = (size_t)art->pixels.width * art->pixels.height;
     float *sums = memory_zeroed(count, sizeof *sums);
-    for (size_t level = 0; count && level < COUNT_OF(LEVELS); level++) {
+    for (size_t level = 0; count && level < levels; level++) {
         float *squares = squared_distances(&art->pixels, true, LEVELS[level]);
         for (size_t i = 0; i < count; i++)
             sums[i] += (float)CLAMP(radius + 1 - sqrtf(squares[i]), 0, 1);
         free(squares);
     }
-    const size_t levels = COUNT_OF(LEVELS);
     for (size_t i = 0; i < count; i++)
         art->pixels.data[i] = white_of_fraction(sums[i] / (double)levels);
     free(sums);
@@ -143,7 +141,7 @@ void art_grow_round(GlyphArt *art, double radius) {
 
 // Each pixel takes the most of itself and the two that are `step` away in memory. The margin is
 // clear, so nothing is carried from one row to the next.
-static void smear(const Pixels *pixels, size_t step) {
+static void dilate(const Pixels *pixels, size_t step) {
     uint32_t *data = pixels->data;
     size_t count = (size_t)pixels->width * pixels->height;
     for (size_t i = 0; i + step < count; i++)
@@ -158,8 +156,8 @@ void art_grow_square(GlyphArt *art, int radius) {
         art->pixels.data[i] = white_of_alpha(art->pixels.data[i] >> 24);
     for (int grown = 0, step; grown < radius; grown += step) {
         step = MIN(grown + 1, radius - grown);
-        smear(&art->pixels, step);
-        smear(&art->pixels, (size_t)step * art->pixels.width);
+        dilate(&art->pixels, step);
+        dilate(&art->pixels, (size_t)step * art->pixels.width);
     }
 }
 

@@ -3,6 +3,8 @@
 
 #include "asset/font/glyph.h"
 
+// Cuts or extends it to a rectangle of its own pixels. This one also takes a blank.
+void art_reframe(GlyphArt *art, Rect rect);
 // Drops the clear rows and columns around it.
 void art_trim(GlyphArt *art);
 void art_pad(GlyphArt *art, int margin);

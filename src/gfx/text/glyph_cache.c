@@ -8,14 +8,13 @@
 enum {
     BUDGET_TEXELS = 1 << 20,  // or twice what a frame needs, if that is more
     BOOKKEEPING_TEXELS = 512, // what a strike or one of its pages counts as
-    FIELD_SIZE = 64,          // texels in an em
     FIELD_RANGE = 12,
     FIELD_SOURCE_SIZE = 256, // of the shapes that fields are measured from
 };
 
 struct GlyphCache {
     Atlas *atlas;
-    GlyphRaster *raster;
+    GlyphRaster raster;
     ARRAY(Strike *) strikes;
     Map strike_of_hash; // index + 1; a style whose hash is taken tries the next number
     uint32_t frame;
@@ -24,19 +23,22 @@ struct GlyphCache {
 
 GlyphCache *glyph_cache_create(Atlas *atlas) {
     GlyphCache *cache = memory_zeroed(1, sizeof *cache);
-    *cache = (GlyphCache){atlas, glyph_raster_create(), .frame = 1, .limit = BUDGET_TEXELS};
+    *cache =
+        (GlyphCache){atlas, {.coverage = coverage_create()}, .frame = 1, .limit = BUDGET_TEXELS};
     return cache;
 }
 
 // Each face has been forgotten by then.
 void glyph_cache_destroy(GlyphCache *cache) {
-    glyph_raster_destroy(cache->raster);
+    coverage_destroy(cache->raster.coverage);
+    array_free(&cache->raster.contours.points);
+    array_free(&cache->raster.contours.ends);
     array_free(&cache->strikes);
     map_free(&cache->strike_of_hash);
     free(cache);
 }
 
-static size_t weight(const AtlasImage *image) {
+static size_t texels_of(const AtlasImage *image) {
     return (size_t)(image->rect.width + 2 * GUTTER_PX) * (image->rect.height + 2 * GUTTER_PX);
 }
 
@@ -49,7 +51,7 @@ static bool sweep_page(GlyphCache *cache, GlyphPicture *page, uint32_t kept) {
             continue;
         }
         if (picture->image) {
-            cache->texels -= weight(picture->image);
+            cache->texels -= texels_of(picture->image);
             atlas_remove(cache->atlas, picture->image);
         }
         *picture = (GlyphPicture){0};
@@ -83,7 +85,7 @@ static uint64_t hash_style(const Face *face, StrikeStyle style) {
     return random_mix((uint64_t)scale << 32 | outline) + ((uint64_t)face->serial << 8) + style.form;
 }
 
-static void file_strike(GlyphCache *cache, Strike *strike) {
+static void insert_strike(GlyphCache *cache, Strike *strike) {
     uint64_t hash = hash_style(strike->face, strike->style);
     while (map_get(&cache->strike_of_hash, hash))
         hash++;
@@ -99,7 +101,7 @@ static void sweep(GlyphCache *cache, const Face *face, uint32_t kept) {
     for (size_t i = 0; i < count; i++) {
         Strike *strike = cache->strikes.items[i];
         if ((face && strike->face != face) || sweep_strike(cache, strike, kept))
-            file_strike(cache, strike);
+            insert_strike(cache, strike);
     }
 }
 
@@ -115,36 +117,26 @@ void glyph_cache_forget(GlyphCache *cache, const Face *face) {
     sweep(cache, face, 0);
 }
 
-float glyph_cache_field_scale(const Face *face) {
-    return face->bitmap ? 1 : FIELD_SIZE;
-}
-
-static Strike *add_strike(GlyphCache *cache, const Face *face, StrikeStyle style) {
+Strike *glyph_cache_strike(GlyphCache *cache, const Face *face, StrikeStyle style) {
+    uint64_t hash = hash_style(face, style);
+    for (uint32_t found; (found = map_get(&cache->strike_of_hash, hash)); hash++) {
+        Strike *strike = cache->strikes.items[found - 1];
+        if (strike->face == face && strike->style.scale == style.scale &&
+            strike->style.outline == style.outline && strike->style.form == style.form) {
+            strike->frame = cache->frame;
+            return strike;
+        }
+    }
     Strike *strike = memory_zeroed(1, sizeof *strike);
-    *strike = (Strike){cache, face, style, .distance_range = FIELD_RANGE};
+    *strike = (Strike){cache, face, style, .distance_range = FIELD_RANGE, .frame = cache->frame};
     if (face->bitmap && style.outline == 0) {
         strike->distance_range = (float)face->bitmap->distance_range;
         strike->grow = (float)face->bitmap->distance_middle;
     } else if (face->bitmap) {
-        strike->distance_range = (float)MAX(FIELD_RANGE * face->size / FIELD_SIZE, 4);
+        strike->distance_range = (float)MAX(FIELD_RANGE * face->metrics.size / FIELD_SIZE, 4);
     }
     cache->texels += BOOKKEEPING_TEXELS;
-    file_strike(cache, strike);
-    return strike;
-}
-
-Strike *glyph_cache_strike(GlyphCache *cache, const Face *face, StrikeStyle style) {
-    Strike *strike = NULL;
-    uint64_t hash = hash_style(face, style);
-    for (uint32_t found; !strike && (found = map_get(&cache->strike_of_hash, hash)); hash++) {
-        Strike *other = cache->strikes.items[found - 1];
-        if (other->face == face && other->style.scale == style.scale &&
-            other->style.outline == style.outline && other->style.form == style.form)
-            strike = other;
-    }
-    if (!strike)
-        strike = add_strike(cache, face, style);
-    strike->frame = cache->frame;
+    insert_strike(cache, strike);
     return strike;
 }
 
@@ -154,13 +146,13 @@ static GlyphArt make_field(const Strike *strike, uint32_t glyph) {
     int finer = FIELD_SOURCE_SIZE / FIELD_SIZE;
     GlyphArt art;
     if (face->typeface) {
-        art = glyph_rasterise(strike->cache->raster, face->typeface, glyph,
+        art = glyph_rasterise(&strike->cache->raster, face->typeface, glyph,
                               (GlyphStyle){.size = FIELD_SOURCE_SIZE});
     } else {
         art = bitmap_font_art(face->bitmap, glyph);
         if (strike->style.outline == 0)
             return art;
-        finer = (int)CLAMP(FIELD_SOURCE_SIZE / face->reach, 1, finer);
+        finer = (int)CLAMP(FIELD_SOURCE_SIZE / face->metrics.reach, 1, finer);
         art_from_field(&art, face->bitmap->distance_range, face->bitmap->distance_middle, finer);
     }
     art_to_field(&art, strike->distance_range, strike->style.outline, finer);
@@ -189,8 +181,8 @@ static GlyphArt make_art(const Strike *strike, uint32_t number) {
         uint32_t shifts = style.form == FORM_HINTED ? GLYPH_SHIFTS : 1;
         GlyphStyle wanted = {style.scale, style.outline, (double)(number % shifts) / shifts,
                              style.form == FORM_HINTED ? &strike->face->zones : NULL};
-        art =
-            glyph_rasterise(strike->cache->raster, strike->face->typeface, number / shifts, wanted);
+        art = glyph_rasterise(&strike->cache->raster, strike->face->typeface, number / shifts,
+                              wanted);
     }
     if (style.form == FORM_SMOOTH)
         art_pad(&art, 1);
@@ -211,7 +203,7 @@ GlyphPicture *strike_make(Strike *strike, uint32_t number) {
     *picture = (GlyphPicture){NULL, (float)art.corner.x, (float)art.corner.y, cache->frame};
     if (art.pixels.data) {
         picture->image = atlas_add(cache->atlas, &art.pixels);
-        cache->texels += weight(picture->image);
+        cache->texels += texels_of(picture->image);
     }
     pixels_destroy(&art.pixels);
     return picture;

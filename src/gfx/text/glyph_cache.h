@@ -5,6 +5,7 @@
 #include "gfx/text/font.h"
 
 enum { GLYPH_SHIFTS = 4, STRIKE_PAGE_GLYPHS = 64 };
+enum { FIELD_SIZE = 64 }; // texels in an em, for the distance fields of a typeface
 
 typedef struct GlyphCache GlyphCache;
 
@@ -43,8 +44,6 @@ void glyph_cache_destroy(GlyphCache *cache);
 void glyph_cache_begin_frame(GlyphCache *cache);
 void glyph_cache_forget(GlyphCache *cache, const Face *face);
 
-// The texels in a unit of the face when it is FORM_FIELD.
-float glyph_cache_field_scale(const Face *face);
 // Lasts until the next glyph_cache_begin_frame or glyph_cache_forget.
 Strike *glyph_cache_strike(GlyphCache *cache, const Face *face, StrikeStyle style);
 GlyphPicture *strike_make(Strike *strike, uint32_t number);

@@ -1,31 +1,8 @@
 #include "gfx/text/glyph_raster.h"
 
-#include "gfx/shape/coverage.h"
 #include "gfx/text/glyph_art.h"
 
 enum { MAX_REACH_EMS = 16, MAX_REACH_PX = 4096, MAX_LAYERS = 1024 };
-
-struct GlyphRaster {
-    Coverage *coverage;
-    Contours contours;
-};
-
-GlyphRaster *glyph_raster_create(void) {
-    GlyphRaster *raster = memory_zeroed(1, sizeof *raster);
-    raster->coverage = coverage_create();
-    return raster;
-}
-
-static void contours_free(Contours *contours) {
-    array_free(&contours->points);
-    array_free(&contours->ends);
-}
-
-void glyph_raster_destroy(GlyphRaster *raster) {
-    coverage_destroy(raster->coverage);
-    contours_free(&raster->contours);
-    free(raster);
-}
 
 // Inside out when there are no points.
 static Bounds bounds_of(const Contours *contours) {
@@ -45,7 +22,8 @@ static double edge_of_letter(const Typeface *typeface, char letter, bool top) {
     if (glyph != MISSING_GLYPH)
         typeface_outline(typeface, glyph, size, &contours);
     Bounds bounds = bounds_of(&contours);
-    contours_free(&contours);
+    array_free(&contours.points);
+    array_free(&contours.ends);
     return (top ? bounds.top : bounds.bottom) / size;
 }
 
@@ -243,16 +221,8 @@ static Rect rect_of(const GlyphArt *art) {
 // Paints `color` over `art` through a white shape, and destroys the shape.
 static void paint_through(GlyphArt *art, GlyphArt *shape, uint32_t color) {
     Rect own = rect_of(art), added = rect_of(shape), both = rect_union(own, added);
-    if (!art->pixels.data || both.width > own.width || both.height > own.height) {
-        Pixels larger = pixels_create(both.width, both.height);
-        if (art->pixels.data) {
-            Rect place = {own.x - both.x, own.y - both.y, own.width, own.height};
-            Pixels inside = pixels_view(&larger, place);
-            pixels_copy(&inside, &art->pixels);
-        }
-        pixels_destroy(&art->pixels);
-        *art = (GlyphArt){larger, {both.x, both.y}};
-    }
+    if (both.width > own.width || both.height > own.height)
+        art_reframe(art, (Rect){both.x - own.x, both.y - own.y, both.width, both.height});
     for (int y = 0; y < added.height; y++) {
         uint32_t *row = pixels_row(&art->pixels, added.y - both.y + y) + (added.x - both.x);
         for (int x = 0; x < added.width; x++) {

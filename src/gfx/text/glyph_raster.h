@@ -3,12 +3,13 @@
 #pragma once
 
 #include "asset/font/typeface.h"
+#include "gfx/shape/coverage.h"
 
 // Scratch memory.
-typedef struct GlyphRaster GlyphRaster;
-
-GlyphRaster *glyph_raster_create(void);
-void glyph_raster_destroy(GlyphRaster *raster);
+typedef struct GlyphRaster {
+    Coverage *coverage;
+    Contours contours;
+} GlyphRaster;
 
 // A height at which many letters have a level edge, in ems from the baseline. Round letters reach
 // a little further, to `overshoot`.

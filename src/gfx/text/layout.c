@@ -10,8 +10,7 @@ enum { TAB_SPACES = 4 };
 #define SLACK_PX (1.0 / 64)
 
 static bool is_space(const Paragraph *paragraph, size_t index) {
-    const ShapedGlyph *glyph = &paragraph->glyphs.items[index];
-    uint32_t character = paragraph->shown[glyph->cluster];
+    uint32_t character = paragraph->shown[paragraph->glyphs.items[index].cluster];
     return character == ' ' || character == IDEOGRAPHIC_SPACE;
 }
 
@@ -45,11 +44,6 @@ static double advance_at(const Paragraph *paragraph, size_t index, double x) {
     return (floor((x + SLACK_PX) / stop) + 1) * stop - x;
 }
 
-static bool follows_soft_hyphen(const Paragraph *paragraph, size_t index) {
-    uint32_t at = paragraph->glyphs.items[index].cluster;
-    return paragraph->characters.items[at - 1] == SOFT_HYPHEN;
-}
-
 static bool hyphen_fits(Paragraph *paragraph, size_t first, size_t end, double limit) {
     double x = 0;
     for (size_t i = first; i < end; i++)
@@ -81,7 +75,8 @@ static LineRange fit_line(Paragraph *paragraph, size_t first, size_t count, doub
         if (is_space(paragraph, end) || !starts_cluster(paragraph, end) ||
             !may_break_before(paragraph, end))
             continue;
-        bool hyphenated = follows_soft_hyphen(paragraph, end);
+        bool hyphenated =
+            paragraph->characters.items[paragraph->glyphs.items[end].cluster - 1] == SOFT_HYPHEN;
         if (!hyphenated || hyphen_fits(paragraph, first, end, limit))
             return (LineRange){first, end, true, hyphenated};
     }
@@ -126,14 +121,6 @@ static void reorder(Paragraph *paragraph, size_t first, size_t end) {
     }
 }
 
-// Widens each tab to its stop. That comes before reordering, since stops count from the side that
-// the paragraph reads from.
-static void expand_tabs(Paragraph *paragraph, size_t first, size_t end) {
-    double x = 0;
-    for (size_t i = first; i < end; i++)
-        x += paragraph->glyphs.items[i].advance = (float)advance_at(paragraph, i, x);
-}
-
 // Widens the spaces, so that the line fills the width.
 static void justify(Paragraph *paragraph, size_t first, size_t end, double width) {
     ShapedGlyph *glyphs = paragraph->glyphs.items;
@@ -152,8 +139,10 @@ static void add_line(Paragraph *paragraph, LineRange range, const LayoutInput *i
     size_t first = range.first, end = range.end;
     while (!isnan(input->width) && end > first && is_space(paragraph, end - 1))
         end--;
-    if (paragraph->tabs)
-        expand_tabs(paragraph, first, end);
+    // Tabs widen before reordering, since stops count from the side that the paragraph reads from.
+    double x = 0;
+    for (size_t i = first; paragraph->tabs && i < end; i++)
+        x += paragraph->glyphs.items[i].advance = (float)advance_at(paragraph, i, x);
     Align align = input->align;
     if (align == ALIGN_JUSTIFY && range.wrapped)
         justify(paragraph, first, end, input->width);
@@ -164,30 +153,21 @@ static void add_line(Paragraph *paragraph, LineRange range, const LayoutInput *i
 
     array_reserve(&layout->glyphs, layout->glyphs.count + end - first);
     PlacedGlyph *next = layout->glyphs.items + layout->glyphs.count;
-    const Paragraph own = *paragraph; // which the stores below cannot change
-    double x = 0;
+    const uint32_t *shown = paragraph->shown, *offsets = paragraph->offsets.items;
+    const uint8_t *faces = paragraph->faces.items;
+    x = 0;
     for (size_t i = first; i < end; i++) {
-        ShapedGlyph glyph = own.glyphs.items[i];
+        ShapedGlyph glyph = paragraph->glyphs.items[i];
         // A mark on a space is in the space's cluster, but has no advance.
-        if (own.shown[glyph.cluster] != ' ' || glyph.advance == 0)
-            *next++ =
-                (PlacedGlyph){(float)x + glyph.x, glyph.y, glyph.glyph,
-                              own.faces.items[glyph.cluster], own.offsets.items[glyph.cluster]};
+        if (shown[glyph.cluster] != ' ' || glyph.advance == 0)
+            *next++ = (PlacedGlyph){(float)x + glyph.x, glyph.y, glyph.glyph, faces[glyph.cluster],
+                                    offsets[glyph.cluster]};
         x += glyph.advance;
     }
     size_t count = (size_t)(next - layout->glyphs.items);
     *array_push(&layout->lines) =
         (TextLine){(uint32_t)layout->glyphs.count, (uint32_t)count, 0, (float)x, align};
     layout->glyphs.count = count;
-}
-
-// The hyphen borrows the place of the next line's first glyph.
-static void add_hyphenated_line(Paragraph *paragraph, LineRange range, const LayoutInput *input,
-                                Layout *layout) {
-    ShapedGlyph *place = &paragraph->glyphs.items[range.end++], next = *place;
-    *place = paragraph_hyphen(paragraph, next.cluster - 1);
-    add_line(paragraph, range, input, layout);
-    *place = next;
 }
 
 // The glyph of the next line separator, or else the count.
@@ -204,11 +184,15 @@ static void add_paragraph(Paragraph *paragraph, const LayoutInput *input, Layout
         size_t end = find_separator(paragraph, first);
         do {
             LineRange range = fit_line(paragraph, first, end, input->width);
-            if (range.hyphenated)
-                add_hyphenated_line(paragraph, range, input, layout);
-            else
-                add_line(paragraph, range, input, layout);
             first = range.end;
+            if (range.hyphenated) { // the hyphen borrows the place of the next line's first glyph
+                ShapedGlyph *place = &paragraph->glyphs.items[range.end++], next = *place;
+                *place = paragraph_hyphen(paragraph, next.cluster - 1);
+                add_line(paragraph, range, input, layout);
+                *place = next;
+            } else {
+                add_line(paragraph, range, input, layout);
+            }
         } while (first < end);
     }
 }

@@ -80,12 +80,6 @@ static uint64_t hash_input(const LayoutInput *input) {
     return random_mix(hash) ^ bytes_hash(input->string + at, input->size - at);
 }
 
-static bool holds(const CachedLayout *entry, const LayoutInput *input) {
-    return entry->font == input->font->serial && entry->align == input->align &&
-           same_width(entry->width, input->width) &&
-           text_equals(&entry->string, input->string, input->size);
-}
-
 static void fill(CachedLayout *entry, const LayoutInput *input) {
     // A spare that once held a long text must not keep that room for a short one.
     if (entry->string.capacity > 4 * input->size + 256)
@@ -114,7 +108,9 @@ const Layout *layout_cache_find(LayoutCache *cache, const LayoutInput *input) {
     CachedLayout *entry = &cache->entries.items[found - 1];
     entry->hash = hash;
     entry->age_when_used = cache->age;
-    if (fresh || !holds(entry, input))
+    if (fresh || entry->font != input->font->serial || entry->align != input->align ||
+        !same_width(entry->width, input->width) ||
+        !text_equals(&entry->string, input->string, input->size))
         fill(entry, input);
     return &entry->layout;
 }

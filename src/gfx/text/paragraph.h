@@ -6,6 +6,13 @@
 
 typedef ARRAY(uint32_t) Characters;
 
+typedef struct CharacterInfo {
+    uint32_t key; // the character plus 1
+    uint32_t script;
+    uint16_t traits; // CharacterTrait
+    uint8_t combining_class;
+} CharacterInfo;
+
 // Keeps its memory from one paragraph to the next. The first arrays go by character.
 typedef struct Paragraph {
     const Font *font;
@@ -15,10 +22,20 @@ typedef struct Paragraph {
     ARRAY(uint8_t) faces;
     ARRAY(uint8_t) levels; // see bidi.h; only if `reordered`
     ShapedGlyphs glyphs;
-    ARRAY(uint8_t) shared_levels; // by glyph, for whoever reorders them
-    bool tabs, separators;
+    ARRAY(uint8_t) shared_levels;    // by glyph, for whoever reorders them
+    bool tabs, separators, clusters; // it has any; the last, of several characters
     bool reordered, right_to_left;
-    struct ParagraphScratch *scratch;
+
+    uint32_t traits; // of any of its characters
+    Characters with_spaces, scratch;
+    ARRAY(uint32_t) scripts; // only if it is not all Latin-1
+    ARRAY(bool) graphemes;   // only if `clusters`
+    ARRAY(bool) breaks;      // only from `breaks_first` to `breaks_end`
+    uint32_t breaks_first, breaks_end;
+    ShapedGlyphs hyphen;
+    Bidi *bidi;
+    Map excluded_of_normal;    // by pair_key
+    CharacterInfo infos[4096]; // a cache
 } Paragraph;
 
 Paragraph *paragraph_create(void);
@@ -30,7 +47,9 @@ size_t paragraph_set(Paragraph *paragraph, const Font *font, const char *string,
                      size_t at);
 
 // `at` is the index of a character in all of these.
-bool paragraph_starts_grapheme(const Paragraph *paragraph, uint32_t at);
+static inline bool paragraph_starts_grapheme(const Paragraph *paragraph, uint32_t at) {
+    return !paragraph->clusters || paragraph->graphemes.items[at];
+}
 // Not for the first character. Quickest when asked of one character after another, backward.
 bool paragraph_may_break_before(Paragraph *paragraph, uint32_t at);
 // What a soft hyphen shows when a line ends with it.

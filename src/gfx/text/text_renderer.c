@@ -62,16 +62,17 @@ static StrikeStyle style_of_typeface(const TextPass *pass, double scale) {
 }
 
 static StrikeStyle style_of_bitmap(const TextPass *pass, const Face *face, double scale) {
-    double size = scale * face->size;
+    double size = scale * face->metrics.size;
     // Pixel art is enlarged to the nearest texel, as its images are.
     bool blocky = pass->ctx->pixel_art ? scale == floor(scale) : face->bitmap->blocky;
     if (pass->straight && size <= BLIT_MAX_PX && (blocky || scale < 1.001))
-        return (StrikeStyle){(float)(in_quarters(size) / face->size), 0, FORM_BLIT};
+        return (StrikeStyle){(float)(in_quarters(size) / face->metrics.size), 0, FORM_BLIT};
     if (pass->ctx->pixel_art)
         return (StrikeStyle){1, 0, FORM_BLIT};
     if (scale < 1)
-        return (StrikeStyle){(float)step_above(MAX(scale, 1 / face->size), 4), 0, FORM_SMOOTH};
-    double most = blocky ? MAX(floor(BLIT_MAX_PX / face->size), 1) : 1;
+        return (StrikeStyle){(float)step_above(MAX(scale, 1 / face->metrics.size), 4), 0,
+                             FORM_SMOOTH};
+    double most = blocky ? MAX(floor(BLIT_MAX_PX / face->metrics.size), 1) : 1;
     return (StrikeStyle){(float)MIN(ceil(2 * scale - 1e-6), most), 0, FORM_SMOOTH};
 }
 
@@ -79,13 +80,13 @@ static void make_plan(const TextPass *pass, int index, FacePlan *plan) {
     const Font *font = pass->text->font;
     const Face *face = font->faces[index];
     double scale = font->scales[index] * pass->zoom, outline = pass->outline / font->scales[index];
-    bool field =
-        face->bitmap ? face->bitmap->field != FIELD_NONE : font->options.sdf && !face->colored;
-    StrikeStyle style = field          ? (StrikeStyle){glyph_cache_field_scale(face), 0, FORM_FIELD}
+    bool field = face->bitmap ? face->bitmap->field != FIELD_NONE
+                              : font->options.sdf && !face->metrics.colored;
+    StrikeStyle style = field          ? (StrikeStyle){face->bitmap ? 1 : FIELD_SIZE, 0, FORM_FIELD}
                         : face->bitmap ? style_of_bitmap(pass, face, scale)
                                        : style_of_typeface(pass, scale);
     // One enormous glyph in a typeface must not blur all the others.
-    double reach = face->typeface ? MIN(face->reach, 2) : face->reach;
+    double reach = face->typeface ? MIN(face->metrics.reach, 2) : face->metrics.reach;
     if (!field)
         style.scale = (float)MIN(style.scale, TEXELS_MAX / (reach + outline));
     if (outline > 0)
@@ -93,7 +94,7 @@ static void make_plan(const TextPass *pass, int index, FacePlan *plan) {
 
     plan->strike = glyph_cache_strike(font->fonts->glyph_cache, face, style);
     plan->blits = style.form <= FORM_HINTED && pass->straight &&
-                  fabs(style.scale - scale) * face->size <= 0.25;
+                  fabs(style.scale - scale) * face->metrics.size <= 0.25;
     plan->shifts = style.form == FORM_HINTED ? GLYPH_SHIFTS : 1;
     plan->texel = font->scales[index] / style.scale;
     plan->image = GLYPH_IMAGE;
