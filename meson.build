@@ -41,7 +41,7 @@ lua = dependency(get_option('lua'), include_type: 'system')
 # Only the headers: the loader is opened at run time.
 vulkan_headers = dependency('vulkan').partial_dependency(includes: true, compile_args: true)
 
-python = import('python').find_installation()
+python = import('python').find_installation(modules: 'tomllib') # 3.11 or later
 
 subdir('assets')
 subdir('schema')

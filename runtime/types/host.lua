@@ -43,6 +43,12 @@
 ---@field draw_world fun(draw_object: function, ...: number)
 ---Shapes
 ---@field draw_clipped fun(x: number, y: number, width: number, height: number, draw: function, ...: any)
+---Text
+---@field create_font fun(paths: string[], spec: table): userdata?, number, integer, integer
+---@field normalize fun(text: string): string
+---@field set_text fun(text: any, font: userdata, align: integer, slot: integer)
+---@field draw_text fun(text: any, font: userdata, align: integer, x?: number, y?: number)
+---@field measure_text fun(text: any, font: userdata, align: integer, width: number|false): number, number, integer
 ---Sheets and animations
 ---@field read_sheet fun(path: string): string[]?, SheetFrame[], SheetTag[], SheetKey[], number, boolean
 ---@field create_track fun(ids: integer[], times: number[], back: boolean, turns: boolean, n: number): userdata, number
