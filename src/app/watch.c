@@ -6,7 +6,7 @@
 enum { MOST_NAMED = 5 };
 
 Watch *watch_create(void) {
-    changes_start();
+    changes_start(files_root());
     return memory_zeroed(1, sizeof(Watch));
 }
 

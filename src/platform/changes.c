@@ -6,7 +6,6 @@
 #include "base/geometry.h"
 #include "base/map.h"
 #include "platform/clock.h"
-#include "platform/files.h"
 
 // Between two looks. A file that is the same in both is taken to be saved.
 #define PAUSE_SECONDS 0.025
@@ -22,7 +21,7 @@ typedef struct Followed {
 
 // Beside the open game, which is one per process too. Sounds are streamed by another thread.
 static _Thread_local struct {
-    bool on;
+    const char *root; // NULL while nothing is followed
     ARRAY(Followed) files;
     Map file_of_hash; // index + 1; a path whose hash is taken tries the next number
     uint64_t mark;
@@ -39,8 +38,8 @@ static uint64_t stamp_of(const char *place) {
     return bytes_hash(facts, sizeof facts);
 }
 
-void changes_start(void) {
-    changes.on = true;
+void changes_start(const char *root) {
+    changes.root = root;
 }
 
 void changes_stop(void) {
@@ -59,7 +58,7 @@ static Followed *find_or_add(const char *path, const char *real) {
         if (strcmp(changes.files.items[found - 1].path, path) == 0)
             return &changes.files.items[found - 1];
     Text place = {0};
-    text_format(&place, "%s/%s", files_root(), real);
+    text_format(&place, "%s/%s", changes.root, real);
     uint64_t stamp = stamp_of(place.items);
     *array_push(&changes.files) =
         (Followed){memory_copy_string(path), place.items, stamp, stamp, 0};
@@ -68,7 +67,7 @@ static Followed *find_or_add(const char *path, const char *real) {
 }
 
 void changes_follow_as(const char *path, const char *real) {
-    if (changes.on)
+    if (changes.root)
         find_or_add(path, real)->asked = ++changes.mark;
 }
 

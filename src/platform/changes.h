@@ -5,8 +5,9 @@
 
 #include "base/text.h"
 
-// Paths are followed from here on, but only those that this thread asks for.
-void changes_start(void);
+// Paths are followed from here on, but only those that this thread asks for. `root` is the game's
+// folder, and lasts until changes_stop.
+void changes_start(const char *root);
 void changes_stop(void);
 // Comes before the file is read. `path` is clean.
 void changes_follow(const char *path);

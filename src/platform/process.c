@@ -26,7 +26,8 @@ static void note_ending(int number) {
 }
 
 void process_catch_endings(void) {
-    static const int ENDINGS[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGXCPU};
+    static const int ENDINGS[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGPIPE, SIGTERM,
+                                  SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU, SIGPWR};
     for (size_t i = 0; i < COUNT_OF(ENDINGS); i++) {
         struct sigaction old, noting = {.sa_handler = note_ending, .sa_flags = SA_RESTART};
         if (sigaction(ENDINGS[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN) // as under nohup
@@ -131,7 +132,7 @@ void process_kill(Process process) {
 }
 
 int process_overdue_signal(void) {
-    return SIGUSR1;
+    return SIGRTMIN;
 }
 
 void process_call_time(Process process) {

@@ -24,7 +24,7 @@
 #define PROGRAM_COUNTER(context) ((context) != NULL) // only the trap then finds compiled code
 #endif
 
-#define SUSPEND_SIGNAL SIGUSR2
+#define SUSPEND_SIGNAL (SIGRTMIN + 1)
 #define ROUND_SECONDS 0.05
 #define LONGEST_ROUND_SECONDS 0.25 // a longer one means that the whole process stood still
 #define CLOSING_SECONDS 2.0        // how long a call may keep a request to end waiting

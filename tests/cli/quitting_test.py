@@ -15,7 +15,7 @@ end
 """
 ONCE = "Said = Said or print 'playing' or true"
 HEADLESS = ("game", "--headless", "--backend", "software")
-SIGNALS = (signal.SIGHUP, signal.SIGINT, signal.SIGTERM)
+SIGNALS = (signal.SIGHUP, signal.SIGINT, signal.SIGTERM, signal.SIGALRM, signal.SIGUSR1)
 
 
 def heed_signals():
