@@ -28,7 +28,7 @@ TEST_NEEDS=(
   libcmocka-dev=pc:cmocka libpixman-1-dev=pc:pixman-1 libx11-dev=pc:x11 xvfb=xvfb-run xauth=xauth
   xdotool=xdotool openbox=openbox imagemagick=import python3-pil= mesa-vulkan-drivers=
   vulkan-validationlayers= sox=sox libsox-fmt-mp3= fonts-dejavu-core= libtsan2= util-linux=setarch
-  unzip=unzip binutils=readelf x11-utils=xprop locales=
+  wmctrl=wmctrl unzip=unzip binutils=readelf x11-utils=xprop locales=
   unicode-data= bzip2=bzcat fonts-noto-color-emoji=
   weston=weston libegl-mesa0= libegl1= libgl1= libgl1-mesa-dri= x11-xkb-utils=setxkbmap
   dbus-daemon=dbus-daemon ibus=ibus-daemon ibus-hangul=

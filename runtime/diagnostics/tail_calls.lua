@@ -17,7 +17,12 @@ local raising_names
 ---@return boolean
 local function may_raise(name)
   if not raising_names then
-    raising_names = { assert = true, dofile = true, error = true, random = true, require = true, sort = true }
+    raising_names = { assert = true, dofile = true, error = true, require = true, setmetatable = true }
+    for _, library in ipairs { math, string, table } do
+      for key in pairs(library) do
+        raising_names[key] = true
+      end
+    end
     for defined in string.gmatch(host.editor_types(), "\nfunction [%w_.]+[.:]([%w_]+)") do
       raising_names[defined] = true
     end
@@ -86,14 +91,20 @@ end
 ---@param source string
 ---@return string
 function tail_calls.keep_frames(source)
-  local code, edits = mask(source), {}
-  local own = {}
+  if not find(source, "return%s*[%a_(]") then -- such as a table of data
+    return source
+  end
+  local code, edits, own, aliases = mask(source), {}, {}, {}
+  for name in string.gmatch(code, "%f[%w_]local%s+([%w_]+)%s*=%s*moth%.") do
+    aliases[name] = true
+  end
   for name in string.gmatch(code, "function%s[%w_.:]-([%w_]+)%s*%(") do
     own[name] = true
   end
   for at in string.gmatch(code, "%f[%w_]return%f[^%w_]()") do
     local name, after = read_call(code, at --[[@as integer]])
-    if name and (not own[name] or find(code, "^%s*moth%.", at --[[@as integer]])) and may_raise(name) then
+    local is_ours = not own[name] or find(code, "^%s*moth%.", at --[[@as integer]])
+    if name and is_ours and (aliases[name] or may_raise(name)) then
       edits[#edits + 1], edits[#edits + 2] = { at, BEFORE }, { after, AFTER }
     end
   end

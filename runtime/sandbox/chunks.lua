@@ -1,6 +1,7 @@
 -- Compiles a game's source text, and refuses what would reach past its globals.
 local check = require "check"
 local host = require "host"
+local tail_calls = require "tail_calls"
 
 local chunks = {}
 
@@ -52,6 +53,9 @@ end
 function chunks.load(source, name, environment)
   -- Given anything else, LuaJIT would use Moth's own globals.
   check.type(environment, "table", "load: the environment")
+  if type(source) == "string" and not string.find(source, "^\27") then
+    source = tail_calls.keep_frames(source)
+  end
   if host.trusted_folder then
     return load(source, name, "bt", environment)
   end

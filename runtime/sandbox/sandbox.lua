@@ -138,7 +138,6 @@ function sandbox.load_file(path, environment)
     return nil, path .. ":1: the file is bytecode, and Moth runs only Lua source"
   end
   source = gsub(gsub(source, "^\239\187\191", ""), "^#[^\r\n]*", "")
-  source = string.find(source, "^\27") and source or tail_calls.keep_frames(source)
   return chunks.load(source, "@" .. host.clean_path(path), environment)
 end
 

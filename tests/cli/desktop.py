@@ -59,7 +59,7 @@ class DesktopCase(Case):
         return running
 
     def close(self, running):
-        self.xdotool("key", "alt+F4")
+        self.tool("wmctrl", "-i", "-c", self.window)
         return running.finish()
 
     def title(self):

@@ -27,14 +27,15 @@ class Scripts(Case):
         self.assert_fails("lib/deep.lua:2:", "attempt to index", "main.lua:3")
 
     def test_error_in_a_tail_call(self):
-        for call in ("moth.canvas(0.5, 1)", "moth.image 'none.png'", "spawn { x = 'a' } -- ends",
-                     "moth.canvas(1, 1):clear(')');", "error('no')", "require [[none]]"):
+        for call in ("moth.canvas(0.5, 1)", "moth.image 'none.png'", "make { x = 'a' } -- ends",
+                     "moth.canvas(1, 1):clear(')');", "error('no')", "require [[none]]",
+                     "string.rep()", "('%d'):format {}"):
             with self.subTest(call):
-                self.make(f"local spawn = moth.spawn; (function()\n  return {call}\nend)()")
+                self.make(f"local make = moth.spawn; (function()\n  return {call}\nend)()")
                 self.assertTrue(self.headless(status=1).stderr.startswith("moth: main.lua:2:"))
 
     def test_keeping_tail_calls_changes_no_result(self):
-        """A file gives what `load`, which compiles text as it is, gives for the same source."""
+        """A file gives the same as when `load` reads it in pieces, and so compiles it as it is."""
         chance = random.Random(1)
         gaps = [" ", "\n", " -- return moth.time(\n", " --[=[ ]] ' ]=] "]
         texts = ['"return moth.time() end"', "'\\'--'", "[[\\]]", '"\\\\"', "[=[)]]return ]=]"]
@@ -50,7 +51,7 @@ class Scripts(Case):
         body = re.sub("~", lambda _: chance.choice(gaps), body)
         self.make(body)
         expected = self.headless().stdout
-        self.make("load(moth.read 'body.txt')()", {"body.txt": body})
+        self.make("load(moth.read('body.txt'):gmatch '.+')()", {"body.txt": body})
         self.assertEqual(self.headless().stdout, expected)
         self.assertGreaterEqual(len(expected.splitlines()), 300)
 
