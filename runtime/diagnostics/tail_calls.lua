@@ -6,9 +6,9 @@ local find, match, rep, sub = string.find, string.match, string.rep, string.sub
 
 local tail_calls = {}
 
----The game's `string` inherits these. A string literal reaches them from any environment.
-tail_calls.METHODS = { __select = select }
-local BEFORE, AFTER = ' ("").__select(1,', ")"
+---The global that passes on a call's results. A game may have a `select` of its own.
+tail_calls.GLOBAL = "__select"
+local PROLOGUE, BEFORE, AFTER = "local __select = __select; ", " __select(1,", ")"
 
 ---@type table<string, true>?
 local raising_names
@@ -115,7 +115,7 @@ function tail_calls.keep_frames(source)
   for i, edit in ipairs(edits) do
     pieces[i], from = sub(source, from, edit[1] - 1) .. edit[2], edit[1]
   end
-  return table.concat(pieces) .. sub(source, from)
+  return #edits == 0 and source or PROLOGUE .. table.concat(pieces) .. sub(source, from)
 end
 
 return tail_calls

@@ -53,14 +53,15 @@ end
 function chunks.load(source, name, environment)
   -- Given anything else, LuaJIT would use Moth's own globals.
   check.type(environment, "table", "load: the environment")
-  if type(source) == "string" and not string.find(source, "^\27") then
-    source = tail_calls.keep_frames(source)
+  local mode = host.trusted_folder and "bt" or "t"
+  local chunk, reason
+  if type(source) == "string" and rawget(environment, tail_calls.GLOBAL) and not string.find(source, "^\27") then
+    chunk = load(tail_calls.keep_frames(source), name or source, mode, environment)
   end
-  if host.trusted_folder then
-    return load(source, name, "bt", environment)
+  if not chunk then -- errors and Lua's limits are those of the source as it was written
+    chunk, reason = load(source, name, mode, environment)
   end
-  local chunk, reason = load(source, name, "t", environment)
-  local place = chunk and util and needs_ffi(chunk) and find_cdata(chunk)
+  local place = chunk and util and not host.trusted_folder and needs_ffi(chunk) and find_cdata(chunk)
   if place then
     return nil, place .. ": a number cannot end in LL, ULL or i"
   end

@@ -278,7 +278,7 @@ function sandbox.create(moth)
     "_VERSION assert collectgarbage error getmetatable ipairs pcall rawequal rawget rawlen select "
       .. "tonumber type xpcall"
   )
-  globals._G, globals.moth = globals, moth
+  globals._G, globals.moth, globals[tail_calls.GLOBAL] = globals, moth, select
   globals.pairs, globals.next = order.game_pairs, order.game_next
   globals.rawset, globals.setmetatable = objects.rawset, objects.setmetatable
   globals.coroutine, globals.utf8 = copy(coroutine), host.utf8
@@ -286,7 +286,7 @@ function sandbox.create(moth)
   globals.math, globals.os, globals.table = math_library(), clock.os_library(), table_library()
   globals.unpack = globals.table.unpack
   -- Strings have the methods that the game adds, so Moth's own Lua calls none on them.
-  globals.string = setmetatable(copy(string), { __index = tail_calls.METHODS })
+  globals.string = copy(string)
   globals.string.dump = nil
   getmetatable("").__index = globals.string
   add_output(globals)

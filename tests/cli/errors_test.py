@@ -55,6 +55,11 @@ class Scripts(Case):
         self.assertEqual(self.headless().stdout, expected)
         self.assertGreaterEqual(len(expected.splitlines()), 300)
 
+    def test_keeping_tail_calls_needs_nothing_that_a_game_may_replace(self):
+        self.make("getmetatable('').__index, select = string.sub, nil\nprint(require 'a')",
+                  {"a.lua": "return math.max(1, 2)"})
+        self.assertEqual(self.headless().stdout, "2\n")
+
     def test_a_games_own_tail_calls_need_no_stack(self):
         self.make("local function play(n) if n > 0 then return play(n - 1) end end\nplay(1e6)")
         self.headless()
