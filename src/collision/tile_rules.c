@@ -42,7 +42,9 @@ static TileFilling filling_by_marks(const Tile *tile) {
 }
 
 static bool has_flag(const Tile *tile, const char *name) {
-    const Property *property = property_find(tile->properties, name);
+    const Property *property = tile->properties;
+    while (property && strcmp(property->name, name) != 0)
+        property = property->next;
     return property && property->type == PROPERTY_BOOLEAN && property->number != 0;
 }
 

@@ -33,9 +33,7 @@ typedef struct Scan {
 } Scan;
 
 static Affine layer_to_world(const Tiles *tiles, const MapLayer *layer) {
-    Point offset =
-        layer->parent < 0 ? layer->style.offset : tilemap_style(tiles->map, layer).offset;
-    Affine to_map = affine_make(offset, 0, layer->scale, layer->scale);
+    Affine to_map = tilemap_layer_to_map(tiles->map, layer);
     return affine_multiply(&tiles->to_world, &to_map);
 }
 

@@ -1,11 +1,11 @@
 #include "asset/map/map_file.h"
 #include "fuzz.h"
 
-static bool load_picture(void *context, const PictureRequest *request, MapPicture *picture,
-                         Error *error) {
-    (void)context;
+static bool load_picture(void *context, const char *path, ImageDecoding decoding, bool repeats,
+                         MapPicture *picture, Error *error) {
+    (void)context, (void)decoding, (void)repeats;
     *picture = (MapPicture){1, {FUZZ_PICTURE_SIDE, FUZZ_PICTURE_SIDE}};
-    return fuzz_exists(request->path) || error_set(error, "%s: no such file", request->path);
+    return fuzz_exists(path) || error_set(error, "%s: no such file", path);
 }
 
 static bool is_in_picture(Rect rect) {

@@ -2,7 +2,6 @@
 // refused as soon as it does.
 #include "asset/map/cell_data.h"
 
-#include <string.h>
 #define ZLIB_CONST
 #include <zlib.h>
 #include <zstd.h>
@@ -21,7 +20,7 @@ typedef struct CellWriter {
     int byte_count;
 } CellWriter;
 
-static bool too_many(Element data) {
+bool fail_too_many_cells(Element data) {
     return element_fail(data, "a map may have at most %d cells in all its layers", MAP_MAX_CELLS);
 }
 
@@ -34,7 +33,7 @@ static bool store(CellWriter *writer, uint32_t cell) {
     Cells *cells = writer->values ? &layer->values : &layer->cells;
     if (!writer->next &&
         !(writer->next = tilemap_grow(writer->map, cells, writer->column, writer->row)))
-        return too_many(writer->data);
+        return fail_too_many_cells(writer->data);
     *writer->next = cell;
     return true;
 }
@@ -194,7 +193,7 @@ void reader_read_cells(MapReader *reader, Element data, CellFormat format, MapLa
                        Rect area) {
     int64_t count = (int64_t)area.width * area.height;
     if ((reader->cell_count += count) > MAP_MAX_CELLS)
-        too_many(data);
+        fail_too_many_cells(data);
     if (area.x + area.width > CELLS_REACH || area.y + area.height > CELLS_REACH)
         element_fail(data, "a map may reach at most %d cells from its origin", CELLS_REACH);
     if (element_failed(data) || count == 0)

@@ -12,6 +12,8 @@ typedef struct CellFormat {
     bool values; // they are IntGrid values, not tiles
 } CellFormat;
 
+// Gives false.
+bool fail_too_many_cells(Element data);
 // Fills `area`, row by row, from the text, the numbers or the <tile> elements in `data`.
 void reader_read_cells(MapReader *reader, Element data, CellFormat format, MapLayer *layer,
                        Rect area);

@@ -37,7 +37,3 @@ static inline uint32_t cells_get(const Cells *cells, int column, int row) {
     const uint32_t *cell = cells_find(cells, column, row);
     return cell ? *cell : 0;
 }
-
-// As cells_find, but makes the block. The cell is within CELLS_REACH.
-uint32_t *cells_make(Cells *cells, int column, int row);
-void cells_free(Cells *cells);

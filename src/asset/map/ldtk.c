@@ -1,9 +1,6 @@
 #include "asset/map/ldtk.h"
 
-#include <string.h>
-
 #include "asset/map/cell_data.h"
-#include "asset/map/ldtk_fields.h"
 #include "asset/map/properties.h"
 
 // A tileset of the project. Its picture is loaded when the level first needs it.
@@ -15,10 +12,10 @@ typedef struct LdtkTileset {
 typedef struct Project {
     MapReader *reader;
     Element root;
-    ARRAY(LdtkTileset) sheets; // in step with the map's first tilesets
+    ARRAY(LdtkTileset) tilesets; // in step with the map's first tilesets
     ARRAY(Element) layers;
-    Map sheet_of_uid, layer_of_uid; // index + 1
-    Map broken_icons;               // by the uid of their tileset
+    Map tileset_of_uid, layer_of_uid; // index + 1
+    Map broken_icons;                 // by the uid of their tileset
     Size level_size;
 } Project;
 
@@ -40,6 +37,59 @@ static Point point_in(Element element, const char *key) {
     return (Point){numbers[0], numbers[1]};
 }
 
+static bool has_type(const char *written, const char *type) {
+    const char *inner = strncmp(written, "Array<", 6) == 0 ? written + 6 : written;
+    return strcspn(inner, ">") == strlen(type) && strncmp(inner, type, strlen(type)) == 0;
+}
+
+static Property *read_value(MapReader *reader, const char *name, const char *type, Element value,
+                            Element project) {
+    const char *string = element_content(value);
+    if (!value.node || json_item(value.node).type == JSON_NULL)
+        return NULL;
+    if (string && has_type(type, "Color")) {
+        uint32_t color = 0xff000000 | (uint32_t)strtoul(string + (*string == '#'), NULL, 16);
+        return property_create(reader, (Property){name, PROPERTY_COLOR, .number = color});
+    }
+    if (string && has_type(type, "FilePath"))
+        return file_property(reader, name, project, string);
+    if (has_type(type, "EntityRef"))
+        return property_create(
+            reader,
+            (Property){name, PROPERTY_STRING, .string = element_string(value, "entityIid", NULL)});
+    if (!has_type(type, "Point"))
+        return json_property(reader, name, value, 0);
+    Point cell = reader_point(value, "cx", "cy", REQUIRED);
+    Property *column =
+        property_create(reader, (Property){"column", PROPERTY_NUMBER, .number = cell.x});
+    column->next = property_create(reader, (Property){"row", PROPERTY_NUMBER, .number = cell.y});
+    return property_create(reader, (Property){name, PROPERTY_TABLE, .first = column});
+}
+
+// Paths start from the file of `project`.
+static const Property *read_fields(MapReader *reader, Element owner, Element project) {
+    PropertyList fields = {0};
+    EACH_ITEM (field, owner, "fieldInstances") {
+        const char *name = element_string(field, "__identifier", NULL);
+        const char *type = element_string(field, "__type", "");
+        if (strncmp(type, "Array<", 6) != 0) {
+            property_append(
+                &fields, read_value(reader, name, type, element_child(field, "__value"), project));
+            continue;
+        }
+        PropertyList items = {0};
+        EACH_ITEM (item, field, "__value") {
+            Property *value = read_value(reader, "", type, item, project);
+            property_append(
+                &items,
+                value ? value : property_create(reader, (Property){"", .type = PROPERTY_UNSET}));
+        }
+        property_append(&fields, property_create(reader, (Property){name, PROPERTY_LIST,
+                                                                    .first = items.first}));
+    }
+    return fields.first;
+}
+
 // Every tileset gets its ids, used or not, so that a tile has the same id in all levels.
 static void read_definitions(Project *project) {
     MapReader *reader = project->reader;
@@ -51,8 +101,8 @@ static void read_definitions(Project *project) {
         tileset->name = reader_string(reader, definition, "identifier", "");
         int count = side_in(definition, "__cWid", 0, 0) * side_in(definition, "__cHei", 0, 0);
         tileset->id_count = MIN(count, MAP_MAX_TILES);
-        *array_push(&project->sheets) = (LdtkTileset){.definition = definition};
-        map_set(&project->sheet_of_uid, uid_in(definition, "uid"), project->sheets.count);
+        *array_push(&project->tilesets) = (LdtkTileset){.definition = definition};
+        map_set(&project->tileset_of_uid, uid_in(definition, "uid"), project->tilesets.count);
     }
     EACH_ITEM (definition, definitions, "layers") {
         *array_push(&project->layers) = definition;
@@ -73,19 +123,18 @@ static void read_tags(MapReader *reader, Element definition, const Tileset *tile
             Tile *tile = numbered_tile(reader->map, tileset, CLAMP(value, 0, MAP_MAX_TILE_ID));
             if (!tile)
                 continue;
-            Property *flag = reader_add_property(reader, name, PROPERTY_BOOLEAN, tile->properties);
-            flag->number = true;
-            tile->properties = flag;
+            tile->properties = property_create(
+                reader, (Property){name, PROPERTY_BOOLEAN, true, .next = tile->properties});
             tile->class_name = *tile->class_name ? tile->class_name : name;
         }
     }
     EACH_ITEM (custom, definition, "customData") {
         Tile *tile = numbered_tile(reader->map, tileset, uid_in(custom, "tileId"));
-        if (!tile)
-            continue;
-        Property *data = reader_add_property(reader, "data", PROPERTY_STRING, tile->properties);
-        data->string = reader_string(reader, custom, "data", "");
-        tile->properties = data;
+        if (tile)
+            tile->properties =
+                property_create(reader, (Property){"data", PROPERTY_STRING,
+                                                   .string = element_string(custom, "data", ""),
+                                                   .next = tile->properties});
     }
 }
 
@@ -105,27 +154,23 @@ static void cut_sheet(MapReader *reader, const LdtkTileset *sheet, Tileset *tile
     read_tags(reader, definition, tileset);
 }
 
-// LDtk shows all the frames of an Aseprite file.
-static PictureRequest request_for(const char *path) {
-    return (PictureRequest){.every_frame = string_ends_with(path, ".aseprite") ||
-                                           string_ends_with(path, ".ase")};
-}
-
 // The index of the tileset that a field names, with its picture loaded, or -1 where it has none:
 // the editor's own icons are in no file.
-static int use_sheet(Project *project, Element element, const char *key) {
+static int use_tileset(Project *project, Element element, const char *key) {
     if (!element_has(element, key))
         return -1;
-    int index = (int)map_get(&project->sheet_of_uid, uid_in(element, key)) - 1;
-    if (index < 0 || (size_t)index >= project->sheets.count) {
+    int index = (int)map_get(&project->tileset_of_uid, uid_in(element, key)) - 1;
+    if (index < 0 || (size_t)index >= project->tilesets.count) {
         element_fail(element, "%s names a tileset that the project does not have", key);
         return -1;
     }
-    LdtkTileset *sheet = &project->sheets.items[index];
+    LdtkTileset *sheet = &project->tilesets.items[index];
     const char *path = element_string(sheet->definition, "relPath", "");
     if (!sheet->picture.handle && *path) {
-        sheet->picture =
-            reader_picture(project->reader, sheet->definition, path, request_for(path));
+        // LDtk shows all the frames of an Aseprite file.
+        bool aseprite = string_ends_with(path, ".aseprite") || string_ends_with(path, ".ase");
+        sheet->picture = reader_picture(project->reader, sheet->definition, path,
+                                        (ImageDecoding){.every_frame = aseprite}, false);
         cut_sheet(project->reader, sheet, &project->reader->map->tilesets.items[index]);
     }
     return sheet->picture.handle ? index : -1;
@@ -145,14 +190,14 @@ static bool find_icon(Project *project, Element icon, MapPicture *picture, Rect 
         return false;
     Rect rect = {side_in(icon, "x", 0, 0), side_in(icon, "y", 0, 0), side_in(icon, "w", 0, 0),
                  side_in(icon, "h", 0, 0)};
-    int sheet = use_sheet(project, icon, "tilesetUid");
+    int sheet = use_tileset(project, icon, "tilesetUid");
     if (reader->fault.found) {
         reader_warn(reader, "an icon is left out: %s", reader->fault.error->message);
         reader->fault.found = false;
         map_set(&project->broken_icons, uid_in(icon, "tilesetUid"), true);
         return false;
     }
-    MapPicture found = sheet < 0 ? (MapPicture){0} : project->sheets.items[sheet].picture;
+    MapPicture found = sheet < 0 ? (MapPicture){0} : project->tilesets.items[sheet].picture;
     rect = rect_intersect(rect, (Rect){0, 0, found.size.width, found.size.height});
     if (!rect_is_empty(rect))
         *picture = found, *source = rect;
@@ -167,22 +212,20 @@ static void read_entities(Project *project, Element instance, MapLayer *layer) {
         object.name = object.class_name = reader_string(reader, entity, "__identifier", NULL);
         object.position = point_in(entity, "px");
         object.origin = point_in(entity, "__pivot");
-        object.size = reader_point(entity, "width", "height", (Point){0, 0});
-        object.properties = ldtk_read_fields(reader, entity, project->root);
+        object.size = reader_point(entity, "width", "height", 0);
+        object.properties = read_fields(reader, entity, project->root);
         MapPicture picture = {0};
         Rect source = {0};
         const Tile *icon = find_icon(project, element_child(entity, "__tile"), &picture, &source)
                                ? add_extra_tile(project, entity, picture, source)
                                : NULL;
         object.cell = icon ? icon->id : 0;
-        MapObject *added = reader_add_object(reader, entity, layer);
-        if (added)
-            *added = object;
+        reader_add_object(reader, entity, layer, &object);
     }
 }
 
 static void read_values(Project *project, Element instance, Element definition, MapLayer *layer) {
-    enum { MOST_VALUE = 65535 };
+    enum { MAX_VALUE = 65535 };
     MapReader *reader = project->reader;
     Tileset *extras = array_last(&reader->map->tilesets);
     uint32_t base = extras->id_count;
@@ -190,7 +233,7 @@ static void read_values(Project *project, Element instance, Element definition, 
     layer->value_count = 1;
     extras->id_count++; // for the empty value
     EACH_ITEM (entry, definition, "intGridValues") {
-        uint32_t value = (uint32_t)element_whole(entry, "value", REQUIRED, 1, MOST_VALUE);
+        uint32_t value = (uint32_t)element_whole(entry, "value", REQUIRED, 1, MAX_VALUE);
         Rect source = {0, 0, 1, 1};
         MapPicture picture = {0};
         if (layer->shows_values)
@@ -213,7 +256,7 @@ static void read_values(Project *project, Element instance, Element definition, 
 // The point of the sheet counts, though it is nearly always that of the tile's number.
 static const Tile *tile_at(Project *project, Element element, int sheet_index) {
     TileMap *map = project->reader->map;
-    const LdtkTileset *sheet = &project->sheets.items[sheet_index];
+    const LdtkTileset *sheet = &project->tilesets.items[sheet_index];
     Point at = point_in(element, "src");
     uint32_t number = (uint32_t)element_whole(element, "t", 0, 0, MAP_FAR);
     const Tile *tile = numbered_tile(map, &map->tilesets.items[sheet_index], number);
@@ -251,12 +294,16 @@ static bool fills_its_cell(const PlacedTile *placed, int side) {
 
 // Cells are drawn before placed tiles, so a tile can become a plain cell only if it is alone in
 // its cell and no tile before it has strayed from its own.
-static void fill_cells(TileMap *map, MapLayer *layer) {
+static void fill_cells(TileMap *map, Element instance, MapLayer *layer) {
     PlacedTile *placed_tiles = layer->placed_tiles.items;
     bool strayed = false;
     for (size_t i = 0; i < layer->placed_tiles.count; i++) {
         const PlacedTile *placed = &placed_tiles[i];
-        uint32_t *cell = cells_make(&layer->cells, placed->column, placed->row);
+        uint32_t *cell = tilemap_grow(map, &layer->cells, placed->column, placed->row);
+        if (!cell) {
+            fail_too_many_cells(instance);
+            return;
+        }
         strayed |= !fills_its_cell(placed, layer->grid.cell.width);
         *cell = placed->cell | (*cell || strayed || placed->alpha != 1 ? CELL_PLACED : 0);
         tilemap_admit(map, layer, placed->cell);
@@ -271,7 +318,7 @@ static void fill_cells(TileMap *map, MapLayer *layer) {
 static void read_tiles(Project *project, Element instance, Element definition, MapLayer *layer) {
     Element first = element_first(instance, NULL, "gridTiles");
     first = first.node ? first : element_first(instance, NULL, "autoLayerTiles");
-    int sheet = use_sheet(project, instance, "__tilesetDefUid");
+    int sheet = use_tileset(project, instance, "__tilesetDefUid");
     if (sheet < 0 && first.node)
         reader_warn(project->reader,
                     "layer \"%s\" is not drawn: its tiles are LDtk's embedded "
@@ -280,22 +327,22 @@ static void read_tiles(Project *project, Element instance, Element definition, M
     if (sheet < 0 || rect_is_empty(layer->area))
         return;
     // The pivot places a tile that is not the size of the cells.
-    Point pivot = reader_point(definition, "tilePivotX", "tilePivotY", (Point){0, 0});
+    Point pivot = reader_point(definition, "tilePivotX", "tilePivotY", 0);
     int spare = layer->grid.cell.width -
-                side_in(project->sheets.items[sheet].definition, "tileGridSize", REQUIRED, 1);
+                side_in(project->tilesets.items[sheet].definition, "tileGridSize", REQUIRED, 1);
     for (Element element = first; element.node; element = element_next(element)) {
         const Tile *tile = tile_at(project, element, sheet);
         if (tile)
             *array_push(&layer->placed_tiles) =
                 read_placed_tile(element, tile, layer, (Point){pivot.x * spare, pivot.y * spare});
     }
-    fill_cells(project->reader->map, layer);
+    fill_cells(project->reader->map, instance, layer);
 }
 
 // A layer that shrinks with distance does so toward the middle of the view, and any other is at
 // rest when the middle of the level is there.
 static void read_parallax(const Project *project, Element definition, MapLayer *layer) {
-    Point factor = reader_point(definition, "parallaxFactorX", "parallaxFactorY", (Point){0, 0});
+    Point factor = reader_point(definition, "parallaxFactorX", "parallaxFactorY", 0);
     layer->style.parallax = (Point){1 - factor.x, 1 - factor.y};
     if (element_flag(definition, "parallaxScaling", false) && factor.x != 0)
         layer->scale = fmax(1 - factor.x, 0.01);
@@ -318,7 +365,7 @@ static void read_layer(Project *project, Element instance) {
     layer->name = reader_string(reader, instance, "__identifier", NULL);
     layer->class_name = TYPES[type];
     read_parallax(project, definition, layer);
-    Point offset = reader_point(instance, "__pxTotalOffsetX", "__pxTotalOffsetY", (Point){0, 0});
+    Point offset = reader_point(instance, "__pxTotalOffsetX", "__pxTotalOffsetY", 0);
     layer->style.offset = (Point){offset.x * layer->scale, offset.y * layer->scale};
     layer->style.alpha = element_number(instance, "__opacity", 1, 0, 1);
     layer->style.visible = element_flag(instance, "visible", true);
@@ -340,14 +387,14 @@ static void read_background_picture(Project *project, Element level, MapLayer *l
     // Paths start from the project's file, even for a level in a file of its own.
     MapPicture picture =
         reader_picture(project->reader, project->root, element_string(level, "bgRelPath", ""),
-                       (PictureRequest){.repeats = repeats});
+                       (ImageDecoding){0}, repeats);
     layer->picture = picture.handle;
     layer->source = (Rect){0, 0, picture.size.width, picture.size.height};
     layer->target = project->reader->map->bounds;
     Element place = element_child(level, "__bgPos");
     if (repeats) {
         // The pivots of the level and of one copy of the picture coincide.
-        Point pivot = reader_point(level, "bgPivotX", "bgPivotY", (Point){0, 0});
+        Point pivot = reader_point(level, "bgPivotX", "bgPivotY", 0);
         layer->repeats_x = layer->repeats_y = layer->bounded = true;
         layer->pattern_origin =
             (Point){floor(pivot.x * (project->level_size.width - picture.size.width)),
@@ -391,7 +438,7 @@ static void read_level(Project *project, Element level) {
     map->grid.cell = (Size){side, side};
     map->area = (Rect){0, 0, (size.width + side - 1) / side, (size.height + side - 1) / side};
     map->bounds = (Bounds){0, 0, size.width, size.height};
-    map->properties = ldtk_read_fields(reader, level, project->root);
+    map->properties = read_fields(reader, level, project->root);
     read_background(project, level);
 
     Tileset *extras = reader_add_tileset(reader, level, 0);
@@ -409,7 +456,6 @@ static void read_level(Project *project, Element level) {
 
 // In the two linear layouts the file gives no places, so the levels are laid end to end.
 static void list_levels(MapReader *reader, Element world, const char *name, Element *wanted) {
-    TileMap *map = reader->map;
     const char *layout = element_string(world, "worldLayout", "");
     bool across = strcmp(layout, "LinearHorizontal") == 0;
     bool down = strcmp(layout, "LinearVertical") == 0;
@@ -419,15 +465,12 @@ static void list_levels(MapReader *reader, Element world, const char *name, Elem
         level.depth = (int)element_whole(element, "worldDepth", 0, -MAP_FAR, MAP_FAR);
         level.name = reader_string(reader, element, "identifier", NULL);
         level.iid = reader_string(reader, element, "iid", "");
-        level.size = reader_point(element, "pxWid", "pxHei", (Point){0, 0});
+        level.size = reader_point(element, "pxWid", "pxHei", 0);
         level.position = across || down ? (Point){across * along, down * along}
-                                        : reader_point(element, "worldX", "worldY", (Point){0, 0});
+                                        : reader_point(element, "worldX", "worldY", 0);
         along += across ? level.size.x : level.size.y;
-        if (!wanted->node && reader_wants_level(reader, &level)) {
+        if (reader_add_level(reader, level, false))
             *wanted = element;
-            map->level = map->levels.count;
-        }
-        *array_push(&map->levels) = level;
     }
 }
 
@@ -436,8 +479,7 @@ void ldtk_read(MapReader *reader, Element root) {
     list_levels(reader, root, "", &level);
     EACH_ITEM (world, root, "worlds")
         list_levels(reader, world, reader_string(reader, world, "identifier", ""), &level);
-    if (!level.node)
-        reader_fail_to_find_level(reader, root, "project");
+    reader_expect_level(reader, root, "project");
 
     Project project = {.reader = reader, .root = root};
     read_definitions(&project);
@@ -445,15 +487,15 @@ void ldtk_read(MapReader *reader, Element root) {
     Document document = {0};
     Path path;
     if (*file && !element_has(level, "layerInstances") && reader_locate(level, file, &path))
-        level = reader_open(reader, level, &path, &document);
+        level = reader_open(reader, level, path.string, &document);
     if (document.xml)
         element_fail(level, "this is XML, expected an LDtk level");
     if (!reader->fault.found)
         read_level(&project, level);
     document_free(&document);
-    array_free(&project.sheets);
+    array_free(&project.tilesets);
     array_free(&project.layers);
-    map_free(&project.sheet_of_uid);
+    map_free(&project.tileset_of_uid);
     map_free(&project.layer_of_uid);
     map_free(&project.broken_icons);
 }

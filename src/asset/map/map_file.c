@@ -34,7 +34,11 @@ bool map_file_read(TileMap *map, const MapSource *source, Error *error) {
     if (root.node)
         read_root(&reader, root);
     document_free(&document);
-    reader_free(&reader);
+    document_free(&reader.project.document);
+    document_free(&reader.project.object_types);
+    array_free(&reader.project.classes);
+    array_free(&reader.templates);
+    map_free(&reader.template_of_hash);
     if (reader.fault.found)
         tilemap_free(map);
     return !reader.fault.found;

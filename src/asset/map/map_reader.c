@@ -1,18 +1,11 @@
 #include "asset/map/map_reader.h"
+
 #include "base/nfc.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-#include <string.h>
+enum { MAX_WARNINGS = 16 };
 
-enum { MOST_WARNINGS = 16 };
-
-void reader_free(MapReader *reader) {
-    document_free(&reader->project.document);
-    document_free(&reader->project.object_types);
-    array_free(&reader->project.classes);
-    array_free(&reader->templates);
-    map_free(&reader->template_of_hash);
+void *reader_own(MapReader *reader, void *block) {
+    return block ? *array_push(&reader->map->owned) = block : NULL;
 }
 
 void *reader_allocate(MapReader *reader, size_t count, size_t size) {
@@ -20,7 +13,7 @@ void *reader_allocate(MapReader *reader, size_t count, size_t size) {
 }
 
 const char *reader_keep(MapReader *reader, const char *string) {
-    return *string ? *array_push(&reader->map->owned) = memory_copy_string(string) : "";
+    return *string ? reader_own(reader, memory_copy_string(string)) : "";
 }
 
 const char *reader_string(MapReader *reader, Element element, const char *key,
@@ -29,19 +22,16 @@ const char *reader_string(MapReader *reader, Element element, const char *key,
     return string == otherwise ? otherwise : reader_keep(reader, string);
 }
 
-Point reader_point(Element element, const char *x_key, const char *y_key, Point otherwise) {
-    double x = element_number(element, x_key, otherwise.x, -MAP_FAR, MAP_FAR);
-    return (Point){x, element_number(element, y_key, otherwise.y, -MAP_FAR, MAP_FAR)};
+Point reader_point(Element element, const char *x_key, const char *y_key, double otherwise) {
+    double x = element_number(element, x_key, otherwise, -MAP_FAR, MAP_FAR);
+    return (Point){x, element_number(element, y_key, otherwise, -MAP_FAR, MAP_FAR)};
 }
 
 void reader_warn(MapReader *reader, const char *format, ...) {
     char message[512];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
+    FORMAT_ARGUMENTS(message, format);
     Strings *warnings = &reader->map->warnings;
-    if (warnings->count < MOST_WARNINGS && !strings_have(warnings, message))
+    if (warnings->count < MAX_WARNINGS && !strings_have(warnings, message))
         strings_add(warnings, message);
 }
 
@@ -56,22 +46,23 @@ Element reader_parse(Document *document) {
     return document_parse(document, strstr(text, "\"intGridCsv\"") ? "intGridCsv" : "data");
 }
 
-Element reader_open(MapReader *reader, Element from, const Path *path, Document *document) {
-    *document = (Document){.path = *path, .fault = &reader->fault};
+Element reader_open(MapReader *reader, Element from, const char *path, Document *document) {
+    *document = (Document){.fault = &reader->fault};
+    snprintf(document->path.string, sizeof document->path.string, "%s", path);
     Error cause;
-    if (!reader->source->read(path->string, &document->text, &cause))
+    if (!reader->source->read(path, &document->text, &cause))
         element_fail(from, "%s", cause.message);
     return reader_parse(document);
 }
 
 MapPicture reader_picture(MapReader *reader, Element from, const char *written,
-                          PictureRequest request) {
+                          ImageDecoding decoding, bool repeats) {
     Path path;
     Error cause;
     MapPicture picture = {0};
-    request.path = path.string;
     if (reader_locate(from, written, &path) &&
-        !reader->source->load_picture(reader->source->context, &request, &picture, &cause))
+        !reader->source->load_picture(reader->source->context, path.string, decoding, repeats,
+                                      &picture, &cause))
         element_fail(from, "%s", cause.message);
     return picture;
 }
@@ -145,26 +136,36 @@ MapLayer *reader_add_layer(MapReader *reader, Element from, MapLayerType type, i
     return array_last(&map->layers);
 }
 
-MapObject *reader_add_object(MapReader *reader, Element from, MapLayer *layer) {
+void reader_add_object(MapReader *reader, Element from, MapLayer *layer, const MapObject *object) {
     if (!has_room(from, reader->map->objects.count, MAP_MAX_OBJECTS, "objects"))
-        return NULL;
+        return;
     layer->object_count++;
-    return array_push(&reader->map->objects);
+    *array_push(&reader->map->objects) = *object;
 }
 
-bool reader_wants_level(const MapReader *reader, const MapLevel *level) {
+static bool asks_for(const MapReader *reader, const MapLevel *level) {
     const MapSource *source = reader->source;
     const char *name = source->level_name;
     if (!name)
-        return reader->map->levels.count + 1 == (size_t)MAX(source->level_number, 1);
+        return reader->map->levels.count == (size_t)MAX(source->level_number, 1);
     size_t length = strlen(level->world);
     if (length && strncmp(name, level->world, length) == 0 && name[length] == '/')
         name += length + 1;
     return nfc_equal(name, level->name) || strcmp(name, level->iid) == 0;
 }
 
-void reader_fail_to_find_level(const MapReader *reader, Element root, const char *file) {
-    enum { MOST_NAMED = 12 };
+bool reader_add_level(MapReader *reader, MapLevel level, bool is_wanted) {
+    *array_push(&reader->map->levels) = level;
+    if (reader->has_level || !(is_wanted || asks_for(reader, &level)))
+        return false;
+    reader->map->level = reader->map->levels.count - 1;
+    return reader->has_level = true;
+}
+
+bool reader_expect_level(const MapReader *reader, Element root, const char *file) {
+    enum { MAX_NAMED = 12 };
+    if (reader->has_level)
+        return true;
     const TileMap *map = reader->map;
     Text message = {0};
     if (reader->source->level_name)
@@ -172,9 +173,10 @@ void reader_fail_to_find_level(const MapReader *reader, Element root, const char
     else
         text_format(&message, "there is no level %d", MAX(reader->source->level_number, 1));
     text_format(&message, "; the %s has %zu", file, map->levels.count);
-    for (size_t i = 0; i < MIN(map->levels.count, MOST_NAMED); i++)
+    for (size_t i = 0; i < MIN(map->levels.count, MAX_NAMED); i++)
         text_format(&message, "%s%s", i ? ", " : ": ", map->levels.items[i].name);
     element_fail((Element){root.document, NULL}, "%s%s", message.items,
-                 map->levels.count > MOST_NAMED ? ", ..." : "");
+                 map->levels.count > MAX_NAMED ? ", ..." : "");
     array_free(&message);
+    return false;
 }

@@ -9,7 +9,6 @@
 #define MAP_FAR 1e9
 
 typedef struct TiledTemplate {
-    const char *path;
     const char *tileset_path; // of its tile, whose id in `object` counts from 1 in there; or NULL
     MapObject object;
 } TiledTemplate;
@@ -34,31 +33,29 @@ typedef struct MapReader {
     const MapSource *source;
     Fault fault;
     int64_t cell_count, point_count;
+    bool has_level; // the one that was asked for is listed
     TiledProject project;
     ARRAY(TiledTemplate) templates;
-    Map template_of_hash; // index + 1; a path whose hash is taken tries the next number
+    Map template_of_hash; // of its path; index + 1
 } MapReader;
 
-// Leaves the map.
-void reader_free(MapReader *reader);
-
-// The map owns what these two return.
+// The map owns what these four return. The first takes a block from malloc, or NULL.
+void *reader_own(MapReader *reader, void *block);
 void *reader_allocate(MapReader *reader, size_t count, size_t size);
 const char *reader_keep(MapReader *reader, const char *string);
 const char *reader_string(MapReader *reader, Element element, const char *key,
                           const char *otherwise);
 // Two numbers that may be left out.
-Point reader_point(Element element, const char *x_key, const char *y_key, Point otherwise);
+Point reader_point(Element element, const char *x_key, const char *y_key, double otherwise);
 // Each is given once.
 void reader_warn(MapReader *reader, const char *format, ...) PRINTF_LIKE(2);
 
 bool reader_locate(Element element, const char *written, Path *path);
 Element reader_parse(Document *document);
 // Opens a file that `from` names. The caller frees the document, even after a fault.
-Element reader_open(MapReader *reader, Element from, const Path *path, Document *document);
-// Fills in the request's path.
+Element reader_open(MapReader *reader, Element from, const char *path, Document *document);
 MapPicture reader_picture(MapReader *reader, Element from, const char *written,
-                          PictureRequest request);
+                          ImageDecoding decoding, bool repeats);
 
 // These give NULL after a fault, and their results move when another of the kind is added.
 // A `first_id` of 0 stands for the next that is free.
@@ -66,9 +63,9 @@ Tileset *reader_add_tileset(MapReader *reader, Element from, uint32_t first_id);
 Tile *reader_add_tile(MapReader *reader, Element from, Tileset *tileset, uint32_t number,
                       MapPicture picture, Rect source);
 MapLayer *reader_add_layer(MapReader *reader, Element from, MapLayerType type, int parent);
-MapObject *reader_add_object(MapReader *reader, Element from, MapLayer *layer);
+void reader_add_object(MapReader *reader, Element from, MapLayer *layer, const MapObject *object);
 
-// Whether this is the level that the source asks for, if it is the next to be listed.
-bool reader_wants_level(const MapReader *reader, const MapLevel *level);
-// Names the levels that there are in `file`, a "project" or "world".
-void reader_fail_to_find_level(const MapReader *reader, Element root, const char *file);
+// True for the first that the source asks for, or that `is_wanted` for another reason.
+bool reader_add_level(MapReader *reader, MapLevel level, bool is_wanted);
+// Faults unless there was such a level, and names those in `file`, a "project" or "world".
+bool reader_expect_level(const MapReader *reader, Element root, const char *file);

@@ -1,21 +1,13 @@
 // Where a map comes from, and how its reader gets at the game's files.
 #pragma once
 
-#include "base/geometry.h"
-#include "base/text.h"
+#include "asset/image/image.h"
 
 // An image file that the caller of map_file_read has loaded.
 typedef struct MapPicture {
     uint32_t handle; // 0 for none
     Size size;
 } MapPicture;
-
-typedef struct PictureRequest {
-    const char *path;
-    bool keyed, repeats;
-    uint32_t key;     // 0xRRGGBB, made transparent
-    bool every_frame; // as in ImageDecoding
-} PictureRequest;
 
 typedef struct MapSource {
     const char *path;
@@ -27,7 +19,7 @@ typedef struct MapSource {
     FileReader *read;
     bool (*exists)(const char *path);
     void (*list)(const char *folder, Strings *names); // adds them, sorted
-    bool (*load_picture)(void *context, const PictureRequest *request, MapPicture *picture,
-                         Error *error);
+    bool (*load_picture)(void *context, const char *path, ImageDecoding decoding, bool repeats,
+                         MapPicture *picture, Error *error);
     void *context;
 } MapSource;

@@ -1,12 +1,11 @@
 #include "asset/map/tiled.h"
 
-#include <string.h>
-
 #include "asset/map/cell_data.h"
-#include "asset/map/tiled_common.h"
-#include "asset/map/tiled_object_layers.h"
+#include "asset/map/properties.h"
+#include "asset/map/tiled_objects.h"
 #include "asset/map/tiled_properties.h"
 #include "asset/map/tiled_tilesets.h"
+#include "base/sort.h"
 
 static Rect read_area(Element element, Size otherwise) {
     Rect area;
@@ -29,14 +28,16 @@ static void read_tile_layer(MapReader *reader, Element element, MapLayer *layer,
     Element chunk = element_first(holder, "chunk", "chunks");
     const Rect everywhere = {-CELLS_REACH, -CELLS_REACH, 2 * CELLS_REACH, 2 * CELLS_REACH};
     layer->area = map->infinite || chunk.node ? everywhere : read_area(element, cells);
-    if (!map->infinite && !chunk.node && data.node)
+    if (map->infinite && !chunk.node) {
+        const char *text = element_content(data);
+        if (text && text[strspn(text, " \t\r\n")])
+            element_fail(data, "layer \"%s\" of an infinite map has its cells outside chunks",
+                         layer->name);
+    } else if (!chunk.node && data.node) {
         reader_read_cells(reader, data, format, layer, layer->area);
-    else if (map->infinite && !chunk.node && data.node && element_content(data) &&
-             element_content(data)[strspn(element_content(data), " \t\r\n")])
-        element_fail(data, "layer \"%s\" of an infinite map has its cells outside chunks",
-                     layer->name);
-    else if (!map->infinite && !chunk.node && !reader->source->description)
+    } else if (!chunk.node && !reader->source->description) {
         element_fail(element, "layer \"%s\" has no data", layer->name);
+    }
 
     for (; chunk.node; chunk = element_next(chunk)) {
         Rect area = read_area(chunk, (Size){0, 0});
@@ -48,9 +49,102 @@ static void read_tile_layer(MapReader *reader, Element element, MapLayer *layer,
     }
 }
 
+static void take_tile(MapReader *reader, Element element, MapObject *object) {
+    const TileMap *map = reader->map;
+    const Tile *tile = object->cell & CELL_PLACED ? NULL : tilemap_tile(map, object->cell);
+    if (!tile) {
+        element_fail(element, "object %u has tile %u, and no tileset has it", object->id,
+                     object->cell & ~CELL_FLIPS);
+        return;
+    }
+    object->shape = MAP_TILE;
+    object->origin = map->tilesets.items[tile->tileset].object_origin;
+    object->size.x = object->size.x != 0 ? object->size.x : tile->source.width;
+    object->size.y = object->size.y != 0 ? object->size.y : tile->source.height;
+    if (!*object->class_name)
+        object->class_name = tile->class_name;
+    object->properties = properties_join(reader, object->properties, tile->own_properties);
+}
+
+static MapObject read_object(MapReader *reader, Element element) {
+    const char *tileset_path;
+    MapObject object = tiled_read_object(reader, element, &tileset_path);
+    if (tileset_path)
+        object.cell += tiled_find_tileset(reader, element, tileset_path) - 1;
+    if (object.cell & ~CELL_FLIPS)
+        take_tile(reader, element, &object);
+    object.properties =
+        tiled_add_defaults(reader, element, object.properties, object.class_name, USE_AS_OBJECT);
+    return object;
+}
+
+// An isometric map measures objects along its two slanted axes, a cell's height to a cell.
+static void project(MapReader *reader, MapObject *object) {
+    const TileGrid *grid = &reader->map->grid;
+    double across = grid->cell.width / 2.0 / grid->cell.height;
+    Affine slant = {{across, 0.5}, {-across, 0.5}, {grid->top_x, 0}};
+    object->position = affine_apply(&slant, object->position);
+
+    Point size = object->size;
+    const Point corners[] = {{0, 0}, {size.x, 0}, size, {0, size.y}}, *from = object->points;
+    if (object->shape <= MAP_CAPSULE)
+        from = corners, object->point_count = COUNT_OF(corners);
+    Point *points = reader_allocate(reader, object->point_count, sizeof *points);
+    for (size_t i = 0; i < object->point_count; i++)
+        points[i] = affine_turn(&slant, from[i]);
+    object->points = points;
+}
+
+static PlacedTile placed_tile_of(const TileMap *map, uint32_t index) {
+    const MapObject *object = &map->objects.items[index];
+    Affine place = affine_make(object->position, object->rotation, 1, 1);
+    place.origin = affine_apply(&place, (Point){-object->origin.x * object->size.x,
+                                                (1 - object->origin.y) * object->size.y});
+    return (PlacedTile){.cell = object->cell,
+                        .object = (int)index,
+                        .size = object->size,
+                        .place = place,
+                        .alpha = object->alpha,
+                        .foot_y = object->position.y};
+}
+
+static void place_tile_objects(const TileMap *map, MapLayer *layer, bool by_y) {
+    SortItems order = {0}, scratch = {0};
+    for (size_t i = layer->first_object; i < map->objects.count; i++) {
+        const MapObject *object = &map->objects.items[i];
+        if (object->shape == MAP_TILE)
+            *array_push(&order) = (SortItem){by_y ? sort_key_of_number(object->position.y) : 0, i};
+    }
+    sort_items(order.items, order.count, &scratch);
+    for (size_t i = 0; i < order.count; i++)
+        *array_push(&layer->placed_tiles) = placed_tile_of(map, order.items[i].index);
+    array_free(&order);
+    array_free(&scratch);
+}
+
+static void read_object_layer(MapReader *reader, Element group, MapLayer *layer) {
+    static const char *const ORDERS[] = {"index", "topdown", NULL};
+    TileMap *map = reader->map;
+    bool shows = tilemap_style(map, layer).visible;
+    EACH_ELEMENT (element, group, "object", "objects") {
+        MapObject object = read_object(reader, element);
+        if ((reader->point_count += object.point_count) > MAP_MAX_POINTS)
+            element_fail(element, "a map's objects may have at most %d points", MAP_MAX_POINTS);
+        if (map->grid.orientation == ISOMETRIC)
+            project(reader, &object);
+        if (object.shape == MAP_TEXT && object.visible && shows)
+            reader_warn(reader,
+                        "layer \"%s\": text objects are not drawn with the map; map:spawn "
+                        "makes scene objects of them",
+                        layer->name);
+        reader_add_object(reader, element, layer, &object);
+    }
+    place_tile_objects(map, layer, element_choice(group, "draworder", ORDERS, 1));
+}
+
 static void read_image_layer(MapReader *reader, Element element, MapLayer *layer) {
     if (!element_has(element, "offsetx") && !element_has(element, "offsety"))
-        layer->style.offset = reader_point(element, "x", "y", (Point){0, 0}); // before Tiled 0.15
+        layer->style.offset = reader_point(element, "x", "y", 0); // before Tiled 0.15
     layer->repeats_x = element_flag(element, "repeatx", false);
     layer->repeats_y = element_flag(element, "repeaty", false);
     MapPicture picture = tiled_read_image(reader, element, layer->repeats_x && layer->repeats_y);
@@ -65,8 +159,8 @@ static void read_style(MapReader *reader, Element element, MapLayer *layer) {
     style->color = tint & 0xffffff;
     style->alpha = element_number(element, "opacity", 1, 0, 1) * (tint >> 24) / 255;
     style->visible = element_flag(element, "visible", true);
-    style->offset = reader_point(element, "offsetx", "offsety", (Point){0, 0});
-    style->parallax = reader_point(element, "parallaxx", "parallaxy", (Point){1, 1});
+    style->offset = reader_point(element, "offsetx", "offsety", 0);
+    style->parallax = reader_point(element, "parallaxx", "parallaxy", 1);
     const char *mode = element_string(element, "mode", "normal");
     if (strcmp(mode, "add") == 0)
         style->blend = MAP_BLEND_ADD;
@@ -100,15 +194,12 @@ static void read_layers(MapReader *reader, Element holder, Size cells, int paren
         if (!layer)
             continue;
         layer->name = reader_string(reader, element, "name", "");
-        layer->class_name = reader_string(reader, element, "class", "");
-        layer->properties = tiled_read_properties(
-            reader, element,
-            tiled_class_defaults(reader, element, layer->class_name, USE_AS_LAYER));
+        layer->properties = tiled_read_class(reader, element, USE_AS_LAYER, &layer->class_name);
         read_style(reader, element, layer);
         if (type == MAP_TILES)
             read_tile_layer(reader, element, layer, cells);
         else if (type == MAP_OBJECTS)
-            tiled_read_objects(reader, element, layer);
+            read_object_layer(reader, element, layer);
         else if (type == MAP_IMAGE)
             read_image_layer(reader, element, layer);
         else
@@ -160,9 +251,7 @@ void tiled_read(MapReader *reader, Element root) {
     map->draws_leftward = map->grid.orientation == ORTHOGONAL && order & 1;
     map->draws_upward = map->grid.orientation == ORTHOGONAL && order & 2;
     map->background = element_color(root, "backgroundcolor", 0);
-    map->class_name = reader_string(reader, root, "class", "");
-    map->properties = tiled_read_properties(
-        reader, root, tiled_class_defaults(reader, root, map->class_name, USE_AS_MAP));
+    map->properties = tiled_read_class(reader, root, USE_AS_MAP, &map->class_name);
 
     double first_id = reader->source->description ? 0 : REQUIRED;
     EACH_ELEMENT (tileset, root, "tileset", "tilesets")
@@ -171,7 +260,7 @@ void tiled_read(MapReader *reader, Element root) {
     read_layers(reader, root, cells, -1, 0);
 
     // Tiled adds it to the middle of the view, so layers are at rest when that is at its opposite.
-    Point origin = reader_point(root, "parallaxoriginx", "parallaxoriginy", (Point){0, 0});
+    Point origin = reader_point(root, "parallaxoriginx", "parallaxoriginy", 0);
     for (size_t i = 0; i < map->layers.count; i++)
         map->layers.items[i].parallax_origin = (Point){-origin.x, -origin.y};
     if (rect_is_empty(map->area))

@@ -1,15 +1,25 @@
 #include "asset/map/tiled_objects.h"
 
-#include <string.h>
-
-#include "asset/map/properties.h"
-#include "asset/map/tiled_common.h"
 #include "asset/map/tiled_properties.h"
 
 static const MapObject PLAIN_OBJECT = {
     .iid = "", .name = "", .class_name = "", .alpha = 1, .visible = true};
 
 typedef ARRAY(Point) Points;
+
+void tiled_expect(Element root, const char *type) {
+    const char *found =
+        element_is_xml(root) ? element_name(root) : element_string(root, "type", type);
+    if (strcmp(found, type) != 0)
+        element_fail(root, "the file holds a \"%.60s\", expected a Tiled %s", found, type);
+}
+
+// Tiled 1.9 wrote "class" where the versions before and after it write "type".
+const char *tiled_class(MapReader *reader, Element element, const char *otherwise) {
+    const char *name = element_string(element, "class", "");
+    name = *name ? name : element_string(element, "type", "");
+    return *name ? reader_keep(reader, name) : otherwise;
+}
 
 static void parse_points(Element shape, Points *points) {
     const char *at = element_string(shape, "points", NULL);
@@ -33,9 +43,8 @@ static void read_points(MapReader *reader, Element element, const char *name, Ma
         parse_points(element_child(element, name), &points);
     else
         EACH_ITEM (point, element, name)
-            *array_push(&points) = reader_point(point, "x", "y", (Point){REQUIRED, REQUIRED});
-    *array_push(&reader->map->owned) = points.items;
-    object->points = points.items;
+            *array_push(&points) = reader_point(point, "x", "y", REQUIRED);
+    object->points = reader_own(reader, points.items);
     object->point_count = points.count;
 }
 
@@ -71,8 +80,9 @@ static MapObject read_fields(MapReader *reader, Element element, MapObject objec
     object.id = (uint32_t)element_whole(element, "id", 0, 0, UINT32_MAX);
     object.name = reader_string(reader, element, "name", object.name);
     object.class_name = tiled_class(reader, element, object.class_name);
-    object.position = reader_point(element, "x", "y", (Point){0, 0});
-    object.size = reader_point(element, "width", "height", object.size);
+    object.position = reader_point(element, "x", "y", 0);
+    object.size.x = element_number(element, "width", object.size.x, -MAP_FAR, MAP_FAR);
+    object.size.y = element_number(element, "height", object.size.y, -MAP_FAR, MAP_FAR);
     if (element_has(element, "rotation"))
         object.rotation = element_number(element, "rotation", 0, -MAP_FAR, MAP_FAR) * PI / 180;
     object.alpha = element_number(element, "opacity", object.alpha, 0, 1);
@@ -88,8 +98,7 @@ static TiledTemplate read_template(MapReader *reader, Element root) {
     Element element = element_child(root, "object"), tileset = element_child(root, "tileset");
     if (!element.node)
         element_fail(root, "the template has no object");
-    TiledTemplate base = {.path = reader_keep(reader, root.document->path.string),
-                          .object = read_fields(reader, element, PLAIN_OBJECT)};
+    TiledTemplate base = {.object = read_fields(reader, element, PLAIN_OBJECT)};
     uint32_t id = base.object.cell & CELL_ID;
     Path path;
     if (id && !tileset.node)
@@ -107,11 +116,12 @@ static TiledTemplate find_template(MapReader *reader, Element element) {
     if (!*written || !reader_locate(element, written, &path))
         return (TiledTemplate){.object = PLAIN_OBJECT};
     uint64_t hash = bytes_hash(path.string, strlen(path.string));
-    for (uint32_t found; (found = map_get(&reader->template_of_hash, hash)); hash++)
-        if (strcmp(reader->templates.items[found - 1].path, path.string) == 0)
-            return reader->templates.items[found - 1];
+    uint32_t found = map_get(&reader->template_of_hash, hash);
+    if (found)
+        return reader->templates.items[found - 1];
     Document document;
-    TiledTemplate base = read_template(reader, reader_open(reader, element, &path, &document));
+    TiledTemplate base =
+        read_template(reader, reader_open(reader, element, path.string, &document));
     document_free(&document);
     *array_push(&reader->templates) = base;
     map_set(&reader->template_of_hash, hash, (uint32_t)reader->templates.count);
@@ -124,19 +134,16 @@ MapObject tiled_read_object(MapReader *reader, Element element, const char **til
     return read_fields(reader, element, base.object);
 }
 
-void tiled_read_shapes(MapReader *reader, Element group, uint32_t tile_index) {
+void tiled_read_shapes(MapReader *reader, Element group, Tile *tile) {
     ARRAY(MapObject) shapes = {0};
     EACH_ELEMENT (element, group, "object", "objects") {
         const char *tileset_path;
         MapObject shape = tiled_read_object(reader, element, &tileset_path);
         shape.cell = tileset_path ? 0 : shape.cell;
         shape.properties =
-            properties_join(reader, shape.properties,
-                            tiled_class_defaults(reader, element, shape.class_name, USE_AS_OBJECT));
+            tiled_add_defaults(reader, element, shape.properties, shape.class_name, USE_AS_OBJECT);
         *array_push(&shapes) = shape;
     }
-    if (shapes.items)
-        *array_push(&reader->map->owned) = shapes.items;
-    reader->map->tiles.items[tile_index].shapes = shapes.items;
-    reader->map->tiles.items[tile_index].shape_count = (uint32_t)shapes.count;
+    tile->shapes = reader_own(reader, shapes.items);
+    tile->shape_count = (uint32_t)shapes.count;
 }

@@ -1,7 +1,5 @@
 #include "asset/map/tiled_project.h"
 
-#include <string.h>
-
 typedef struct ProjectSearch {
     MapReader *reader;
     Element from;
@@ -10,7 +8,7 @@ typedef struct ProjectSearch {
     bool lists_the_map; // `best` has a folder that holds it
 } ProjectSearch;
 
-static bool lists_the_map(const ProjectSearch *search, const Path *project) {
+static bool lists_the_map(const ProjectSearch *search, const char *project) {
     Document document;
     bool found = false;
     Element root = reader_open(search->reader, search->from, project, &document);
@@ -38,7 +36,7 @@ static void search_beside(ProjectSearch *search, const char *neighbour, bool is_
             (*names.items[i] == '.' && strcmp(names.items[i], ".tiled-project") != 0) ||
             !path_beside(neighbour, names.items[i], &path, &(Error){""}))
             continue;
-        search->lists_the_map = lists_the_map(search, &path);
+        search->lists_the_map = lists_the_map(search, path.string);
         if (search->lists_the_map || (is_around_map && !*search->best.string))
             search->best = path;
     }
@@ -99,11 +97,9 @@ static void read_object_types(MapReader *reader, Element project) {
     if (!*written || !element_locate(project, written, &path, &(Error){""}) ||
         !reader->source->exists(path.string))
         return;
-    Element root = reader_open(reader, project, &path, &reader->project.object_types);
-    if (!root.node)
-        return;
-    Element type = element_is_xml(root) ? element_child(root, "objecttype")
-                                        : (Element){root.document, json_item(root.node).first};
+    Element root = reader_open(reader, project, path.string, &reader->project.object_types);
+    Element type =
+        element_is_xml(root) ? element_child(root, "objecttype") : element_first_item(root);
     for (; type.node; type = element_next(type))
         add_class(&reader->project, type, 1 << USE_AS_OBJECT | 1 << USE_AS_TILE, "properties");
 }
@@ -112,7 +108,7 @@ static void read_project(MapReader *reader, Element from) {
     Path path = find_project(reader, from);
     if (!*path.string)
         return;
-    Element root = reader_open(reader, from, &path, &reader->project.document);
+    Element root = reader_open(reader, from, path.string, &reader->project.document);
     read_object_types(reader, root);
     EACH_ITEM (type, root, "propertyTypes")
         if (strcmp(element_string(type, "type", ""), "class") == 0)

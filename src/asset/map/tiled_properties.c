@@ -1,7 +1,6 @@
 #include "asset/map/tiled_properties.h"
 
 #include <float.h>
-#include <string.h>
 
 #include "asset/map/properties.h"
 
@@ -71,9 +70,9 @@ static Property *typed_string(MapReader *reader, const char *name, ValueType typ
     if (type == TYPE_FILE)
         return file_property(reader, name, holder, string);
     if (type != TYPE_COLOR)
-        return string_property(reader, name, string);
-    return *string ? number_property(reader, name, PROPERTY_COLOR, element_color(holder, key, 0))
-                   : reader_add_property(reader, name, PROPERTY_UNSET, NULL);
+        return property_create(reader, (Property){name, PROPERTY_STRING, .string = string});
+    return property_create(reader, (Property){name, *string ? PROPERTY_COLOR : PROPERTY_UNSET,
+                                              .number = element_color(holder, key, 0)});
 }
 
 // JSON leaves the types of a class's members to the project. Without one, a string is a colour or
@@ -97,9 +96,8 @@ static Element find_member(const TiledClass *class_type, const char *name) {
 }
 
 static Property *read_list(MapReader *reader, const char *name, Element first, int depth) {
-    Property *list = reader_add_property(reader, name, PROPERTY_LIST, NULL);
-    list->first = read_entries(reader, first, depth + 1).first;
-    return list;
+    const Property *items = read_entries(reader, first, depth + 1).first;
+    return property_create(reader, (Property){name, PROPERTY_LIST, .first = items});
 }
 
 static Property *read_class_value(MapReader *reader, const char *name, TiledClass *class_type,
@@ -140,9 +138,8 @@ static Property *read_class_value(MapReader *reader, const char *name, TiledClas
             property_append(&members,
                             read_json_member(reader, class_type, value, member, depth + 1));
     }
-    Property *table = reader_add_property(reader, name, PROPERTY_TABLE, NULL);
-    table->first = inherit(members, defaults_of(reader, class_type, depth + 1));
-    return table;
+    const Property *all = inherit(members, defaults_of(reader, class_type, depth + 1));
+    return property_create(reader, (Property){name, PROPERTY_TABLE, .first = all});
 }
 
 // A property, an item of a list, or a member of a class in the project.
@@ -162,12 +159,14 @@ static Property *read_entry(MapReader *reader, Element entry, int depth) {
                                 element_child(entry, xml ? "properties" : key), depth);
     case TYPE_LIST: return read_list(reader, name, element_first(entry, "item", key), depth);
     case TYPE_BOOL:
-        return number_property(reader, name, PROPERTY_BOOLEAN, element_flag(entry, key, false));
+        return property_create(
+            reader, (Property){name, PROPERTY_BOOLEAN, .number = element_flag(entry, key, false)});
     case TYPE_INT:
     case TYPE_FLOAT:
     case TYPE_OBJECT:
-        return number_property(reader, name, PROPERTY_NUMBER,
-                               element_number(entry, key, 0, -DBL_MAX, DBL_MAX));
+        return property_create(
+            reader, (Property){name, PROPERTY_NUMBER,
+                               .number = element_number(entry, key, 0, -DBL_MAX, DBL_MAX)});
     default: return typed_string(reader, name, type, entry, key);
     }
 }
@@ -206,7 +205,15 @@ const Property *tiled_read_properties(MapReader *reader, Element owner, const Pr
         inherited);
 }
 
-const Property *tiled_class_defaults(MapReader *reader, Element from, const char *class_name,
-                                     ClassUse use) {
-    return defaults_of(reader, tiled_find_class(reader, from, class_name, use), 0);
+const Property *tiled_add_defaults(MapReader *reader, Element from, const Property *own,
+                                   const char *class_name, ClassUse use) {
+    return properties_join(reader, own,
+                           defaults_of(reader, tiled_find_class(reader, from, class_name, use), 0));
+}
+
+const Property *tiled_read_class(MapReader *reader, Element owner, ClassUse use,
+                                 const char **name) {
+    *name = reader_string(reader, owner, "class", "");
+    return tiled_read_properties(reader, owner,
+                                 tiled_add_defaults(reader, owner, NULL, *name, use));
 }

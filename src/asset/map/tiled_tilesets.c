@@ -1,11 +1,20 @@
 #include "asset/map/tiled_tilesets.h"
 
-#include <string.h>
-
-#include "asset/map/properties.h"
-#include "asset/map/tiled_common.h"
 #include "asset/map/tiled_objects.h"
 #include "asset/map/tiled_properties.h"
+
+MapPicture tiled_read_image(MapReader *reader, Element owner, bool repeats) {
+    bool xml = element_is_xml(owner);
+    Element image = xml ? element_child(owner, "image") : owner;
+    const char *path = element_string(image, xml ? "source" : "image", "");
+    if (strncmp(path, "data:", 5) == 0 || (xml && element_child(image, "data").node))
+        element_fail(image, "embedded images are not supported; save the image as a file");
+    if (!*path)
+        return (MapPicture){0};
+    uint32_t key = element_color(image, xml ? "trans" : "transparentcolor", 0);
+    ImageDecoding decoding = {.keyed = key != 0, .key = key & 0xffffff};
+    return reader_picture(reader, image, path, decoding, repeats);
+}
 
 // Before Tiled 1.2, JSON had the number as the tile's key.
 static uint32_t tile_number(Element tile) {
@@ -50,30 +59,26 @@ static void read_collected(MapReader *reader, Element tile, Tileset *tileset) {
 
 static void read_animation(MapReader *reader, Element element, Tile *tile) {
     Element holder = element_is_xml(element) ? element_child(element, "animation") : element;
-    size_t count = 0;
-    EACH_ELEMENT (frame, holder, "frame", "animation")
-        count++;
-    if (count == 0)
-        return;
-    TileFrame *frames = reader_allocate(reader, count, sizeof *frames);
-    tile->frames = frames;
-    tile->frame_count = 0;
+    ARRAY(TileFrame) frames = {0};
     double end_ms = 0;
     EACH_ELEMENT (frame, holder, "frame", "animation") {
         uint32_t number = (uint32_t)element_whole(frame, "tileid", REQUIRED, 0, MAP_MAX_TILE_ID);
         const Tile *shown = find_tile(reader->map, tile->tileset, number);
         end_ms += element_number(frame, "duration", REQUIRED, 0, MAP_FAR);
         if (shown)
-            frames[tile->frame_count++] = (TileFrame){shown - reader->map->tiles.items, end_ms};
+            *array_push(&frames) = (TileFrame){shown - reader->map->tiles.items, end_ms};
         else
             element_fail(frame, "a frame shows tile %u, which the tileset does not have", number);
+    }
+    if (frames.count) {
+        tile->frames = reader_own(reader, frames.items);
+        tile->frame_count = (uint32_t)frames.count;
     }
 }
 
 static void give_properties(MapReader *reader, Element from, Tile *tile, const Property *own) {
     tile->own_properties = own;
-    tile->properties = properties_join(
-        reader, own, tiled_class_defaults(reader, from, tile->class_name, USE_AS_TILE));
+    tile->properties = tiled_add_defaults(reader, from, own, tile->class_name, USE_AS_TILE);
 }
 
 // Tiled keeps the details of tiles that a shrunken picture has lost, so those are passed over.
@@ -85,8 +90,7 @@ static void read_details(MapReader *reader, Element element, uint32_t tileset) {
         tile->class_name = tiled_class(reader, details, "");
         give_properties(reader, details, tile, tiled_read_properties(reader, details, NULL));
         read_animation(reader, details, tile);
-        tiled_read_shapes(reader, element_child(details, "objectgroup"),
-                          (uint32_t)(tile - reader->map->tiles.items));
+        tiled_read_shapes(reader, element_child(details, "objectgroup"), tile);
     }
     if (element_is_xml(element))
         return;
@@ -122,11 +126,8 @@ static void read_contents(MapReader *reader, Element element, uint32_t first_id,
         return;
     tileset->path = reader_keep(reader, path);
     tileset->name = reader_string(reader, element, "name", "");
-    tileset->class_name = reader_string(reader, element, "class", "");
-    tileset->properties = tiled_read_properties(
-        reader, element,
-        tiled_class_defaults(reader, element, tileset->class_name, USE_AS_TILESET));
-    tileset->offset = reader_point(element_child(element, "tileoffset"), "x", "y", (Point){0, 0});
+    tileset->properties = tiled_read_class(reader, element, USE_AS_TILESET, &tileset->class_name);
+    tileset->offset = reader_point(element_child(element, "tileoffset"), "x", "y", 0);
     tileset->object_origin = read_object_origin(element, reader->map->grid.orientation);
     tileset->fits_cell = element_choice(element, "tilerendersize", SIZES, 0);
     tileset->keeps_aspect = element_choice(element, "fillmode", FILLS, 0);
@@ -139,11 +140,11 @@ static void read_contents(MapReader *reader, Element element, uint32_t first_id,
     read_details(reader, element, (uint32_t)(tileset - reader->map->tilesets.items));
 }
 
-static void read_file(MapReader *reader, Element from, const Path *path, uint32_t first_id) {
+static void read_file(MapReader *reader, Element from, const char *path, uint32_t first_id) {
     Document document;
     Element root = reader_open(reader, from, path, &document);
     tiled_expect(root, "tileset");
-    read_contents(reader, root, first_id, path->string);
+    read_contents(reader, root, first_id, path);
     document_free(&document);
 }
 
@@ -153,7 +154,7 @@ void tiled_read_tileset(MapReader *reader, Element reference, uint32_t first_id)
     if (!*source)
         read_contents(reader, reference, first_id, "");
     else if (reader_locate(reference, source, &path))
-        read_file(reader, reference, &path, first_id);
+        read_file(reader, reference, path.string, first_id);
 }
 
 uint32_t tiled_find_tileset(MapReader *reader, Element from, const char *path) {
@@ -162,8 +163,6 @@ uint32_t tiled_find_tileset(MapReader *reader, Element from, const char *path) {
         if (strcmp(map->tilesets.items[i].path, path) == 0)
             return map->tilesets.items[i].first_id;
     size_t index = map->tilesets.count;
-    Path file;
-    memcpy(file.string, path, strlen(path) + 1);
-    read_file(reader, from, &file, 0);
+    read_file(reader, from, path, 0);
     return element_failed(from) ? 0 : map->tilesets.items[index].first_id;
 }

@@ -2,18 +2,16 @@
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
-#include <string.h>
 
 #include "asset/map/tiled.h"
 #include "asset/map/tiled_properties.h"
 
-enum { MOST_MATCH_STEPS = 100000 };
+enum { MAX_MATCH_STEPS = 100000 };
 
 typedef struct World {
     MapReader *reader;
     const char *name;
-    Path wanted; // the source's level name, taken as the world's file would write it
-    bool has_found;
+    Path wanted;  // the source's level name, taken as the world's file would write it
     Map has_path; // by hash
 } World;
 
@@ -32,18 +30,9 @@ static void add_map(World *world, const Path *path, Point position, Point size) 
     if (map_get(&world->has_path, hash))
         return;
     map_set(&world->has_path, hash, true);
-    MapLevel level = {keep_stem(reader, path->string),
-                      reader_keep(reader, path->string),
-                      world->name,
-                      position,
-                      size,
-                      0};
-    if (!world->has_found &&
-        (reader_wants_level(reader, &level) || strcmp(world->wanted.string, path->string) == 0)) {
-        world->has_found = true;
-        reader->map->level = reader->map->levels.count;
-    }
-    *array_push(&reader->map->levels) = level;
+    MapLevel level = {keep_stem(reader, path->string), reader_keep(reader, path->string),
+                      world->name, .position = position, .size = size};
+    reader_add_level(reader, level, strcmp(world->wanted.string, path->string) == 0);
 }
 
 static void add_listed(World *world, Element entry) {
@@ -51,13 +40,13 @@ static void add_listed(World *world, Element entry) {
     Path path;
     if (!reader_locate(entry, element_string(entry, "fileName", NULL), &path))
         return;
-    Point size = reader_point(entry, "width", "height", (Point){0, 0});
+    Point size = reader_point(entry, "width", "height", 0);
     if (size.x == 0 && size.y == 0 && reader->source->exists(path.string)) { // written by hand
         Document document;
-        size = tiled_read_size(reader_open(reader, entry, &path, &document));
+        size = tiled_read_size(reader_open(reader, entry, path.string, &document));
         document_free(&document);
     }
-    add_map(world, &path, reader_point(entry, "x", "y", (Point){0, 0}), size);
+    add_map(world, &path, reader_point(entry, "x", "y", 0), size);
 }
 
 static void fail_with_code(Element pattern, int code) {
@@ -92,17 +81,17 @@ static double captured_number(pcre2_match_data *match, uint32_t number) {
 }
 
 static void add_matching(World *world, Element pattern, const Strings *names) {
-    Point step = reader_point(pattern, "multiplierX", "multiplierY", (Point){1, 1});
-    Point offset = reader_point(pattern, "offsetX", "offsetY", (Point){0, 0});
-    Point size =
-        reader_point(pattern, "mapWidth", "mapHeight", (Point){fabs(step.x), fabs(step.y)});
+    Point step = reader_point(pattern, "multiplierX", "multiplierY", 1);
+    Point offset = reader_point(pattern, "offsetX", "offsetY", 0);
+    Point size = {element_number(pattern, "mapWidth", fabs(step.x), -MAP_FAR, MAP_FAR), 0};
+    size.y = element_number(pattern, "mapHeight", fabs(step.y), -MAP_FAR, MAP_FAR);
     pcre2_code *code = compile(pattern);
     pcre2_match_data *match = pcre2_match_data_create(3, NULL);
     pcre2_match_context *limits = pcre2_match_context_create(NULL);
     if (!match || !limits)
         fail_with_code(pattern, PCRE2_ERROR_NOMEMORY);
     else
-        pcre2_set_match_limit(limits, MOST_MATCH_STEPS);
+        pcre2_set_match_limit(limits, MAX_MATCH_STEPS);
     for (size_t i = 0; i < names->count && !element_failed(pattern); i++) {
         const char *name = names->items[i];
         if (*name == '.' || *name == '#' || string_ends_with(name, "~")) // these are not packed
@@ -123,8 +112,7 @@ static void add_matching(World *world, Element pattern, const Strings *names) {
     pcre2_code_free(code);
 }
 
-// False if the level that was asked for is not among them.
-static bool list_maps(MapReader *reader, Element root) {
+static void list_maps(MapReader *reader, Element root) {
     World world = {reader, .name = keep_stem(reader, root.document->path.string)};
     const char *wanted = reader->source->level_name;
     if (!wanted || !element_locate(root, wanted, &world.wanted, &(Error){""}))
@@ -139,20 +127,15 @@ static bool list_maps(MapReader *reader, Element root) {
         add_matching(&world, pattern, &names);
     strings_free(&names);
     map_free(&world.has_path);
-    return world.has_found;
 }
 
 void tiled_read_world(MapReader *reader, Element root) {
     TileMap *map = reader->map;
-    if (!list_maps(reader, root)) {
-        reader_fail_to_find_level(reader, root, "world");
+    list_maps(reader, root);
+    if (!reader_expect_level(reader, root, "world"))
         return;
-    }
-    const char *file = map->levels.items[map->level].iid;
-    Path path;
-    memcpy(path.string, file, strlen(file) + 1);
     Document document;
-    Element level = reader_open(reader, root, &path, &document);
+    Element level = reader_open(reader, root, map->levels.items[map->level].iid, &document);
     if (level.node)
         tiled_read(reader, level);
     document_free(&document);

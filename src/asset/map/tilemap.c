@@ -1,16 +1,15 @@
 #include "asset/map/tilemap.h"
 
-#include <string.h>
-
 #include "base/pixels.h"
 
 const char *const MAP_SHAPE_NAMES[] = {"rectangle", "ellipse",  "capsule", "point",
                                        "polygon",   "polyline", "tile",    "text"};
 
-const Property *property_find(const Property *list, const char *name) {
-    while (list && strcmp(list->name, name) != 0)
-        list = list->next;
-    return list;
+static void cells_free(Cells *cells) {
+    for (size_t i = 0; i < cells->blocks.count; i++)
+        free(cells->blocks.items[i]);
+    array_free(&cells->blocks);
+    map_free(&cells->block_of_key);
 }
 
 void tilemap_free(TileMap *map) {
@@ -58,11 +57,11 @@ uint32_t *tilemap_grow(TileMap *map, Cells *cells, int column, int row) {
     if (cell || map->block_count == MAP_MAX_CELLS / (BLOCK_SIDE * BLOCK_SIDE))
         return cell;
     map->block_count++;
-    return cells_make(cells, column, row);
-}
-
-Affine tilemap_layer_to_map(const TileMap *map, const MapLayer *layer) {
-    return affine_make(tilemap_style(map, layer).offset, 0, layer->scale, layer->scale);
+    *array_push(&cells->blocks) = memory_zeroed((size_t)BLOCK_SIDE * BLOCK_SIDE, sizeof *cell);
+    map_set(&cells->block_of_key, cells_key(column, row), (uint32_t)cells->blocks.count);
+    Rect block = {column - cells_phase(column), row - cells_phase(row), BLOCK_SIDE, BLOCK_SIDE};
+    cells->used = rect_union(cells->used, block);
+    return cells_find(cells, column, row);
 }
 
 LayerStyle tilemap_style(const TileMap *map, const MapLayer *layer) {

@@ -50,9 +50,6 @@ struct Property {
     const Property *first, *next; // inside this one, and after it
 };
 
-// NULL when there is none.
-const Property *property_find(const Property *list, const char *name);
-
 typedef enum MapShape {
     MAP_RECTANGLE,
     MAP_ELLIPSE,
@@ -221,12 +218,17 @@ static inline const Tile *tilemap_value_tile(const TileMap *map, const MapLayer 
 
 // Must be called for a tile before it is put into a cell of the layer. False for an unknown id.
 bool tilemap_admit(TileMap *map, MapLayer *layer, uint32_t cell);
-// As cells_make, for one of the map's layers. NULL when that would pass MAP_MAX_CELLS.
+// As cells_find, for one of the map's layers and within CELLS_REACH, but makes the block. NULL when
+// that would pass MAP_MAX_CELLS.
 uint32_t *tilemap_grow(TileMap *map, Cells *cells, int column, int row);
-// From a layer's pixels to the map's, without parallax.
-Affine tilemap_layer_to_map(const TileMap *map, const MapLayer *layer);
 // The layer's style with that of all its groups.
 LayerStyle tilemap_style(const TileMap *map, const MapLayer *layer);
+
+// From a layer's pixels to the map's, without parallax.
+static inline Affine tilemap_layer_to_map(const TileMap *map, const MapLayer *layer) {
+    Point offset = layer->parent < 0 ? layer->style.offset : tilemap_style(map, layer).offset;
+    return affine_make(offset, 0, layer->scale, layer->scale);
+}
 
 // The size at which a layer draws a tile.
 static inline Point tilemap_box(const TileMap *map, const MapLayer *layer, const Tile *tile) {

@@ -10,13 +10,11 @@ typedef struct Loader {
     Ids pictures;
 } Loader;
 
-static bool load_picture(void *context, const PictureRequest *request, MapPicture *picture,
-                         Error *error) {
+static bool load_picture(void *context, const char *path, ImageDecoding decoding, bool repeats,
+                         MapPicture *picture, Error *error) {
     Loader *loader = context;
-    uint16_t flags = loader->flags | (request->repeats ? SPRITE_REPEAT : 0);
-    ImageDecoding decoding = {
-        .keyed = request->keyed, .key = request->key, .every_frame = request->every_frame};
-    ImageId id = images_load(loader->images, request->path, flags, decoding, error);
+    uint16_t flags = loader->flags | (repeats ? SPRITE_REPEAT : 0);
+    ImageId id = images_load(loader->images, path, flags, decoding, error);
     if (id) {
         *array_push(&loader->pictures) = id;
         *picture = (MapPicture){id, images_table(loader->images)[id].size};
