@@ -98,6 +98,8 @@ static void remember(Mipmaps *mipmaps, Mip mip) {
 
 // NULL when there is none. Lasts until another is built.
 static const Mip *find(const Images *images, Mipmaps *mipmaps, const MipKey *key, bool shared) {
+    if (!mipmaps->list.items)
+        return NULL;
     uint32_t found = mipmaps->last;
     if (!found || !has_key(&mipmaps->list.items[found - 1], key))
         find_hash(mipmaps, key, &found);
