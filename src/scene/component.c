@@ -78,6 +78,15 @@ void components_draw(Scene *scene, Slot slot, DrawContext ctx, const Affine *vie
     }
 }
 
+bool scene_is_paused(const Scene *scene, Slot slot) {
+    for (int depth = 0; slot && depth < SCENE_MAX_DEPTH; depth++) {
+        if (scene->nodes.items[slot].flags & OBJECT_PAUSED)
+            return true;
+        slot = scene->nodes.items[slot].parent;
+    }
+    return false;
+}
+
 void scene_advance(Scene *scene, ComponentKind kind, double dt) {
     for (size_t i = 0; i < scene->components[kind].count; i++) {
         Component *component = scene->components[kind].items[i];

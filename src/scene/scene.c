@@ -255,15 +255,6 @@ ParentFault scene_check_parents(Scene *scene, Slot *culprit) {
     return worst;
 }
 
-bool scene_is_paused(const Scene *scene, Slot slot) {
-    for (int depth = 0; slot && depth < SCENE_MAX_DEPTH; depth++) {
-        if (scene->nodes.items[slot].flags & OBJECT_PAUSED)
-            return true;
-        slot = scene->nodes.items[slot].parent;
-    }
-    return false;
-}
-
 Slot scene_parent(const Scene *scene, Slot child) {
     return scene->nodes.items[child].parent;
 }

@@ -1,9 +1,13 @@
 """Includes point one way, and each library has one module that uses it."""
+import graphlib
+import json
 import re
+import subprocess
 import unittest
+from collections import Counter
 from pathlib import Path
 
-from support import ROOT
+from support import MOTH, ROOT
 
 # What a module may include besides itself and `base`.
 MODULES = {
@@ -66,3 +70,30 @@ class Layering(unittest.TestCase):
         self.assertEqual([(file, header) for file, module, header, ours in includes()
                           if not ours and header[:-2] not in STANDARD and owner(header) != module],
                          [])
+
+    def test_no_files_call_each_other_in_a_circle(self):
+        build = Path(MOTH).parent
+        sources = {entry["output"]: entry["file"]
+                   for entry in json.loads((build / "compile_commands.json").read_text())
+                   if entry["output"].startswith("src/")}
+        listing = subprocess.run(["nm", "-APg", *sources], cwd=build, check=True, text=True,
+                                 capture_output=True).stdout
+        symbols = [(sources[file[:-1]], name, kind)
+                   for file, name, kind, *_ in map(str.split, listing.splitlines())]
+        homes = {name: file for file, name, kind in symbols if kind != "U"}
+        self.assertIn("queue_push", homes)
+        calls = graphlib.TopologicalSorter()
+        for file, name, kind in symbols:
+            if kind == "U" and name in homes:
+                calls.add(file, homes[name])
+        calls.prepare()  # raises a CycleError that lists the files
+
+    def test_no_folder_has_more_than_20_sources(self):
+        counts = Counter(path.parent for top in ("src", "runtime")
+                         for path in (ROOT / top).rglob("*") if path.suffix in (".c", ".lua"))
+        self.assertEqual([folder for folder, count in counts.items() if count > 20], [])
+
+    def test_no_two_types_share_a_name(self):
+        counts = Counter(name for path in (ROOT / "src").rglob("*.[ch]") for name in re.findall(
+            r"^(?:typedef )?(?:struct|enum|union) (\w+) {", path.read_text(), re.M))
+        self.assertEqual([name for name, count in counts.items() if count > 1], [])
