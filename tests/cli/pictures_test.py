@@ -43,6 +43,17 @@ class Frames(Case):
                 self.assertEqual(self.stats()["sprites"], 10000)
                 self.assertLessEqual(self.stats()["draw_calls"], 2)
 
+    def test_a_tga_may_start_from_any_corner(self):
+        picture = noise(random.Random(3), 5, 4)
+        for descriptor in (0x00, 0x10, 0x20, 0x30):  # 0x10: from the right; 0x20: from the top
+            with self.subTest(descriptor):
+                stored = ImageOps.mirror(picture) if descriptor & 0x10 else picture
+                stored = stored if descriptor & 0x20 else ImageOps.flip(stored)
+                header = struct.pack("<2xB9x2H2B", 2, *picture.size, 24, descriptor)
+                self.make(f"moth.spawn {{ image = 'a.tga', {AT_CORNER} }}",
+                          {"a.tga": header + stored.tobytes("raw", "BGR")}, width=5, height=4)
+                self.assert_same_picture(self.screenshot(), picture)
+
     def test_images_larger_than_a_page(self):
         generator = random.Random(2)
         wide, tall = noise(generator, 4500, 40), noise(generator, 40, 4500)

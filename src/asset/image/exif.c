@@ -39,8 +39,16 @@ static uint32_t jpeg_orientation(const Text *file) {
     return 0;
 }
 
+// stb_image turns a TGA's rows, but not its columns. No other format that it reads has a second
+// byte of 0 or 1.
+static bool is_right_to_left_tga(const Text *file) {
+    enum { DESCRIPTOR = 17, RIGHT_TO_LEFT = 0x10 };
+    return file->count > DESCRIPTOR && (uint8_t)file->items[1] <= 1 &&
+           file->items[DESCRIPTOR] & RIGHT_TO_LEFT;
+}
+
 void exif_turn_upright(const Text *file, Pixels *pixels) {
-    uint32_t orientation = jpeg_orientation(file);
+    uint32_t orientation = is_right_to_left_tga(file) ? 2 : jpeg_orientation(file);
     if (orientation < 2 || orientation > 8)
         return;
     // 1 to 4 start from each corner in turn, clockwise. 5 to 8 do so with rows for columns.

@@ -4,5 +4,6 @@
 #include "base/pixels.h"
 #include "base/text.h"
 
-// Replaces the pixels of a JPEG with upright ones. Other files, and damaged notes, change nothing.
+// Replaces what stb_image gave for a JPEG or a TGA with upright pixels. Other files, and damaged
+// Exif data, change nothing.
 void exif_turn_upright(const Text *file, Pixels *pixels);
