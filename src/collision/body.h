@@ -21,21 +21,22 @@ typedef struct Body {
     Point position;
     BodyTraits traits;
     Terrain *terrain;
-    bool exists, placed, jumped;
+    bool exists, placed;
     bool in_listeners, in_riders, in_swept;
-    bool is_piled;          // it has been in several of its peers at once, and not free since
-    bool has_path;          // it is swept and has moved; only within collision_find_events
-    uint32_t first_meeting; // index + 1 in Collision.meetings; the same
-    uint32_t born;          // the tick
-    // Readings of Collision.clock: its last change of position, its last body_move, and when it
-    // last appeared somewhere: spawned, teleported, or assigned a position clear of the old one.
-    uint64_t shifted_at, moved_at, placed_at;
+    bool is_piled;           // it has been in several of its peers at once, and not free since
+    bool has_path;           // it is swept and has moved; only within collision_find_events
+    uint32_t first_path_hit; // index + 1 in Collision.path_hits; the same
+    uint32_t born;           // the tick
+    // Readings of Collision.clock: its last change of position, its last body_move, its last
+    // body_jump, and when it last appeared somewhere: spawned, teleported, or assigned a position
+    // clear of the old one.
+    uint64_t shifted_at, moved_at, jumped_at, placed_at;
     Point last_step;  // that change of position
     Point path_start; // of a swept body: its position at the last collision_find_events
 
     BodyLink floor, dropped_through;
     Point floor_position; // when this body last kept up with it
-    double floor_grade;
+    double floor_slope;
     ARRAY(Pin) pins;
 } Body;
 
@@ -52,12 +53,12 @@ typedef struct Penetration {
 typedef ARRAY(Penetration) Penetrations;
 
 // A listener and another body, of which at least one is swept and met the other on its path.
-typedef struct Meeting {
+typedef struct PathHit {
     BodyId other;
     uint32_t next; // of the same listener; index + 1
     double time;   // as a fraction of the path
     bool only_at_start;
-} Meeting;
+} PathHit;
 
 typedef struct Contact {
     BodyLink listener, other;
@@ -71,7 +72,7 @@ struct Collision {
     ARRAY(Body) bodies; // by id
     Index index;
     BodyIds terrains; // they are not in the index
-    uint64_t clock, tiles_changed_at;
+    uint64_t clock, tiles_changed_at, events_found_at;
     uint32_t tick;
 
     Penetrations penetrations; // of the body in motion
@@ -80,16 +81,15 @@ struct Collision {
 
     BodyIds listeners; // and some that were
     BodyIds swept;     // the same
-    BodyIds jumpers;
-    Index paths; // of swept bodies; empty outside collision_find_events
-    ARRAY(Meeting) meetings;
+    Index paths;       // of swept bodies; empty outside collision_find_events
+    ARRAY(PathHit) path_hits;
     bool listeners_changed, has_removed;
     Contacts contacts, old_contacts; // by the serial of the listener, then of the other
     ARRAY(BodyEvent) leaves;
     SortItems enters; // index `contacts`
     size_t next_event;
 
-    SortItems found, sorting, sort_scratch;
+    SortItems found, sort_scratch;
 };
 
 static inline Body *body_at(const Collision *collision, BodyId id) {
@@ -106,10 +106,17 @@ static inline Body *body_linked(const Collision *collision, BodyLink link) {
     return body->exists && body->traits.serial == link.serial ? body : NULL;
 }
 
+static inline ColliderShape body_shape(const Body *body) {
+    return collider_moved(&body->shape, body->position);
+}
+
+static inline bool has_jumped(const Collision *collision, const Body *body) {
+    return body->jumped_at > collision->events_found_at;
+}
+
 static inline Hit hit_on(const Solid *solid, Point normal) {
     return (Hit){solid->body, normal, solid->is_tile, solid->column, solid->row};
 }
 
-// collision.c
 // As body_place, but the body stays on its floor.
 void body_shift(Collision *collision, BodyId id, Point position);

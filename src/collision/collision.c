@@ -19,18 +19,16 @@ void collision_destroy(Collision *collision) {
     index_free(&collision->paths);
     array_free(&collision->penetrations);
     array_free(&collision->swept);
-    array_free(&collision->meetings);
+    array_free(&collision->path_hits);
     array_free(&collision->bodies);
     array_free(&collision->terrains);
     array_free(&collision->riders);
     array_free(&collision->listeners);
-    array_free(&collision->jumpers);
     array_free(&collision->contacts);
     array_free(&collision->old_contacts);
     array_free(&collision->leaves);
     array_free(&collision->enters);
     array_free(&collision->found);
-    array_free(&collision->sorting);
     array_free(&collision->sort_scratch);
     free(collision);
 }
@@ -48,7 +46,7 @@ static void note_appearance(Collision *collision, Body *body) {
     body->pins.count = 0;
 }
 
-static void file_body(Collision *collision, BodyId id) {
+static void index_body(Collision *collision, BodyId id) {
     const Body *body = body_at(collision, id);
     if (body->placed && !body->terrain)
         index_put(&collision->index, id, body->traits.layer,
@@ -80,7 +78,7 @@ void body_define(Collision *collision, BodyId id, BodyTraits traits) {
     }
     if (!(traits.flags & BODY_PLATFORMER))
         body->floor = (BodyLink){0};
-    file_body(collision, id);
+    index_body(collision, id);
 }
 
 void body_set_shape(Collision *collision, BodyId id, ColliderShape shape) {
@@ -88,14 +86,14 @@ void body_set_shape(Collision *collision, BodyId id, ColliderShape shape) {
     shape.core = (Bounds){CLAMP(core.left, -FAR, FAR), CLAMP(core.top, -FAR, FAR),
                           CLAMP(core.right, -FAR, FAR), CLAMP(core.bottom, -FAR, FAR)};
     body_at(collision, id)->shape = shape;
-    file_body(collision, id);
+    index_body(collision, id);
 }
 
 void body_set_terrain(Collision *collision, BodyId id, Terrain *terrain) {
     Body *body = body_at(collision, id);
     BodyIds *terrains = &collision->terrains;
     if (body->terrain) {
-        body->terrain->destroy(body->terrain);
+        terrain_destroy(body->terrain);
         size_t at = terrains->count - 1;
         while (terrains->items[at] != id)
             at--;
@@ -104,7 +102,7 @@ void body_set_terrain(Collision *collision, BodyId id, Terrain *terrain) {
     body->terrain = terrain;
     if (terrain)
         *array_push(terrains) = id;
-    file_body(collision, id);
+    index_body(collision, id);
 }
 
 Terrain *body_terrain(const Collision *collision, BodyId id) {
@@ -131,7 +129,7 @@ void body_shift(Collision *collision, BodyId id, Point position) {
     body->position = position;
     if (body->born == collision->tick)
         body->path_start = position;
-    file_body(collision, id);
+    index_body(collision, id);
 }
 
 void body_place(Collision *collision, BodyId id, Point position) {
@@ -169,9 +167,7 @@ void body_jump(Collision *collision, BodyId id) {
     if (!body_exists(collision, id))
         return;
     Body *body = body_at(collision, id);
-    if (!body->jumped)
-        *array_push(&collision->jumpers) = id;
-    body->jumped = true;
     body->last_step = (Point){0, 0};
     note_appearance(collision, body);
+    body->jumped_at = body->placed_at;
 }

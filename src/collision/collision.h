@@ -3,6 +3,7 @@
 #pragma once
 
 #include "collision/index.h"
+#include "collision/terrain.h"
 #include "schema/collision.h"
 
 typedef struct Collision Collision;
@@ -14,16 +15,6 @@ typedef struct BodyTraits {
     int flags;
     double floor_cosine; // of the steepest floor
 } BodyTraits;
-
-// A body that is many solids, such as a tile map. Both functions work in the world's space.
-typedef struct Terrain Terrain;
-struct Terrain {
-    // Visits at least the solids that touch `area`, each a copy of `model` with a shape and a cell.
-    bool (*find)(Terrain *terrain, Bounds area, const Solid *model, SolidVisitor *visit,
-                 void *context);
-    Bounds (*reach)(Terrain *terrain);
-    void (*destroy)(Terrain *terrain);
-};
 
 Collision *collision_create(void);
 void collision_destroy(Collision *collision);

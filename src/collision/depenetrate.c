@@ -3,11 +3,11 @@
 #include "base/random.h"
 
 enum {
-    MOST_PUSHES = 8,
-    MOST_STRIDES = 256,
-    MOST_PEER_SIZE = 4, // as a multiple of the mover's
-    SMALL_PILE = 2,     // peers in one body, from which it may leave between them
-    DENSE_PILE = 12,    // and from which the rest are not looked at
+    MAX_PUSHES = 8,
+    MAX_EXIT_STEPS = 256,
+    MAX_PEER_SIZE = 4, // as a multiple of the mover's
+    SMALL_PILE = 2,    // peers in one body, from which it may leave between them
+    DENSE_PILE = 12,   // and from which the rest are not looked at
 };
 
 // A push that is turned aside by a surface must still make this share of its way, squared.
@@ -22,15 +22,11 @@ static double extent(const ColliderShape *shape) {
     return MAX(bounds.right - bounds.left, bounds.bottom - bounds.top);
 }
 
-static bool penetrates(const ColliderShape *shape, const Solid *solid) {
-    return shape_gap(shape, solid).distance <= -SLOP / 2;
-}
-
 // It has an area, so that it cannot slip along the seam between two solids.
 static ColliderShape centre_of(const ColliderShape *shape) {
     Bounds core = shape->core;
     Point at = {(core.left + core.right) / 2, (core.top + core.bottom) / 2};
-    return (ColliderShape){bounds_grown((Bounds){at.x, at.y, at.x, at.y}, 16 * SLOP), 0};
+    return (ColliderShape){bounds_grown(point_bounds(at), 16 * SLOP), 0};
 }
 
 static bool holds_centre(const ColliderShape *shape, const Solid *solid) {
@@ -42,23 +38,23 @@ static bool has_moved_since(const Mover *mover, const Body *other) {
     return other->shifted_at > MAX(mover->body->moved_at, mover->body->placed_at);
 }
 
-// A peer is one of the same crowd, and no scenery. The mover stops it too, it is not much larger,
-// and it either uses body_move or was put in the very same spot.
+// A peer is another body of the same crowd, as opposed to scenery: the mover blocks it too, it is
+// not much larger, and it either uses body_move or was put in the very same spot.
 static bool is_peer(const Mover *mover, const ColliderShape *shape, const Solid *solid) {
     const Body *other = owner_of(mover, solid);
     const BodyTraits *own = &mover->body->traits;
     return !solid->is_tile && other->traits.mask >> own->layer & 1 && !(own->flags & BODY_SENSOR) &&
-           extent(&solid->shape) <= MOST_PEER_SIZE * extent(shape) &&
+           extent(&solid->shape) <= MAX_PEER_SIZE * extent(shape) &&
            (other->moved_at || (holds_centre(shape, solid) && !has_moved_since(mover, other)));
 }
 
-typedef struct Survey {
+typedef struct PenetrationScan {
     Mover *mover;
     ColliderShape shape;
     int peers;
     bool is_pushed; // by a solid that has moved into it, or that held it at its last move
     bool is_buried; // its centre is in a solid
-} Survey;
+} PenetrationScan;
 
 // A solid pushes the way in which it came, even once the other way out is shorter.
 static bool find_entry(const Mover *mover, const Solid *solid, Penetration *found) {
@@ -69,8 +65,7 @@ static bool find_entry(const Mover *mover, const Solid *solid, Penetration *foun
     ColliderShape before =
         collider_moved(&mover->body->shape, point_along(mover->body->position, step, 1));
     Impact impact;
-    if ((step.x == 0 && step.y == 0) ||
-        !shape_sweep(&before, (Point){-step.x, -step.y}, solid, &impact))
+    if (is_zero(step) || !shape_sweep(&before, (Point){-step.x, -step.y}, solid, &impact))
         return false;
     found->hit.normal = impact.normal;
     found->order = impact.sinking;
@@ -78,14 +73,14 @@ static bool find_entry(const Mover *mover, const Solid *solid, Penetration *foun
 }
 
 // A map may have held the body from several sides, of which the nearest is this tile's.
-static bool recall_side(const Survey *survey, const Solid *solid, Penetration *found) {
-    const Body *body = survey->mover->body;
+static bool recall_side(const PenetrationScan *scan, const Solid *solid, Penetration *found) {
+    const Body *body = scan->mover->body;
     double least = INFINITY;
     for (size_t i = 0; i < body->pins.count; i++) {
         const Pin *pin = &body->pins.items[i];
-        if (body_linked(survey->mover->collision, pin->by) != owner_of(survey->mover, solid))
+        if (body_linked(scan->mover->collision, pin->by) != owner_of(scan->mover, solid))
             continue;
-        double depth = shape_exit(&survey->shape, pin->normal, solid);
+        double depth = shape_exit(&scan->shape, pin->normal, solid);
         if (depth < least) {
             least = depth;
             found->hit.normal = pin->normal;
@@ -96,52 +91,52 @@ static bool recall_side(const Survey *survey, const Solid *solid, Penetration *f
 }
 
 // A one-way solid pushes only what it has risen into from below.
-static void note_one_way(const Survey *survey, const Solid *solid) {
-    const Body *other = owner_of(survey->mover, solid);
+static void note_one_way(const PenetrationScan *scan, const Solid *solid) {
+    const Body *other = owner_of(scan->mover, solid);
     Point up = {0, -1};
-    if (!has_moved_since(survey->mover, other) || !shape_overlaps(&survey->shape, solid))
+    if (!has_moved_since(scan->mover, other) || !shape_overlaps(&scan->shape, solid))
         return;
-    double depth = shape_exit(&survey->shape, up, solid);
+    double depth = shape_exit(&scan->shape, up, solid);
     if (depth <= -other->last_step.y + 2 * SLOP)
-        *array_push(&survey->mover->collision->penetrations) =
+        *array_push(&scan->mover->collision->penetrations) =
             (Penetration){.hit = hit_on(solid, up), .depth = depth, .order = 3, .is_one_way = true};
 }
 
 static bool note_penetration(void *context, const Solid *solid) {
-    Survey *survey = context;
-    const Mover *mover = survey->mover;
+    PenetrationScan *scan = context;
+    const Mover *mover = scan->mover;
     if (solid->one_way) {
-        note_one_way(survey, solid);
+        note_one_way(scan, solid);
         return true;
     }
-    Gap gap = shape_gap(&survey->shape, solid);
+    Gap gap = shape_gap(&scan->shape, solid);
     if (gap.distance > -SLOP / 2)
         return true;
     Penetration found = {.hit = hit_on(solid, gap.normal), .depth = -gap.distance, .order = 2};
-    if (recall_side(survey, solid, &found) || find_entry(mover, solid, &found)) {
-        found.depth = shape_exit(&survey->shape, found.hit.normal, solid);
+    if (recall_side(scan, solid, &found) || find_entry(mover, solid, &found)) {
+        found.depth = shape_exit(&scan->shape, found.hit.normal, solid);
         found.blocks = found.pushes = true;
-    } else if (is_peer(mover, &survey->shape, solid)) {
-        survey->peers++;
+    } else if (is_peer(mover, &scan->shape, solid)) {
+        scan->peers++;
         found.blocks = !owner_of(mover, solid)->moved_at || !mover->body->is_piled;
     } else {
         found.blocks = true;
         found.pushes = has_moved_since(mover, owner_of(mover, solid));
     }
-    survey->is_pushed |= found.pushes;
-    survey->is_buried |= holds_centre(&survey->shape, solid);
+    scan->is_pushed |= found.pushes;
+    scan->is_buried |= holds_centre(&scan->shape, solid);
     *array_push(&mover->collision->penetrations) = found;
-    return survey->peers < DENSE_PILE;
+    return scan->peers < DENSE_PILE;
 }
 
 // Fills the collision's `penetrations`, which are incomplete in a dense pile.
-static Survey survey_penetrations(Mover *mover) {
-    Survey survey = {.mover = mover, .shape = mover_shape(mover)};
+static PenetrationScan scan_penetrations(Mover *mover) {
+    PenetrationScan scan = {.mover = mover, .shape = mover_shape(mover)};
     mover->collision->penetrations.count = 0;
-    mover_search(mover, bounds_grown(collider_bounds(&survey.shape), -SLOP / 4), note_penetration,
-                 &survey);
-    mover->is_stuck = survey.peers >= DENSE_PILE;
-    return survey;
+    mover_search(mover, bounds_grown(collider_bounds(&scan.shape), -SLOP / 4), note_penetration,
+                 &scan);
+    mover->is_stuck = scan.peers >= DENSE_PILE;
+    return scan;
 }
 
 static Penetration most_urgent(const Penetrations *all) {
@@ -153,7 +148,7 @@ static Penetration most_urgent(const Penetrations *all) {
 }
 
 bool mover_find_penetrations(Mover *mover) {
-    survey_penetrations(mover);
+    scan_penetrations(mover);
     const Penetrations *all = &mover->collision->penetrations;
     return all->count && !most_urgent(all).is_one_way;
 }
@@ -173,16 +168,16 @@ static bool push(Mover *mover, Point normal, double depth) {
            fabs(mover->at.x - from.x) + fabs(mover->at.y - from.y) > SLOP;
 }
 
-// Out of one solid after another, which is what gets out of corners. Needs a survey, and leaves
-// one.
+// Out of one solid after another, which gets it out of corners. Needs `penetrations`, and renews
+// them.
 static bool push_out(Mover *mover, MoveResult *result) {
     const Penetrations *all = &mover->collision->penetrations;
     bool gives_way = true;
-    for (int i = 0; i < MOST_PUSHES && all->count && gives_way; i++) {
+    for (int i = 0; i < MAX_PUSHES && all->count && gives_way; i++) {
         Penetration next = most_urgent(all);
         result_note(result, mover->body, next.hit);
         gives_way = push(mover, next.hit.normal, next.depth);
-        survey_penetrations(mover);
+        scan_penetrations(mover);
     }
     return !all->count || most_urgent(all).is_one_way;
 }
@@ -200,12 +195,12 @@ typedef struct Exit {
     bool has_advanced, is_blocked;
 } Exit;
 
-// Any solid that it is in will do, as all orders end at the first free place.
-static bool stride_past(void *context, const Solid *solid) {
+// Advances past a solid that it is in. Any will do, as every order ends at the first free place.
+static bool advance_past(void *context, const Solid *solid) {
     Exit *exit = context;
     ColliderShape shape =
         collider_moved(&exit->start, point_along((Point){0, 0}, exit->direction, exit->distance));
-    if (solid->one_way || !penetrates(&shape, solid))
+    if (solid->one_way || shape_gap(&shape, solid).distance > -SLOP / 2)
         return true;
     exit->distance += shape_exit(&shape, exit->direction, solid);
     exit->last = hit_on(solid, exit->direction);
@@ -234,10 +229,10 @@ static bool find_exit(Exit *exit, double most) {
     Bounds start = collider_bounds(&exit->start);
     Point motion = {0, 0};
     exit->has_advanced = true;
-    for (int i = 0; i < MOST_STRIDES && exit->has_advanced && exit->distance < most; i++) {
+    for (int i = 0; i < MAX_EXIT_STEPS && exit->has_advanced && exit->distance < most; i++) {
         exit->has_advanced = false;
-        mover_search(exit->mover, bounds_grown(bounds_moved(start, motion), -SLOP / 4), stride_past,
-                     exit);
+        mover_search(exit->mover, bounds_grown(bounds_moved(start, motion), -SLOP / 4),
+                     advance_past, exit);
         motion = point_along((Point){0, 0}, exit->direction, exit->distance);
     }
     if (exit->has_advanced || !exit->last.body)
@@ -254,7 +249,7 @@ static bool leave_straight(Mover *mover, const Point *directions, size_t count, 
     bool found = false;
     for (size_t i = 0; i < count; i++) {
         Exit exit = {.mover = mover,
-                     .start = collider_moved(&body->shape, body->position),
+                     .start = body_shape(body),
                      .direction = directions[i],
                      .crossable = crossable};
         if (!find_exit(&exit, most))
@@ -274,7 +269,7 @@ static bool leave_straight(Mover *mover, const Point *directions, size_t count, 
 static bool leave_pile(Mover *mover, MoveResult *result) {
     Random random = {mover->body->traits.serial << 32 | mover->collision->tick};
     Point way = {random_real(&random, -1, 1), random_real(&random, -1, 1)};
-    double length = sqrt(dot(way, way));
+    double length = length_of(way);
     return length > 0 && leave_straight(mover, &(Point){way.x / length, way.y / length}, 1,
                                         CROSS_PEERS, INFINITY, result);
 }
@@ -293,28 +288,28 @@ static bool was_placed_inside(const Mover *mover) {
     return placed_at > mover->body->moved_at;
 }
 
-static bool find_way_out(Mover *mover, const Survey *survey, MoveResult *result) {
+static bool find_way_out(Mover *mover, const PenetrationScan *scan, MoveResult *result) {
     static const Point AXES[] = {{0, -1}, {-1, 0}, {1, 0}, {0, 1}};
-    if (survey->peers >= DENSE_PILE) {
+    if (scan->peers >= DENSE_PILE) {
         result_note(result, mover->body, mover->collision->penetrations.items[0].hit);
         return leave_pile(mover, result);
     }
     bool is_lifted = most_urgent(&mover->collision->penetrations).is_one_way;
-    bool is_embedded = survey->is_buried && was_placed_inside(mover);
+    bool is_embedded = scan->is_buried && was_placed_inside(mover);
     bool is_free = push_out(mover, result);
-    if (survey->is_pushed || is_lifted)
+    if (scan->is_pushed || is_lifted)
         return is_free;
     Point way = point_along(mover->at, mover->body->position, -1);
-    double most = is_free ? sqrt(dot(way, way)) - SLOP : INFINITY;
+    double most = is_free ? length_of(way) - SLOP : INFINITY;
     if (leave_straight(mover, AXES, COUNT_OF(AXES), CROSS_NOTHING, most, result) || is_free)
         return true;
     if (is_embedded)
         return leave_straight(mover, AXES, COUNT_OF(AXES), CROSS_ANYTHING, most, result);
-    if (survey->peers && mover->body->is_piled)
+    if (scan->peers && mover->body->is_piled)
         return leave_pile(mover, result);
-    if (survey->is_buried) { // part of the way out is no better
+    if (scan->is_buried) { // part of the way out is no better
         mover->at = mover->body->position;
-        survey_penetrations(mover);
+        scan_penetrations(mover);
     }
     return false;
 }
@@ -335,12 +330,12 @@ static void pin(const Mover *mover, bool was_buried) {
 }
 
 bool mover_depenetrate(Mover *mover, MoveResult *result) {
-    Survey survey = survey_penetrations(mover);
-    mover->body->is_piled |= survey.peers >= SMALL_PILE;
-    bool is_free = !mover->collision->penetrations.count || find_way_out(mover, &survey, result);
+    PenetrationScan scan = scan_penetrations(mover);
+    mover->body->is_piled |= scan.peers >= SMALL_PILE;
+    bool is_free = !mover->collision->penetrations.count || find_way_out(mover, &scan, result);
     mover->body->is_piled &= !is_free;
     mover->body->pins.count = 0;
     if (!is_free)
-        pin(mover, survey.is_buried);
+        pin(mover, scan.is_buried);
     return is_free;
 }

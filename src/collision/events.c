@@ -1,9 +1,153 @@
-// Enter and leave events: the difference between this tick's overlaps and the last one's.
-#include "collision/meetings.h"
+// Enter and leave events: the difference between this tick's overlaps and the last one's. A swept
+// body also overlaps what it met on its path.
 #include "collision/search.h"
 
+typedef struct SweptPath {
+    Collision *collision;
+    BodyId id;
+    ColliderShape start;
+    Point motion;
+} SweptPath;
+
+static SweptPath path_of(Collision *collision, BodyId id) {
+    const Body *body = body_at(collision, id);
+    return (SweptPath){collision, id, collider_moved(&body->shape, body->path_start),
+                       point_along(body->position, body->path_start, -1)};
+}
+
+static Bounds path_bounds(const SweptPath *path) {
+    Bounds start = collider_bounds(&path->start);
+    return bounds_union(start, bounds_moved(start, path->motion));
+}
+
+static LayerMask layer_bit(const Body *body) {
+    return (LayerMask)1 << body->traits.layer;
+}
+
+// The layers that the body has events for.
+static LayerMask listens_to(const Body *body) {
+    return body->traits.flags & BODY_LISTENS && !body->terrain ? body->traits.mask : 0;
+}
+
+static void add_path_hit(Collision *collision, BodyId listener, PathHit hit) {
+    Body *body = body_at(collision, listener);
+    hit.next = body->first_path_hit;
+    *array_push(&collision->path_hits) = hit;
+    body->first_path_hit = (uint32_t)collision->path_hits.count;
+}
+
+static bool meets(const ColliderShape *start, Point motion, const Solid *solid, PathHit *hit) {
+    *hit = (PathHit){.other = solid->body};
+    Impact impact;
+    if (!is_zero(motion) && shape_sweep(start, motion, solid, &impact)) {
+        hit->time = impact.time;
+        return true;
+    }
+    ColliderShape end = collider_moved(start, motion);
+    bool at_start = shape_overlaps(start, solid), at_end = shape_overlaps(&end, solid);
+    hit->time = !at_start;
+    hit->only_at_start = !at_end;
+    return at_start || at_end;
+}
+
+static bool note_solid(void *context, const Solid *solid) {
+    const SweptPath *path = context;
+    const Body *body = body_at(path->collision, path->id);
+    const Body *other = body_at(path->collision, solid->body);
+    PathHit hit;
+    if (other->has_path || !meets(&path->start, path->motion, solid, &hit))
+        return true;
+    if (listens_to(body) & layer_bit(other))
+        add_path_hit(path->collision, path->id, hit);
+    hit.other = path->id;
+    if (listens_to(other) & layer_bit(body))
+        add_path_hit(path->collision, solid->body, hit);
+    return true;
+}
+
+// Two swept bodies meet only if they are in the same place at the same time.
+static bool note_path(void *context, BodyId id) {
+    const SweptPath *path = context;
+    SweptPath other = path_of(path->collision, id);
+    bool one_way = body_at(path->collision, id)->traits.flags & BODY_ONE_WAY;
+    Solid solid = {.shape = other.start, .body = id, .one_way = one_way};
+    PathHit hit;
+    if (id != path->id &&
+        meets(&path->start, point_along(path->motion, other.motion, -1), &solid, &hit))
+        add_path_hit(path->collision, path->id, hit);
+    return true;
+}
+
+// Drops from `swept` those that are no longer. Returns the layers that those with a path listen to.
+static LayerMask mark_paths(Collision *collision) {
+    BodyIds *swept = &collision->swept;
+    LayerMask wanted = 0;
+    size_t kept = 0;
+    for (size_t i = 0; i < swept->count; i++) {
+        Body *body = body_at(collision, swept->items[i]);
+        body->in_swept = body->traits.flags & BODY_SWEPT;
+        if (body->in_swept)
+            swept->items[kept++] = swept->items[i];
+        body->has_path =
+            body->in_swept && body->placed && !body->terrain && !has_jumped(collision, body) &&
+            (body->position.x != body->path_start.x || body->position.y != body->path_start.y);
+        wanted |= body->has_path ? listens_to(body) : 0;
+    }
+    swept->count = kept;
+    return wanted;
+}
+
+// For each layer, the layers of the bodies without a path that listen to it.
+static void find_listener_layers(const Collision *collision,
+                                 LayerMask listener_layers[MAX_LAYERS]) {
+    LayerMask masks[MAX_LAYERS] = {0};
+    for (size_t i = 0; i < collision->listeners.count; i++) {
+        const Body *body = body_at(collision, collision->listeners.items[i]);
+        masks[body->traits.layer] |= body->has_path ? 0 : listens_to(body);
+    }
+    for (int listener = 0; listener < MAX_LAYERS; listener++)
+        for (int layer = 0; masks[listener] && layer < MAX_LAYERS; layer++)
+            listener_layers[layer] |= (masks[listener] >> layer & 1) << listener;
+}
+
+// Sets `has_path`, and gives each listener its path hits. The listeners must be up to date.
+static void find_path_hits(Collision *collision) {
+    const BodyIds *swept = &collision->swept;
+    LayerMask wanted = mark_paths(collision), listener_layers[MAX_LAYERS] = {0};
+    if (swept->count)
+        find_listener_layers(collision, listener_layers);
+    for (size_t i = 0; i < swept->count; i++) {
+        const Body *body = body_at(collision, swept->items[i]);
+        if (body->has_path && wanted & layer_bit(body)) {
+            SweptPath path = path_of(collision, swept->items[i]);
+            index_put(&collision->paths, path.id, body->traits.layer, path_bounds(&path));
+        }
+    }
+    for (size_t i = 0; i < swept->count; i++) {
+        const Body *body = body_at(collision, swept->items[i]);
+        LayerMask mask = listens_to(body) | listener_layers[body->traits.layer];
+        if (!body->has_path || !mask)
+            continue;
+        SweptPath path = path_of(collision, swept->items[i]);
+        search_path(&(Search){collision, mask, path.id, false, note_solid, &path},
+                    collider_bounds(&path.start), path.motion, &(double){1});
+        index_find(&collision->paths, path_bounds(&path), listens_to(body), note_path, &path);
+    }
+}
+
+// Starts the next paths.
+static void start_next_paths(Collision *collision) {
+    collision->path_hits.count = 0;
+    for (size_t i = 0; i < collision->swept.count; i++) {
+        Body *body = body_at(collision, collision->swept.items[i]);
+        body->has_path = false;
+        body->path_start = body->position;
+        index_remove(&collision->paths, collision->swept.items[i]);
+    }
+}
+
 static void order_listeners(Collision *collision) {
-    SortItems *sorting = &collision->sorting;
+    SortItems *sorting = &collision->found;
     sorting->count = 0;
     for (size_t i = 0; i < collision->listeners.count; i++) {
         BodyId id = collision->listeners.items[i];
@@ -31,34 +175,35 @@ static bool comes_before(const Contact *a, const Contact *b) {
 
 // Contacts come in order, so `*next_old` only advances, and what it passes has ended. So has one
 // that held before and has since lasted only to the start of a path.
-static void note_contact(Collision *collision, size_t *next_old, Contact contact, Meeting meeting) {
+static void note_contact(Collision *collision, size_t *next_old, Contact contact, PathHit hit) {
     const Contacts *old = &collision->old_contacts;
     while (*next_old < old->count && comes_before(&old->items[*next_old], &contact))
         note_leave(collision, &old->items[(*next_old)++]);
     if (*next_old < old->count && !comes_before(&contact, &old->items[*next_old])) {
-        if (meeting.only_at_start)
+        if (hit.only_at_start)
             return;
         contact.announced = old->items[(*next_old)++].announced;
     }
     if (!contact.announced)
         *array_push(&collision->enters) =
-            (SortItem){sort_key_of_number(meeting.time), (uint32_t)collision->contacts.count};
+            (SortItem){sort_key_of_number(hit.time), (uint32_t)collision->contacts.count};
     *array_push(&collision->contacts) = contact;
 }
 
-// Adds the listener's meetings to the overlaps in `found`, whose indices become those of meetings.
-static void merge_meetings(Collision *collision, BodyId id) {
+// Adds the listener's path hits to the overlaps in `found`, whose indices become those of path
+// hits.
+static void merge_path_hits(Collision *collision, BodyId id) {
     SortItems *found = &collision->found;
     for (size_t i = 0; i < found->count; i++)
         if (!body_at(collision, found->items[i].index)->has_path)
-            meetings_add(collision, id, (Meeting){.other = found->items[i].index});
+            add_path_hit(collision, id, (PathHit){.other = found->items[i].index});
     found->count = 0;
-    for (uint32_t at = body_at(collision, id)->first_meeting; at;) {
-        const Meeting *meeting = &collision->meetings.items[at - 1];
-        *array_push(found) = (SortItem){body_link(collision, meeting->other).serial, at - 1};
-        at = meeting->next;
+    for (uint32_t at = body_at(collision, id)->first_path_hit; at;) {
+        const PathHit *hit = &collision->path_hits.items[at - 1];
+        *array_push(found) = (SortItem){body_link(collision, hit->other).serial, at - 1};
+        at = hit->next;
     }
-    body_at(collision, id)->first_meeting = 0;
+    body_at(collision, id)->first_path_hit = 0;
     sort_items(found->items, found->count, &collision->sort_scratch);
 }
 
@@ -67,18 +212,18 @@ static void find_contacts(Collision *collision, size_t *next_old, BodyId id) {
     const SortItems *found = &collision->found;
     collision->found.count = 0;
     if (!body->has_path) {
-        ColliderShape shape = collider_moved(&body->shape, body->position);
+        ColliderShape shape = body_shape(body);
         search_overlaps(collision, &shape, body->traits.mask, id);
     }
-    bool has_meetings = body->first_meeting;
-    if (has_meetings)
-        merge_meetings(collision, id);
+    bool has_path_hits = body->first_path_hit;
+    if (has_path_hits)
+        merge_path_hits(collision, id);
     for (size_t i = 0; i < found->count;) {
         SortItem item = found->items[i++];
-        Meeting first =
-            has_meetings ? collision->meetings.items[item.index] : (Meeting){.other = item.index};
+        PathHit first =
+            has_path_hits ? collision->path_hits.items[item.index] : (PathHit){.other = item.index};
         for (; i < found->count && found->items[i].key == item.key; i++) { // more tiles of one map
-            const Meeting *next = &collision->meetings.items[found->items[i].index];
+            const PathHit *next = &collision->path_hits.items[found->items[i].index];
             first.time = MIN(first.time, next->time);
             first.only_at_start &= next->only_at_start;
         }
@@ -111,7 +256,7 @@ void collision_find_events(Collision *collision) {
     collision->next_event = 0;
     collision->has_removed = false;
 
-    meetings_find(collision);
+    find_path_hits(collision);
     size_t next_old = 0;
     for (size_t i = 0; i < collision->listeners.count; i++) {
         BodyId id = collision->listeners.items[i];
@@ -120,12 +265,10 @@ void collision_find_events(Collision *collision) {
     }
     while (next_old < old.count)
         note_leave(collision, &old.items[next_old++]);
-    if (collision->meetings.count)
+    if (collision->path_hits.count)
         order_enters(collision);
-    meetings_clear(collision);
-    for (size_t i = 0; i < collision->jumpers.count; i++)
-        body_at(collision, collision->jumpers.items[i])->jumped = false;
-    collision->jumpers.count = 0;
+    start_next_paths(collision);
+    collision->events_found_at = collision->clock;
 }
 
 bool collision_find_ended_contacts(Collision *collision) {

@@ -10,12 +10,12 @@ enum { MAX_LAYERS = 48, INDEX_LEVELS = 12 };
 // A bit for each layer.
 typedef uint64_t LayerMask;
 
-// Filed in the cell of its top-left corner.
+// Kept in the cell of its top-left corner.
 typedef struct IndexEntry {
     Bounds bounds;
     int32_t column, row;
     BodyId next, previous; // in its bucket
-    uint32_t member;       // its place in the grid's `members`, + 1; 0 when not filed
+    uint32_t member;       // its place in the grid's `members`, + 1; 0 when absent
     uint8_t layer, level;
 } IndexEntry;
 

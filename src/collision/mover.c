@@ -3,7 +3,7 @@
 
 #include "collision/search.h"
 
-enum { MOST_NEAR_REACH = 128 };
+enum { MAX_NEAR_REACH = 128 };
 
 static bool can_stop(const Mover *mover, const Solid *solid) {
     const Move *move = mover->move;
@@ -23,7 +23,7 @@ static bool note_near(void *context, const Solid *solid) {
     Mover *mover = context;
     if (!can_stop(mover, solid))
         return true;
-    if (mover->near_count == MOVER_MOST_NEAR)
+    if (mover->near_count == MOVER_MAX_NEAR)
         return mover->knows_near = false;
     Solid *copy = &mover->near[mover->near_count++];
     if (solid->corner_count)
@@ -44,7 +44,7 @@ void mover_start(Mover *mover, Collision *collision, BodyId id, const Move *move
     mover->is_stuck = false;
     collision->penetrations.count = 0;
     mover->near_count = 0;
-    mover->knows_near = MAX(reach.right - reach.left, reach.bottom - reach.top) < MOST_NEAR_REACH;
+    mover->knows_near = MAX(reach.right - reach.left, reach.bottom - reach.top) < MAX_NEAR_REACH;
     Bounds own =
         bounds_grown(bounds_moved(collider_bounds(&mover->body->shape), mover->at), 16 * SLOP);
     mover->near_area = (Bounds){own.left + reach.left, own.top + reach.top, own.right + reach.right,
@@ -60,15 +60,15 @@ static inline bool is_near(const Mover *mover, Bounds area) {
            (area.right <= near.right) & (area.bottom <= near.bottom);
 }
 
-typedef struct Relay {
+typedef struct SolidFilter {
     const Mover *mover;
     SolidVisitor *visit;
     void *context;
-} Relay;
+} SolidFilter;
 
-static bool relay_solid(void *context, const Solid *solid) {
-    const Relay *relay = context;
-    return !can_stop(relay->mover, solid) || relay->visit(relay->context, solid);
+static bool filter_solid(void *context, const Solid *solid) {
+    const SolidFilter *filter = context;
+    return !can_stop(filter->mover, solid) || filter->visit(filter->context, solid);
 }
 
 void mover_search(const Mover *mover, Bounds area, SolidVisitor *visit, void *context) {
@@ -79,15 +79,15 @@ void mover_search(const Mover *mover, Bounds area, SolidVisitor *visit, void *co
                 break;
         return;
     }
-    Relay relay = {mover, visit, context};
-    Search search = search_for(mover, relay_solid, &relay);
+    SolidFilter filter = {mover, visit, context};
+    Search search = search_for(mover, filter_solid, &filter);
     search_area(&search, area);
 }
 
 void mover_search_path(const Mover *mover, Bounds start, Point motion, const double *until,
                        SolidVisitor *visit, void *context) {
-    Relay relay = {mover, visit, context};
-    Search search = search_for(mover, relay_solid, &relay);
+    SolidFilter filter = {mover, visit, context};
+    Search search = search_for(mover, filter_solid, &filter);
     search_path(&search, start, motion, until);
 }
 
@@ -95,11 +95,11 @@ typedef struct Sweep {
     const Mover *mover;
     ColliderShape shape;
     Point motion;
-    double most_y;
-    Stop *stop;
+    double max_y;
+    SweepHit *stop;
 } Sweep;
 
-// A level or plumb face is met exactly, so that whole numbers stay whole.
+// A horizontal or vertical face is met exactly, so that whole numbers stay whole.
 static Point touching_place(const Sweep *sweep, const Solid *solid, Impact impact) {
     Point at = point_along(sweep->mover->at, sweep->motion, impact.time), normal = impact.normal;
     Bounds own = collider_bounds(&sweep->mover->body->shape),
@@ -113,42 +113,41 @@ static Point touching_place(const Sweep *sweep, const Solid *solid, Impact impac
 
 static bool note_stop(void *context, const Solid *solid) {
     const Sweep *sweep = context;
-    Stop *stop = sweep->stop;
+    SweepHit *stop = sweep->stop;
     Impact impact;
     if (!shape_sweep(&sweep->shape, sweep->motion, solid, &impact) ||
-        impact.normal.y > sweep->most_y || impact.sinking > stop->impact.sinking)
+        impact.normal.y > sweep->max_y || impact.sinking > stop->impact.sinking)
         return true;
     const Collision *collision = sweep->mover->collision;
     if (impact.sinking == stop->impact.sinking && stop->hit.body &&
         body_link(collision, solid->body).serial >= body_link(collision, stop->hit.body).serial)
         return true;
-    *stop = (Stop){impact, hit_on(solid, impact.normal), touching_place(sweep, solid, impact)};
+    *stop = (SweepHit){impact, hit_on(solid, impact.normal), touching_place(sweep, solid, impact)};
     return true;
 }
 
 // A solid that the mover is in has no surface ahead, and stops any motion that leads deeper.
-static bool leads_deeper(const Mover *mover, Point motion, double most_y, Stop *stop) {
+static bool leads_deeper(const Mover *mover, Point motion, double max_y, SweepHit *stop) {
     const Penetrations *all = &mover->collision->penetrations;
     for (size_t i = 0; i < all->count; i++) {
         Hit hit = all->items[i].hit;
         if (mover->is_stuck) {
-            double length = sqrt(dot(motion, motion));
-            hit.normal = (Point){-motion.x / length, -motion.y / length};
+            hit.normal = (Point){-motion.x / length_of(motion), -motion.y / length_of(motion)};
         } else if (!all->items[i].blocks || dot(motion, hit.normal) > -SLOP / 16) {
             continue;
         }
-        if (hit.normal.y <= most_y) {
-            *stop = (Stop){{0, 0, hit.normal}, hit, mover->at};
+        if (hit.normal.y <= max_y) {
+            *stop = (SweepHit){{0, 0, hit.normal}, hit, mover->at};
             return true;
         }
     }
     return false;
 }
 
-bool mover_sweep(const Mover *mover, Point motion, double most_y, Stop *stop) {
-    if (leads_deeper(mover, motion, most_y, stop))
+bool mover_sweep(const Mover *mover, Point motion, double max_y, SweepHit *stop) {
+    if (leads_deeper(mover, motion, max_y, stop))
         return true;
-    Sweep sweep = {mover, mover_shape(mover), motion, most_y, stop};
+    Sweep sweep = {mover, mover_shape(mover), motion, max_y, stop};
     stop->impact.sinking = 1;
     stop->hit.body = 0;
     Bounds start = collider_bounds(&sweep.shape);
@@ -165,8 +164,8 @@ bool mover_sweep(const Mover *mover, Point motion, double most_y, Stop *stop) {
 }
 
 bool mover_advance(Mover *mover, Point *motion, Hit *hit) {
-    Stop stop;
-    if (motion->x == 0 && motion->y == 0)
+    SweepHit stop;
+    if (is_zero(*motion))
         return false;
     if (!mover_sweep(mover, *motion, 2, &stop)) {
         mover->at = point_along(mover->at, *motion, 1);

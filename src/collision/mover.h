@@ -3,7 +3,7 @@
 
 #include "collision/body.h"
 
-enum { MOVER_MOST_NEAR = 24, MOST_SLIDES = 16 };
+enum { MOVER_MAX_NEAR = 24 };
 
 typedef struct Mover {
     Collision *collision;
@@ -18,14 +18,14 @@ typedef struct Mover {
     bool knows_near;
     Bounds near_area;
     int near_count;
-    Solid near[MOVER_MOST_NEAR];
+    Solid near[MOVER_MAX_NEAR];
 } Mover;
 
-typedef struct Stop {
+typedef struct SweepHit {
     Impact impact;
     Hit hit;
     Point at; // where the mover touches
-} Stop;
+} SweepHit;
 
 static inline ColliderShape mover_shape(const Mover *mover) {
     return collider_moved(&mover->body->shape, mover->at);
@@ -33,11 +33,6 @@ static inline ColliderShape mover_shape(const Mover *mover) {
 
 static inline Point along_surface(Point motion, Point normal) {
     return point_along(motion, normal, -dot(motion, normal));
-}
-
-// The box around a motion from 0, 0.
-static inline Bounds reach_of(Point motion) {
-    return (Bounds){MIN(motion.x, 0), MIN(motion.y, 0), MAX(motion.x, 0), MAX(motion.y, 0)};
 }
 
 // `reach` is a guess at how far the body will go each way.
@@ -48,8 +43,8 @@ void mover_search(const Mover *mover, Bounds area, SolidVisitor *visit, void *co
 // The same for all that `start` touches on its way, as in search_path.
 void mover_search_path(const Mover *mover, Bounds start, Point motion, const double *until,
                        SolidVisitor *visit, void *context);
-// Finds the first surface in the way whose normal has a y of at most `most_y`.
-bool mover_sweep(const Mover *mover, Point motion, double most_y, Stop *stop);
+// Finds the first surface in the way whose normal has a y of at most `max_y`.
+bool mover_sweep(const Mover *mover, Point motion, double max_y, SweepHit *stop);
 // Goes up to the first surface, and leaves the rest of the motion. False if there was none.
 bool mover_advance(Mover *mover, Point *motion, Hit *hit);
 

@@ -1,6 +1,6 @@
 #include "collision/pieces.h"
 
-enum { MOST_CUT_CORNERS = 128 };
+enum { MAX_CUT_CORNERS = 128 };
 
 typedef struct PolygonCutter {
     ConvexPieces *pieces;
@@ -76,11 +76,11 @@ static void add_polygon(const PolygonCutter *cutter, const Point *given, size_t 
     double sense = 0;
     for (size_t i = 2; i < given_count; i++)
         sense += turn(given[0], given[i - 1], given[i]);
-    if (sense == 0 || given_count > MOST_CUT_CORNERS || crosses_itself(given, (int)given_count)) {
+    if (sense == 0 || given_count > MAX_CUT_CORNERS || crosses_itself(given, (int)given_count)) {
         add_lines(cutter, given, given_count, given_count);
         return;
     }
-    Point points[MOST_CUT_CORNERS];
+    Point points[MAX_CUT_CORNERS];
     memcpy(points, given, given_count * sizeof *points);
     int count = (int)given_count;
     for (; count > SOLID_MAX_CORNERS || !is_convex(points, count, sense); count--) {

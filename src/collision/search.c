@@ -21,14 +21,14 @@ static bool visit_body(void *context, BodyId id) {
         return true;
     Solid solid;
     start_solid(&solid, id, body);
-    solid.shape = collider_moved(&body->shape, body->position);
+    solid.shape = body_shape(body);
     return search->visit(search->context, &solid);
 }
 
 static Terrain *wanted_terrain(const Search *search, BodyId id) {
     const Body *body = body_at(search->collision, id);
-    return search->mask >> body->traits.layer & 1 && is_wanted(search, id, body) ? body->terrain
-                                                                                 : NULL;
+    bool wanted = search->mask >> body->traits.layer & 1 && is_wanted(search, id, body);
+    return wanted ? body->terrain : NULL;
 }
 
 void search_area(const Search *search, Bounds area) {
@@ -39,7 +39,7 @@ void search_area(const Search *search, Bounds area) {
         if (terrain) {
             Solid model;
             start_solid(&model, id, body_at(collision, id));
-            terrain->find(terrain, area, &model, search->visit, search->context);
+            terrain_find(terrain, area, &model, search->visit, search->context);
         }
     }
     index_find(&collision->index, area, search->mask, visit_body, (void *)search);
@@ -56,40 +56,39 @@ bool body_is_sensor(const Collision *collision, BodyId id) {
 static bool touches_terrain(const Search *search, Bounds area) {
     for (size_t i = 0; i < search->collision->terrains.count; i++) {
         Terrain *terrain = wanted_terrain(search, search->collision->terrains.items[i]);
-        if (terrain && bounds_touch(terrain->reach(terrain), area))
+        if (terrain && bounds_touch(terrain_bounds(terrain), area))
             return true;
     }
     return false;
 }
 
-typedef struct Trail {
+typedef struct PathSearch {
     const Search *search;
     Bounds start;
     Point motion;
     double short_span; // as a fraction of the motion
     const double *until;
-} Trail;
+} PathSearch;
 
-static void search_span(const Trail *trail, double from, double to, int halvings) {
-    if (from > *trail->until)
+static void search_span(const PathSearch *path, double from, double to, int halvings) {
+    if (from > *path->until)
         return;
-    Point motion = trail->motion;
-    Bounds area =
-        bounds_union(bounds_moved(trail->start, (Point){motion.x * from, motion.y * from}),
-                     bounds_moved(trail->start, (Point){motion.x * to, motion.y * to}));
-    if (to - from > trail->short_span &&
-        (halvings < FREE_HALVINGS || touches_terrain(trail->search, area))) {
-        search_span(trail, from, (from + to) / 2, halvings + 1);
-        search_span(trail, (from + to) / 2, to, halvings + 1);
+    Point motion = path->motion;
+    Bounds area = bounds_union(bounds_moved(path->start, (Point){motion.x * from, motion.y * from}),
+                               bounds_moved(path->start, (Point){motion.x * to, motion.y * to}));
+    if (to - from > path->short_span &&
+        (halvings < FREE_HALVINGS || touches_terrain(path->search, area))) {
+        search_span(path, from, (from + to) / 2, halvings + 1);
+        search_span(path, (from + to) / 2, to, halvings + 1);
     } else {
-        search_area(trail->search, area);
+        search_area(path->search, area);
     }
 }
 
 void search_path(const Search *search, Bounds start, Point motion, const double *until) {
     double size = MAX(start.right - start.left, start.bottom - start.top);
     double span = MAX(size, SHORT_PATH) / MAX(fabs(motion.x), fabs(motion.y));
-    search_span(&(Trail){search, bounds_grown(start, SLOP), motion, span, until}, 0, 1, 0);
+    search_span(&(PathSearch){search, bounds_grown(start, SLOP), motion, span, until}, 0, 1, 0);
 }
 
 typedef struct Overlaps {
@@ -124,7 +123,7 @@ size_t collision_query(Collision *collision, ColliderShape shape, LayerMask mask
 
 size_t collision_query_body(Collision *collision, BodyId id, LayerMask mask) {
     const Body *body = body_at(collision, id);
-    ColliderShape shape = collider_moved(&body->shape, body->position);
+    ColliderShape shape = body_shape(body);
     search_overlaps(collision, &shape, body->terrain ? 0 : mask, id);
     return collision->found.count;
 }
@@ -144,10 +143,10 @@ static bool starts_in_tile(const Ray *ray, const Solid *solid, Impact *impact) {
     if (!solid->is_tile || solid->one_way)
         return false;
     // A little way along, so that a ray can leave the surface on which it starts.
-    double length = sqrt(dot(ray->motion, ray->motion));
+    double length = length_of(ray->motion);
     Point p = point_along(ray->from, ray->motion, 4 * SLOP / length);
     *impact = (Impact){0, 0, {-ray->motion.x / length, -ray->motion.y / length}};
-    return shape_overlaps(&(ColliderShape){{p.x, p.y, p.x, p.y}, 0}, solid);
+    return shape_overlaps(&(ColliderShape){point_bounds(p), 0}, solid);
 }
 
 static bool note_ray(void *context, const Solid *solid) {
@@ -170,7 +169,7 @@ double collision_ray(const Collision *collision, Point from, Point motion, Layer
     Ray ray = {collision, from, motion, 1, 1, {0}};
     if (dot(motion, motion) > 0)
         search_path(&(Search){collision, mask, 0, !hits_sensors, note_ray, &ray},
-                    (Bounds){from.x, from.y, from.x, from.y}, motion, &ray.time);
+                    point_bounds(from), motion, &ray.time);
     *hit = ray.hit;
     return ray.time;
 }

@@ -1,8 +1,8 @@
 #include "collision/shape.h"
 
-// Every offset at which the shape overlaps the solid: a convex polygon, grown by `radius`. The
-// shape is thus a point at 0, 0. The first faces each run from the corner of their number to the
-// next; corners mean nothing without a radius.
+// The Minkowski difference, which holds every offset at which the shape overlaps the solid: a
+// convex polygon, grown by `radius`. The shape is thus a point at 0, 0. Each of the first faces
+// runs from the corner of its index to the next; corners mean nothing without a radius.
 typedef struct Hull {
     int face_count, corner_count;
     double radius;
@@ -21,13 +21,9 @@ static Point between(Point from, Point to) {
     return (Point){to.x - from.x, to.y - from.y};
 }
 
-static double length(Point p) {
-    return sqrt(dot(p, p));
-}
-
-void solid_close(Solid *solid) {
+void solid_finish_polygon(Solid *solid) {
     Point *corners = solid->corners;
-    Bounds bounds = {corners[0].x, corners[0].y, corners[0].x, corners[0].y};
+    Bounds bounds = point_bounds(corners[0]);
     int count = 1;
     double area = 0;
     for (int i = 1; i < solid->corner_count; i++) {
@@ -36,7 +32,7 @@ void solid_close(Solid *solid) {
         if (dot(side, side) < SLOP * SLOP || dot(spoke, spoke) < SLOP * SLOP)
             continue;
         area += cross(spoke, side);
-        bounds = bounds_union(bounds, (Bounds){p.x, p.y, p.x, p.y});
+        bounds = bounds_union(bounds, point_bounds(p));
         corners[count++] = p;
     }
     for (int i = 0; area < 0 && i < count / 2; i++) {
@@ -58,7 +54,7 @@ static void add_polygon(Hull *hull, Bounds core, const Solid *solid) {
     for (int i = 0; i < solid->corner_count; i++) {
         Point corner = solid->corners[i];
         Point side = between(corner, solid->corners[i + 1 < solid->corner_count ? i + 1 : 0]);
-        double size = length(side);
+        double size = length_of(side);
         Point normal = {side.y / size, -side.x / size};
         Point nearest = {normal.x > 0 ? core.left : core.right,
                          normal.y > 0 ? core.top : core.bottom};
@@ -111,7 +107,7 @@ static Gap hull_gap(const Hull *hull) {
         for (int i = 1; i < hull->corner_count; i++)
             if (dot(hull->corners[i], hull->corners[i]) < dot(nearest, nearest))
                 nearest = hull->corners[i];
-        gap.distance = MAX(gap.distance, length(nearest));
+        gap.distance = MAX(gap.distance, length_of(nearest));
         gap.normal = (Point){-nearest.x / gap.distance, -nearest.y / gap.distance};
     }
     gap.distance -= hull->radius;
@@ -153,7 +149,7 @@ static void widen(Crossing *crossing, double enter, double exit, Point normal) {
 
 static Crossing cross_round(const Hull *hull, Point motion, double inset) {
     Crossing crossing = MISS;
-    double radius = hull->radius - inset, speed = length(motion);
+    double radius = hull->radius - inset, speed = length_of(motion);
     Point heading = {motion.x / speed, motion.y / speed};
     for (int i = 0; i < hull->corner_count; i++) {
         double closing = dot(hull->normals[i], motion);
@@ -192,12 +188,12 @@ bool shape_overlaps(const ColliderShape *shape, const Solid *solid) {
         return shape_gap(shape, solid).distance <= most;
     Bounds box = box_of(shape, solid);
     Point apart = {MAX(box.left, -box.right), MAX(box.top, -box.bottom)};
-    double distance = apart.x > 0 && apart.y > 0 ? length(apart) : MAX(apart.x, apart.y);
+    double distance = apart.x > 0 && apart.y > 0 ? length_of(apart) : MAX(apart.x, apart.y);
     return distance - shape->radius - solid->shape.radius <= most;
 }
 
-// Where two slopes continue each other, their shrunken hulls leave a notch with a level and a plumb
-// side. What enters by one of those has really hit the slope.
+// Where two slopes continue each other, their shrunken hulls leave a notch with a horizontal and a
+// vertical side. What enters by one of those has really hit the slope.
 static void fill_notch(const Hull *hull, Point motion, Crossing *crossing) {
     if (crossing->normal.x != 0 && crossing->normal.y != 0)
         return;
@@ -238,9 +234,9 @@ bool shape_sweep(const ColliderShape *shape, Point motion, const Solid *solid, I
 
 bool shape_ray(Point from, Point motion, const Solid *solid, Impact *impact) {
     Hull hull;
-    make_hull(&hull, &(ColliderShape){{from.x, from.y, from.x, from.y}, 0}, solid);
+    make_hull(&hull, &(ColliderShape){point_bounds(from), 0}, solid);
     Crossing crossing = cross_hull(&hull, motion, 0);
-    double slack = SLOP / length(motion);
+    double slack = SLOP / length_of(motion);
     double time = MAX(crossing.enter, 0);
     int faces_met = 0;
     for (int i = 0; i < hull.face_count; i++) {

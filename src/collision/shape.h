@@ -45,6 +45,18 @@ typedef struct Impact {
     Point normal;
 } Impact;
 
+static inline Bounds point_bounds(Point p) {
+    return (Bounds){p.x, p.y, p.x, p.y};
+}
+
+static inline double length_of(Point p) {
+    return sqrt(dot(p, p));
+}
+
+static inline bool is_zero(Point p) {
+    return p.x == 0 && p.y == 0;
+}
+
 static inline ColliderShape collider_moved(const ColliderShape *shape, Point by) {
     return (ColliderShape){bounds_moved(shape->core, by), shape->radius};
 }
@@ -54,7 +66,7 @@ static inline Bounds collider_bounds(const ColliderShape *shape) {
 }
 
 // Sets the shape from the corners, which may come in either direction and may repeat.
-void solid_close(Solid *solid);
+void solid_finish_polygon(Solid *solid);
 
 Gap shape_gap(const ColliderShape *shape, const Solid *solid);
 // Touching is not overlapping, except for a shape with no area.

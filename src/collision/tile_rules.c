@@ -28,7 +28,7 @@ bool shape_is_one_way(const MapObject *shape) {
     return is_marked(shape->class_name, shape->properties, "one_way");
 }
 
-static TileFilling filling_by_marks(const Tile *tile) {
+static TileCollider collider_by_marks(const Tile *tile) {
     const Property *properties = tile->properties;
     bool up = is_marked(tile->class_name, properties, "slope_up");
     bool down = is_marked(tile->class_name, properties, "slope_down");
@@ -37,8 +37,8 @@ static TileFilling filling_by_marks(const Tile *tile) {
     bool one_way = is_marked(tile->class_name, properties, "one_way");
     bool is_solid = one_way || left != 1 || right != 1 || tile->shape_count ||
                     is_word(tile->class_name, "solid");
-    return (TileFilling){number_of(properties, "solid", is_solid) != 0 || one_way, one_way, true,
-                         CLAMP(left, 0, 1), CLAMP(right, 0, 1)};
+    return (TileCollider){number_of(properties, "solid", is_solid) != 0 || one_way, one_way, true,
+                          CLAMP(left, 0, 1), CLAMP(right, 0, 1)};
 }
 
 static bool has_flag(const Tile *tile, const char *name) {
@@ -61,22 +61,22 @@ static size_t find_number(TileRules rules, uint32_t number) {
     return low;
 }
 
-TileFilling tile_filling(const Tile *tile, uint32_t number, TileRules rules) {
+TileCollider tile_collider(const Tile *tile, uint32_t number, TileRules rules) {
     if (!rules.items)
-        return filling_by_marks(tile);
+        return collider_by_marks(tile);
     size_t at = find_number(rules, number);
     if (number && at < rules.count && !rules.items[at].name && rules.items[at].number == number)
-        return rules.items[at].filling;
+        return rules.items[at].collider;
     const TileRule *flagged = NULL, *any = NULL;
     for (at = find_number(rules, UINT32_MAX); at < rules.count; at++) {
         const TileRule *rule = &rules.items[at];
         assert(rule->name);
         if (strcmp(rule->name, tile->class_name) == 0)
-            return rule->filling;
+            return rule->collider;
         if (!flagged && has_flag(tile, rule->name))
             flagged = rule;
         if (number && strcmp(rule->name, "*") == 0)
             any = rule;
     }
-    return flagged ? flagged->filling : any ? any->filling : (TileFilling){0};
+    return flagged ? flagged->collider : any ? any->collider : (TileCollider){0};
 }

@@ -3,16 +3,16 @@
 
 #include "collision/pieces.h"
 
-typedef struct TileFilling {
+typedef struct TileCollider {
     bool is_solid, one_way;
     bool uses_shapes;   // the tile's own, if it has any, and not the heights
     double left, right; // how much of the cell is filled at each side, from the bottom
-} TileFilling;
+} TileCollider;
 
 typedef struct TileRule {
     const char *name; // a class, a property that is true, or "*"; NULL to go by `number`
     uint32_t number;  // a tile's id, or an IntGrid value
-    TileFilling filling;
+    TileCollider collider;
 } TileRule;
 
 typedef struct TileRules {
@@ -21,6 +21,6 @@ typedef struct TileRules {
 } TileRules;
 
 // `number` is 0 for a tile that neither a number nor "*" may choose.
-TileFilling tile_filling(const Tile *tile, uint32_t number, TileRules rules);
+TileCollider tile_collider(const Tile *tile, uint32_t number, TileRules rules);
 // Whether a class or a property says so.
 bool shape_is_one_way(const MapObject *shape);

@@ -13,8 +13,8 @@ typedef struct Follower {
 
 typedef struct Bodies {
     Collision *collision;
-    ARRAY(Follower) followers;    // by slot
-    ARRAY(struct TileRule) rules; // working room
+    ARRAY(Follower) followers; // by slot
+    ARRAY(TileRule) rules;     // working room
     double results[RESULT_COUNT];
 } Bodies;
 

@@ -219,7 +219,7 @@ TEST(pieces_cover_a_polygon_exactly) {
             for (size_t k = 0; k < pieces.count; k++) {
                 Solid solid = {.corner_count = pieces.items[k].corner_count};
                 memcpy(solid.corners, pieces.items[k].corners, sizeof solid.corners);
-                solid_close(&solid);
+                solid_finish_polygon(&solid);
                 covers += shape_overlaps(&(ColliderShape){{p.x, p.y, p.x, p.y}, 0}, &solid);
             }
             assert_int_equal(covers, holds(corners, count, p));

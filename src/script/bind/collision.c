@@ -1,5 +1,4 @@
 // Joins bodies to objects. A body's id is its object's slot.
-#include "collision/tiles.h"
 #include "scene/components/map.h"
 #include "script/bodies.h"
 
@@ -62,7 +61,7 @@ static int tile_body(lua_State *L) {
     Host *host = host_of(L);
     Bodies *bodies = host->bodies;
     const SceneMap *map = host->script->maps.items[lua_tointeger(L, 2)];
-    TileSetup setup = {&map->model, (int)lua_tointeger(L, 3), map->parallax, {0}};
+    TerrainSetup setup = {&map->model, (int)lua_tointeger(L, 3), map->parallax, {0}};
     if (lua_istable(L, 4)) {
         array_resize(&bodies->rules, lua_rawlen(L, 4));
         for (size_t i = 0; i < bodies->rules.count; i++) {
@@ -72,8 +71,8 @@ static int tile_body(lua_State *L) {
         }
         setup.rules = (TileRules){bodies->rules.items, bodies->rules.count};
     }
-    Terrain *terrain = tiles_create(&setup);
-    if (!setup.rules.items && tiles_are_hollow(terrain))
+    Terrain *terrain = terrain_create(&setup);
+    if (!setup.rules.items && !terrain_has_solids(terrain))
         report(
             "a map has a body, but none of its tiles is marked as solid; give moth.body `tiles`");
     body_set_terrain(bodies->collision, (Slot)lua_tointeger(L, 1), terrain);
@@ -124,7 +123,7 @@ static void fit_map(const Host *host, Slot slot, Terrain *terrain, Affine to_wor
         Shape shape = scene_shape_of(host->scene, slot);
         to_world.origin = affine_apply(&to_world, map_corner(&shown->map->model, &shape));
     }
-    tiles_place(terrain, to_world);
+    terrain_place(terrain, to_world);
 }
 
 static bool is_same_place(const Affine *a, const Affine *b) {

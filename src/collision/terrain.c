@@ -1,8 +1,8 @@
-#include "collision/tiles.h"
+#include "collision/terrain.h"
 
 // A tile is its own pieces if it has any, and else fills its cell.
 typedef struct TileSolid {
-    TileFilling filling;
+    TileCollider collider;
     uint32_t first_piece, piece_count;
 } TileSolid;
 
@@ -11,19 +11,18 @@ typedef struct SolidLayer {
     Bounds reach; // of any cell's solids, from the top-left corner of the cell's box
 } SolidLayer;
 
-typedef struct Tiles {
-    Terrain terrain;
+struct Terrain {
     const TileMap *map;
     Affine to_world;
-    bool is_hollow;
+    bool has_solids;
     ARRAY(SolidLayer) layers;
     TileSolid *solids; // by index in the map's tiles
     ConvexPieces pieces;
-} Tiles;
+};
 
 // One search of one layer.
 typedef struct Scan {
-    const Tiles *tiles;
+    const Terrain *terrain;
     const MapLayer *layer;
     Affine to_world;
     Solid solid;
@@ -32,9 +31,9 @@ typedef struct Scan {
     void *context;
 } Scan;
 
-static Affine layer_to_world(const Tiles *tiles, const MapLayer *layer) {
-    Affine to_map = tilemap_layer_to_map(tiles->map, layer);
-    return affine_multiply(&tiles->to_world, &to_map);
+static Affine layer_to_world(const Terrain *terrain, const MapLayer *layer) {
+    Affine to_map = tilemap_layer_to_map(terrain->map, layer);
+    return affine_multiply(&terrain->to_world, &to_map);
 }
 
 // From a tile's picture into the box of its cell.
@@ -51,9 +50,10 @@ static Point flipped(Point p, uint32_t cell) {
 }
 
 // As fractions of the cell's box. Only square cells have slopes.
-static int outline_cell(const TileGrid *grid, TileFilling filling, uint32_t cell, Point *corners) {
+static int outline_cell(const TileGrid *grid, TileCollider collider, uint32_t cell,
+                        Point *corners) {
     if (grid->orientation == ORTHOGONAL) {
-        const Point upright[] = {{0, 1 - filling.left}, {1, 1 - filling.right}, {1, 1}, {0, 1}};
+        const Point upright[] = {{0, 1 - collider.left}, {1, 1 - collider.right}, {1, 1}, {0, 1}};
         for (int i = 0; i < 4; i++)
             corners[i] = flipped(upright[i], cell);
         return 4;
@@ -71,41 +71,41 @@ static bool visit_polygon(Scan *scan, const Affine *to_world, const Point *corne
     scan->solid.corner_count = count;
     for (int i = 0; i < count; i++)
         scan->solid.corners[i] = affine_apply(to_world, corners[i]);
-    solid_close(&scan->solid);
+    solid_finish_polygon(&scan->solid);
     return scan->visit(scan->context, &scan->solid);
 }
 
-static bool visit_filling(Scan *scan, Point corner, TileFilling filling, uint32_t cell) {
+static bool visit_cell_shape(Scan *scan, Point corner, TileCollider collider, uint32_t cell) {
     const TileGrid *grid = &scan->layer->grid;
     Affine box = {{grid->cell.width, 0}, {0, grid->cell.height}, corner};
     box = affine_multiply(&scan->to_world, &box);
-    scan->solid.one_way = scan->all_one_way || filling.one_way;
-    if (filling.left + filling.right == 2 && grid->orientation == ORTHOGONAL &&
+    scan->solid.one_way = scan->all_one_way || collider.one_way;
+    if (collider.left + collider.right == 2 && grid->orientation == ORTHOGONAL &&
         affine_is_upright(&box)) {
         scan->solid.corner_count = 0;
         scan->solid.shape = (ColliderShape){affine_bounds(&box, (Bounds){0, 0, 1, 1}), 0};
         return scan->visit(scan->context, &scan->solid);
     }
     Point corners[6];
-    return visit_polygon(scan, &box, corners, outline_cell(grid, filling, cell, corners));
+    return visit_polygon(scan, &box, corners, outline_cell(grid, collider, cell, corners));
 }
 
 static bool visit_tile(Scan *scan, const Tile *tile, uint32_t cell, int column, int row) {
-    const Tiles *tiles = scan->tiles;
-    const TileSolid *solid = tile ? &tiles->solids[tile - tiles->map->tiles.items] : NULL;
-    if (!solid || !solid->filling.is_solid)
+    const Terrain *terrain = scan->terrain;
+    const TileSolid *solid = tile ? &terrain->solids[tile - terrain->map->tiles.items] : NULL;
+    if (!solid || !solid->collider.is_solid)
         return true;
     scan->solid.column = column;
     scan->solid.row = row;
     Point corner = tile_grid_corner(&scan->layer->grid, column, row);
     if (!solid->piece_count)
-        return visit_filling(scan, corner, solid->filling, cell);
+        return visit_cell_shape(scan, corner, solid->collider, cell);
 
-    Affine place = picture_to_cell(tiles->map, scan->layer, tile, cell);
+    Affine place = picture_to_cell(terrain->map, scan->layer, tile, cell);
     place.origin = point_along(place.origin, corner, 1);
     place = affine_multiply(&scan->to_world, &place);
     for (uint32_t i = 0; i < solid->piece_count; i++) {
-        const ConvexPiece *piece = &tiles->pieces.items[solid->first_piece + i];
+        const ConvexPiece *piece = &terrain->pieces.items[solid->first_piece + i];
         scan->solid.one_way = scan->all_one_way || piece->one_way;
         if (!visit_polygon(scan, &place, piece->corners, piece->corner_count))
             return false;
@@ -115,7 +115,7 @@ static bool visit_tile(Scan *scan, const Tile *tile, uint32_t cell, int column, 
 
 // `span` lies within one block.
 static bool scan_block(Scan *scan, const Cells *cells, Rect span) {
-    const TileMap *map = scan->tiles->map;
+    const TileMap *map = scan->terrain->map;
     const uint32_t *first = cells_find(cells, span.x, span.y);
     for (int row = 0; first && row < span.height; row++) {
         for (int column = 0; column < span.width; column++) {
@@ -169,18 +169,18 @@ static Rect cells_from(const TileGrid *grid, Bounds corners) {
                   line_below(lines.bottom) - row + 1};
 }
 
-static bool find_tiles(Terrain *terrain, Bounds area, const Solid *model, SolidVisitor *visit,
-                       void *context) {
+void terrain_find(const Terrain *terrain, Bounds area, const Solid *model, SolidVisitor *visit,
+                  void *context) {
     Scan scan;
-    scan.tiles = (const Tiles *)terrain;
+    scan.terrain = terrain;
     memcpy(&scan.solid, model, offsetof(Solid, corners));
     scan.all_one_way = model->one_way;
     scan.visit = visit;
     scan.context = context;
-    for (size_t i = 0; i < scan.tiles->layers.count; i++) {
-        Bounds reach = scan.tiles->layers.items[i].reach;
-        scan.layer = scan.tiles->layers.items[i].layer;
-        scan.to_world = layer_to_world(scan.tiles, scan.layer);
+    for (size_t i = 0; i < terrain->layers.count; i++) {
+        Bounds reach = terrain->layers.items[i].reach;
+        scan.layer = terrain->layers.items[i].layer;
+        scan.to_world = layer_to_world(terrain, scan.layer);
         Affine to_layer;
         if (!affine_invert(&scan.to_world, &to_layer))
             continue;
@@ -190,17 +190,15 @@ static bool find_tiles(Terrain *terrain, Bounds area, const Solid *model, SolidV
                                         within.right - reach.left, within.bottom - reach.top});
         if (!scan_cells(&scan, &scan.layer->values, span) ||
             !scan_cells(&scan, &scan.layer->cells, span))
-            return false;
+            return;
     }
-    return true;
 }
 
-static Bounds reach_of_tiles(Terrain *terrain) {
-    const Tiles *tiles = (const Tiles *)terrain;
+Bounds terrain_bounds(const Terrain *terrain) {
     Bounds all = {INFINITY, INFINITY, -INFINITY, -INFINITY};
-    for (size_t i = 0; i < tiles->layers.count; i++) {
-        const MapLayer *layer = tiles->layers.items[i].layer;
-        Affine to_world = layer_to_world(tiles, layer);
+    for (size_t i = 0; i < terrain->layers.count; i++) {
+        const MapLayer *layer = terrain->layers.items[i].layer;
+        Affine to_world = layer_to_world(terrain, layer);
         Bounds used = bounds_union(tile_grid_bounds(&layer->grid, layer->cells.used),
                                    tile_grid_bounds(&layer->grid, layer->values.used));
         all = bounds_union(all, affine_bounds(&to_world, used));
@@ -208,15 +206,14 @@ static Bounds reach_of_tiles(Terrain *terrain) {
     return all;
 }
 
-static void destroy_tiles(Terrain *terrain) {
-    Tiles *tiles = (Tiles *)terrain;
-    array_free(&tiles->layers);
-    array_free(&tiles->pieces);
-    free(tiles->solids);
-    free(tiles);
+void terrain_destroy(Terrain *terrain) {
+    array_free(&terrain->layers);
+    array_free(&terrain->pieces);
+    free(terrain->solids);
+    free(terrain);
 }
 
-static bool is_chosen(const TileSetup *setup, int index) {
+static bool is_chosen(const TerrainSetup *setup, int index) {
     const MapLayer *layers = setup->map->layers.items;
     Point parallax = tilemap_style(setup->map, &layers[index]).parallax;
     if (layers[index].type != MAP_TILES ||
@@ -227,89 +224,77 @@ static bool is_chosen(const TileSetup *setup, int index) {
     return index == setup->layer;
 }
 
-static void add_solid(Tiles *tiles, const Tile *tile, TileFilling filling) {
-    size_t first = tiles->pieces.count;
-    for (uint32_t i = 0; filling.is_solid && filling.uses_shapes && i < tile->shape_count; i++)
-        pieces_add(&tiles->pieces, &tile->shapes[i],
-                   filling.one_way || shape_is_one_way(&tile->shapes[i]));
-    size_t count = tiles->pieces.count - first;
-    tiles->solids[tile - tiles->map->tiles.items] =
-        (TileSolid){filling, (uint32_t)first, (uint32_t)count};
-    tiles->is_hollow &= !filling.is_solid;
+static void add_solid(Terrain *terrain, const Tile *tile, TileCollider collider) {
+    size_t first = terrain->pieces.count;
+    for (uint32_t i = 0; collider.is_solid && collider.uses_shapes && i < tile->shape_count; i++)
+        pieces_add(&terrain->pieces, &tile->shapes[i],
+                   collider.one_way || shape_is_one_way(&tile->shapes[i]));
+    size_t count = terrain->pieces.count - first;
+    terrain->solids[tile - terrain->map->tiles.items] =
+        (TileSolid){collider, (uint32_t)first, (uint32_t)count};
+    terrain->has_solids |= collider.is_solid;
 }
 
 // Where there are IntGrid layers, the rules' numbers are their values.
-static void add_solids(Tiles *tiles, TileRules rules) {
-    const TileMap *map = tiles->map;
+static void add_solids(Terrain *terrain, TileRules rules) {
+    const TileMap *map = terrain->map;
     bool has_values = false;
-    for (size_t i = 0; i < tiles->layers.count; i++)
-        has_values |= tiles->layers.items[i].layer->value_count > 0;
+    for (size_t i = 0; i < terrain->layers.count; i++)
+        has_values |= terrain->layers.items[i].layer->value_count > 0;
     for (size_t i = 0; i < map->tiles.count; i++) {
         const Tile *tile = &map->tiles.items[i];
-        add_solid(tiles, tile, tile_filling(tile, has_values ? 0 : tile->id, rules));
+        add_solid(terrain, tile, tile_collider(tile, has_values ? 0 : tile->id, rules));
     }
-    for (size_t i = 0; i < tiles->layers.count; i++) {
-        const MapLayer *layer = tiles->layers.items[i].layer;
+    for (size_t i = 0; i < terrain->layers.count; i++) {
+        const MapLayer *layer = terrain->layers.items[i].layer;
         for (uint32_t value = 1; value < layer->value_count; value++) {
             const Tile *tile = tilemap_value_tile(map, layer, value);
             if (tile)
-                add_solid(tiles, tile, tile_filling(tile, value, rules));
+                add_solid(terrain, tile, tile_collider(tile, value, rules));
         }
     }
-}
-
-static Bounds reach_of_pieces(const Tiles *tiles, const TileSolid *solid, const Affine *place,
-                              Bounds reach) {
-    for (uint32_t i = 0; i < solid->piece_count; i++) {
-        const ConvexPiece *piece = &tiles->pieces.items[solid->first_piece + i];
-        for (int k = 0; k < piece->corner_count; k++) {
-            Point p = affine_apply(place, piece->corners[k]);
-            reach = bounds_union(reach, (Bounds){p.x, p.y, p.x, p.y});
-        }
-    }
-    return reach;
 }
 
 // Of every tile under every flip, since the game may set any.
-static Bounds measure_reach(const Tiles *tiles, const MapLayer *layer) {
+static Bounds measure_reach(const Terrain *terrain, const MapLayer *layer) {
     Bounds reach = {0, 0, layer->grid.cell.width, layer->grid.cell.height};
-    for (size_t i = 0; i < tiles->map->tiles.count; i++) {
-        for (uint32_t flips = 0; tiles->solids[i].piece_count && flips < 16; flips++) {
-            Affine place = picture_to_cell(tiles->map, layer, &tiles->map->tiles.items[i],
+    for (size_t i = 0; i < terrain->map->tiles.count; i++) {
+        TileSolid solid = terrain->solids[i];
+        for (uint32_t flips = 0; solid.piece_count && flips < 16; flips++) {
+            Affine place = picture_to_cell(terrain->map, layer, &terrain->map->tiles.items[i],
                                            flips * CELL_TURN_120);
-            reach = reach_of_pieces(tiles, &tiles->solids[i], &place, reach);
+            const ConvexPiece *piece = &terrain->pieces.items[solid.first_piece];
+            for (uint32_t left = solid.piece_count; left--; piece++)
+                for (int k = 0; k < piece->corner_count; k++)
+                    reach =
+                        bounds_union(reach, point_bounds(affine_apply(&place, piece->corners[k])));
         }
     }
     return reach;
 }
 
-Terrain *tiles_create(const TileSetup *setup) {
+Terrain *terrain_create(const TerrainSetup *setup) {
     const TileMap *map = setup->map;
-    Tiles *tiles = memory_zeroed(1, sizeof *tiles);
-    *tiles = (Tiles){.terrain = {find_tiles, reach_of_tiles, destroy_tiles},
-                     .map = map,
-                     .is_hollow = true,
-                     .solids = memory_zeroed(map->tiles.count + 1, sizeof(TileSolid))};
+    Terrain *terrain = memory_zeroed(1, sizeof *terrain);
+    terrain->map = map;
+    terrain->solids = memory_zeroed(map->tiles.count + 1, sizeof *terrain->solids);
     for (size_t i = 0; i < map->layers.count; i++)
         if (is_chosen(setup, (int)i))
-            array_push(&tiles->layers)->layer = &map->layers.items[i];
-    add_solids(tiles, setup->rules);
-    Size measured = {0, 0};
-    Bounds reach = {0};
-    for (size_t i = 0; i < tiles->layers.count; i++) {
-        Size cell = tiles->layers.items[i].layer->grid.cell;
-        if (cell.width != measured.width || cell.height != measured.height)
-            reach = measure_reach(tiles, tiles->layers.items[i].layer);
-        measured = cell;
-        tiles->layers.items[i].reach = reach;
-    }
-    return &tiles->terrain;
+            array_push(&terrain->layers)->layer = &map->layers.items[i];
+    add_solids(terrain, setup->rules);
+    SolidLayer *layers = terrain->layers.items;
+    for (size_t i = 0; i < terrain->layers.count; i++)
+        layers[i].reach =
+            i > 0 && same_size(layers[i].layer->grid.cell, layers[i - 1].layer->grid.cell)
+                ? layers[i - 1].reach
+                : measure_reach(terrain, layers[i].layer);
+    return terrain;
 }
 
-void tiles_place(Terrain *terrain, Affine to_world) {
-    ((Tiles *)terrain)->to_world = to_world;
+void terrain_place(Terrain *terrain, Affine to_world) {
+    terrain->to_world = to_world;
 }
 
-bool tiles_are_hollow(const Terrain *terrain) {
-    return ((const Tiles *)terrain)->is_hollow;
+bool terrain_has_solids(const Terrain *terrain) {
+    return terrain->has_solids;
 }
