@@ -374,11 +374,9 @@ static int set_up(App *app, bool broken) {
 App *app_create(const Options *options, const Error *fault, Overlay *(*create_overlay)(Game *)) {
     App *app = running = memory_zeroed(1, sizeof *app);
     *app = (App){.options = options, .error = fault ? *fault : (Error){""}};
-    Watch *watch = options->watch ? watch_create() : NULL;
-    Game *game = fault ? NULL : game_create(&app->error);
-    bool broken = !game || options->halted;
-    app->game = game = game ? game : game_create_plain();
-    game->watch = watch;
+    Game *game = app->game = game_create();
+    game->watch = options->watch ? watch_create() : NULL;
+    bool broken = fault || !game_read_config(game, &app->error) || options->halted;
     if ((app->status = set_up(app, broken))) {
         app->state = STATE_ENDED;
         return app;
@@ -387,7 +385,7 @@ App *app_create(const Options *options, const Error *fault, Overlay *(*create_ov
     app->overlay = game->window ? create_overlay(game) : NULL;
     atexit(on_exit_call);
     if (options->halted) {
-        if (watch)
+        if (game->watch)
             watch_follow_all();
         error_set(&app->error, "%s", options->halted);
         app->status = EXIT_FAILED;

@@ -14,11 +14,15 @@ static bool check_control(const char *name, Error *error) {
     return controls_find(name, &(ControlSet){0}, error);
 }
 
-bool game_read_config(Config *config, Error *error) {
+bool game_read_config(Game *game, Error *error) {
     Text file = {0};
+    Config config = {0};
     bool present = files_exists("game.json");
     bool ok = (!present || files_read("game.json", &file, error)) &&
-              config_parse(config, present ? &file : NULL, check_control, error);
+              config_parse(&config, present ? &file : NULL, check_control, error);
+    config_destroy(ok ? &game->config : &config);
+    if (ok)
+        game->config = config;
     array_free(&file);
     return ok;
 }
@@ -37,7 +41,7 @@ static void rasterise_canvas(void *context, const Pass *pass, const Atlas *atlas
     software_rasterise(software_backend(context), pass, atlas, target, area);
 }
 
-Game *game_create_plain(void) {
+Game *game_create(void) {
     Game *game = memory_zeroed(1, sizeof *game);
     game->input = input_create();
     game->atlas = atlas_create();
@@ -46,16 +50,6 @@ Game *game_create_plain(void) {
     game->opening.calendar = FIXED_CALENDAR;
     config_parse(&game->config, NULL, check_control, &(Error){""});
     return game;
-}
-
-Game *game_create(Error *error) {
-    Game *game = game_create_plain();
-    config_destroy(&game->config);
-    game->config = (Config){0};
-    if (game_read_config(&game->config, error))
-        return game;
-    game_destroy(game);
-    return NULL;
 }
 
 static void drop_opening(Game *game) {

@@ -49,13 +49,11 @@ typedef struct Game {
     Timings timings[PHASE_COUNT];
 } Game;
 
-// Reads game.json of the open files.
-Game *game_create(Error *error);
-// The same as if there were no game.json.
-Game *game_create_plain(void);
+// As if there were no game.json.
+Game *game_create(void);
 void game_destroy(Game *game);
-// Destroy the config also after a failure.
-bool game_read_config(Config *config, Error *error);
+// Reads game.json of the open files. A failure changes nothing.
+bool game_read_config(Game *game, Error *error);
 // Those of the game's config.
 bool game_bind_actions(Game *game, Error *error);
 

@@ -1,7 +1,5 @@
-// The command line, checked.
+// What the command line asks for, checked.
 #pragma once
-
-#include <stdio.h>
 
 #include "base/text.h"
 
@@ -44,9 +42,3 @@ typedef struct Options {
     const char *output;
     bool exe;
 } Options;
-
-// `own_game` is the one to run unless a command names another, or NULL.
-bool options_parse(Options *options, int count, char **words, const char *own_game, Error *error);
-
-// install/from_help.py makes the man page and the shell completions from this.
-void options_print_help(FILE *file);

@@ -45,30 +45,19 @@ bool watch_poll(Watch *watch) {
     return changes_poll(&watch->pending);
 }
 
-static bool needs_restart(const Config *a, const Config *b) {
-    return !same_size(a->size, b->size) || a->tick_rate != b->tick_rate ||
-           a->pixel_art != b->pixel_art || strcmp(a->id ? a->id : "", b->id ? b->id : "") != 0;
-}
-
-static void exchange_config(Game *game, Config *config) {
-    Config old = game->config;
-    game->config = *config;
-    *config = old;
-}
-
 static bool reload_config(Game *game, Error *error) {
-    Config config = {0};
-    bool ok = game_read_config(&config, error);
-    if (ok && needs_restart(&config, &game->config)) {
-        game->watch->restart = true;
-    } else if (ok) {
-        if (game->window && strcmp(config.title, game->config.title) != 0)
-            window_set_title(game->window, config.title);
-        exchange_config(game, &config);
-        ok = game_bind_actions(game, error);
-    }
-    config_destroy(&config);
-    return ok;
+    const Config *now = &game->config, old = *now;
+    char *id = memory_copy_string(old.id ? old.id : ""), *title = memory_copy_string(old.title);
+    bool ok = game_read_config(game, error);
+    bool resized = !same_size(now->size, old.size) || now->pixel_art != old.pixel_art;
+    game->watch->restart |=
+        resized || now->tick_rate != old.tick_rate || strcmp(now->id ? now->id : "", id) != 0;
+    if (game->window && strcmp(now->title, title) != 0)
+        window_set_title(game->window, now->title);
+    free(id), free(title);
+    if (resized && game->window)
+        window_fit(game->window, now->size, now->pixel_art);
+    return ok && game_bind_actions(game, error);
 }
 
 static void report_reloaded(const Strings *paths) {
@@ -107,36 +96,26 @@ bool watch_resume(Game *game, Error *error) {
                      cause.message);
 }
 
-static void reset_window(Window *window, const Config *config, bool resize) {
-    window_set_title(window, config->title);
-    window_set_fullscreen(window, false);
-    window_set_vsync(window, true);
-    window_show_cursor(window, true);
-    if (resize)
-        window_fit(window, config->size, config->pixel_art);
-}
-
 bool watch_reset(Game *game, Error *error) {
     strings_free(&game->watch->pending);
-    game->watch->restart = false;
     if (game->script)
         script_destroy(game->script);
     game->script = NULL;
     game->pass = NULL;
-    Config config = {0};
-    bool ok = game_read_config(&config, error);
-    if (ok) {
-        if (game->window)
-            reset_window(game->window, &config,
-                         !same_size(config.size, game->config.size) ||
-                             config.pixel_art != game->config.pixel_art);
-        saves_destroy(game->opening.saves);
-        exchange_config(game, &config);
-        game->opening.saves = saves_open(game->config.id);
-        report("starting the game afresh");
+    bool ok = reload_config(game, error);
+    game->watch->restart = false;
+    if (!ok)
+        return false;
+    if (game->window) {
+        window_set_title(game->window, game->config.title);
+        window_set_fullscreen(game->window, false);
+        window_set_vsync(game->window, true);
+        window_show_cursor(game->window, true);
     }
-    config_destroy(&config);
-    return ok;
+    saves_destroy(game->opening.saves);
+    game->opening.saves = saves_open(game->config.id);
+    report("starting the game afresh");
+    return true;
 }
 
 bool watch_step(Game *game, Error *error) {

@@ -2,8 +2,8 @@
 #include <stdio.h>
 
 #include "app/backends.h"
-#include "app/commands.h"
 #include "script/script.h"
+#include "tools/commands.h"
 
 static void describe(const char *label, Backend *backend, const Error *error) {
     printf("%-10s%s\n", label, backend ? backend->device : error->message);

@@ -3,14 +3,14 @@
 #include <string.h>
 
 #include "app/app.h"
-#include "app/commands.h"
 #include "app/packed.h"
-#include "app/test/case.h"
 #include "platform/clock.h"
 #include "platform/disk.h"
 #include "platform/executable.h"
 #include "platform/files.h"
+#include "tools/commands.h"
 #include "tools/overlay/overlay.h"
+#include "tools/test/case.h"
 
 static int run_command(const Options *options, const Error *fault) {
     if (options->watch && !disk_is_folder(files_root())) {

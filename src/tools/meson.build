@@ -1,12 +1,21 @@
 tools_library = static_library(
   'tools',
   files(
+    'command_line.c',
     'info.c',
     'new/new.c',
     'overlay/overlay.c',
     'overlay/pages.c',
     'overlay/panel.c',
     'pack/pack.c',
+    'test/case.c',
+    'test/golden.c',
+    'test/pool.c',
+    'test/recordings.c',
+    'test/reports.c',
+    'test/runner.c',
+    'test/snapshots.c',
+    'test/worker.c',
   ),
   dependencies: [app, asset, gfx, render, input, platform, scene, script],
 )

@@ -3,12 +3,12 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "app/commands.h"
 #include "asset/json.h"
 #include "base/embedded.h"
 #include "base/random.h"
 #include "platform/clock.h"
 #include "platform/disk.h"
+#include "tools/commands.h"
 
 #define TEMPLATE "template/"
 #define TYPES "moth.d.lua"

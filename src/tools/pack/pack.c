@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "app/commands.h"
 #include "app/game.h"
 #include "app/icon.h"
 #include "app/packed.h"
@@ -13,6 +12,7 @@
 #include "platform/executable.h"
 #include "platform/files.h"
 #include "platform/process.h"
+#include "tools/commands.h"
 
 typedef struct Contents {
     Text runtime; // empty without --exe
@@ -121,12 +121,9 @@ static int count_broken_scripts(Script *script, const Strings *paths) {
 
 // Reports every fault, and runs none of the game.
 static bool check_game(const Strings *paths, bool trusted, Error *error) {
-    Game *game = game_create(error);
-    int faults = count_fault(game && icon_show(&game->config, NULL, error), error);
-    if (game)
-        game_destroy(game);
-
-    game = game_create_plain();
+    Game *game = game_create();
+    int faults =
+        count_fault(game_read_config(game, error) && icon_show(&game->config, NULL, error), error);
     Script *script = script_create(&(ScriptSetup){.config = &game->config,
                                                   .input = game->input,
                                                   .targets = game->targets,

@@ -1,11 +1,11 @@
-#include "app/test/case.h"
+#include "tools/test/case.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-#include "app/test/golden.h"
 #include "platform/disk.h"
 #include "platform/files.h"
+#include "tools/test/golden.h"
 
 enum { MOST_OUTPUT_BYTES = 1 << 20 };
 

@@ -1,4 +1,4 @@
-#include "app/test/pool.h"
+#include "tools/test/pool.h"
 
 #include <stdio.h>
 

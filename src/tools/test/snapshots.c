@@ -1,10 +1,10 @@
-#include "app/test/snapshots.h"
+#include "tools/test/snapshots.h"
 
 #include <string.h>
 
-#include "app/test/golden.h"
 #include "platform/disk.h"
 #include "platform/files.h"
+#include "tools/test/golden.h"
 
 // The first snapshot of this golden before `snapshot` or in another test that has ended; with
 // `differing`, only one of another picture from the same backend.

@@ -2,7 +2,7 @@
 // output holds, it stays text in each of them.
 #pragma once
 
-#include "app/test/case.h"
+#include "tools/test/case.h"
 
 // One line, then what the test printed and why it failed. `label_backend` when several are run.
 void report_to_terminal(const TestCase *test, size_t done, size_t count, bool label_backend);

@@ -5,14 +5,15 @@
 #include "app/backends.h"
 #include "app/game.h"
 #include "app/options.h"
-#include "app/test/case.h"
-#include "app/test/golden.h"
+#include "app/packed.h"
 #include "asset/image/image.h"
 #include "base/halt.h"
 #include "base/random.h"
 #include "platform/disk.h"
 #include "platform/files.h"
 #include "script/testing.h"
+#include "tools/test/case.h"
+#include "tools/test/golden.h"
 
 typedef struct Worker {
     Game *game;
@@ -169,17 +170,16 @@ static bool record(void *context, const char *path, Error *error) {
 }
 
 static bool run(Worker *worker, int number, Error *error) {
-    Game *game = worker->game = game_create(error);
-    if (!game)
-        return false;
+    Game *game = worker->game = game_create();
+    bool ok = game_read_config(game, error);
     game->repeatable = true;
     game->trusted = worker->trusted;
     game->stats.backend = game->stats.device = worker->backend;
     game->opening.saves = saves_create_in_memory(game->config.id);
     TestDriver driver = {worker,  declare,  step,    finish, count,
                          picture, snapshot, restart, replay, record};
-    bool ok = game_start(game, error) &&
-              script_run_test(game->script, &driver, worker->file, number, error);
+    ok = ok && game_start(game, error) &&
+         script_run_test(game->script, &driver, worker->file, number, error);
     game_destroy(game);
     return ok;
 }
@@ -209,7 +209,7 @@ int test_worker(char **words) {
     halt_set_outlet(end_early, &worker);
 
     Error error;
-    if (files_open(words[WORD_GAME], &error) &&
+    if (packed_open_game(words[WORD_GAME], words[WORD_GAME], &error) &&
         run(&worker, (int)strtol(words[WORD_NUMBER], NULL, 10), &error))
         write_record(&worker, (const char *[RECORD_FIELDS]){RECORD_PASSED});
     else

@@ -1,11 +1,11 @@
-#include "app/options.h"
-
+// Reads the command line into Options, and prints the help.
 #include <ctype.h>
 #include <errno.h>
 #include <string.h>
 
 #include "base/spelling.h"
 #include "platform/disk.h"
+#include "tools/commands.h"
 
 static const char *const COMMANDS[] = {"run", "test", "pack", "new", "types", "info", "help"};
 

@@ -1,4 +1,4 @@
-#include "app/test/recordings.h"
+#include "tools/test/recordings.h"
 
 #include <string.h>
 

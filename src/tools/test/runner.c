@@ -3,16 +3,16 @@
 #include <string.h>
 
 #include "app/backends.h"
-#include "app/commands.h"
 #include "app/packed.h"
-#include "app/test/golden.h"
-#include "app/test/pool.h"
-#include "app/test/recordings.h"
-#include "app/test/reports.h"
-#include "app/test/snapshots.h"
 #include "base/nfc.h"
 #include "platform/disk.h"
 #include "platform/files.h"
+#include "tools/commands.h"
+#include "tools/test/golden.h"
+#include "tools/test/pool.h"
+#include "tools/test/recordings.h"
+#include "tools/test/reports.h"
+#include "tools/test/snapshots.h"
 
 typedef struct Run {
     const Options *options;

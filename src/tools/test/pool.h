@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/options.h"
-#include "app/test/case.h"
+#include "tools/test/case.h"
 
 typedef void TestEnded(void *context, TestCase *test);
 

@@ -1,4 +1,4 @@
-#include "app/test/golden.h"
+#include "tools/test/golden.h"
 
 #include <string.h>
 

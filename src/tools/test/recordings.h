@@ -1,7 +1,7 @@
 // What the runner does about tests that write recordings, and others that play them.
 #pragma once
 
-#include "app/test/case.h"
+#include "tools/test/case.h"
 
 // Fails the test if another that has been reported records to the same file.
 void recordings_check_names(TestCase *test, const TestCases *all);

@@ -1,4 +1,4 @@
-#include "app/test/reports.h"
+#include "tools/test/reports.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 // What the runner does about a test's snapshots once the test has ended.
 #pragma once
 
-#include "app/test/case.h"
+#include "tools/test/case.h"
 
 // With `update`, writes the goldens that differ, if the test passed otherwise and ran on the
 // software backend. Any other mismatch fails the test, and leaves its pictures in tests/failures.
