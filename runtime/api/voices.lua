@@ -77,17 +77,11 @@ local by_index = {}
 ---@type VoiceRecord[]
 local watched = {}
 
----@param record VoiceRecord
----@return boolean?
-local function is_orphan(record)
-  return record.owner and world.serials[record.slot] ~= record.serial
-end
-
 ---The host hears of the owner at the end of the tick, but a game sees at once.
 ---@param record VoiceRecord
 ---@return number
 local function state_of(record)
-  if is_orphan(record) then
+  if record.owner and world.serials[record.slot] ~= record.serial then
     return VOICE.stopped
   end
   return record.index and get_voice(SELF, record.index, STATE) or record.state or VOICE.stopped

@@ -54,11 +54,9 @@ local function prune(state)
   state.dead = 0
 end
 
----Notes a spawn or a death in the list of a group, and in those of its bases.
----@param group Group
+---@param state ObjectList
 ---@param slot integer
-local function note(group, slot)
-  local state = list_of(group)
+local function note(state, slot)
   state.list = nil
   if serials[slot] ~= 0 then
     local count = #state.slots + 1
@@ -69,8 +67,14 @@ local function note(group, slot)
       prune(state)
     end
   end
-  if group.base then
-    note(group.base, slot)
+end
+
+---@param group? Group
+---@param slot integer
+local function note_with_bases(group, slot)
+  while group do
+    note(list_of(group), slot)
+    group = group.base
   end
 end
 
@@ -82,10 +86,10 @@ local tracked = { all = false, kinds = false }
 ---@param slot integer
 function object_lists.note(group, slot)
   if tracked.all then
-    note(everything, slot)
+    note(list_of(everything), slot)
   end
   if tracked.kinds then
-    note(group, slot)
+    note_with_bases(group, slot)
   end
 end
 
@@ -97,7 +101,7 @@ local function start_tracking(which)
   end
   world.sort_by_spawn(slots)
   for _, slot in ipairs(slots) do
-    note(which == "all" and everything or world.groups[slot], slot)
+    note_with_bases(which == "all" and everything or world.groups[slot], slot)
   end
   tracked[which] = true
 end

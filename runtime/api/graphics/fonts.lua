@@ -82,15 +82,16 @@ local function clean_path(path, what)
 end
 
 ---@param own string
+---@param own_index integer
 ---@param fallbacks any
 ---@param what string
 ---@return string[] paths, integer[] indices
-local function list_paths(own, fallbacks, what)
+local function list_paths(own, own_index, fallbacks, what)
   if type(fallbacks) ~= "table" or handles[fallbacks] then
     check.wrong(fallbacks, what, "a list of paths or fonts")
   end
   check.whole(#fallbacks, 0, MOST_FILES - 1, what .. ": their number")
-  local paths, indices = { own }, { 0 }
+  local paths, indices = { own }, { own_index }
   for i = 1, #fallbacks do
     local spec = specs[fallbacks[i]]
     paths[i + 1] = spec and spec.paths[1] or clean_path(fallbacks[i], what .. "[" .. i .. "]")
@@ -121,11 +122,13 @@ local function apply_options(base, paths, options, owner)
   for name in next, DEFAULT_SPEC do
     spec[name] = base[name]
   end
-  spec.paths, spec.indices = paths, { table.unpack(base.indices) }
+  spec.paths = paths
   if options.fallbacks ~= nil then
-    spec.paths, spec.indices = list_paths(paths[1], options.fallbacks, owner .. ": fallbacks")
+    spec.paths, spec.indices = list_paths(paths[1], base.indices[1], options.fallbacks, owner .. ": fallbacks")
   end
-  spec.indices[1] = options.index == nil and base.indices[1] or check.whole(options.index, 0, 65535, owner .. ": index")
+  if options.index ~= nil then
+    spec.indices = { check.whole(options.index, 0, 65535, owner .. ": index"), table.unpack(spec.indices, 2) }
+  end
   if options.direction ~= nil then
     spec.direction = check.choice(options.direction, DIRECTIONS, owner .. ": direction")
   end
@@ -160,14 +163,16 @@ local function apply_options(base, paths, options, owner)
   return spec
 end
 
+local KEY_FORMAT = " %s" .. string.rep(" %.17g", 11)
+
 ---Replays hold hashes of these keys.
 ---@param spec table
 ---@return string
 local function key_of(spec)
-  return (table.concat(spec.paths, "\0") .. " " .. table.concat(spec.indices, " ") .. " " .. spec.language)
-    .. string.format(" %.17g %.17g %.17g %.17g", spec.sdf and 1 or 0, spec.direction, spec.size, spec.line_spacing)
-    .. string.format(" %.17g %.17g %.17g", spec.outline, spec.outline_rgb, spec.outline_alpha)
-    .. string.format(" %.17g %.17g %.17g %.17g", spec.shadow_x, spec.shadow_y, spec.shadow_rgb, spec.shadow_alpha)
+  return table.concat(spec.paths, "\0") .. " " .. table.concat(spec.indices, " ") .. string.format(
+    KEY_FORMAT, spec.language, spec.sdf and 1 or 0, spec.direction, spec.size, spec.line_spacing,
+    spec.outline, spec.outline_rgb, spec.outline_alpha, spec.shadow_x, spec.shadow_y, spec.shadow_rgb, spec.shadow_alpha
+  )
 end
 
 ---@param spec table
