@@ -17,7 +17,6 @@ runtime_files = files(
   'api/graphics/images.lua',
   'api/graphics/particles.lua',
   'api/graphics/playback.lua',
-  'api/graphics/shapes.lua',
   'api/graphics/sheets.lua',
   'api/graphics/text.lua',
   'api/handles.lua',

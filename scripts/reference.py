@@ -15,7 +15,7 @@ TOPICS = {
     "Animation": ("animation.md", "sheets animations playback"),
     "Text": ("text.md", "fonts text"),
     "Tile maps": ("maps.md", "maps map_objects map_layers map_description"),
-    "Drawing by hand": ("shapes.md", "gfx shapes clips"),
+    "Drawing by hand": ("shapes.md", "gfx clips"),
     "Particles": ("particles.md", "emitters particles"),
     "Sound": ("sound.md", "sounds voices"),
     "Collision": ("collision.md", "body collision query"),

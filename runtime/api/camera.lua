@@ -33,13 +33,13 @@ local shake = { strength = 0, seconds = 1, left = 0, clock = 0 }
 -- Whether the bounds hold the camera back.
 local held_x, held_y = false, false
 
-local MIN_ZOOM, MOST_ZOOM = 1e-6, 1e6
+local MIN_ZOOM, MAX_ZOOM = 1e-6, 1e6
 
 ---@param public moth.Camera
 local function check_fields(public)
   check.number(public.x, "moth.camera.x")
   check.number(public.y, "moth.camera.y")
-  check.within(public.zoom, MIN_ZOOM, MOST_ZOOM, "moth.camera.zoom")
+  check.within(public.zoom, MIN_ZOOM, MAX_ZOOM, "moth.camera.zoom")
   check.number(public.rotation, "moth.camera.rotation")
 end
 
@@ -212,7 +212,7 @@ end
 function Camera:zoom_at(x, y, zoom)
   local before_x, before_y = convert(self, x, y, true, "camera:zoom_at")
   check_fields(self)
-  self.zoom = check.within(zoom, MIN_ZOOM, MOST_ZOOM, "camera:zoom_at: zoom")
+  self.zoom = check.within(zoom, MIN_ZOOM, MAX_ZOOM, "camera:zoom_at: zoom")
   local after_x, after_y = self:to_world(x, y)
   self.x, self.y = self.x + before_x - after_x, self.y + before_y - after_y
 end

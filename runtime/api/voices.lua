@@ -14,7 +14,7 @@ local voices = {}
 local SETTINGS, VOICE = schema.SETTING, schema.VOICE
 local HELD, SILENCED, STATE = schema.SETTING_HELD, schema.SETTING_SILENCED, schema.SETTING_STATE
 
-local MOST_BUSES, LONGEST_SECONDS = 64, 1e9
+local MAX_BUSES, LONGEST_SECONDS = 64, 1e9
 local RANGES = { volume = { 0, 16 }, pan = { -1, 1 }, pitch = { 0.01, 8 }, position = { 0, LONGEST_SECONDS } }
 
 ---@param name string a key of SETTINGS
@@ -279,8 +279,8 @@ end
 function voices.bus(name)
   name = normal_form.of(check.type(name, "string", "moth.bus: the name"))
   if not buses[name] then
-    if bus_count == MOST_BUSES then
-      check.fail('the bus "%s" is one more than the limit of %d', name, MOST_BUSES)
+    if bus_count == MAX_BUSES then
+      check.fail('the bus "%s" is one more than the limit of %d', name, MAX_BUSES)
     end
     buses[name] = setmetatable({}, BUS_METATABLE)
     bus_numbers[buses[name]], bus_count = bus_count, bus_count + 1

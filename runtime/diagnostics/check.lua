@@ -107,36 +107,36 @@ function check.number(value, what)
 end
 
 ---@param value any
----@param least number
+---@param min number
 ---@param what string
 ---@return number
-function check.at_least(value, least, what)
-  if check.number(value, what) < least then
-    check.wrong(value, what, format("%.14g or more", least))
+function check.at_least(value, min, what)
+  if check.number(value, what) < min then
+    check.wrong(value, what, format("%.14g or more", min))
   end
   return value
 end
 
 ---@param value any
----@param least number
----@param most number
+---@param min number
+---@param max number
 ---@param what string
 ---@return number
-function check.within(value, least, most, what)
-  if type(value) ~= "number" or not (value >= least and value <= most) then
-    check.wrong(value, what, format("a number from %.14g to %.14g", least, most))
+function check.within(value, min, max, what)
+  if type(value) ~= "number" or not (value >= min and value <= max) then
+    check.wrong(value, what, format("a number from %.14g to %.14g", min, max))
   end
   return value
 end
 
 ---@param value any
----@param least number
----@param most number
+---@param min number
+---@param max number
 ---@param what string
 ---@return integer
-function check.whole(value, least, most, what)
-  if type(value) ~= "number" or not (value >= least and value <= most and value % 1 == 0) then
-    check.wrong(value, what, format("a whole number from %.14g to %.14g", least, most))
+function check.whole(value, min, max, what)
+  if type(value) ~= "number" or not (value >= min and value <= max and value % 1 == 0) then
+    check.wrong(value, what, format("a whole number from %.14g to %.14g", min, max))
   end
   return floor(value)
 end

@@ -10,7 +10,7 @@ local typos = require "typos"
 
 local find, gmatch, gsub, match = string.find, string.gmatch, string.gsub, string.match
 
-local MAX_LEVEL, MOST_VARIABLES = 200, 255
+local MAX_LEVEL, MAX_VARIABLES = 200, 255
 
 ---The variables that the innermost function of the game sees, and its line without strings and comment.
 ---@param thread thread
@@ -26,10 +26,10 @@ local function find_scope(thread, message)
           variables[name] = value or false
         end
       end
-      for index = 1, MOST_VARIABLES do
+      for index = 1, MAX_VARIABLES do
         add(debug.getupvalue(frame.func, index))
       end
-      for index = 1, MOST_VARIABLES do
+      for index = 1, MAX_VARIABLES do
         add(debug.getlocal(thread, level, index))
       end
       local number = frame.currentline > 0 and frame.currentline or tonumber(match(message, ":(%d+):")) or 0

@@ -2,9 +2,9 @@
 -- are gone. Returns the place of the game's function that it compiled as a recursion most recently.
 local util = package.preload["jit.util"]()
 
-local MOST_TRACES = 20000
+local MAX_TRACES = 20000
 
-for trace = MOST_TRACES, 1, -1 do
+for trace = MAX_TRACES, 1, -1 do
   local info = util.traceinfo(trace)
   for index = 1, info and info.linktype == "up-recursion" and info.nk or 0 do
     local constant = util.tracek(trace, -index)

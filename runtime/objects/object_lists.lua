@@ -121,7 +121,7 @@ function object_lists.change_base(changed, base)
 end
 
 -- A game may ask for a list once for each of its objects.
-local MOST_COMPARED_A_TICK = 16384
+local MAX_COMPARED_A_TICK = 16384
 
 ---Lua lets a metatable refuse only new keys, so other changes have to be looked for.
 ---@param state ObjectList
@@ -133,7 +133,7 @@ local function is_intact(state)
   end
   local compared = state.tick == world.ticks and state.compared or 0
   state.tick, state.compared = world.ticks, compared + #slots
-  for i = 1, compared < MOST_COMPARED_A_TICK and #slots or 0 do
+  for i = 1, compared < MAX_COMPARED_A_TICK and #slots or 0 do
     if not rawequal(list[i], objects[slots[i]]) then
       return false
     end

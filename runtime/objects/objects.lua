@@ -103,7 +103,7 @@ end
 objects.add_traceback = add_traceback
 
 -- Lua 5.4 allows only 200 protected calls inside each other, and a chain of `init` may be longer.
-local MOST_PROTECTED = 50
+local MAX_PROTECTED = 50
 
 ---@param object moth.Object
 ---@return boolean ok, any reason
@@ -111,7 +111,7 @@ local function run_init(object)
   local outer = inits_running
   if not object.init or kinds.is_constructed(object) then
     return true
-  elseif outer >= MOST_PROTECTED then
+  elseif outer >= MAX_PROTECTED then
     call_method(object, "init")
     return true
   end

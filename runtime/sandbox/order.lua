@@ -37,7 +37,7 @@ local tick = 0
 local in_ticks, between_ticks = setmetatable({}, { __mode = "k" }), setmetatable({}, { __mode = "k" })
 local queues = in_ticks
 -- A table with more keys gets a queue once the game calls `next` on it, and until it is empty.
-local MOST_UNQUEUED = 64
+local MAX_UNQUEUED = 64
 
 local function begin_tick()
   tick, queues = tick + 1, in_ticks
@@ -149,7 +149,7 @@ local function game_next(t, key)
       queues[t] = nil
     end
     return nil
-  elseif not queue and lists[t].count > MOST_UNQUEUED then
+  elseif not queue and lists[t].count > MAX_UNQUEUED then
     queues[t] = key_queues.create(t)
   end
   return following, value

@@ -56,7 +56,7 @@ local body = {}
 ---@field rules? TileRule[]
 
 body.FAR = 1e9
-local SMALLEST, MOST_LAYERS, ALL_LAYERS = 0.01, 48, -1
+local SMALLEST, MAX_LAYERS, ALL_LAYERS = 0.01, 48, -1
 local FLAGS, LISTENS = schema.BODY, schema.BODY_LISTENS
 
 local OPTIONS = check.set_of "width height radius x y layer mask max_slope tiles map_layer enter leave"
@@ -77,8 +77,8 @@ local layer_count = 0
 local function add_layer(name, what)
   name = normal_form.of(check.type(name, "string", what))
   if not layer_of[name] then
-    if layer_count == MOST_LAYERS then
-      check.fail('%s: "%s" is one more than the %d layers that a game may name', what, name, MOST_LAYERS)
+    if layer_count == MAX_LAYERS then
+      check.fail('%s: "%s" is one more than the %d layers that a game may name', what, name, MAX_LAYERS)
     end
     layer_of[name], bit_of[name] = layer_count, 2 ^ layer_count
     layer_count = layer_count + 1

@@ -9,7 +9,7 @@ local world = require "world"
 
 local self, rawequal, COMPONENT = host.self, rawequal, schema.COMPONENT.animation
 
-local animations = { MOST_SPEED = 1e6 }
+local animations = { MAX_SPEED = 1e6 }
 
 ---Frames that follow each other in time. Any number of objects may play one, each at its own pace.
 ---@class moth.Animation
@@ -42,8 +42,8 @@ local animations = { MOST_SPEED = 1e6 }
 
 local OPTIONS = { fps = true, durations = true, direction = true, loop = true, speed = true, on_end = true }
 local REVERSED = { forward = false, reverse = true, pingpong = false, pingpong_reverse = true }
-local DEFAULT_SECONDS, LEAST_SECONDS, MOST_SECONDS = 0.1, 1e-6, 1e6
-local MOST_FRAMES, MOST_LOOPS = 2 ^ 20, 1e6
+local DEFAULT_SECONDS, MIN_SECONDS, MAX_SECONDS = 0.1, 1e-6, 1e6
+local MAX_FRAMES, MAX_LOOPS = 2 ^ 20, 1e6
 local METATABLE, WEAK_VALUES = { __moth = "an animation" }, { __mode = "v" }
 
 ---@type table<moth.Animation, CachedTrack>, table<moth.Animation, number>
@@ -67,7 +67,7 @@ local function seconds_of(sequence, options, owner)
     if durations then
       given = durations[i]
     end
-    seconds[i] = check.within(given, LEAST_SECONDS, MOST_SECONDS, what)
+    seconds[i] = check.within(given, MIN_SECONDS, MAX_SECONDS, what)
   end
   return seconds
 end
@@ -83,7 +83,7 @@ local function passes_of(sequence, loop, pingpong, owner)
   elseif loop == true then
     return 0
   end
-  return check.whole(loop or 1, 1, MOST_LOOPS, owner .. ": loop") * (pingpong and 2 or 1)
+  return check.whole(loop or 1, 1, MAX_LOOPS, owner .. ": loop") * (pingpong and 2 or 1)
 end
 
 ---Equal options give the same track, so that a game may ask for an animation in every tick.
@@ -121,7 +121,7 @@ end
 function animations.from_sequence(sequence, options, owner)
   options = check.options(options, OPTIONS, owner)
   check.callback(options.on_end, owner, ": on_end", true)
-  local speed = options.speed == nil and 1 or check.within(options.speed, 0, animations.MOST_SPEED, owner .. ": speed")
+  local speed = options.speed == nil and 1 or check.within(options.speed, 0, animations.MAX_SPEED, owner .. ": speed")
   local track, frames = track_of(sequence, options, owner), {}
   for i, frame in ipairs(sequence.frames) do
     frames[i] = frame
@@ -140,7 +140,7 @@ end
 function animations.create(frames, options)
   check.type(frames, "table", "moth.animation: the frames")
   local list = {}
-  for i = 1, check.whole(#frames, 1, MOST_FRAMES, "moth.animation: the number of frames") do
+  for i = 1, check.whole(#frames, 1, MAX_FRAMES, "moth.animation: the number of frames") do
     local frame = frames[i]
     list[i] = type(frame) == "string" and images.load(frame) or frame
     if not images.ids[list[i]] then

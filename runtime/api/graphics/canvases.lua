@@ -23,7 +23,7 @@ canvases.Canvas = Canvas
 local records = setmetatable({}, { __mode = "k" })
 canvases.records = records
 
-local MOST_SIZE, MOST_DEPTH = 8192, 32
+local MAX_SIZE, MAX_DEPTH = 8192, 32
 
 local record_of = check.self_in(records, "a canvas")
 
@@ -34,8 +34,8 @@ local record_of = check.self_in(records, "a canvas")
 ---@param mipmaps boolean whether it has them where a file would
 ---@return moth.Canvas
 local function create(width, height, options, owner, mipmaps)
-  width = check.whole(width, 1, MOST_SIZE, owner .. ": width")
-  height = check.whole(height, 1, MOST_SIZE, owner .. ": height")
+  width = check.whole(width, 1, MAX_SIZE, owner .. ": width")
+  height = check.whole(height, 1, MAX_SIZE, owner .. ": height")
   local handle, id = host.create_canvas(width, height, images.sampling(options, owner, mipmaps))
   local canvas = images.wrap(handle, id, width, height, CANVAS_METATABLE) --[[@as moth.Canvas]]
   records[canvas] = { id = id, width = width, height = height }
@@ -56,7 +56,7 @@ end
 ---@param ... any a function and its arguments
 local function draw_into(method, id, ...)
   if not host.draw_into(id, ...) then
-    check.fail("%s: canvases are nested more than %d deep", method, MOST_DEPTH)
+    check.fail("%s: canvases are nested more than %d deep", method, MAX_DEPTH)
   end
 end
 
@@ -92,8 +92,8 @@ function Canvas:draw_world(view)
   local y = view.y and check.number(view.y, "canvas:draw_world: y") or FROM_SCREEN
   local zoom = check.within(view.zoom or 1, 1e-6, 1e6, "canvas:draw_world: zoom")
   local rotation = check.number(view.rotation or 0, "canvas:draw_world: rotation")
-  local least = view.min_layer and check.number(view.min_layer, "canvas:draw_world: min_layer") or -math.huge
-  local most = view.max_layer and check.number(view.max_layer, "canvas:draw_world: max_layer") or math.huge
+  local min = view.min_layer and check.number(view.min_layer, "canvas:draw_world: min_layer") or -math.huge
+  local max = view.max_layer and check.number(view.max_layer, "canvas:draw_world: max_layer") or math.huge
   local showing = host.showing(host_self)
   if showing == schema.STAGE.object then
     check.fail("canvas:draw_world cannot be called from the draw method of an object")
@@ -107,7 +107,7 @@ function Canvas:draw_world(view)
       camera.preview()
     end
   end
-  draw_into("canvas:draw_world", id, host.draw_world, world.draw_object, x, y, zoom, rotation, least, most)
+  draw_into("canvas:draw_world", id, host.draw_world, world.draw_object, x, y, zoom, rotation, min, max)
 end
 
 ---@param color any

@@ -31,11 +31,11 @@ end
 ---For `moth.gfx.sprite` and `moth.gfx.text`.
 ---@param owner string
 ---@param names string besides those that both take
----@return fun(look: any)
+---@return fun(params: any)
 function draw_options.checker(owner, names)
   local known, what = draw_options.known(schema.DRAW_OPTIONS.SpriteFields .. " " .. names), owner .. ": the fields"
-  return function(look)
-    check.type(look, "table", what)
+  return function(params)
+    check.type(params, "table", what)
     if turn.passing > 0 then
       turn.passing = turn.passing - 1
       return
@@ -43,8 +43,8 @@ function draw_options.checker(owner, names)
     turn.left = turn.left - 1
     turn.passing = (turn.left > 0 or host.is_testing()) and 0 or turn.left == 0 and turn.shift or STRIDE - 1
     -- With an `x` it is an object or the like, which has fields of its own.
-    if look.x == nil then
-      check.options(look, known, owner)
+    if params.x == nil then
+      check.options(params, known, owner)
     end
   end
 end

@@ -44,8 +44,8 @@ local emitters = {}
 ---@field attached? boolean particles live in the object's space and move with it, instead of staying in the world
 ---@field seed? integer gives the same particles each time (default: from the run's seed)
 
-local LIMIT, MOST_STOPS = 1e9, 256
-emitters.MOST_PARTICLES = 2 ^ 22
+local LIMIT, MAX_STOPS = 1e9, 256
+emitters.MAX_PARTICLES = 2 ^ 22
 
 -- The default, the least and the most.
 local NUMBERS = {
@@ -85,7 +85,7 @@ local effects = setmetatable({}, { __mode = "k" })
 ---@return number[]
 local function stops(list, name, convert)
   local what = "moth.emitter: " .. name
-  check.whole(#check.type(list, "table", what), 1, MOST_STOPS, "moth.emitter: the length of " .. name)
+  check.whole(#check.type(list, "table", what), 1, MAX_STOPS, "moth.emitter: the length of " .. name)
   local numbers = {}
   for i = 1, #list do
     numbers[i] = convert(list[i], what .. "[" .. i .. "]")
@@ -121,7 +121,7 @@ function emitters.create(options)
   options = check.options(options, OPTIONS, "moth.emitter")
   local image = options.image
   local plain = {
-    burst = check.whole(options.burst or 0, 0, emitters.MOST_PARTICLES, "moth.emitter: burst"),
+    burst = check.whole(options.burst or 0, 0, emitters.MAX_PARTICLES, "moth.emitter: burst"),
     seed = options.seed and check.whole(options.seed, 0, 2 ^ 53, "moth.emitter: seed") or -1,
     shape = check.choice(options.shape or "box", schema.EMIT, "moth.emitter: shape"),
     images = image == nil and { 0 }

@@ -50,7 +50,7 @@ local specs = setmetatable({}, { __mode = "k" })
 ---@type table<string, moth.Font>
 local loaded = setmetatable({}, { __mode = "v" })
 
-local BUILT_IN, MOST_FILES, MOST_PIXELS, MOST_BYTES = "", 16, 4096, 2 ^ 22
+local BUILT_IN, MAX_FILES, MAX_PIXELS, MAX_BYTES = "", 16, 4096, 2 ^ 22
 local OPTIONS =
   check.set_of "size fallbacks index direction language line_spacing sdf outline outline_color shadow shadow_color"
 local DIRECTIONS = schema.DIRECTION
@@ -90,7 +90,7 @@ local function list_paths(own, own_index, fallbacks, what)
   if type(fallbacks) ~= "table" or handles[fallbacks] then
     check.wrong(fallbacks, what, "a list of paths or fonts")
   end
-  check.whole(#fallbacks, 0, MOST_FILES - 1, what .. ": their number")
+  check.whole(#fallbacks, 0, MAX_FILES - 1, what .. ": their number")
   local paths, indices = { own }, { own_index }
   for i = 1, #fallbacks do
     local spec = specs[fallbacks[i]]
@@ -138,7 +138,7 @@ local function apply_options(base, paths, options, owner)
       or check.wrong(options.language, owner .. ": language", 'a tag such as "ja" or "zh-Hant"')
   end
   if options.size ~= nil then
-    spec.size = check.within(options.size, 1, MOST_PIXELS, owner .. ": size")
+    spec.size = check.within(options.size, 1, MAX_PIXELS, owner .. ": size")
   end
   if options.line_spacing ~= nil then
     spec.line_spacing = check.within(options.line_spacing, 0.1, 100, owner .. ": line_spacing")
@@ -151,8 +151,8 @@ local function apply_options(base, paths, options, owner)
   end
   if options.shadow ~= nil then
     local shadow = type(options.shadow) == "table" and options.shadow or { options.shadow or 0, options.shadow or 0 }
-    spec.shadow_x = check.within(shadow[1], -MOST_PIXELS, MOST_PIXELS, owner .. ": shadow")
-    spec.shadow_y = check.within(shadow[2], -MOST_PIXELS, MOST_PIXELS, owner .. ": shadow")
+    spec.shadow_x = check.within(shadow[1], -MAX_PIXELS, MAX_PIXELS, owner .. ": shadow")
+    spec.shadow_y = check.within(shadow[2], -MAX_PIXELS, MAX_PIXELS, owner .. ": shadow")
   end
   if options.outline_color then
     spec.outline_rgb, spec.outline_alpha = fields.color(options, "outline_color")
@@ -200,7 +200,7 @@ function fonts.load(path, size, options)
   local paths = { path == nil and BUILT_IN or clean_path(path, "moth.font: the path") }
   local spec = apply_options(DEFAULT_SPEC, paths, options, "moth.font")
   if size ~= nil then
-    spec.size = check.within(size, 1, MOST_PIXELS, "moth.font: the size")
+    spec.size = check.within(size, 1, MAX_PIXELS, "moth.font: the size")
   end
   return find_or_create(spec)
 end
@@ -294,7 +294,7 @@ local function flatten(list)
   elseif count == 0 and next(list) ~= nil then
     return nil, "is a table with no list of spans, expected " .. TEXT
   end
-  return bytes <= MOST_BYTES and spans or nil, "is longer than the limit of 4 MiB"
+  return bytes <= MAX_BYTES and spans or nil, "is longer than the limit of 4 MiB"
 end
 
 ---Gives text as the host takes it, which lasts until the next call, or else what is wrong with it.
@@ -303,7 +303,7 @@ end
 function fonts.prepare(text)
   local kind = type(text)
   if kind == "string" then
-    return #text <= MOST_BYTES and text or nil, "is longer than the limit of 4 MiB"
+    return #text <= MAX_BYTES and text or nil, "is longer than the limit of 4 MiB"
   elseif kind == "number" then
     return text
   elseif kind == "table" then

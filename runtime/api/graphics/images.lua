@@ -220,7 +220,7 @@ function Image:pixel(x, y)
   return floor(pixel / 0x10000) % 256, floor(pixel / 0x100) % 256, floor(pixel) % 256, floor(pixel / 0x1000000)
 end
 
-local MOST_CELLS = 2 ^ 20
+local MAX_CELLS = 2 ^ 20
 
 ---Cuts the image into cells, row by row. What is left over at the right and bottom is dropped.
 ---@param width integer
@@ -231,7 +231,7 @@ function Image:grid(width, height)
   check.whole(width, 1, whole_width, "image:grid: width")
   check.whole(height, 1, whole_height, "image:grid: height")
   local count = math.floor(whole_width / width) * math.floor(whole_height / height)
-  check.whole(count, 1, MOST_CELLS, "image:grid: the number of cells")
+  check.whole(count, 1, MAX_CELLS, "image:grid: the number of cells")
   local cells = {}
   for y = 0, whole_height - height, height do
     for x = 0, whole_width - width, width do

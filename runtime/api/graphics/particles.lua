@@ -24,7 +24,7 @@ end
 ---@param object moth.Object
 ---@param count integer
 function particles.burst(object, count)
-  count = check.whole(count, 0, emitters.MOST_PARTICLES, "moth.particles.burst: the count")
+  count = check.whole(count, 0, emitters.MAX_PARTICLES, "moth.particles.burst: the count")
   host.burst_particles(host.self, emitting(object, "moth.particles.burst: the object"), count)
 end
 

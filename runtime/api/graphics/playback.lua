@@ -72,7 +72,7 @@ end
 ---@param speed number
 function Playback:set_speed(speed)
   local slot = slot_of(self, "playback:set_speed")
-  host.set_playback_speed(host.self, slot, check.within(speed, 0, animations.MOST_SPEED, "playback:set_speed: speed"))
+  host.set_playback_speed(host.self, slot, check.within(speed, 0, animations.MAX_SPEED, "playback:set_speed: speed"))
 end
 
 ---Plays from the start, or from where a frame first shows.

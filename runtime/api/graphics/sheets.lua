@@ -48,7 +48,7 @@ sheets.Sheet = Sheet
 ---@type table<string, moth.Sheet>
 local loaded = setmetatable({}, { __mode = "v" })
 local CONTENTS, EVERY_FRAME = {}, {}
-local MOST_HINTS = 20
+local MAX_HINTS = 20
 
 ---@param sheet any
 ---@param method string
@@ -68,7 +68,7 @@ end
 local function fail_unknown(contents, kind, name, known)
   local names = check.names_in(known)
   local hint = check.suggestion(name, names)
-    or #names > 0 and #names <= MOST_HINTS and "; expected " .. check.choices(known)
+    or #names > 0 and #names <= MAX_HINTS and "; expected " .. check.choices(known)
   check.fail('%s has no %s "%s"%s', contents.path, kind, name, hint or "")
 end
 

@@ -10,7 +10,7 @@ local world = require "world"
 local type, number, handles, handle_for, prepare = type, check.number, fonts.handles, fonts.handle_for, fonts.prepare
 local self, place, drawing = host.self, host.place, host.drawing
 local set_text, draw_text = host.set_text, host.draw_text
-local check_look = draw_options.checker("moth.gfx.text", "font align direction language")
+local check_params = draw_options.checker("moth.gfx.text", "font align direction language")
 
 local text = {}
 
@@ -77,18 +77,18 @@ end
 ---@param value moth.Text
 ---@param x number
 ---@param y number
----@param look? moth.TextFields|moth.Object
-function text.draw(value, x, y, look)
+---@param params? moth.TextFields|moth.Object
+function text.draw(value, x, y, params)
   number(x, "moth.gfx.text: x")
   number(y, "moth.gfx.text: y")
   local font, align
-  if look ~= nil then
-    check_look(look)
-    font, align = read_style(look)
+  if params ~= nil then
+    check_params(params)
+    font, align = read_style(params)
     place(self, IMMEDIATE, x, y)
-    fields.turn(look, IMMEDIATE)
-    fields.paint(look, IMMEDIATE)
-    fields.shape_with(look, IMMEDIATE, NO_IMAGE)
+    fields.turn(params, IMMEDIATE)
+    fields.paint(params, IMMEDIATE)
+    fields.shape_with(params, IMMEDIATE, NO_IMAGE)
   end
   local prepared, fault = prepare(value)
   if not prepared then

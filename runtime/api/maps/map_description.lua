@@ -40,19 +40,19 @@ local TILESET_FIELDS = set_of "image tile_width tile_height margin spacing tiles
 local TILE_FIELDS = set_of "class properties frames duration"
 local ORIENTATIONS = set_of "orthogonal isometric staggered hexagonal"
 local AXES, INDICES, TILESET_FILES = set_of "x y", set_of "odd even", set_of "tsx tsj json xml"
-local MOST_SIDE, MOST_CELLS = 16384, 65536
+local MAX_SIDE, MAX_CELLS = 16384, 65536
 
 ---@param number any
 ---@param details any
 ---@return table
 local function describe_tile(number, details)
-  local id = check.whole(number, 1, layers.MOST_ID, "moth.map: a key of tiles") - 1
+  local id = check.whole(number, 1, layers.MAX_ID, "moth.map: a key of tiles") - 1
   local owner = "moth.map: tile " .. id + 1
   check.options(check.type(details, "table", owner), TILE_FIELDS, owner)
   local duration = check.within(details.duration or 0.1, 0, 1e6, owner .. ": duration") * 1000
   local frames = {}
   for i, frame in ipairs(check.type(details.frames or {}, "table", owner .. ": frames")) do
-    frames[i] = { tileid = check.whole(frame, 1, layers.MOST_ID, owner .. ": a frame") - 1, duration = duration }
+    frames[i] = { tileid = check.whole(frame, 1, layers.MAX_ID, owner .. ": a frame") - 1, duration = duration }
   end
   return {
     id = id,
@@ -84,10 +84,10 @@ local function describe_tileset(given, map)
   return {
     name = check.type(given.image, "string", "moth.map: a tileset's image"),
     image = given.image,
-    tilewidth = check.whole(given.tile_width or map.tilewidth, 1, MOST_SIDE, "moth.map: a tileset's tile_width"),
-    tileheight = check.whole(given.tile_height or map.tileheight, 1, MOST_SIDE, "moth.map: a tileset's tile_height"),
-    margin = check.whole(given.margin or 0, 0, MOST_SIDE, "moth.map: margin"),
-    spacing = check.whole(given.spacing or 0, 0, MOST_SIDE, "moth.map: spacing"),
+    tilewidth = check.whole(given.tile_width or map.tilewidth, 1, MAX_SIDE, "moth.map: a tileset's tile_width"),
+    tileheight = check.whole(given.tile_height or map.tileheight, 1, MAX_SIDE, "moth.map: a tileset's tile_height"),
+    margin = check.whole(given.margin or 0, 0, MAX_SIDE, "moth.map: margin"),
+    spacing = check.whole(given.spacing or 0, 0, MAX_SIDE, "moth.map: spacing"),
     tiles = tiles,
   }
 end
@@ -99,14 +99,14 @@ return function(given)
   local infinite = given.columns == nil and given.rows == nil
   local map = {
     infinite = infinite,
-    width = infinite and 0 or check.whole(given.columns, 1, MOST_CELLS, "moth.map: columns"),
-    height = infinite and 0 or check.whole(given.rows, 1, MOST_CELLS, "moth.map: rows"),
-    tilewidth = check.whole(given.tile_width, 1, MOST_SIDE, "moth.map: tile_width"),
-    tileheight = check.whole(given.tile_height or given.tile_width, 1, MOST_SIDE, "moth.map: tile_height"),
+    width = infinite and 0 or check.whole(given.columns, 1, MAX_CELLS, "moth.map: columns"),
+    height = infinite and 0 or check.whole(given.rows, 1, MAX_CELLS, "moth.map: rows"),
+    tilewidth = check.whole(given.tile_width, 1, MAX_SIDE, "moth.map: tile_width"),
+    tileheight = check.whole(given.tile_height or given.tile_width, 1, MAX_SIDE, "moth.map: tile_height"),
     orientation = check.choice(given.orientation or "orthogonal", ORIENTATIONS, "moth.map: orientation"),
     staggeraxis = check.choice(given.stagger_axis or "y", AXES, "moth.map: stagger_axis"),
     staggerindex = check.choice(given.stagger_index or "odd", INDICES, "moth.map: stagger_index"),
-    hexsidelength = check.whole(given.hex_side or 0, 0, MOST_SIDE, "moth.map: hex_side"),
+    hexsidelength = check.whole(given.hex_side or 0, 0, MAX_SIDE, "moth.map: hex_side"),
     tilesets = {},
     layers = {},
   }

@@ -119,8 +119,8 @@ local function cell_of(layer, method, column, row)
 end
 
 -- A cell holds its flips above its tile's id.
-local FIRST_FLIP, MOST_ID = 0x10000000, 0xffffff
-layers.MOST_ID = MOST_ID
+local FIRST_FLIP, MAX_ID = 0x10000000, 0xffffff
+layers.MAX_ID = MAX_ID
 ---@type table<any, integer>, table<integer, string>
 local BITS_OF_FLIPS, FLIPS_OF_BITS = {}, {}
 for bits = 0, 15 do
@@ -159,8 +159,8 @@ end
 ---@return integer
 local function make_cell(method, id, flips)
   local bits = BITS_OF_FLIPS[flips == nil and "" or flips]
-  if type(id) ~= "number" or not (id >= 0 and id <= MOST_ID and id % 1 == 0) then
-    check.whole(id, 0, MOST_ID, method .. ": the tile")
+  if type(id) ~= "number" or not (id >= 0 and id <= MAX_ID and id % 1 == 0) then
+    check.whole(id, 0, MAX_ID, method .. ": the tile")
   elseif not bits then
     check.wrong(flips, method .. ": flips", 'some of the letters "xydr", in that order')
   end
@@ -188,7 +188,7 @@ function Layer:set(column, row, id, flips)
   store(cell_of(self, "layer:set", column, row), "layer:set", column, row, make_cell("layer:set", id, flips))
 end
 
-local MOST_FILLED = 2 ^ 26
+local MAX_FILLED = 2 ^ 26
 
 ---Puts a tile into every cell of a block.
 ---@param column integer
@@ -199,8 +199,8 @@ local MOST_FILLED = 2 ^ 26
 ---@param flips? string
 function Layer:fill(column, row, columns, rows, id, flips)
   local record, cell = cell_of(self, "layer:fill", column, row), make_cell("layer:fill", id, flips)
-  check.whole(columns, 0, MOST_FILLED, "layer:fill: columns")
-  check.whole(rows, 0, floor(MOST_FILLED / math.max(columns, 1)), "layer:fill: rows")
+  check.whole(columns, 0, MAX_FILLED, "layer:fill: columns")
+  check.whole(rows, 0, floor(MAX_FILLED / math.max(columns, 1)), "layer:fill: rows")
   if columns > 0 and rows > 0 then -- the far corner first, so that a block that sticks out changes little
     store(record, "layer:fill", column + columns - 1, row + rows - 1, cell)
   end
@@ -229,7 +229,7 @@ function Layer:set_value(column, row, value)
   if not record.has_values then
     check.wrong(self, "layer:set_value: self", "an IntGrid layer")
   end
-  check.whole(value, 0, MOST_ID, "layer:set_value: the value")
+  check.whole(value, 0, MAX_ID, "layer:set_value: the value")
   local outcome = host.set_map_value(host.self, record.id, record.index, column, row, value)
   if outcome ~= OUTCOME.stored then
     refuse(outcome, "layer:set_value", column, row, "the layer has no value " .. floor(value))

@@ -242,7 +242,7 @@ end
 function Map:tile(id)
   local contents = maps.contents(self, "map:tile")
   if not contents.tiles[id] and id ~= 0 then
-    local tile, image = host.map_tile(contents.id, check.whole(id, 0, layers.MOST_ID, "map:tile: the id"))
+    local tile, image = host.map_tile(contents.id, check.whole(id, 0, layers.MAX_ID, "map:tile: the id"))
     if tile then
       tile.tileset = contents.tilesets[tile.tileset]
       tile.image = image ~= 0 and images.wrap(host.cut_image(image, 0, 0, host.image_size(image))) or nil
