@@ -4,25 +4,38 @@
 #include <string.h>
 
 #include "asset/image/image.h"
+#include "base/map.h"
 
 #if !HB_VERSION_ATLEAST(7, 0, 0)
 #define hb_font_draw_glyph hb_font_get_glyph_shape
 #endif
 
 enum { MAX_REACH_EMS = 16, BITMAP_MAX_SIZE = 2048, CURVE_MAX_STEPS = 128, MAX_POINTS = 1 << 16 };
+enum { MAX_KEPT_COMMANDS = 1 << 15 };
 
 typedef struct LanguageShaper {
     hb_language_t language;
     Shaper *shaper;
 } LanguageShaper;
 
+// Each but the last is the number of points that it has.
+typedef enum PathVerb { PATH_CLOSE, PATH_LINE, PATH_QUADRATIC, PATH_CUBIC, PATH_END } PathVerb;
+
+typedef struct PathCommand {
+    PathVerb verb;
+    float x[3], y[3]; // in the font's own units
+} PathCommand;
+
 struct Typeface {
     Text file;
     hb_face_t *face;
     hb_font_t *font;
-    hb_draw_funcs_t *flattener;
+    hb_draw_funcs_t *recorder;
     double em; // in the font's own units
     ARRAY(LanguageShaper) shapers;
+    // Text that zooms asks for the same outlines in every frame, and HarfBuzz is slow to read one.
+    ARRAY(PathCommand) paths;
+    Map path_of_glyph; // index + 1
 };
 
 bool typeface_recognise(const Text *file) {
@@ -95,75 +108,32 @@ static bool check_contents(const Typeface *typeface, Error *error) {
     return true;
 }
 
-typedef struct Flattening {
-    Contours *contours;
-    double scale;
-    size_t first; // of the polygon being made
-} Flattening;
-
-static Point scaled(const Flattening *flat, float x, float y) {
-    return (Point){x * flat->scale, -y * flat->scale};
+static void record(Typeface *typeface, PathCommand command) {
+    *array_push(&typeface->paths) = command;
 }
 
-static void add_point(Flattening *flat, Point point) {
-    Contours *contours = flat->contours;
-    const Point *last = contours->points.count > flat->first ? array_last(&contours->points) : NULL;
-    if (!last ||
-        (contours->points.count < MAX_POINTS && (point.x != last->x || point.y != last->y)))
-        *array_push(&contours->points) = point;
-}
-
-static Point between(Point a, Point b, double t) {
-    return (Point){lerp(a.x, b.x, t), lerp(a.y, b.y, t)};
-}
-
-static double squared_bend(Point a, Point b, Point c) {
-    Point bend = {a.x - 2 * b.x + c.x, a.y - 2 * b.y + c.y};
-    return dot(bend, bend);
-}
-
-// Wang's formula gives the number of equal steps that keep within FLATNESS_PX.
-static void add_cubic(Flattening *flat, Point a, Point b, Point c, Point d) {
-    double bend = sqrt(MAX(squared_bend(a, b, c), squared_bend(b, c, d)));
-    int steps = (int)CLAMP(ceil(sqrt(0.75 * bend / FLATNESS_PX)), 1, CURVE_MAX_STEPS);
-    for (int i = 1; i <= steps; i++) {
-        double t = (double)i / steps;
-        Point middle = between(b, c, t);
-        add_point(flat, between(between(between(a, b, t), middle, t),
-                                between(middle, between(c, d, t), t), t));
-    }
-}
-
-static void line_to(hb_draw_funcs_t *funcs, void *flat, hb_draw_state_t *state, float x, float y,
-                    void *unused) {
+static void line_to(hb_draw_funcs_t *funcs, void *typeface, hb_draw_state_t *state, float x,
+                    float y, void *unused) {
     (void)funcs, (void)state, (void)unused;
-    add_point(flat, scaled(flat, x, y));
+    record(typeface, (PathCommand){PATH_LINE, {x}, {y}});
 }
 
-static void quadratic_to(hb_draw_funcs_t *funcs, void *flat, hb_draw_state_t *state, float x1,
+static void quadratic_to(hb_draw_funcs_t *funcs, void *typeface, hb_draw_state_t *state, float x1,
                          float y1, float x, float y, void *unused) {
-    (void)funcs, (void)unused;
-    Point from = scaled(flat, state->current_x, state->current_y);
-    Point control = scaled(flat, x1, y1), to = scaled(flat, x, y);
-    add_cubic(flat, from, between(from, control, 2.0 / 3), between(to, control, 2.0 / 3), to);
-}
-
-static void cubic_to(hb_draw_funcs_t *funcs, void *flat, hb_draw_state_t *state, float x1, float y1,
-                     float x2, float y2, float x, float y, void *unused) {
-    (void)funcs, (void)unused;
-    add_cubic(flat, scaled(flat, state->current_x, state->current_y), scaled(flat, x1, y1),
-              scaled(flat, x2, y2), scaled(flat, x, y));
-}
-
-// HarfBuzz has by then drawn the way back to the first point.
-static void close_path(hb_draw_funcs_t *funcs, void *data, hb_draw_state_t *state, void *unused) {
     (void)funcs, (void)state, (void)unused;
-    Flattening *flat = data;
-    Contours *contours = flat->contours;
-    if (contours->points.count < flat->first + 4)
-        contours->points.count = flat->first;
-    else
-        flat->first = *array_push(&contours->ends) = --contours->points.count;
+    record(typeface, (PathCommand){PATH_QUADRATIC, {x1, x}, {y1, y}});
+}
+
+static void cubic_to(hb_draw_funcs_t *funcs, void *typeface, hb_draw_state_t *state, float x1,
+                     float y1, float x2, float y2, float x, float y, void *unused) {
+    (void)funcs, (void)state, (void)unused;
+    record(typeface, (PathCommand){PATH_CUBIC, {x1, x2, x}, {y1, y2, y}});
+}
+
+static void close_path(hb_draw_funcs_t *funcs, void *typeface, hb_draw_state_t *state,
+                       void *unused) {
+    (void)funcs, (void)state, (void)unused;
+    record(typeface, (PathCommand){.verb = PATH_CLOSE});
 }
 
 Typeface *typeface_create(Text *file, uint32_t index, Error *error) {
@@ -176,7 +146,7 @@ Typeface *typeface_create(Text *file, uint32_t index, Error *error) {
     hb_blob_destroy(blob);
     typeface->font = hb_font_create(typeface->face);
     typeface->em = hb_face_get_upem(typeface->face);
-    hb_draw_funcs_t *funcs = typeface->flattener = hb_draw_funcs_create();
+    hb_draw_funcs_t *funcs = typeface->recorder = hb_draw_funcs_create();
     hb_draw_funcs_set_move_to_func(funcs, line_to, NULL, NULL);
     hb_draw_funcs_set_line_to_func(funcs, line_to, NULL, NULL);
     hb_draw_funcs_set_quadratic_to_func(funcs, quadratic_to, NULL, NULL);
@@ -192,7 +162,9 @@ void typeface_destroy(Typeface *typeface) {
     for (size_t i = 0; i < typeface->shapers.count; i++)
         shaper_destroy(typeface->shapers.items[i].shaper);
     array_free(&typeface->shapers);
-    hb_draw_funcs_destroy(typeface->flattener);
+    array_free(&typeface->paths);
+    map_free(&typeface->path_of_glyph);
+    hb_draw_funcs_destroy(typeface->recorder);
     hb_font_destroy(typeface->font);
     hb_face_destroy(typeface->face);
     array_free(&typeface->file);
@@ -231,10 +203,70 @@ Shaper *typeface_shaper(Typeface *typeface, const char *language) {
     return shaper;
 }
 
-void typeface_outline(const Typeface *typeface, uint32_t glyph, double size, Contours *contours) {
-    contours->points.count = contours->ends.count = 0;
-    Flattening flat = {contours, size / typeface->em, 0};
-    hb_font_draw_glyph(typeface->font, glyph, typeface->flattener, &flat);
+static const PathCommand *path_of(Typeface *typeface, uint32_t glyph) {
+    size_t start = map_get(&typeface->path_of_glyph, glyph);
+    if (!start) {
+        if (typeface->paths.count > MAX_KEPT_COMMANDS) {
+            typeface->paths.count = 0;
+            map_clear(&typeface->path_of_glyph);
+        }
+        start = typeface->paths.count + 1;
+        map_set(&typeface->path_of_glyph, glyph, (uint32_t)start);
+        hb_font_draw_glyph(typeface->font, glyph, typeface->recorder, typeface);
+        record(typeface, (PathCommand){.verb = PATH_END});
+    }
+    return &typeface->paths.items[start - 1];
+}
+
+// `first` is where the polygon being made starts.
+static inline void add_point(Contours *contours, size_t first, Point point) {
+    const Point *last = contours->points.count > first ? array_last(&contours->points) : NULL;
+    if (!last ||
+        (contours->points.count < MAX_POINTS && (point.x != last->x || point.y != last->y)))
+        *array_push(&contours->points) = point;
+}
+
+static Point between(Point a, Point b, double t) {
+    return (Point){lerp(a.x, b.x, t), lerp(a.y, b.y, t)};
+}
+
+static double squared_bend(Point a, Point b, Point c) {
+    Point bend = {a.x - 2 * b.x + c.x, a.y - 2 * b.y + c.y};
+    return dot(bend, bend);
+}
+
+// Wang's formula gives the number of equal steps that keep within FLATNESS_PX.
+static void add_cubic(Contours *contours, size_t first, Point a, Point b, Point c, Point d) {
+    double bend = sqrt(MAX(squared_bend(a, b, c), squared_bend(b, c, d)));
+    int steps = (int)CLAMP(ceil(sqrt(0.75 * bend / FLATNESS_PX)), 1, CURVE_MAX_STEPS);
+    for (int i = 1; i < steps; i++) {
+        double t = (double)i / steps;
+        Point middle = between(b, c, t);
+        add_point(
+            contours, first,
+            between(between(between(a, b, t), middle, t), between(middle, between(c, d, t), t), t));
+    }
+}
+
+void typeface_outline(Typeface *typeface, uint32_t glyph, double size, Contours *contours) {
+    size_t first = contours->points.count = contours->ends.count = 0;
+    double scale = size / typeface->em;
+    Point from = {0, 0}, p[3];
+    for (const PathCommand *next = path_of(typeface, glyph); next->verb != PATH_END; next++) {
+        for (size_t i = 0; i < COUNT_OF(p); i++)
+            p[i] = (Point){next->x[i] * scale, -next->y[i] * scale};
+        if (next->verb == PATH_QUADRATIC)
+            add_cubic(contours, first, from, between(from, p[0], 2.0 / 3),
+                      between(p[1], p[0], 2.0 / 3), p[1]);
+        else if (next->verb == PATH_CUBIC)
+            add_cubic(contours, first, from, p[0], p[1], p[2]);
+        if (next->verb != PATH_CLOSE)
+            add_point(contours, first, from = p[next->verb - 1]);
+        else if (contours->points.count < first + 4)
+            contours->points.count = first;
+        else // HarfBuzz has drawn the way back to the first point
+            first = *array_push(&contours->ends) = --contours->points.count;
+    }
 }
 
 bool typeface_layer(const Typeface *typeface, uint32_t glyph, uint32_t index, GlyphLayer *layer) {

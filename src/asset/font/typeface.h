@@ -27,7 +27,7 @@ typedef struct Contours {
 } Contours;
 
 // Replaces `contours` with a glyph's outline, for an em of `size` pixels.
-void typeface_outline(const Typeface *typeface, uint32_t glyph, double size, Contours *contours);
+void typeface_outline(Typeface *typeface, uint32_t glyph, double size, Contours *contours);
 
 // An outline in one colour, of those that are stacked to make a glyph.
 typedef struct GlyphLayer {

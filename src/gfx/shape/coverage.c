@@ -28,9 +28,10 @@ struct Coverage {
 
     // How much more of each pixel of the row is covered than of the one before it.
     float changes[FRAME_MAX_SIZE + 2];
-    uint64_t touched[FRAME_MAX_SIZE / 64 + 1];
+    uint64_t crossed[FRAME_MAX_SIZE / 64 + 1]; // by an edge, which also changes the next pixel
     int first_touched, last_touched;
 
+    const Pixels *target; // takes the rows in place of `finished`, unless NULL
     Spans row, above, finished;
     float least_slope, most_slope; // that fit the last span of `row`
 };
@@ -106,23 +107,25 @@ void coverage_edge(Coverage *coverage, Point from, Point to) {
     add_inside(coverage, enters, leaves, winding);
 }
 
-static void change(Coverage *coverage, int x, double amount) {
-    coverage->changes[x] += (float)amount;
-    coverage->touched[x / 64] |= (uint64_t)1 << x % 64;
+// Adds an edge that is `height` tall and on average `inset` into a pixel.
+static inline void cross_pixel(Coverage *coverage, unsigned x, double inset, double height) {
+    double missed = height * inset;
+    coverage->changes[x] += (float)(height - missed);
+    coverage->changes[x + 1] += (float)missed;
+    coverage->crossed[x / 64] |= (uint64_t)1 << x % 64;
 }
 
 // Covers what is right of a line from one x to another; `height` is negative to uncover it.
-static void add_area(Coverage *coverage, double from, double to, double height) {
+static inline void add_area(Coverage *coverage, double from, double to, double height) {
     double least = coverage->clip.x, most = least + coverage->clip.width;
     double left = CLAMP(MIN(from, to), least, most), right = CLAMP(MAX(from, to), left, most);
     int first = (int)left, last = (int)right;
-    double per_pixel = first == last ? 0 : height / (right - left);
-    for (int x = first; x <= last; x++) {
+    if (first == last)
+        cross_pixel(coverage, first, (left + right) / 2 - first, height);
+    for (int x = first; first < last && x <= last; x++) {
         double enters = MAX(left, x), leaves = MIN(right, x + 1);
-        double share = first == last ? height : (leaves - enters) * per_pixel;
-        double missed = share * ((enters + leaves) / 2 - x);
-        change(coverage, x, share - missed);
-        change(coverage, x + 1, missed);
+        cross_pixel(coverage, x, (enters + leaves) / 2 - x,
+                    (leaves - enters) * (height / (right - left)));
     }
     coverage->first_touched = MIN(coverage->first_touched, first);
     coverage->last_touched = MAX(coverage->last_touched, last + 1);
@@ -170,16 +173,18 @@ static int lines_in_order(const Coverage *coverage, int lines) {
 }
 
 static void add_slab(Coverage *coverage, int lines) {
+    double height = (double)lines / coverage->lines;
     int winding = 0;
     for (size_t i = 0; i < coverage->active.count; i++) {
         const Edge *edge = &coverage->active.items[i];
         int sign = !winding - !(winding + edge->winding);
         winding += edge->winding;
-        if (sign && coverage->lines == 1)
-            add_area(coverage, quad_snap(edge->x), quad_snap(edge->x), sign);
-        else if (sign)
-            add_area(coverage, edge->x - edge->step / 2, edge->x + edge->step * (lines - 0.5),
-                     (double)(sign * lines) / SMOOTH_LINES);
+        if (!sign)
+            continue;
+        double from = edge->x - edge->step / 2, to = edge->x + edge->step * (lines - 0.5);
+        if (coverage->lines == 1)
+            from = to = quad_snap(edge->x);
+        add_area(coverage, from, to, sign * height);
     }
 }
 
@@ -216,8 +221,10 @@ static void add_run(Coverage *coverage, Rect rect, int level) {
 static void gather_row(Coverage *coverage, int y, int height) {
     float sum = 0;
     int from = 0;
+    uint64_t carry = 0;
     for (int word = coverage->first_touched / 64; word <= coverage->last_touched / 64; word++) {
-        for (uint64_t bits = coverage->touched[word]; bits; bits &= bits - 1) {
+        uint64_t crossed = coverage->crossed[word];
+        for (uint64_t bits = crossed | crossed << 1 | carry; bits; bits &= bits - 1) {
             int x = word * 64 + __builtin_ctzll(bits), level = (int)(sum * 255 + 0.51f);
             if (level > 0 && from < coverage->clip.x + coverage->clip.width)
                 add_run(coverage, (Rect){from, y, x - from, height}, MIN(level, 255));
@@ -225,7 +232,8 @@ static void gather_row(Coverage *coverage, int y, int height) {
             coverage->changes[x] = 0;
             from = x;
         }
-        coverage->touched[word] = 0;
+        coverage->crossed[word] = 0;
+        carry = crossed >> 63;
     }
     coverage->first_touched = INT_MAX;
     coverage->last_touched = 0;
@@ -278,6 +286,8 @@ static int scan_row(Coverage *coverage, int y) {
 
 static void scan(Coverage *coverage) {
     size_t count = coverage->edges.count;
+    if (coverage->broken || count == 0)
+        return;
     array_resize(&coverage->order, count);
     for (size_t i = 0; i < count; i++)
         coverage->order.items[i] = (SortItem){coverage->edges.items[i].first, (uint32_t)i};
@@ -285,15 +295,26 @@ static void scan(Coverage *coverage) {
     int y = (int)coverage->order.items[0].key / coverage->lines;
     for (int rows; (rows = scan_row(coverage, y)); y += rows) {
         gather_row(coverage, y, rows);
-        finish_row(coverage);
+        if (!coverage->target) {
+            finish_row(coverage);
+            continue;
+        }
+        for (size_t i = 0; i < coverage->row.count; i++)
+            span_paint(&coverage->row.items[i], coverage->target, 0, 0);
+        coverage->row.count = 0;
     }
     finish_row(coverage);
 }
 
 const Span *coverage_end(Coverage *coverage, size_t *count) {
     coverage->finished.count = 0;
-    if (!coverage->broken && coverage->edges.count)
-        scan(coverage);
+    scan(coverage);
     *count = coverage->finished.count;
     return coverage->finished.items;
+}
+
+void coverage_paint(Coverage *coverage, const Pixels *pixels) {
+    coverage->target = pixels;
+    scan(coverage);
+    coverage->target = NULL;
 }

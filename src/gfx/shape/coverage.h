@@ -23,6 +23,21 @@ static inline Gradient span_gradient(const Span *span) {
                       .step_x = (int32_t)(step + copysign(0.5, step))};
 }
 
+// In white, into pixels whose corner is at `left`, `top`.
+static inline void span_paint(const Span *span, const Pixels *pixels, int left, int top) {
+    Rect rect = span->rect;
+    uint32_t *row = pixels_row(pixels, rect.y - top) + (rect.x - left);
+    if (rect.width == 1 && rect.height == 1) { // as most of a small outline's are
+        *row = span->level * 0x01010101u;
+        return;
+    }
+    Gradient levels = span_gradient(span);
+    for (ptrdiff_t y = 0, stride = pixels->stride_px; y < rect.height; y++)
+        for (int x = 0; x < rect.width; x++)
+            row[y * stride + x] =
+                CLAMP((levels.start + x * levels.step_x) >> SPAN_SHIFT, 0, 255) * 0x01010101u;
+}
+
 Coverage *coverage_create(void);
 void coverage_destroy(Coverage *coverage);
 
@@ -34,3 +49,5 @@ void coverage_begin(Coverage *coverage, Rect clip, bool smooth);
 void coverage_edge(Coverage *coverage, Point from, Point to);
 // The spans last until the next coverage_begin.
 const Span *coverage_end(Coverage *coverage, size_t *count);
+// In place of coverage_end: draws it in white. `pixels` is clear, and the clip is all of it.
+void coverage_paint(Coverage *coverage, const Pixels *pixels);

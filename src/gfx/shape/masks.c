@@ -67,16 +67,6 @@ static bool find_room(Masks *masks, Rect *rect) {
     return !is_full(masks);
 }
 
-static void paint_span(const Pixels *texels, const Span *span, int left, int top) {
-    Gradient gradient = span_gradient(span);
-    for (int y = 0; y < span->rect.height; y++) {
-        uint32_t *row = pixels_row(texels, span->rect.y - top + y) + (span->rect.x - left);
-        for (int x = 0; x < span->rect.width; x++)
-            row[x] =
-                CLAMP((gradient.start + x * gradient.step_x) >> SPAN_SHIFT, 0, 255) * 0x01010101u;
-    }
-}
-
 const Mask *masks_add(Masks *masks, Images *images, uint64_t key, const Span *spans, size_t count) {
     if (count == 0 || is_full(masks))
         return NULL;
@@ -97,7 +87,7 @@ const Mask *masks_add(Masks *masks, Images *images, uint64_t key, const Span *sp
     texels = pixels_view(&texels, mask.rect);
     pixels_fill(&texels, 0);
     for (size_t i = 0; i < count; i++)
-        paint_span(&texels, &spans[i], box.x, box.y);
+        span_paint(&spans[i], &texels, box.x, box.y);
     atlas_changed(images->atlas, mask.sheet, mask.rect);
     *array_push(&masks->list) = mask;
     map_set(&masks->mask_of_key, key, (uint32_t)masks->list.count);

@@ -15,7 +15,7 @@ static Bounds bounds_of(const Contours *contours) {
 }
 
 // The top or the bottom of a letter, in ems. Not finite if the font lacks it.
-static double edge_of_letter(const Typeface *typeface, char letter, bool top) {
+static double edge_of_letter(Typeface *typeface, char letter, bool top) {
     const double size = 1024;
     Contours contours = {0};
     uint32_t glyph = typeface_find(typeface, letter);
@@ -27,7 +27,7 @@ static double edge_of_letter(const Typeface *typeface, char letter, bool top) {
     return (top ? bounds.top : bounds.bottom) / size;
 }
 
-AlignmentZones glyph_raster_zones(const Typeface *typeface) {
+AlignmentZones glyph_raster_zones(Typeface *typeface) {
     static const struct {
         char flat, round;
         bool top;
@@ -200,17 +200,7 @@ static GlyphArt fill(GlyphRaster *raster, GlyphStyle style) {
     add_contours(raster->coverage, &raster->contours, style.outline);
 
     GlyphArt art = {pixels_create(clip.width, clip.height), corner};
-    size_t count;
-    const Span *spans = coverage_end(raster->coverage, &count);
-    for (const Span *span = spans; span < spans + count; span++) {
-        Gradient levels = span_gradient(span);
-        for (int y = 0; y < span->rect.height; y++) {
-            uint32_t *row = pixels_row(&art.pixels, span->rect.y + y) + span->rect.x;
-            for (int x = 0; x < span->rect.width; x++)
-                row[x] =
-                    white_of_alpha(CLAMP((levels.start + x * levels.step_x) >> SPAN_SHIFT, 0, 255));
-        }
-    }
+    coverage_paint(raster->coverage, &art.pixels);
     return art;
 }
 
@@ -233,7 +223,7 @@ static void paint_through(GlyphArt *art, GlyphArt *shape, uint32_t color) {
     pixels_destroy(&shape->pixels);
 }
 
-static GlyphArt stack_layers(GlyphRaster *raster, const Typeface *typeface, uint32_t glyph,
+static GlyphArt stack_layers(GlyphRaster *raster, Typeface *typeface, uint32_t glyph,
                              GlyphStyle style) {
     Contours *contours = &raster->contours;
     GlyphArt art = {0};
@@ -255,7 +245,7 @@ static GlyphArt stack_layers(GlyphRaster *raster, const Typeface *typeface, uint
     return art;
 }
 
-GlyphArt glyph_rasterise(GlyphRaster *raster, const Typeface *typeface, uint32_t glyph,
+GlyphArt glyph_rasterise(GlyphRaster *raster, Typeface *typeface, uint32_t glyph,
                          GlyphStyle style) {
     double stored_size = 1;
     GlyphArt art = typeface_bitmap(typeface, glyph, &stored_size);

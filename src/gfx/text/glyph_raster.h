@@ -26,7 +26,7 @@ typedef struct AlignmentZones {
 } AlignmentZones;
 
 // Measured from its Latin letters.
-AlignmentZones glyph_raster_zones(const Typeface *typeface);
+AlignmentZones glyph_raster_zones(Typeface *typeface);
 
 // Lengths are pixels.
 typedef struct GlyphStyle {
@@ -37,5 +37,4 @@ typedef struct GlyphStyle {
 } GlyphStyle;
 
 // A glyph that is absurdly large comes out as a blank missing one does: a box.
-GlyphArt glyph_rasterise(GlyphRaster *raster, const Typeface *typeface, uint32_t glyph,
-                         GlyphStyle style);
+GlyphArt glyph_rasterise(GlyphRaster *raster, Typeface *typeface, uint32_t glyph, GlyphStyle style);
