@@ -1,9 +1,9 @@
 -- Files of the game, JSON and saves.
 local check = require "check"
+local classes = require "classes"
 local handles = require "handles"
 local host = require "host"
 local order = require "order"
-local world = require "world"
 
 local data = {}
 
@@ -15,9 +15,7 @@ local function refused(value)
   if kind ~= "table" then
     return kind ~= "boolean" and kind ~= "number" and kind ~= "string" and "a " .. kind or nil
   end
-  local metatable = next(value) == nil and not world.slots[value] and debug.getmetatable(value)
-  local is_proxy = metatable and rawget(metatable, "__index") and rawget(metatable, "__newindex")
-  return handles.name(value) or is_proxy and "a proxy for another table" or nil
+  return handles.name(value) or classes.is_proxy(value) and "a proxy for another table" or nil
 end
 
 ---@alias Step { holder: table, key: any }
@@ -41,20 +39,21 @@ local function path_to(steps, step)
   return "value" .. table.concat(parts)
 end
 
----Raises the error for a value that the host has refused, with the shortest path to the cause.
+---Raises the error for a value that has been refused, with the shortest path to the cause.
 ---@param value any
+---@param refuses fun(value: any): string?
 ---@param owner string
 ---@param format string
 ---@return any never
-local function explain_refusal(value, owner, format)
+function data.explain_refusal(value, refuses, owner, format)
   ---@type table[], table<table, Step|false>
   local queue, steps = { value }, { [value] = false }
   ---@param found any
   ---@param step Step|false
   ---@param role string
   local function visit(found, step, role)
-    if refused(found) then
-      check.fail("%s: %s%s is %s, which %s cannot hold", owner, role, path_to(steps, step), refused(found), format)
+    if refuses(found) then
+      check.fail("%s: %s%s is %s, which %s cannot hold", owner, role, path_to(steps, step), refuses(found), format)
     elseif type(found) == "table" and steps[found] == nil then
       queue[#queue + 1], steps[found] = found, step
     end
@@ -66,7 +65,7 @@ local function explain_refusal(value, owner, format)
       visit(inner, { holder = holder, key = key }, "")
     end
   end
-  return check.fail("%s: the value changed while it was written", owner)
+  return check.fail("%s: the value inherits from a proxy, or changed while it was read", owner)
 end
 
 ---A file of the game, as a string.
@@ -94,7 +93,7 @@ end
 ---@param value any
 ---@return string
 function data.json.encode(value)
-  return host.encode_json(value, refused) or explain_refusal(value, "moth.json.encode", "JSON")
+  return host.encode_json(value, refused) or data.explain_refusal(value, refused, "moth.json.encode", "JSON")
 end
 
 ---Values that outlast the run. The game needs an `id` in its game.json.
@@ -108,7 +107,7 @@ data.save = {}
 function data.save.write(name, value)
   local ok, reason = host.write_save(check.type(name, "string", "moth.save.write: the name"), value, refused)
   if ok == false then
-    explain_refusal(value, "moth.save.write", "a save")
+    data.explain_refusal(value, refused, "moth.save.write", "a save")
   elseif ok then
     return true
   end

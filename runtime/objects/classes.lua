@@ -68,6 +68,35 @@ end
 -- Of classes that inherit from one another. It also ends a cycle.
 local MOST_BASES = 32
 
+---Whether a table stands for another, so that its own keys and values do not say what it holds. An
+---object does not, nor an instance that has fields or inherits only from a class.
+---@param t table
+---@return boolean
+function classes.is_proxy(t)
+  local metatable = getmetatable(t)
+  if not metatable or rawget(metatable, "__kind") ~= nil then
+    return false
+  end
+  local index, new_index = rawget(metatable, "__index"), rawget(metatable, "__newindex")
+  if next(t) ~= nil then
+    return type(new_index) == "table"
+  elseif index and new_index then
+    return true
+  end
+  for _ = 1, MOST_BASES do
+    if type(index) ~= "table" or rawequal(rawget(index, "__index"), index) then
+      break
+    end
+    for _, value in next, index do
+      if type(value) ~= "function" then
+        return true
+      end
+    end
+    index = getmetatable(index) and rawget(getmetatable(index), "__index")
+  end
+  return type(index or rawget(metatable, "__pairs")) == "function"
+end
+
 ---An `init` without arguments is either a constructor that its library calls, or Moth's callback. Only
 ---running tells them apart, so it is made to note its instances. Call it before an instance is made.
 ---@param metatable any

@@ -66,7 +66,7 @@ local PLAIN = kinds.create {}
 local function create_metatable(kind)
   local group = group_of_kind[kind]
   typos.check_kind(kind)
-  local metatable = { __index = kind, __tostring = kind.__tostring }
+  local metatable = { __index = kind, __kind = kind ~= PLAIN, __tostring = kind.__tostring }
   ---@param object table
   ---@param key any
   ---@param value any

@@ -1,5 +1,7 @@
 -- `moth.check`. What goes into the hash, and in which order, is part of the format of replays.
 local check = require "check"
+local classes = require "classes"
+local data = require "data"
 local handles = require "handles"
 local host = require "host"
 local identities = require "identities"
@@ -51,6 +53,15 @@ local function add_item(value)
   end
 end
 
+---What a proxy takes from a table counts as inherited, but a function cannot be asked for its keys.
+---@param value any
+---@return string?
+local function refused(value)
+  local metatable = type(value) == "table" and not handles.name(value) and debug.getmetatable(value)
+  local is_opaque = metatable and type(rawget(metatable, "__index")) ~= "table" and classes.is_proxy(value)
+  return is_opaque and "a proxy for another table" or nil
+end
+
 ---Functions are left out, so that a new method changes nothing.
 ---@param t table
 local function add_contents(t)
@@ -89,12 +100,16 @@ function state_check.add(value, ...)
     add_item((select(i, ...)))
   end
   local at = 1
-  while tables[at] do
+  while tables[at] and not refused(tables[at]) do
     add_contents(tables[at])
     at = at + 1
   end
+  local proxy = tables[at]
   for i = #tables, 1, -1 do
     numbers[tables[i]], tables[i] = nil, nil
+  end
+  if proxy then
+    data.explain_refusal(select("#", ...) == 0 and value or { value, ... }, refused, "moth.check", "a check")
   end
 end
 

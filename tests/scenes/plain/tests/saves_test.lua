@@ -48,8 +48,12 @@ end)
 
 test("what cannot be held is refused with its path, and the old save stays", function(t)
   local map = moth.map { columns = 2, rows = 2, tile_width = 8, tilesets = { "tiles.png" } }
-  local proxy = setmetatable({}, { __index = { hp = 1 }, __newindex = print })
-  local values = { print, coroutine.create(print), proxy, map, map:layer(1), moth.bus "music", moth.window }
+  local values = { print, coroutine.create(print), map, map:layer(1), moth.bus "music", moth.window }
+  for _, index in ipairs { { hp = 1 }, print, setmetatable({ heal = print }, { __index = { hp = 1 } }) } do
+    values[#values + 1] = setmetatable({}, { __index = index })
+  end
+  values[#values + 1] = setmetatable({}, { __index = {}, __newindex = print })
+  values[#values + 1] = setmetatable({ name = "a" }, { __newindex = { hp = 1 } })
   for _, value in ipairs { moth.image "red.png", moth.canvas(2, 2), moth.body {}, moth.after(1, print) } do
     values[#values + 1] = value
   end
@@ -66,11 +70,14 @@ test("what cannot be held is refused with its path, and the old save stays", fun
 end)
 
 test("objects and instances are saved as their own fields", function(t)
-  local Bag = {}
+  local Bag = { size = 9 }
   Bag.__index = Bag
-  assert(moth.save.write("slot", { moth.spawn { hp = 3 }, setmetatable({}, Bag) }))
-  local read = moth.save.read "slot"
-  t:equal({ read[1].hp, read[2] }, { 3, {} })
+  local gone = moth.spawn(moth.kind { hp = 1 })
+  moth.destroy(gone)
+  local values = { moth.spawn { hp = 3 }, gone, setmetatable({}, Bag), setmetatable({}, { __index = { add = print } }) }
+  values[5] = setmetatable({ gold = 1 }, { __index = { size = 9 } })
+  assert(moth.save.write("slot", values))
+  t:equal(moth.save.read "slot", { { hp = 3 }, {}, {}, {}, { gold = 1 } })
 end)
 
 test("JSON's encoder and decoder each take what the other gives", function(t)
