@@ -21,7 +21,7 @@ local typos = require "typos"
 local voices = require "voices"
 local world = require "world"
 
-local game = { globals = sandbox.create(moth), played = sounds.played }
+local game = { globals = sandbox.create(moth), played = sounds.played, unfinished = tasks.unfinished }
 local TICKS_BETWEEN_CHECKS = 30
 local focused = true
 

@@ -34,6 +34,7 @@ end
 ---@field owner? moth.Object
 ---@field slot? integer
 ---@field serial? integer
+---@field has_repeated? boolean
 
 ---In the order in which they were started.
 ---@type TaskState[]
@@ -63,6 +64,18 @@ local function is_over(state)
     task.done = true
   end
   return task.done
+end
+
+---The functions that tasks have yet to call, or to run to their end.
+---@return function[]
+function tasks.unfinished()
+  local list = {}
+  for _, state in ipairs(states) do
+    for _, value in next, (is_over(state) or state.has_repeated) and {} or state do
+      list[#list + 1] = type(value) == "function" and value or nil
+    end
+  end
+  return list
 end
 
 ---A task first runs in the tick after the one that started it.
@@ -108,7 +121,7 @@ local function step_timer(timer, dt)
   timer.left = timer.left - dt
   while timer.left <= SLACK_SECONDS and not is_over(timer) do
     timer.left = timer.left + (timer.period or 0)
-    timer.task.done = not timer.period
+    timer.task.done, timer.has_repeated = not timer.period, true
     timer.callback(timer.owner)
   end
 end
@@ -205,7 +218,7 @@ function tasks.start(owner, body)
     given, action = nil, owner
   end
   local thread = coroutine.create(check.type(action, "function", "moth.start: the body"))
-  local routine = { step = step_routine, thread = thread, left = 0 }
+  local routine = { step = step_routine, thread = thread, left = 0, body = action }
   local task = tasks.add(routine, given, "moth.start: the owner")
   resume(routine)
   return task

@@ -1,5 +1,6 @@
 -- Compares values for tests, and shows them and their differences as text.
 local check = require "check"
+local classes = require "classes"
 local handles = require "handles"
 local host = require "host"
 local kinds = require "kinds"
@@ -80,6 +81,12 @@ local function class_of(t)
   return type(index) == "table" and index or (index or metatable and rawget(metatable, "__eq")) and metatable or nil
 end
 
+---@param t table
+---@return boolean?
+local function has_kind(t)
+  return rawget(debug.getmetatable(t) or {}, "__kind") or nil
+end
+
 ---Why two tables differ whatever they hold, if they do.
 ---@param actual table
 ---@param expected table
@@ -91,7 +98,9 @@ local function differ_in_sort(actual, expected, exact)
     return handles.name(actual) == handles.name(expected) and ", but another one" or ""
   elseif kinds.groups[actual] or kinds.groups[expected] then
     return ", and a kind equals only itself"
-  elseif class and expected_class and not rawequal(class, expected_class) then
+  elseif classes.is_proxy(actual) or classes.is_proxy(expected) then
+    return ", and a proxy for another table equals only itself"
+  elseif class and expected_class and not rawequal(class, expected_class) or has_kind(actual) ~= has_kind(expected) then
     return " of another kind or class"
   elseif exact and class and expected_class and debug.getmetatable(actual).__eq then
     return ", which its __eq tells apart"

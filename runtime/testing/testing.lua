@@ -67,8 +67,32 @@ local function notice_quit()
   end
 end
 
+---Whether a value is `t`, or a function that refers to it, also through other functions.
+---@param value any
+---@param seen table<function, true>
+---@return boolean
+local function uses_test(value, seen)
+  if type(value) == "function" and not seen[value] then
+    seen[value] = true
+    for i = 1, debug.getinfo(value, "u").nups do
+      if uses_test(select(2, debug.getupvalue(value, i)), seen) then
+        return true
+      end
+    end
+  end
+  return rawequal(value, Test)
+end
+
 ---Comes before the test leaves a start of the game behind.
-local function check_quit()
+local function check_ending()
+  local seen = {}
+  for _, action in ipairs(host.newest_start().unfinished()) do
+    if uses_test(action, seen) then
+      local info = debug.getinfo(action, "S")
+      local problem = "the function at %s:%d uses t, but its task has not finished; step further, or cancel the task"
+      fail_if(string.format(problem, info.short_src, info.linedefined))
+    end
+  end
   local status, missed_at, expected = host.quit_status(), quit.relied_on, quit.expected
   if status and not expected and (status ~= 0 or missed_at) then
     local when = missed_at and " before the ticks that " .. missed_at .. " asks for" or ""
@@ -85,7 +109,7 @@ function Test:ok(value, message)
 end
 
 ---Fails unless they are equal, and lists the differences. Tables are compared by their contents and
----their kinds or classes. Moth's own values, such as images, equal only themselves, and NaN nothing.
+---their kinds or classes. Proxies and Moth's own values, such as images, equal only themselves, and NaN nothing.
 ---Strings that Unicode holds to be the same text are equal.
 ---@param actual any
 ---@param expected any
@@ -108,24 +132,29 @@ function Test:near(actual, expected, tolerance, message)
   fail_if(problem and string.format("not within %.14g: %s", tolerance, problem), message)
 end
 
----Fails unless the function raises an error whose message holds the text. That error may be a
+---Fails unless the function raises an error whose message, apart from its place, holds the text. It may be a
 ---failed check or an error of the game, which then does not fail the test.
 ---@param action function
 ---@param text? string
 ---@return string message
 function Test:fails(action, text)
-  check.type(text or "", "string", "t:fails: the text")
+  text = check.type(text or "", "string", "t:fails: the text")
   local earlier = failure
   local ok, reason = pcall(check.type(action, "function", "t:fails: the action"))
   fail_if(ok and "expected an error, but there was none" or nil)
   reason = tostring(reason)
-  -- The calls that led to an error name files and functions, and are no part of its message.
-  local calls = string.find(reason, "\n  at ", 1, true)
-  local message = calls and not string.find(text or "", "  at ", 1, true) and string.sub(reason, 1, calls) or reason
-  if not string.find(normal_form.of(message), normal_form.of(text or ""), 1, true) then
+  -- The calls and the place name files and functions, so they count only for a text that asks for one.
+  local message = string.find(text, "  at ", 1, true) and reason or string.gsub(reason, "\n  at .*", "\n")
+  if not string.find(text, "%.lua") and not string.find(text, ":%d") then
+    message = string.gsub(message, "%S*%.lua:%d+:?", "")
+  end
+  if not string.find(normal_form.of(message), normal_form.of(text), 1, true) then
     fail_if(string.format("expected an error with %s, got: %s", difference.show(text), reason))
   end
-  failure = earlier
+  -- Any other failure was caught on the way.
+  if failure and string.find(reason, string.match(failure, "[^\n]*"), 1, true) then
+    failure = earlier
+  end
   return reason
 end
 
@@ -296,7 +325,7 @@ function Test:restart(arguments)
     end
   end
   run_check(host.end_game)
-  check_quit()
+  check_ending()
   run_check(host.restart_game, arguments)
   notice_quit()
 end
@@ -311,7 +340,7 @@ function Test:replay(path, options)
   check_not_recording()
   options = check.options(options, REPLAY_OPTIONS, "t:replay")
   path = check.result(host.clean_path(check.type(path, "string", "t:replay: the path")))
-  check_quit()
+  check_ending()
   run_check(host.replay_game, path, options.check ~= false)
   notice_quit()
 end
@@ -325,7 +354,7 @@ function Test:record(path, play)
   if not string.find(check.type(path, "string", "t:record: the path"), "%.replay$") then
     check.wrong(path, "t:record: the path", 'one that ends in ".replay"')
   end
-  check_quit()
+  check_ending()
   run_check(host.record_game, check.result(host.clean_path(path)))
   notice_quit()
   recording = true
@@ -341,6 +370,8 @@ for name, method in pairs(Test) do
   Test[name] = function(self, ...)
     if not rawequal(self, Test) then
       run_check(check.fail, "t:%s must be called with a colon", name)
+    elseif name == "equal" and select("#", ...) < 2 then
+      run_check(check.fail, "t:equal needs two values, the actual and the expected one")
     end
     return method(self, ...)
   end
@@ -367,7 +398,7 @@ local function run_test(body)
   if not failure then
     run_check(host.end_game)
     quit.relied_on = quit.missed_at
-    check_quit()
+    check_ending()
   end
   if failure then
     error(failure .. "\n(this was caught, but only t:fails may catch a failed check or an error of the game)", 0)

@@ -15,7 +15,7 @@ struct Recorder {
     FILE *file;
     char *path;
     Text aside; // where the file that was at `path` waits, in case this one cannot be written
-    bool atomic, failed;
+    bool atomic, can_seek, failed;
     int64_t tick;
     int checks_on_line; // above 0 while a "ticks" line is open
 };
@@ -63,8 +63,18 @@ static bool write_saves(Recorder *recorder, Saves *saves, Error *error) {
     return ok;
 }
 
-static bool flush(Recorder *recorder, Error *error) {
-    return (fflush(recorder->file) == 0 && !ferror(recorder->file)) ||
+// What is written next replaces the last line. A pipe cannot go back, and so gets none.
+static void flush_unfinished(Recorder *recorder) {
+    if (recorder->can_seek) {
+        const char *newline = recorder->checks_on_line ? "\n" : "";
+        int length = fprintf(recorder->file, "%s" REPLAY_UNFINISHED "\n", newline);
+        fseek(recorder->file, -length, SEEK_CUR);
+    }
+    fflush(recorder->file);
+}
+
+static bool check_written(const Recorder *recorder, Error *error) {
+    return !ferror(recorder->file) ||
            error_set(error, "%s: cannot write it: %s", recorder->path, strerror(errno));
 }
 
@@ -81,13 +91,16 @@ Recorder *recorder_create(const char *path, const Opening *opening, bool atomic,
     Recorder *recorder = memory_zeroed(1, sizeof *recorder);
     *recorder = (Recorder){
         .file = file, .path = memory_copy_string(path), .aside = aside, .atomic = atomic};
+    recorder->can_seek = ftell(file) >= 0;
     fprintf(file, REPLAY_HEADING " %d\nseed %" PRIu64 "\ncalendar %" PRId64 "\n", REPLAY_VERSION,
             opening->seed, opening->calendar);
     fprintf(file, "backend %s", opening->backend);
     write_string_line(recorder, "", opening->device);
     for (size_t i = 0; i < opening->arguments.count; i++)
         write_string_line(recorder, "argument", opening->arguments.items[i]);
-    if (write_saves(recorder, opening->saves, error) && flush(recorder, error))
+    bool ok = write_saves(recorder, opening->saves, error);
+    flush_unfinished(recorder);
+    if (ok && check_written(recorder, error))
         return recorder;
     recorder->failed = true;
     recorder_close(recorder, false, &(Error){""});
@@ -107,9 +120,10 @@ static bool publish(Recorder *recorder, Error *error) {
 }
 
 bool recorder_close(Recorder *recorder, bool finished, Error *error) {
-    begin_line(recorder, finished ? "end\n" : "");
-    bool ok =
-        flush(recorder, error) && (!recorder->atomic || !finished || publish(recorder, error));
+    begin_line(recorder, finished ? "end\n" : REPLAY_UNFINISHED "\n");
+    fflush(recorder->file);
+    bool ok = check_written(recorder, error) &&
+              (!recorder->atomic || !finished || publish(recorder, error));
     fclose(recorder->file);
     disk_settle_aside(recorder->path, &recorder->aside, !ok || recorder->failed);
     free(recorder->path);
@@ -146,12 +160,13 @@ static void write_event(Recorder *recorder, const Event *event) {
 void recorder_begin_tick(Recorder *recorder, const EventList *events) {
     for (size_t i = 0; i < events->count; i++)
         write_event(recorder, &events->items[i]);
-    fflush(recorder->file);
+    if (events->count)
+        flush_unfinished(recorder);
 }
 
 void recorder_clipboard(Recorder *recorder, const char *text) {
     write_string_line(recorder, "clipboard", text);
-    fflush(recorder->file);
+    flush_unfinished(recorder);
 }
 
 bool recorder_end_tick(Recorder *recorder, uint64_t hash, Error *error) {
@@ -163,5 +178,6 @@ bool recorder_end_tick(Recorder *recorder, uint64_t hash, Error *error) {
         fputc(BASE64_DIGITS[hash >> 58], recorder->file);
     recorder->checks_on_line++;
     recorder->tick++;
-    return flush(recorder, error);
+    flush_unfinished(recorder);
+    return check_written(recorder, error);
 }

@@ -19,7 +19,7 @@ struct Replay {
     int version;
     ARRAY(Entry) entries;
     ARRAY(uint32_t) checks; // by tick
-    bool finished;
+    bool finished, has_last_line;
     size_t next_entry;
     const char *clipboard;
 };
@@ -167,8 +167,9 @@ static bool read_entry(Parser *parser, const char *word) {
         read_backend(parser);
     } else if (strcmp(word, "save") == 0) {
         ok = read_save(parser);
-    } else if (strcmp(word, "end") == 0) {
-        parser->replay->finished = true;
+    } else if (strcmp(word, "end") == 0 || strcmp(word, REPLAY_UNFINISHED) == 0) {
+        parser->replay->finished = word[0] == 'e';
+        parser->replay->has_last_line = true;
     } else {
         ok = error_set(parser->error, "\"%.40s\" is not a line of a replay", word);
     }
@@ -239,6 +240,15 @@ void replay_destroy(Replay *replay) {
 
 int replay_version(const Replay *replay) {
     return replay->version;
+}
+
+bool replay_check_whole(const Replay *replay, Error *error) {
+    // In version 1, a run that crashed left no last line either.
+    return replay->has_last_line || (replay->version == 1 && replay->checks.count) ||
+           error_set(error,
+                     "%s: the file is cut short: its last line is not \"end\" or "
+                     "\"" REPLAY_UNFINISHED "\"",
+                     replay->name);
 }
 
 int64_t replay_last_tick(const Replay *replay) {

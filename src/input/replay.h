@@ -6,6 +6,8 @@
 #include "platform/saves.h"
 
 #define REPLAY_HEADING "moth replay"
+// Stands last while the run goes on, and is as long as the "end" that replaces it.
+#define REPLAY_UNFINISHED "..."
 enum { REPLAY_VERSION = 2 };
 
 // All that a game's first tick depends on, besides its files.
@@ -30,7 +32,9 @@ void replay_destroy(Replay *replay);
 
 // Each version has a hash of its own.
 int replay_version(const Replay *replay);
-// A recording that was cut off has one more tick than it has checks: the one that never ended.
+// Fails for a file that has lost its last lines, unlike one of a run that crashed.
+bool replay_check_whole(const Replay *replay, Error *error);
+// An unfinished recording has one more tick than it has checks: the one that never ended.
 int64_t replay_last_tick(const Replay *replay);
 int64_t replay_last_checked_tick(const Replay *replay);
 // Ticks are asked for in order.

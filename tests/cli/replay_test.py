@@ -120,6 +120,10 @@ class Replays(Case):
                       function moth.draw() moth.check(math.random()) end""")
         self.assertIn("moth.check does nothing in a draw", self.replay(backend="vulkan").stderr)
 
+    def test_the_check_refuses_a_table_whose_contents_it_cannot_list(self):
+        self.stage("state.list[2] = setmetatable({}, { __index = print })")
+        self.assertIn("moth.check: value[1].list[2] is a proxy", self.record(status=1).stderr)
+
     def test_a_text_of_figures_replays_on_another_backend(self):
         self.wanderer("""local s = moth.stats()
           hero.text = table.concat({ s.backend, s.device, s.sprites, s.draw_calls }, " ")""")
@@ -183,6 +187,7 @@ class Replays(Case):
         running = self.start("game", "--headless", "--backend", "software", "--record", "r")
         running.wait_for_line("stuck")
         running.stop()
+        self.assertRegex((self.folder / "r").read_text(), r"\nticks 40 \S{40}\n\.\.\.\n$")
         self.wanderer()
         self.assertEqual(self.replay("r").stdout, f"50\t{running.output().split()[0]}\n")
 
@@ -195,6 +200,22 @@ class Replays(Case):
             done = self.replay()
             self.assertIn(int(done.stdout.split()[0]), range(39, 47))
             self.assertEqual("has no end" in done.stderr, not whole[:length].endswith("\nend"))
+
+    def test_a_test_takes_the_recording_of_a_crash_but_no_file_that_is_cut_off(self):
+        self.wanderer("if tick == 2 then error 'boom' end")
+        self.record(status=1)
+        crashed = (self.folder / "run.replay").read_bytes()
+        self.wanderer()
+        self.record(frames=2)
+        whole = (self.folder / "run.replay").read_bytes()
+        cut = [text[:text.index(word) + 3] for text in (crashed, whole) for word in (b"\nb", b"ks")]
+        cut += [whole[:-2], whole[:-4], crashed[:-4], b"moth replay 1\nseed 0\n"]
+        files = {f"{number}.replay": text for number, text in enumerate([crashed, *cut])}
+        self.write({**files, "tests/a_test.lua": """test("a", function(t)
+            t:replay "0.replay"
+            for i = 1, %d do t:fails(function() t:replay(i .. ".replay") end, "cut short") end
+            end)""" % len(cut)})
+        self.moth("test", "game")
 
     def test_arguments_and_saves_are_those_of_the_recording(self):
         self.make("""function moth.load(args)

@@ -76,6 +76,8 @@ class Verdicts(Case):
             "t:equal(moth.spawn(Slime, { x = 1 }), moth.spawn(Slime, { x = 1 }))",
             "local slime = moth.spawn(Slime); t:equal(moth.objects(Slime), { slime })",
             "t:equal(new({ __index = {} }, { x = 1 }), { x = 1 })",
+            "t:equal(moth.spawn { hp = 1 }, { hp = 1 })",
+            "t:fails(function() error 'boom' end, 'a_test.lua:5: boom')",
             "local class = {}; t:equal(new { __index = class }, new { __index = class })",
             "local class = { __eq = function() return true end }; "
             "t:equal(new(class, { 1 }), new(class, { 2 }))",
@@ -87,6 +89,13 @@ class Verdicts(Case):
             "t:equal(moth.body {}, moth.body {})": "expected a body, got a body, but another one",
             "t:equal({ x = 0 / 0 }, { x = 0 / 0 })": "got NaN",
             "t:near(Slime.typo, Dragon.typo)": "t:near: actual is nil",
+            "t:equal()": "needs two values",
+            "t:equal(Slime.typo)": "needs two values",
+            "t:equal(moth.spawn(Slime), {})": "of another kind or class",
+            "t:restart(); t:equal({ x = 1 }, moth.spawn(Slime, { x = 1 }))": "of another kind",
+            "t:equal(new { __index = { 1, 2 } }, {})": "a proxy",
+            "local hidden = { __index = print }; t:near(new(hidden), new(hidden))": "a proxy",
+            "t:fails(function() error 'boom' end, 'a_test')": "expected an error with",
             "t:near(0 / 0, 0 / 0)": "got NaN",
             "t:equal(#t:sounds('falt.wav'), 0)": "falt.wav",
             "function hurt() error 'boom' end; function moth.update() hurt() end; "
@@ -118,7 +127,16 @@ class Verdicts(Case):
         self.judge([
             "t:fails(function() t:equal(1, 2) end, 'expected 2')",
             "function moth.update() error 'boom' end; t:fails(function() t:step() end, 'boom')",
+            "moth.start(function() moth.wait(); t:ok(true) end); t:step()",
+            "moth.start(function() while true do moth.wait() end end)",
+            "moth.every(0.01, function() t:ok(true) end); t:step()",
+            "moth.after(1, function() t:ok(false) end):cancel()",
         ], {
+            "moth.start(function() t:ok(true); moth.wait(1); t:ok(false) end)": "has not finished",
+            "local function ok() t:ok(false) end; moth.after(1, function() ok() end); t:restart()":
+                "has not finished",
+            "t:restart(); moth.every(1, function() t:ok(false) end); t:step()": "has not finished",
+            "t:fails(function() pcall(t.ok, t, false); error 'boom' end)": "expected a true value",
             "pcall(t.equal, t, 1, 2)": "expected 2, got 1",
             "pcall(t.ok, false)": "colon",
             "pcall(t.fails, t, print)": "there was none",
@@ -144,6 +162,7 @@ class Verdicts(Case):
             "function moth.draw() error 'boom' end; t:fails(function() t:pixel(0, 0) end)",
         ], {
             "function moth.draw() error 'boom' end": "boom",
+            "local o = moth.spawn {}; t:step(); o.image = 'none.png'": "none.png",
             "moth.spawn { x = -999, draw = function() error 'boom' end }": "boom",
             "function moth.draw() error 'boom' end; t:restart()": "boom",
             "function moth.quitting() error 'boom' end": "boom",

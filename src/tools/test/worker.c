@@ -49,7 +49,7 @@ static const Pass *build_frame(Game *game, double between, Error *error) {
 
 static bool finish(void *context, Error *error) {
     Game *game = ((Worker *)context)->game;
-    return game_build_frame(game, 1, error) && game_finish(game, error);
+    return build_frame(game, 1, error) && game_finish(game, error);
 }
 
 static bool count(void *context, Error *error) {
@@ -138,7 +138,8 @@ static bool replay(void *context, const char *path, bool checked, Error *error) 
         write_record(worker, (const char *[RECORD_FIELDS]){
                                  RECORD_REPLAYED, path,
                                  hash_text(bytes_hash(file.items, file.count)).digits});
-    ok = ok && game_load_replay(game, path, &file, error) && game_start(game, error);
+    ok = ok && game_load_replay(game, path, &file, error) &&
+         replay_check_whole(game->replay, error) && game_start(game, error);
     int status = 0;
     while (ok && !game_is_over(game, &status))
         // A recording that was cut off may have failed in the frame after its last whole tick.
