@@ -13,9 +13,9 @@ local testing = {}
 local Test = {}
 
 local recording = false
----The first failed check or error of the game. It fails the test even if something has caught it.
----@type string?
-local failure
+---The first and the last failed check or error of the game. One fails the test even if it was caught.
+---@type string?, string?
+local failure, last_failure
 
 ---How the newest start of the game quit.
 ---@class Quit
@@ -30,7 +30,7 @@ local quit = {}
 ---@return any ...
 local function note_failure(ok, ...)
   if not ok then
-    failure = failure or ...
+    failure, last_failure = failure or ..., ...
     error((...), 0)
   end
   return ...
@@ -151,8 +151,8 @@ function Test:fails(action, text)
   if not string.find(normal_form.of(message), normal_form.of(text), 1, true) then
     fail_if(string.format("expected an error with %s, got: %s", difference.show(text), reason))
   end
-  -- Any other failure was caught on the way.
-  if failure and string.find(reason, string.match(failure, "[^\n]*"), 1, true) then
+  -- After any other error, a failure was caught on the way.
+  if last_failure and string.find(reason, string.match(last_failure, "[^\n]*"), 1, true) then
     failure = earlier
   end
   return reason
