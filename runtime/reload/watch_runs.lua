@@ -9,6 +9,7 @@ local effects = require "watch_effects"
 local heap = require "watch_heap"
 local host = require "host"
 local objects = require "objects"
+local sandbox = require "sandbox"
 local snapshots = require "watch_snapshots"
 
 local runs = {}
@@ -224,7 +225,8 @@ end
 ---@param name string
 ---@return any
 local function require_noting(name)
-  local run, is_new = effects.run, type(name) == "string" and not loaded[name]
+  name = sandbox.module_name(name)
+  local run, is_new = effects.run, not loaded[name]
   if is_new and not run then
     run_first(name)
   end

@@ -3,6 +3,7 @@ local check = require "check"
 local chunks = require "chunks"
 local clock = require "clock"
 local host = require "host"
+local normal_form = require "normal_form"
 local objects = require "objects"
 local order = require "order"
 local object_lists = require "object_lists"
@@ -89,20 +90,51 @@ end
 local labels = require("identities").labels
 local label_count = 0
 
----Numbers tables and functions as they are first shown, in place of their addresses.
+---Numbers values as they are first shown, in place of their addresses.
 ---@param value any
----@return string
-local function repeatable_tostring(value)
-  local text = tostring(value)
-  if type(value) == "string" or not string.find(text, "^%a+: 0x%x+$") then
-    return text
-  end
+---@return string?
+local function label_of(value)
   -- A number taken while drawing would make the later ones depend on the frame rate.
   if not labels[value] and host.showing(self) == schema.STAGE.none then
     label_count = label_count + 1
     labels[value] = format("%s: 0x%08x", type(value), label_count)
   end
-  return labels[value] or text
+  return labels[value]
+end
+
+---@param value any
+---@return string
+local function repeatable_tostring(value)
+  local text = tostring(value)
+  return type(value) ~= "string" and string.find(text, "^%a+: 0x%x+$") and label_of(value) or text
+end
+
+local HAS_ADDRESS = { table = true, ["function"] = true, thread = true }
+
+---@param pattern string
+---@param ... any
+---@return string
+local function repeatable_format(pattern, ...)
+  local count = select("#", ...)
+  local is_plain = type(pattern) ~= "string" or not string.find(pattern, "%%[-%d]*p")
+  for i = 1, count do
+    is_plain = is_plain and not HAS_ADDRESS[type((select(i, ...)))]
+  end
+  if is_plain then
+    return format(pattern, ...)
+  end
+  local values, at = { ... }, 0
+  pattern = gsub(pattern, "(%%[-+ #%d.]*)(.)", function(flags, conversion)
+    at = conversion == "%" and at or at + 1
+    local value = values[at]
+    if conversion == "s" and HAS_ADDRESS[type(value)] then
+      values[at] = repeatable_tostring(value)
+    elseif conversion == "p" and (HAS_ADDRESS[type(value)] or type(value) == "string") and label_of(value) then
+      values[at] = string.match(labels[value], "0x%x+")
+      return flags .. "s"
+    end
+  end)
+  return format(pattern, table.unpack(values, 1, count))
 end
 
 ---@param globals table
@@ -219,6 +251,18 @@ local function is_running(action)
   return frame ~= nil
 end
 
+---@type table<string, string>
+local first_spellings = {}
+
+---A module goes by the spelling in which it was first required.
+---@param name any
+---@return string
+function sandbox.module_name(name)
+  local normal = normal_form.of(check.type(name, "string", "require: the name"))
+  first_spellings[normal] = first_spellings[normal] or name
+  return first_spellings[normal]
+end
+
 ---@param globals table
 local function add_loading(globals)
   local loaded = { _G = globals }
@@ -234,7 +278,8 @@ local function add_loading(globals)
 
   ---@param name string
   function globals.require(name)
-    if not loaded[check.type(name, "string", "require: the name")] then
+    name = sandbox.module_name(name)
+    if not loaded[name] then
       if loading[name] and is_running(loading[name]) then
         check.fail('require "%s": it is still loading, so modules require each other', name)
       end
@@ -287,7 +332,7 @@ function sandbox.create(moth)
   globals.unpack = globals.table.unpack
   -- Strings have the methods that the game adds, so Moth's own Lua calls none on them.
   globals.string = copy(string)
-  globals.string.dump = nil
+  globals.string.dump, globals.string.format = nil, host.repeatable and repeatable_format or format
   getmetatable("").__index = globals.string
   add_output(globals)
   add_loading(globals)

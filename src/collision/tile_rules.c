@@ -3,6 +3,8 @@
 #include <assert.h>
 #include <ctype.h>
 
+#include "base/nfc.h"
+
 // Editors have their own habits of spelling: "one_way", "One way" and "OneWay" are one word.
 static bool is_word(const char *text, const char *word) {
     for (;; text++, word++) {
@@ -71,7 +73,7 @@ TileCollider tile_collider(const Tile *tile, uint32_t number, TileRules rules) {
     for (at = find_number(rules, UINT32_MAX); at < rules.count; at++) {
         const TileRule *rule = &rules.items[at];
         assert(rule->name);
-        if (strcmp(rule->name, tile->class_name) == 0)
+        if (nfc_equal(rule->name, tile->class_name))
             return rule->collider;
         if (!flagged && has_flag(tile, rule->name))
             flagged = rule;

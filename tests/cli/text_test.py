@@ -421,7 +421,7 @@ class Names(Case):
     """A file has a name in one spelling, and the game asks for it in the other."""
 
     FILES = {
-        "été/é.png": solid(RED), "été/é.lua": "return 7",
+        "été/é.png": solid(RED), "été/é.lua": "return {}",
         "é.wav": (ROOT / "tests/scenes/sound/flat.wav").read_bytes(),
         "s.json": json.dumps({
             "frames": [{"filename": f"é_{i}", "frame": dict(x=i, y=0, w=1, h=1)} for i in (0, 1)],
@@ -429,12 +429,17 @@ class Names(Case):
                      "slices": [{"name": "tête", "keys": [
                          {"frame": 0, "bounds": dict(x=0, y=0, w=1, h=1)}]}]}},
             ensure_ascii=False),
+        "é.world": json.dumps({"maps": [{"fileName": "m.tmx"}]}),
+        "p.tiled-project": json.dumps({"propertyTypes": [{
+            "type": "class", "name": "épée", "useAs": ["object"],
+            "members": [{"name": "hp", "type": "int", "value": 3}]}]}, ensure_ascii=False),
         "m.tmx": """<map orientation="orthogonal" width="1" height="1" tilewidth="8"
             tileheight="8"><objectgroup name="forêt">
             <object id="1" name="clé" type="épée"/></objectgroup></map>"""}
     TEST = """test("légende", function(t)
           t:ok(rawequal(moth.image("été/é.png"), moth.image(OTHER("été/é.png"))))
-          t:equal(require "été.é", 7)
+          t:ok(rawequal(require "été.é", require(OTHER("été.é"))))
+          t:equal(moth.map("é.world", { level = "é/m" }).objects[1].properties.hp, 3)
           moth.sound(OTHER("é.wav")):play()
           t:equal(#t:sounds("é.wav"), 1)
           local sheet, map = moth.sheet("s.json"), moth.map("m.tmx")
@@ -462,7 +467,7 @@ class Names(Case):
                 return unicodedata.normalize(form, text) if isinstance(text, str) else text
             shutil.rmtree(self.game, ignore_errors=True)
             test = re.sub(r'OTHER(\(".*?"\))', lambda m: respell(m[1]), respell(self.TEST, asked))
-            files = {respell(name): respell(data, asked if name == "s.json" else saved)
+            files = {respell(name): respell(data, asked if name[:2] in ("s.", "p.") else saved)
                      for name, data in self.FILES.items()}
             files["s.json"] = re.sub('name": ".*?"', lambda m: respell(m[0]), files["s.json"])
             self.make("", {**files, "tests/a_test.lua": test})

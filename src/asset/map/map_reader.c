@@ -148,10 +148,12 @@ static bool asks_for(const MapReader *reader, const MapLevel *level) {
     const char *name = source->level_name;
     if (!name)
         return reader->map->levels.count == (size_t)MAX(source->level_number, 1);
-    size_t length = strlen(level->world);
-    if (length && strncmp(name, level->world, length) == 0 && name[length] == '/')
-        name += length + 1;
-    return nfc_equal(name, level->name) || strcmp(name, level->iid) == 0;
+    Text world = {0};
+    text_append(&world, name, strcspn(name, "/"));
+    if (world.count && name[world.count] && nfc_equal(text_string(&world), level->world))
+        name += world.count + 1;
+    array_free(&world);
+    return nfc_equal(name, level->name) || nfc_equal(name, level->iid);
 }
 
 bool reader_add_level(MapReader *reader, MapLevel level, bool is_wanted) {

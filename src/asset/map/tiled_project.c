@@ -1,5 +1,7 @@
 #include "asset/map/tiled_project.h"
 
+#include "base/nfc.h"
+
 typedef struct ProjectSearch {
     MapReader *reader;
     Element from;
@@ -125,7 +127,7 @@ TiledClass *tiled_find_class(MapReader *reader, Element from, const char *name, 
     }
     for (size_t i = 0; i < project->classes.count; i++)
         if (project->classes.items[i].uses >> use & 1 &&
-            strcmp(project->classes.items[i].name, name) == 0)
+            nfc_equal(project->classes.items[i].name, name))
             return &project->classes.items[i];
     return NULL;
 }

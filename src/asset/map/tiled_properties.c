@@ -3,6 +3,7 @@
 #include <float.h>
 
 #include "asset/map/properties.h"
+#include "base/nfc.h"
 
 typedef enum ValueType {
     TYPE_STRING,
@@ -90,7 +91,7 @@ static ValueType guess_type(const MapReader *reader, Element value) {
 
 static Element find_member(const TiledClass *class_type, const char *name) {
     Element member = class_type->first_member;
-    while (member.node && strcmp(element_string(member, "name", ""), name) != 0)
+    while (member.node && !nfc_equal(element_string(member, "name", ""), name))
         member = element_next(member);
     return member;
 }

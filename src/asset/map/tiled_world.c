@@ -5,6 +5,7 @@
 
 #include "asset/map/tiled.h"
 #include "asset/map/tiled_properties.h"
+#include "base/nfc.h"
 
 enum { MAX_MATCH_STEPS = 100000 };
 
@@ -32,7 +33,7 @@ static void add_map(World *world, const Path *path, Point position, Point size) 
     map_set(&world->has_path, hash, true);
     MapLevel level = {keep_stem(reader, path->string), reader_keep(reader, path->string),
                       world->name, .position = position, .size = size};
-    reader_add_level(reader, level, strcmp(world->wanted.string, path->string) == 0);
+    reader_add_level(reader, level, nfc_equal(world->wanted.string, path->string));
 }
 
 static void add_listed(World *world, Element entry) {
