@@ -75,6 +75,7 @@ def c_struct(name):
     yield f"#define {upper}_DEFAULTS {{{', '.join(map(c_default, members))}}}"
     yield f"static inline bool {name.lower()}_is_default(const {name} *value) {{"
     yield f"    return {' && '.join(map(is_default, members))};\n}}"
+    yield f"#define {upper}_MEMBERS(of) " + ", ".join(f"(of).{it['name']}" for it in members)
     yield f"#define {upper}_PARAMETERS " + ", ".join(f"{c_type(it)} {it['name']}" for it in members)
     yield f"#define {upper}_FROM_PARAMETERS (({name}){{{', '.join(map(argument, members))}}})"
 

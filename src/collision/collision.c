@@ -1,4 +1,5 @@
 // Keeps the bodies, and their places in the index.
+#include "base/random.h"
 #include "collision/body.h"
 
 // Keeps every sum and product of coordinates finite.
@@ -35,6 +36,24 @@ void collision_destroy(Collision *collision) {
 
 void collision_begin_tick(Collision *collision) {
     collision->tick++;
+}
+
+uint64_t collision_hash(const Collision *collision) {
+    uint64_t sum = 0;
+    for (BodyId id = 1; id < collision->bodies.count; id++) {
+        const Body *body = body_at(collision, id);
+        if (!body->exists)
+            continue;
+        const BodyTraits *traits = &body->traits;
+        const Bounds *core = &body->shape.core;
+        const double numbers[] = {core->left,         core->top,     core->right,  core->bottom,
+                                  body->shape.radius, traits->layer, traits->flags};
+        uint64_t hash = hash_add(traits->serial, traits->mask);
+        for (size_t i = 0; i < COUNT_OF(numbers); i++)
+            hash = hash_add(hash, sort_key_of_number(numbers[i]));
+        sum += random_mix(hash_add(hash, sort_key_of_number((float)traits->floor_cosine)));
+    }
+    return sum;
 }
 
 void collision_note_changed_tiles(Collision *collision) {

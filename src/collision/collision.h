@@ -21,6 +21,9 @@ void collision_destroy(Collision *collision);
 // A body has no path in the tick in which it is first placed.
 void collision_begin_tick(Collision *collision);
 
+// Of the shapes and traits of all bodies, for replays.
+uint64_t collision_hash(const Collision *collision);
+
 // Must follow a change to a cell of any terrain.
 void collision_note_changed_tiles(Collision *collision);
 

@@ -28,7 +28,7 @@ typedef struct ComponentType {
     Bounds (*reach)(Component *component, const Shape *shape);
     // See scene_advance.
     void (*advance)(Component *component, Scene *scene, double dt);
-    // Of what it shows, for scene_hash. It changes only when the object is read.
+    // Of what it shows, for scene_hash. With a `reach`, it changes only when the object is read.
     uint64_t (*hash)(const Component *component);
     void (*destroy)(Component *component);
 } ComponentType;

@@ -47,15 +47,31 @@ uint64_t scene_hash_version_1(const Scene *scene) {
 }
 
 // Processors differ in the bits of a NaN.
-static uint64_t add_optional(uint64_t hash, float number) {
-    return hash_add(hash, isnan(number) ? 0 : sort_key_of_number(number));
+static uint64_t optional_key(double number) {
+    return isnan(number) ? 0 : sort_key_of_number(number);
+}
+
+// A member at its default adds nothing, so a new field leaves old recordings valid.
+static uint64_t members_hash(const double *members, const double *defaults, size_t count) {
+    uint64_t hash = 0;
+    for (size_t i = 0; i < count; i++)
+        if (optional_key(members[i]) != optional_key(defaults[i]))
+            hash += random_mix(hash_add(i + 1, optional_key(members[i])));
+    return hash;
+}
+
+static uint64_t style_hash(const Style *style) {
+    const double shape[] = {SHAPE_MEMBERS(style->shape)};
+    const double effects[] = {EFFECTS_MEMBERS(style->effects)};
+    return hash_add(members_hash(shape, (double[])SHAPE_DEFAULTS, COUNT_OF(shape)),
+                    members_hash(effects, (double[])EFFECTS_DEFAULTS, COUNT_OF(effects)));
 }
 
 uint64_t node_hash(const Scene *scene, Slot slot) {
     const Node *node = &scene->nodes.items[slot];
-    const Shape *shape = &node_style(scene, node)->shape;
     uint64_t hash = hash_add(pose_hash(scene, slot), sort_key_of_number(node->order));
-    hash = add_optional(add_optional(add_optional(hash, node->layer), shape->width), shape->height);
+    hash = hash_add(hash_add(hash, optional_key(node->layer)), node->flags & OBJECT_FLAGS);
+    hash = hash_add(hash, node->style ? style_hash(node_style(scene, node)) : 0);
     if (!(node->flags & NODE_ANIMATED))
         hash = hash_add(hash, images_hash(scene->images, node->picture.image));
     for (int kind = 0; node->flags & NODE_COMPONENTS && kind < COMPONENT_COUNT; kind++) {

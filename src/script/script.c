@@ -308,6 +308,7 @@ uint64_t script_hash(const Script *script, int replay_version) {
     if (replay_version == 1)
         return random_mix(scene_hash_version_1(host->scene) ^ host->tick_random.state);
     uint64_t hash = hash_add(scene_hash(host->scene), host->tick_random.state);
+    hash = hash_add(hash, collision_hash(host->bodies->collision));
     hash = hash_add(hash, host->checked_hash + host->map_edits_hash);
     return random_mix(hash_add(hash, host->wants_quit ? 1 + host->quit_status : 0));
 }

@@ -26,7 +26,8 @@ SECOND_FIXTURE_GAME = """
 local Chest, picture = moth.kind { gold = 3, static = true }, moth.image "hero.png"
 local chest = moth.spawn(Chest, { x = 9, text = "shut", width = 20, layer = 2, order = 1 })
 moth.spawn { static = true, animation = moth.animation(picture:grid(4, 8)) }
-moth.spawn { image = moth.canvas(2, 2), parent = hero }
+moth.spawn { image = moth.canvas(2, 2), parent = hero, blend = "add", clip = { 0, 0, 1, 1 } }
+moth.spawn { text = { 0xff0000, "a" }, emitter = moth.emitter {}, body = moth.body { radius = 2 } }
 moth.spawn { map = moth.map { columns = 1, rows = 1, tile_width = 4, tilesets = { "hero.png" } } }
 function moth.late_update() moth.check { chest, picture, hero.x, true, "a", [0.5] = 0 / 0 } end
 """
@@ -40,6 +41,7 @@ local function object(static)
 end
 local moving, still, other = object(false), object(true), object(true)
 local painted, level = moth.spawn { image = canvases[1] }, moth.spawn { map = map }
+level.emitter, level.body = moth.emitter { drag = 1 }, moth.body { radius = 1 }
 local animated = moth.spawn { static = true, animation = moth.animation(cells) }
 local state, ticks = { list = { 1, 2 }, name = "a", cell = cells[1] }, 0
 state.font, state.body = moth.font(nil, 8), moth.body {}
@@ -62,6 +64,8 @@ CHANGES = [
     "setmetatable(state.slime, { __index = Blob })", "moth.check(nil)", "moth.quit()",
     "state.font = moth.font(nil, 9)", "state.body = moth.body {}", "extra = 1",
     "map:layer(1):set(0, 0, 1)", "map:layer(1):fill(0, 0, 1, 1, 2, 'x')",
+    "moving.text = { 0xff0000, 'one' }", "still.blend = 'add'; moth.teleport(still)",
+    "level.emitter = moth.emitter { drag = 2 }", "level.body = moth.body { radius = 2 }",
     "map:layer(1).visible = false", "map:layer(1).offset_x = 1",
 ]
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/random.h"
 #include "gfx/text/glyph_cache.h"
 #include "gfx/text/layout_cache.h"
 #include "gfx/text/paragraph.h"
@@ -118,9 +119,32 @@ static void measure_font(Font *font) {
     font->reach += options->outline + MAX(fabs(options->shadow.x), fabs(options->shadow.y));
 }
 
+static uint64_t options_hash(const FontOptions *options) {
+    const double numbers[] = {
+        options->size,
+        options->line_spacing,
+        options->outline,
+        options->shadow.x,
+        options->shadow.y,
+        options->outline_color.rgb,
+        options->outline_color.alpha,
+        options->shadow_color.rgb,
+        options->shadow_color.alpha,
+        options->sdf,
+        options->direction,
+    };
+    uint64_t hash = hash_add(bytes_hash(numbers, sizeof numbers),
+                             bytes_hash(options->language, strlen(options->language)));
+    for (int i = 0; i < options->path_count; i++)
+        hash = hash_add(hash, bytes_hash(options->paths[i], strlen(options->paths[i])) +
+                                  options->indices[i]);
+    return hash;
+}
+
 Font *font_create(Fonts *fonts, const FontOptions *options, Error *error) {
     Font *font = memory_zeroed(1, sizeof *font);
     *font = (Font){fonts, *options, .serial = ++fonts->last_serial, .holders = 1};
+    font->identity = options_hash(options);
     memset(font->options.paths, 0, sizeof font->options.paths);
     do {
         int i = font->face_count;

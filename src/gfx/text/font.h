@@ -53,7 +53,8 @@ typedef struct Font {
     float scales[FONT_MAX_FACES];    // logical pixels in a unit of each face
     int face_count;
     double ascent, line_height, line_step;
-    double reach; // as a face's, with the outline and the shadow
+    double reach;      // as a face's, with the outline and the shadow
+    uint64_t identity; // a hash of its options, for replays
     uint32_t serial, holders;
 } Font;
 

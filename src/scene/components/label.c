@@ -1,5 +1,6 @@
 #include "scene/components/label.h"
 
+#include "base/random.h"
 #include "gfx/text/layout_cache.h"
 
 typedef struct LabelComponent {
@@ -85,8 +86,10 @@ static void destroy(Component *component) {
 }
 
 static uint64_t hash(const Component *component) {
-    const Text *string = &((const LabelComponent *)component)->string;
-    return bytes_hash(string->items, string->count);
+    const LabelComponent *self = (const LabelComponent *)component;
+    uint64_t style = hash_add(self->label.input.font->identity, self->label.input.align);
+    return hash_add(hash_add(style, bytes_hash(self->string.items, self->string.count)),
+                    bytes_hash(self->spans.items, self->spans.count * sizeof(TextSpan)));
 }
 
 static const ComponentType LABEL = {

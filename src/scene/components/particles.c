@@ -20,6 +20,7 @@ struct Effect {
     Images *images;
     EmitterOptions options;
     Stage stages[LIFE_STEPS];
+    uint64_t identity; // a hash of its options, for replays
     int holders;
 };
 
@@ -65,9 +66,21 @@ static double stop_at(const Stops *stops, double life, int shift) {
     return lerp(from, to, place - before);
 }
 
+static uint64_t options_hash(const Images *images, const EmitterOptions *options) {
+    uint64_t hash = bytes_hash(options, offsetof(EmitterOptions, shape));
+    hash = hash_add(hash, options->shape << 3 | options->outward << 2 | options->aligned << 1 |
+                              options->local);
+    const Stops *stops[] = {&options->sizes, &options->colors, &options->alphas};
+    for (size_t i = 0; i < COUNT_OF(stops); i++)
+        hash = hash_add(hash, bytes_hash(stops[i]->values, stops[i]->count * sizeof(double)));
+    for (int i = 0; i < options->images.count; i++)
+        hash = hash_add(hash, images_hash(images, (ImageId)options->images.values[i]));
+    return hash_add(hash, options->seeded ? options->seed + 1 : 0);
+}
+
 Effect *effect_create(Images *images, const EmitterOptions *options) {
     Effect *effect = memory_zeroed(1, sizeof *effect);
-    *effect = (Effect){images, *options, .holders = 1};
+    *effect = (Effect){images, *options, .identity = options_hash(images, options), .holders = 1};
     bool varies_little = options->scale.low == options->scale.high &&
                          options->rotation.low == options->rotation.high &&
                          options->spin.low == options->spin.high && !options->aligned;
@@ -327,8 +340,14 @@ static void destroy(Component *component) {
     free(emitter);
 }
 
+static uint64_t hash(const Component *component) {
+    const Emitter *emitter = (const Emitter *)component;
+    return hash_add(emitter->effect->identity, bytes_hash(&emitter->rate, sizeof(double)));
+}
+
 Component *emitter_create(Effect *effect, uint64_t seed) {
-    static const ComponentType TYPE = {.draw = draw, .advance = advance, .destroy = destroy};
+    static const ComponentType TYPE = {
+        .draw = draw, .advance = advance, .hash = hash, .destroy = destroy};
     const EmitterOptions *options = &effect->options;
     Emitter *emitter = memory_zeroed(1, sizeof *emitter);
     *emitter = (Emitter){.component = {.type = &TYPE},

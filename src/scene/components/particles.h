@@ -20,14 +20,14 @@ typedef struct Stops {
 
 typedef struct EmitterOptions {
     double rate, burst, duration; // a second, at once, and for how many seconds
-    EmitterShape shape;
-    Point size; // of the shape
+    Point size;                   // of the shape
     Range life, speed, direction, rotation, spin, scale;
-    bool outward; // `direction` counts from the line through the centre
-    bool aligned; // `rotation` counts from the way that the particle moves
-    bool local;   // particles move with the object
     Point gravity;
     double drag, push, swirl;
+    EmitterShape shape;                  // all before it are doubles, which replays check as bytes
+    bool outward;                        // `direction` counts from the line through the centre
+    bool aligned;                        // `rotation` counts from the way that the particle moves
+    bool local;                          // particles move with the object
     Stops sizes, colors, alphas, images; // `images` holds ImageIds, where 0 is a white pixel
     bool seeded;
     uint64_t seed;
