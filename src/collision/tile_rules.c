@@ -45,7 +45,7 @@ static TileCollider collider_by_marks(const Tile *tile) {
 
 static bool has_flag(const Tile *tile, const char *name) {
     const Property *property = tile->properties;
-    while (property && strcmp(property->name, name) != 0)
+    while (property && !nfc_equal(property->name, name))
         property = property->next;
     return property && property->type == PROPERTY_BOOLEAN && property->number != 0;
 }
