@@ -9,7 +9,7 @@ typedef struct TestDriver {
     // Told of each test in the file, in order.
     void (*declare)(void *context, const char *name, const char *place);
     bool (*step)(void *context, Error *error);
-    // Runs a frame's draw callbacks, without reading the objects again, and then moth.quitting.
+    // Reads the objects, and runs a frame's draw callbacks and then moth.quitting.
     bool (*finish)(void *context, Error *error);
     // Brings the counts in Stats up to date, without drawing pixels.
     bool (*count)(void *context, Error *error);
