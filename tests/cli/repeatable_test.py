@@ -56,13 +56,13 @@ class Repeatable(Case):
         self.assertEqual(len({line.split()[-1] for line in kept.splitlines()}), 6)
 
     def test_format_shows_numbers_for_addresses(self):
-        self.make("""local a, named = {}, setmetatable({}, { __tostring = function() return "b" end })
-                     print(("%d%% %s %12p %s %p %p|%.5s"):format(5, a, a, named, named, "c", print))
+        self.make("""local a, b = {}, setmetatable({}, { __tostring = function() return "b" end })
+                     print(("%d%% %s %12p %s %p %p|%.5s"):format(5, a, a, b, b, "c", print))
                      print(a, ("%s %s"):format(1, "d"))
                      print(("%d"):format(a))""")
         done = self.headless("--seed", 1, status=1)
-        self.assertEqual(done.stdout, "5% table: 0x00000001   0x00000001 b 0x00000002 0x00000003|funct\n"
-                                      "table: 0x00000001\t1 d\n")
+        self.assertEqual(done.stdout, "5% table: 0x00000001   0x00000001 b 0x00000002 "
+                                      "0x00000003|funct\ntable: 0x00000001\t1 d\n")
         self.assertRegex(done.stderr, "moth: main.lua:4: bad argument")
 
     def test_what_a_draw_callback_reads_does_not_change_the_order_of_keys(self):
