@@ -43,7 +43,7 @@ local draw, draw_object = profile.with_sums(host.draw), profile.summed(world.dra
 
 function game.load()
   if host.watching then
-    require("watch").load(game.globals)
+    require("reload").load(game.globals)
   else
     game.globals.dofile("main.lua")
   end
@@ -107,7 +107,7 @@ end
 
 ---@param paths string[]
 function game.reload(paths)
-  require("watch").reload(paths)
+  require("reload").reload(paths)
 end
 
 function game.finish()

@@ -1,15 +1,13 @@
 """--watch: images, sheets, maps, fonts and sounds."""
-import io
 import shutil
 import unittest
-import wave
 
 from PIL import Image
 
 from aseprite_files import cel, layer, sprite, tags
 from maps_test import ldtk_files, ldtk_layer, ldtk_level, ldtk_tile
 from support import BLUE, DEJAVU, GREEN, RED, ROOT, file_bytes, load_picture, solid
-from watching import WatchCase
+from watching import WatchCase, silence
 
 # What an image looks like when it is drawn.
 DRAWN = """
@@ -19,14 +17,6 @@ local function drawn(image)
   return ("%d,%d,%d"):format(canvas:pixel(0, 0))
 end
 """
-
-
-def silence(seconds):
-    file = io.BytesIO()
-    with wave.open(file, "wb") as sound:
-        sound.setparams((1, 2, 8000, 0, "NONE", ""))
-        sound.writeframes(bytes(16000 * seconds))
-    return file.getvalue()
 
 
 def sheet(width, count):
@@ -104,6 +94,25 @@ class Assets(WatchCase):
         self.expect("0 0 7 4")
         self.write({"a.png": solid(RED)})
         self.expect("255 255 7 4")
+
+    def test_a_canvas_that_cannot_follow_is_reported(self):
+        self.watch(DRAWN + """
+            function moth.load()
+              local red = moth.image("a.png"):pixel(0, 0)
+              dots, listed, stamped = moth.canvas(2, 1), moth.pixels(3, 1, {red, 0, 0}),
+                moth.canvas(4, 1)
+              dots:set_pixel(0, 0, red)
+              for x = 1, 20 do stamped:draw(moth.gfx.sprite, "a.png", x, 0) end
+            end
+            function state() return moth.time() > 0.1 and drawn("a.png") or "" end
+        """, {"a.png": solid(RED)})
+        self.expect("255,0,0")
+        self.write({"a.png": solid(GREEN)})
+        self.expect(*[f"moth: a {width}x1 canvas may still show*" for width in (2, 3, 4)])
+        self.expect("0,255,0")
+        self.write({"a.png": solid(BLUE)})
+        self.expect("0,0,255")
+        self.assertEqual(self.running.output().count("canvas may"), 3)
 
     def test_an_aseprite_file(self):
         def saved(colors, *tag):

@@ -7,7 +7,8 @@ import os
 import random
 import re
 
-from watching import WatchCase
+from support import RED, solid
+from watching import WatchCase, silence
 
 # Prints all that can be reached, through upvalues too, and then plays with it. Tables keep their
 # numbers, so one that gives way to its equal shows. A function without an argument gives its word.
@@ -51,11 +52,13 @@ function moth.update()
     local roll = math.random(8)
     if type(value) == "function" then value(roll)
     elseif moth.alive(value) then value.x = value.x + roll
+    elseif getmetatable(value) then -- one of Moth's
     elseif roll == 1 then value.played = {math.random(99)}
     elseif roll == 2 and value.n then value.n = value.n + 1
     elseif roll == 3 and value[1] then table.insert(value, math.random(#value), {})
     elseif roll == 4 and value[3] then table.remove(value, 1) end
   end
+  disturb(math.random(9))
   for _ = 1, 3 do
     local late = table.remove(LATE, 1)
     if late then require(late) end
@@ -64,6 +67,37 @@ function moth.update()
 end
 function state() end
 """
+
+# Play changes all that READS ask about.
+SCENE = """
+BOX, PAPER = moth.body {width = 8, height = 8}, moth.canvas(1, 1)
+GROUND = moth.map {tile_width = 1, tilesets = {{image = "a.png"}}}:layer(1)
+MUSIC, TIMER = moth.sound("s.wav"):play {loop = true}, moth.after(99, print)
+local dot = moth.image "a.png"
+ACTOR = moth.spawn {x = 0, animation = moth.animation {dot, dot:region(0, 0, 2, 2)},
+                    emitter = moth.emitter {rate = 0}}
+function disturb(n)
+  n = n + tonumber(moth.read "step") * 10
+  moth.bus("music").volume, moth.window.title, moth.window.cursor = n / 10, "t" .. n, n % 2 == 0
+  moth.camera.x, moth.time_scale, MUSIC.volume, GROUND.offset_x = n, 1 + n / 99, n / 10, n
+  moth.camera:shake(n, 99)
+  moth.save.write("slot", {n = n})
+  moth.spawn {x = n % 3, width = 99, height = 99, body = BOX}
+  moth.playback(ACTOR):set_speed(n)
+  moth.particles.burst(ACTOR, n)
+  PAPER:set_pixel(0, 0, n * 65536)
+  GROUND:set(0, 0, n % 60 + 1)
+  if n > 30 then TIMER:cancel() end
+end
+"""
+READS = """moth.bus("music").volume; moth.window.title; moth.window.cursor; moth.camera.x
+moth.time_scale; moth.camera:to_world(0, 0); moth.camera:to_screen(0, 0); moth.time(); os.clock()
+moth.stats().ticks; collectgarbage("count"); moth.save.read("slot"); #moth.objects()
+#moth.query.point(1, 0); #moth.query.box(0, 0, 9, 9, nil, {}); moth.query.circle(0, 0, 9)[1]
+moth.query.ray(-20, 0, 20, 0); moth.pick(0, 0) or false; MUSIC.volume; MUSIC.position; TIMER.done
+moth.playback(ACTOR):speed(); moth.playback(ACTOR):frame(); select(3, moth.bounds(ACTOR))
+moth.particles.count(ACTOR); PAPER:pixel(0, 0); GROUND:get(0, 0); GROUND.offset_x
+moth.move(moth.spawn {x = -30, body = BOX}, 60, 0).object""".replace("\n", "; ").split("; ")
 
 HUB = """
 local hub, handlers, named = {bag = {}, deep = {er = {list = {}}}, set = {}, n = 0}, {}, {}
@@ -84,7 +118,7 @@ class Program:
             self.files[name + ".lua"] = self.module(names[:i])
         self.main = (f'WORLD, MODULES, LATE = {{}}, {{"hub", {str(names)[1:-1]}}}, '
                      f'{{{str(self.chance.sample(names[2:], 6))[1:-1]}}}\n'
-                     'require "m0" require "m1"\n' + PLAYER)
+                     + SCENE + 'require "m0" require "m1"\n' + PLAYER)
 
     def word(self, letter):
         self.count += 1
@@ -128,6 +162,8 @@ class Program:
                 f'M.{name} = require "{self.chance.choice(earlier or ["hub"])}"']) + ";")
             if lines[-1].startswith("local"):
                 variables.append(f"v{i}")
+        for read in self.chance.sample(READS, 12):
+            lines.insert(self.chance.randint(1, len(lines)), f"M.{self.word('k')} = {read};")
         return "\n".join(lines) + "\nreturn M\n"
 
 
@@ -138,8 +174,9 @@ class Generated(WatchCase):
 
     def check(self, seed):
         program, chance = Program(seed), random.Random(seed)
-        self.watch(program.main, {**program.files, "step": "0"}, "--trust",
-                   *(["--seed", seed] if seed % 2 else []))
+        files = {"step": "0", "a.png": solid(RED), "s.wav": silence(1)}
+        self.watch(program.main, {**program.files, **files}, "--trust",
+                   *(["--seed", seed] if seed % 2 else []), id=f"generated{seed}")
         for step in 1, 2:  # until all are required
             self.expect(f"left {step - 1}: *")
             self.edit(str(step - 1), str(step), "step")

@@ -116,6 +116,43 @@ class Locals(WatchCase):
         self.edit('"one"', '"two"')
         self.expect("0 start 7 1 two")
 
+    def test_a_setting_that_is_read_back_follows_edits_and_not_play(self):
+        self.watch("""
+            local music = moth.bus "music"
+            local first, title = music.volume, moth.window.title
+            music.volume = 0.5
+            local chosen = music.volume
+            function moth.load() music.volume, moth.window.title, title = 0.25, "paused", "mine" end
+            function state() return math.floor(first * 100),
+              chosen, music.volume, title, "one" end
+        """)
+        self.expect("100 0.5 0.25 mine one")
+        self.edit('"one"', '"two"')
+        self.expect("100 0.5 0.25 mine two")
+        self.edit("local first", "local also = music.volume local first")
+        self.edit("= 0.5", "= 0.75")
+        self.expect("100 0.75 0.75 mine two")
+
+    def test_what_a_top_level_moves_or_finds_is_no_edit(self):
+        self.watch("""
+            local floor = moth.spawn {y = 20, body = moth.body {width = 64, height = 8}}
+            local hero = moth.spawn {x = 2, width = 4, height = 4, body = moth.body {width = 4}}
+            local ground = moth.move(hero, 0, 50).object
+            local below = moth.query.ray(20, 0, 20, 50)
+            moth.camera:follow(hero)
+            local start = moth.camera.x
+            moth.camera:zoom_at(1, 1, 2)
+            function moth.load() floor.y = 8 moth.camera:shake(9, 99) end
+            function state() return ("%.0f %.0f %.0f"):format(hero.y, moth.camera.zoom, start),
+              tostring(ground == floor and below == floor), "one" end
+        """)
+        self.expect("14 2 2 true one")
+        self.edit('"one"', '"two"')
+        self.expect("14 2 2 true two")
+        self.edit("local floor", "moth.spawn {}\nlocal floor")
+        self.edit("1, 1, 2", "1, 1, 3")
+        self.expect("14 3 2 true two")
+
     def test_locals_are_found_among_any_syntax(self):
         noise = [
             '-- local x end', '--[==[ end ]] local y ]==]', '_ = "end \\" local z"', "_ = '\\\\'",
@@ -230,6 +267,24 @@ class LateModules(WatchCase):
         self.expect("one 7 5")
         self.edit("one", "two", "late.lua")
         self.expect("two 7 5")
+
+    def test_an_indirect_write_among_very_many_globals_is_not_repeated(self):
+        self.watch("""
+            for i = 1, 5000 do _G["g" .. i] = i end
+            count = 0
+            function register() count = count + 1 end
+            function moth.load() %s require "late" moth.camera.x = 9 end
+            function state() return say(), count, x, tostring(added) end
+        """ % self.MANY, {"late.lua": """
+            register()
+            x = math.floor(moth.camera.x)
+            function say() return "one" end
+        """})
+        self.expect("one 1 32 nil")
+        self.edit('"one" end', '"two" end added = true', "late.lua")
+        self.expect("moth: late.lua: what its top level adds*", "two 1 32 true")
+        self.edit("two", "three", "late.lua")
+        self.expect("three 1 32 true")
 
     def test_each_costs_the_same_however_many_there_are(self):
         body = "".join(f"function M.f{i}() return M end\n" for i in range(30))

@@ -1,4 +1,7 @@
 """Edits a game while it runs under --watch."""
+import io
+import wave
+
 from support import Case, wait_for
 
 # The game defines `state`, and each new answer is printed.
@@ -8,6 +11,14 @@ function moth.late_update()
   if now ~= shown then shown = now print(now) end
 end
 """
+
+
+def silence(seconds):
+    file = io.BytesIO()
+    with wave.open(file, "wb") as sound:
+        sound.setparams((1, 2, 8000, 0, "NONE", ""))
+        sound.writeframes(bytes(16000 * seconds))
+    return file.getvalue()
 
 
 class WatchCase(Case):

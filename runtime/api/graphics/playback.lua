@@ -15,6 +15,7 @@ local playback = {}
 ---@class moth.Playback
 ---@field object moth.Object the one that plays
 local Playback = {}
+playback.Playback = Playback
 local METATABLE = { __index = Playback, __moth = "a playback" }
 local PLAYBACK = schema.PLAYBACK
 

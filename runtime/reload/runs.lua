@@ -3,14 +3,15 @@
 -- A run is main.lua, or a module that is first required later, with all that it requires on the way.
 -- It is recorded as the state before it and after it. To run it again, the state before is put back for
 -- a moment, so the same code gives the same outcome, and every difference comes from an edit.
-local assets = require "watch_assets"
+local assets = require "assets"
 local chunks = require "chunks"
-local effects = require "watch_effects"
-local heap = require "watch_heap"
+local effects = require "effects"
+local heap = require "heap"
+local hooks = require "hooks"
 local host = require "host"
 local objects = require "objects"
 local sandbox = require "sandbox"
-local snapshots = require "watch_snapshots"
+local snapshots = require "snapshots"
 
 local runs = {}
 
@@ -32,8 +33,13 @@ local runs = {}
 ---@field stale? boolean it must be run again
 ---@field random string the state of the random numbers when the first began
 ---@field answers table<string, table[]> of the calls that read the outside
+---@field reads integer how many of those it has made
+---@field unrecorded? boolean there were too many
+---@field assigned table<string, any> to fields that the host holds
+---@field variables table<Variable, true> that it has made
 ---@field effects Effect[]
 ---@field spawned table<table, Effect>
+---@field spawns_by_line table<string, table[]>
 ---@field spawning? Effect
 ---@field kinds table<any, true> that it has made, and the classes of its objects
 ---@field assets table<table, table> Moth's values that it has made, with the arguments of their calls
@@ -41,8 +47,8 @@ local runs = {}
 ---@field lines table<string, string[]> of every file, by chunk name
 ---@field touch fun(roots: any[]) comes before it uses older values
 
----@type table, table<string, any>, fun(name: string): any
-local globals, loaded, require_module
+---@type table, table, table<string, any>, fun(name: string): any
+local globals, moth, loaded, require_module
 ---In the order in which they first ran.
 ---@type Run[]
 local list = {}
@@ -69,19 +75,23 @@ local load_chunk = chunks.load
 ---@param environment any
 ---@return function?, string? reason
 local function load_noting(source, name, environment)
-  local run = effects.run
+  local run = hooks.run
   if run and type(source) == "string" and name and string.find(name, "^@") then
     if source == "" and lines[name] and lines[name][2] then -- an editor is halfway through saving it
       return nil, string.sub(name, 2) .. ":1: the file is empty"
     end
     lines[name], run.path = {}, run.path or string.sub(name, 2)
     for line in string.gmatch(source .. "\n", "[ \t]*([^\n]*)\n") do
-      table.insert(lines[name], line)
+      table.insert(lines[name], name .. line)
     end
     local named = string.find(source, "package%.loaded") and heap.values(loaded) or {}
-    for word in string.gmatch(run.partial and source or "", "[%a_][%w_]*") do
-      if run.names and not run.names[word] then
-        run.names[word], run.before[globals][word] = true, rawget(globals, word)
+    local names = run.names or run.last and run.last.names
+    for word in string.gmatch((run.partial or names) and source or "", "[%a_][%w_]*") do
+      if names and not names[word] then
+        names[word] = true
+        if run.names then
+          run.before[globals][word] = rawget(globals, word)
+        end
       end
       named[#named + 1] = word ~= "_G" and word ~= "moth" and rawget(globals, word) or nil
     end
@@ -133,7 +143,7 @@ local function record(run)
     if not IS_REFERENCE[type(value)] or after[value] then
       return
     elseif snapshots.is_variable(value) or snapshots.is_newer(value, run.mark) or host.serial(value) == 0 then
-      after[value] = describe(run, value)
+      after[value], run.variables[value] = describe(run, value), snapshots.is_variable(value) or nil
       waiting[#waiting + 1] = after[value]
     else
       run.met[value] = true
@@ -147,13 +157,16 @@ local function record(run)
   end
 end
 
+local TABLES = [[after answers assets assigned before effects kinds met modules objects spawned spawns_by_line texts
+  variables]]
+
 ---@param module? string
 ---@param last? Run
 ---@return Run, boolean ok, any reason
 local function perform(module, last)
   ---@type table
-  local run = { module = module, last = last, lines = lines, thread = coroutine.running() }
-  for name in string.gmatch("before after objects met texts modules answers effects spawned kinds assets", "%S+") do
+  local run = { module = module, last = last, lines = lines, thread = coroutine.running(), reads = 0 }
+  for name in string.gmatch(TABLES, "%S+") do
     rawset(run, name, {})
   end
   run.files, run.random = last and last.files or {}, last and last.random or host.swap_random()
@@ -165,9 +178,12 @@ local function perform(module, last)
   run.mark, run.before[globals], run.names, run.partial = host.serial {}, all or {}, not all and {} or nil, not all
   reserve = math.max(0, reserve - count)
   touch(run, heap.values(run.before[globals]))
-  effects.run = run
+  for _, node in ipairs { moth, moth.camera } do -- however large the rest is
+    run.before[node] = run.before[node] or snapshots.take(node)
+  end
+  hooks.run = run
   local ok, reason = xpcall(module and globals.require or globals.dofile, objects.add_traceback, module or "main.lua")
-  effects.run, run.path = nil, run.path or module
+  hooks.run, run.path = nil, run.path or module
   for _, path in ipairs(host.files_since(files_mark)) do
     run.files[path] = true
   end
@@ -193,7 +209,7 @@ end
 ---Leaves the game as the run found it.
 ---@param run Run
 local function undo(run)
-  effects.take_back(run)
+  effects.undo(run)
   for node, before in next, run.before do
     if run.after[node] ~= before then
       snapshots.restore(node, before)
@@ -226,7 +242,7 @@ end
 ---@return any
 local function require_noting(name)
   name = sandbox.module_name(name)
-  local run, is_new = effects.run, not loaded[name]
+  local run, is_new = hooks.run, not loaded[name]
   if is_new and not run then
     run_first(name)
   end
@@ -242,10 +258,11 @@ end
 ---Runs main.lua for the first time.
 ---@param game_globals table
 function runs.start(game_globals)
-  globals, loaded, require_module = game_globals, game_globals.package.loaded, game_globals.require
+  globals, moth = game_globals, game_globals.moth
+  loaded, require_module = globals.package.loaded, globals.require
   chunks.load, globals.require = load_noting, require_noting
   for name, module in next, package.loaded do -- a trusted game can reach Moth's own
-    heap.sealed[module] = rawequal(loaded[name], module) and name ~= "moth" or nil
+    heap.opaque[module] = rawequal(loaded[name], module) and name ~= "moth" or nil
   end
   run_first()
 end
@@ -257,6 +274,7 @@ end
 function runs.again(last, swaps)
   local live = {}
   add_other_globals(last)
+  last.names = last.names and heap.shallow_copy(last.names) -- the new files add theirs
   for node, before in next, last.before do
     if type(node) ~= "function" then
       live[node] = snapshots.take(node)
@@ -271,10 +289,8 @@ function runs.again(last, swaps)
   local run, ok, reason = perform(last.module, last)
   host.swap_random(random)
   undo(run)
-  effects.take_back(revived)
-  for node, snapshot in next, live do
-    snapshots.restore(node, snapshot)
-  end
+  effects.undo(revived)
+  snapshots.restore_all(live)
   for node in next, run.before do -- a later module may lead back to what the last run made
     if last.after[node] and not last.before[node] then
       run.before[node], run.after[node] = nil, nil

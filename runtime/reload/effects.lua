@@ -1,20 +1,18 @@
 -- What a top level does besides writing to tables and variables: it spawns, starts timers and sounds,
--- and changes settings. When the file runs again all that is taken back or held back, and only the
+-- and changes settings. When the file runs again all that is undone or deferred, and only the
 -- effects that the last run did not have take place.
-local assets = require "watch_assets"
 local canvases = require "canvases"
-local heap = require "watch_heap"
-local images = require "images"
+local heap = require "heap"
+local hooks = require "hooks"
 local kinds = require "kinds"
 local layers = require "map_layers"
-local merge = require "watch_merge"
+local merge = require "merge"
 local objects = require "objects"
-local snapshots = require "watch_snapshots"
+local playback = require "playback"
+local snapshots = require "snapshots"
 local sounds = require "sounds"
 local voices = require "voices"
 local world = require "world"
-
-local unpack = table.unpack
 
 local effects = {}
 
@@ -23,19 +21,16 @@ local effects = {}
 ---@field call? function absent where there is nothing to do again
 ---@field given { n: integer, [integer]: any }
 ---@field file string
----@field line string its text
+---@field line string the name of its file, and its text
 ---@field statement? string the line of the top level, if that called a function to do it
 ---@field result any
+---@field ordinal? integer of a spawn, among those from its line
 ---@field class any the kind or class of what was spawned
 ---@field outer? Effect the spawn whose `init` did it
 ---@field depth number how many of those there are; infinite for all but spawns, as those may name any object
 ---@field borrowed? boolean the object's metatable is Moth's
 ---@field gone? boolean its own run has destroyed the object
 ---@field inside? boolean it is part of a coroutine, and happens again if that starts again
-
----Set while a top level runs.
----@type Run?
-effects.run = nil
 
 ---@param run Run
 ---@param name string
@@ -44,37 +39,26 @@ effects.run = nil
 ---@return Effect
 local function note(run, name, call, ...)
   local effect = { name = name, call = call, given = { n = select("#", ...), ... }, depth = math.huge }
-  local level, frame, is_called = 2, debug.getinfo(2, "Sl"), false
-  while frame and not effect.statement do
-    if run.lines[frame.source] then
-      local line = frame.source .. (run.lines[frame.source][frame.currentline] or "")
+  local is_called = false
+  for level = 3, math.huge do
+    local frame = debug.getinfo(level, "Sl")
+    local lines = frame and run.lines[frame.source]
+    if lines then
+      local line = lines[frame.currentline] or ""
       effect.file, effect.line = effect.file or frame.source, effect.line or line
       effect.statement = is_called and frame.what == "main" and line or nil
       is_called = is_called or frame.what ~= "main"
     end
-    level, frame = level + 1, debug.getinfo(level + 1, "Sl")
+    if not frame or effect.statement then
+      break
+    end
   end
-  effect.outer, effect.inside = run.spawning, run.thread ~= coroutine.running()
+  effect.line, effect.outer, effect.inside = effect.line or "", run.spawning, run.thread ~= coroutine.running()
   run.effects[#run.effects + 1] = effect
   return effect
 end
 
----@param owner table
----@param names string
----@param action fun(run: Run, name: string, call: function, ...): ...
-local function intercept(owner, names, action)
-  for name in string.gmatch(names, "%S+") do
-    local call = owner[name]
-    owner[name] = function(...)
-      if effects.run then
-        return action(effects.run, name, call, ...)
-      end
-      return call(...)
-    end
-  end
-end
-
----@type fun(run: Run, name: string, call: function, ...): ...
+---@type Interceptor
 local function spawn(run, name, call, ...)
   local kind, fields = ...
   local effect = note(run, name, call, kinds.groups[kind] and kind or nil)
@@ -85,6 +69,9 @@ local function spawn(run, name, call, ...)
   run.spawning = effect.outer
   local metatable = debug.getmetatable(effect.result)
   effect.class, run.spawned[effect.result] = effect.given[1] or metatable and metatable.__index, effect
+  local siblings = run.spawns_by_line[effect.line] or {}
+  run.spawns_by_line[effect.line], effect.ordinal = siblings, #siblings + 1
+  siblings[effect.ordinal] = effect.result
   if effect.class then
     run.kinds[effect.class] = true
   end
@@ -92,7 +79,7 @@ local function spawn(run, name, call, ...)
 end
 
 ---For a call that gives a task, a voice or a coroutine.
----@type fun(run: Run, name: string, call: function, ...): ...
+---@type Interceptor
 local function start(run, name, call, ...)
   local is_coroutine, subject = name == "create" or name == "wrap", ...
   local effect = note(run, name, not is_coroutine and call or nil, ...)
@@ -102,15 +89,14 @@ local function start(run, name, call, ...)
   else
     effect.result = call(...)
   end
-  heap.sealed[effect.result] = true
+  heap.opaque[effect.result] = true
   return effect.result
 end
 
----For a call that cannot be taken back, and so waits, unless it is for a value of the run's own.
----@type fun(run: Run, name: string, call: function, ...): ...
-local function command(run, name, call, ...)
-  local subject = ...
-  if snapshots.is_newer(subject, run.mark) and debug.getmetatable(subject) ~= voices.BUS_METATABLE then
+---For a call that cannot be undone, and so is deferred, unless it is for a value of the run's own.
+---@type Interceptor
+local function defer(run, name, call, ...)
+  if hooks.is_own(run, (...)) then
     return call(...)
   end
   note(run, name, call, ...)
@@ -119,53 +105,35 @@ local function command(run, name, call, ...)
   end
 end
 
----For a call that reads the outside. It answers as it first did, so that no change there looks like an edit.
----@type fun(run: Run, name: string, call: function, ...): ...
-local function recall(run, name, call, ...)
-  local about, answer = ..., { call(...) }
-  local is_address = name == "tostring" and string.find(tostring(answer[1]), "^%a+: 0x%x+$")
-  if is_address and snapshots.is_newer(about, run.mark) or name ~= "tostring" and type(about) ~= "table" then
-    local key = name .. (is_address and "" or tostring(about))
-    local answers, earlier = run.answers[key] or {}, run.last and run.last.answers[key] or {}
-    run.answers[key], answers[#answers + 1] = answers, earlier[#answers + 1] or answer
-    answer = kinds.deep_copy(answers[#answers])
+---For a call that is made only by the first run, unless it destroys an object of the run's own.
+---@type Interceptor
+local function skip(run, name, call, ...)
+  if run.last and not (name == "destroy" and run.spawned[...]) then
+    return true
   end
-  return unpack(answer, 1, math.max(#answer, answer[2] and 2 or 1))
-end
-
----Lists the run's own objects, after those that were in play when it first asked.
----@type fun(run: Run, name: string, call: function, ...): ...
-local function list_objects(run, name, call, ...)
-  local now, found, own = call(...), {}, {}
-  for _, object in ipairs(now) do
-    table.insert(run.spawned[object] and own or found, object)
-  end
-  local answers, earlier = run.answers[name] or {}, run.last and run.last.answers[name] or {}
-  found = earlier[#answers + 1] or run.last and not run.module and {} or found
-  run.answers[name], answers[#answers + 1] = answers, found
-  run.touch(heap.shallow_copy(found))
-  return run.last and table.move(own, 1, #own, #found + 1, heap.shallow_copy(found)) or now
+  return call(...)
 end
 
 ---@param globals table
 function effects.install(globals)
   local moth = globals.moth
-  intercept(objects, "spawn", spawn)
+  hooks.intercept({ [objects] = "spawn" }, spawn)
   moth.spawn = objects.spawn
-  intercept(moth, "kind", function(run, _, call, ...)
+  hooks.intercept({ [moth] = "kind" }, function(run, _, call, ...)
     local kind = call(...)
     run.kinds[kind] = true
     return kind
   end)
-  intercept(moth, "objects", list_objects)
-  intercept(moth, "after every start tween", start)
-  intercept(sounds.Sound, "play", start)
-  intercept(globals.coroutine, "create wrap", start)
-  for owner, names in pairs {
+  hooks.intercept({
+    [moth] = "after every start tween",
+    [sounds.Sound] = "play",
+    [globals.coroutine] = "create wrap",
+  }, start)
+  hooks.intercept({
     [moth] = "layer",
     [moth.input] = "bind",
     [moth.particles] = "burst set_rate",
-    [getmetatable(moth.camera).__index] = "follow shake zoom_at",
+    [getmetatable(moth.camera).__index] = "follow shake",
     [getmetatable(moth.window)] = "__newindex",
     [voices.Bus] = "fade stop",
     [voices.BUS_METATABLE] = "__newindex",
@@ -174,37 +142,9 @@ function effects.install(globals)
     [canvases.Canvas] = "clear draw draw_world set_pixel write",
     [layers.Layer] = "fill set set_value",
     [layers.METATABLE] = "__newindex",
-  } do
-    intercept(owner, names, command)
-  end
-  for owner, names in pairs {
-    [moth] = "time",
-    [moth.save] = "read",
-    [moth.input] = "axis down mouse pressed released",
-    [globals] = "tostring",
-    [globals.os] = "clock date time",
-  } do
-    intercept(owner, names, recall)
-  end
-  for owner, names in pairs { [moth] = "destroy quit", [moth.save] = "write" } do
-    intercept(owner, names, function(run, name, call, ...)
-      if run.last and not (name == "destroy" and run.spawned[...]) then
-        return true
-      end
-      return call(...)
-    end)
-  end
-  intercept(images.Image, "pixel", function(run, _, call, ...)
-    run.reads_pixels = true
-    return call(...)
-  end)
-  function assets.on_make(value, ...)
-    local run = effects.run
-    if run then
-      run.reads_pixels = run.reads_pixels or canvases.records[value] ~= nil
-      run.assets[value] = { ... }
-    end
-  end
+    [playback.Playback] = "restart set_speed",
+  }, defer)
+  hooks.intercept({ [moth] = "destroy quit", [moth.save] = "write" }, skip)
 end
 
 ---@param effect Effect
@@ -221,7 +161,7 @@ end
 
 ---Leaves no trace of a run's objects, tasks and voices. No `destroyed` is called.
 ---@param run Run
-function effects.take_back(run)
+function effects.undo(run)
   local own = {}
   for object, effect in next, run.spawned do
     own[object], effect.gone = rawget(object, "destroyed"), not world.live_slot(object)
@@ -249,18 +189,17 @@ local function match_effects(match, depth, paired)
   end
   for exactness = 2, 0, -1 do
     match:align(free(match.old), free(match.new), function(run, effect)
-      ---@type (string|integer)[]
-      local parts = { effect.name, exactness > 0 and effect.line or effect.file or "" }
-      parts[3] = exactness == 2 and match:hash(run, effect.result, 2) .. (effect.statement or "") or ""
-      for _, value in ipairs { effect.class or false, effect.outer and effect.outer.result or false } do
-        parts[#parts + 1] = match:number(match.swaps[value] or value)
+      local key = match:mix(match:number(effect.name), exactness > 0 and effect.line or effect.file)
+      key = match:mix(match:mix(key, effect.class), effect.outer and effect.outer.result)
+      if exactness == 2 then
+        key = match:mix(key + match:hash(run, effect.result, 2), effect.statement)
       end
       for i = 1, effect.given.n do
         local value = effect.given[i]
         local is_paired = match.partners[value] and type(value) ~= "function"
-        parts[#parts + 1] = is_paired and match:number(match.swaps[value] or value) or match:hash(run, value, -4)
+        key = is_paired and match:mix(key, value) or match:mix(key + match:hash(run, value, -4), nil)
       end
-      return table.concat(parts, " ")
+      return key
     end, function(old, new)
       paired[old], paired[new] = true, true
       if old.name == "spawn" then
@@ -326,7 +265,7 @@ function effects.hold_back_scenes(match, paired, has_conflict)
     end
   end
   if held then
-    merge.report(match.new.path .. ": play has left the scene that this edit sets up; F5 starts afresh")
+    merge.report("%s: play has left the scene that this edit sets up", match.new.path)
   end
   return held
 end
@@ -348,7 +287,7 @@ end
 
 ---Brings back those that have died, for a run that may use them as parents or owners.
 ---@param objects_before table<table, true>
----@return Run # to take back
+---@return Run # to undo
 function effects.revive(objects_before)
   local revived, waiting = { effects = {}, spawned = {} }, heap.shallow_copy(objects_before)
   local function revive(object)
@@ -370,7 +309,7 @@ end
 ---@param old Run
 ---@param new Run
 ---@param paired table<Effect, true>
----@param swaps table<any, any> gets those from the tasks that were taken back to the ones that run
+---@param swaps table<any, any> gets those from the tasks that were undone to the ones that run
 function effects.commit(old, new, paired, swaps)
   for _, effect in ipairs(old.effects) do
     if not paired[effect] then
@@ -382,9 +321,9 @@ function effects.commit(old, new, paired, swaps)
     if wanted and effect.name == "spawn" then
       respawn(effect)
     elseif wanted and (not new.spawned[subject] or world.live_slot(subject)) then
-      local result = effect.call(unpack(effect.given, 1, effect.given.n))
+      local result = effect.call(table.unpack(effect.given, 1, effect.given.n))
       if effect.result then
-        swaps[effect.result], heap.sealed[result] = result, true
+        swaps[effect.result], heap.opaque[result] = result, true
       end
     end
   end

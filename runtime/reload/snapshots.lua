@@ -1,6 +1,7 @@
 -- A game's state as a graph of nodes: tables, closures, and the variables that closures share. A
 -- snapshot is a copy of one node's slots, and is not changed once it has been taken.
-local heap = require "watch_heap"
+local handles = require "handles"
+local heap = require "heap"
 local host = require "host"
 local objects = require "objects"
 
@@ -51,7 +52,7 @@ end
 ---@return boolean
 function snapshots.is_node(value)
   local kind = type(value)
-  return kind == "table" and not heap.is_sealed(value) or kind == "function" and heap.is_script(value)
+  return kind == "table" and not heap.is_opaque(value) or kind == "function" and heap.is_script(value)
 end
 
 ---@param a any
@@ -64,19 +65,23 @@ snapshots.same = same
 
 ---@param a table
 ---@param b table
+---@param swaps? table<any, any> a value equals the one that it gives way to
 ---@return boolean
-function snapshots.equal(a, b)
+function snapshots.equal(a, b, swaps)
+  local count = 0
   for key, value in next, a do
-    if not same(value, b[key]) then
+    local other = b[key]
+    if swaps and swaps[key] or rawequal(other, nil) then
+      return swaps ~= nil and snapshots.equal(snapshots.swapped(a, swaps), snapshots.swapped(b, swaps))
+    elseif not (same(value, other) or swaps and rawequal(swaps[value] or value, swaps[other] or other)) then
       return false
     end
+    count = count + 1
   end
-  for key in next, b do
-    if rawequal(a[key], nil) then
-      return false
-    end
+  for _ in next, b do
+    count = count - 1
   end
-  return true
+  return count == 0
 end
 
 ---@param node any
@@ -150,6 +155,13 @@ function snapshots.restore(node, snapshot)
   end
 end
 
+---@param all Snapshots
+function snapshots.restore_all(all)
+  for node, snapshot in next, all do
+    snapshots.restore(node, snapshot)
+  end
+end
+
 ---@param value any
 ---@param mark number the serial of something made before
 ---@return boolean
@@ -181,7 +193,8 @@ function snapshots.extend(run, roots, seen, budget)
   end
   while at <= #roots and budget > 0 do
     local node = roots[at]
-    if snapshots.is_node(node) and (is_variable(node) or not snapshots.is_newer(node, run.mark)) then
+    local is_state = snapshots.is_node(node) or handles.name(node) == "a task"
+    if is_state and (is_variable(node) or not snapshots.is_newer(node, run.mark)) then
       local snapshot, count = take(node, budget)
       before[node], budget = before[node] or snapshot, budget - (snapshot and count or count / 2)
       run.partial = run.partial or not snapshot

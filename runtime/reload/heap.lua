@@ -11,23 +11,23 @@ local getinfo, getmetatable, getupvalue = debug.getinfo, debug.getmetatable, deb
 
 local heap = {}
 
----Moth's values that the tables of `is_sealed` do not list.
+---Moth's values that the tables of `is_opaque` do not list.
 ---@type table<any, true>
-local sealed = setmetatable({}, { __mode = "k" })
-heap.sealed = sealed
+local opaque = setmetatable({}, { __mode = "k" })
+heap.opaque = opaque
 
 ---Whether a table is one of Moth's values, such as an image, whose inside is not the game's.
 ---@param value table
 ---@return any
-function heap.is_sealed(value)
-  return sealed[value]
+function heap.is_opaque(value)
+  return opaque[value]
     or images.ids[value]
     or fonts.handles[value]
     or animations.tracks[value]
     or layers.records[value]
     or body.defs[value]
 end
-local is_sealed = heap.is_sealed
+local is_opaque = heap.is_opaque
 
 ---@param action function
 ---@return boolean
@@ -81,7 +81,7 @@ local function reach(walk, value, whose)
       whose = heap.is_script(value) and GAMES or MOTHS
     elseif kind == "thread" then
       whose = GAMES
-    elseif whose == GAMES and is_sealed(value) then
+    elseif whose == GAMES and is_opaque(value) then
       whose = MOTHS
     end
     local waiting = walk.waiting[whose]

@@ -3,19 +3,18 @@
 -- Images need none of that: the host changes their pixels in place.
 local canvases = require "canvases"
 local fonts = require "fonts"
-local heap = require "watch_heap"
+local heap = require "heap"
+local hooks = require "hooks"
 local host = require "host"
 local images = require "images"
-local journal = require "watch_journal"
 local kinds = require "kinds"
 local layers = require "map_layers"
+local map_edits = require "map_edits"
 local sheets = require "sheets"
 local sounds = require "sounds"
 
 local unpack = table.unpack
 
----@class Assets
----@field on_make fun(value: table, ...: any) is told of each value, with the arguments of its call
 local assets = {}
 
 ---@class Recipe
@@ -58,10 +57,13 @@ local function remember(call, mark, value, ...)
   end
   last_serial = last_serial + 1
   local recipe = { call = call, given = given, files = host.files_since(mark), serial = last_serial }
-  recipes[value], heap.sealed[value] = recipe, true
-  assets.on_make(value, ...)
+  recipes[value], heap.opaque[value] = recipe, true
+  local run = hooks.run
+  if run then
+    run.assets[value], run.reads_pixels = { ... }, run.reads_pixels or canvases.records[value] ~= nil
+  end
   if layers.records[value] then
-    journal.open(value)
+    map_edits.open(value)
   elseif getmetatable(value) == "sheet" then
     sheet_files[host.clean_path(given[1]) or ""] = true
   end
@@ -71,10 +73,10 @@ local function remember(call, mark, value, ...)
   return recipe
 end
 
----@param owner table
+---@param call function
 ---@param name string
-local function watch_maker(owner, name)
-  local call = owner[name]
+---@return function
+local function wrap_constructor(call, name)
   local function make(...)
     local mark = host.files_mark()
     local value = call(...)
@@ -89,16 +91,17 @@ local function watch_maker(owner, name)
     end
     return value
   end
-  owner[name] = make
+  return make
 end
 
 ---A voice that loops never comes to its next play, so it is started again with the new sound.
 ---@type table<moth.Voice, { sound: moth.Sound, options: table }>
 local loops = setmetatable({}, { __mode = "k" })
 
-local function watch_loops()
-  local play = sounds.Sound.play
-  function sounds.Sound.play(sound, options)
+---@param play function
+---@return function
+local function wrap_play(play)
+  return function(sound, options)
     local voice = play(sound, options)
     if options and (options.loop or options.loop == nil and (options.loop_start or options.loop_end)) then
       loops[voice] = { sound = sound, options = heap.shallow_copy(options) }
@@ -119,25 +122,21 @@ local function restart_loops(swaps)
       options.position, options.fade_in = voice.position < sound.duration and voice.position or 0, nil
       voice:stop()
       swaps[voice], loops[voice] = sound:play(options), nil
-      heap.sealed[swaps[voice]] = true
+      heap.opaque[swaps[voice]] = true
     end
   end
 end
 
 ---@param moth table
 function assets.install(moth)
-  for owner, names in pairs {
+  hooks.wrap({
     [moth] = "animation body canvas emitter font map pixels sheet sound",
     [images.Image] = "grid nine_slice region",
     [sheets.Sheet] = "animation slice",
     [fonts.Font] = "with",
-  } do
-    for name in string.gmatch(names, "%S+") do
-      watch_maker(owner, name)
-    end
-  end
-  journal.install()
-  watch_loops()
+  }, wrap_constructor)
+  hooks.wrap({ [sounds.Sound] = "play" }, wrap_play)
+  map_edits.install()
 end
 
 ---@param old table
@@ -200,13 +199,13 @@ end
 ---@param old table
 ---@param new table
 ---@param swaps table<any, any>
-local function hand_over(old, new, swaps)
+local function replace(old, new, swaps)
   swaps[old] = new
   assets.each_part(old, new, function(part, other)
     swaps[part] = other
   end)
   if layers.records[old] then
-    journal.replay(old, new, swaps)
+    map_edits.replay(old, new, swaps)
   end
   if rawget(old, "on_end") then
     new.on_end = old.on_end
@@ -255,7 +254,7 @@ function assets.remake(changed)
       if not ok and stale[old] then
         error(new, 0)
       elseif ok and new and (not given.cell or new[given.cell]) then
-        hand_over(old, given.cell and new[given.cell] or new, swaps)
+        replace(old, given.cell and new[given.cell] or new, swaps)
       end
     end
   end
@@ -278,7 +277,7 @@ function assets.digest(value)
   if canvases.records[value] then
     return host.digest_image(images.ids[value])
   end
-  return getmetatable(value) ~= "map" or journal.digest(value)
+  return getmetatable(value) ~= "map" or map_edits.digest(value)
 end
 
 ---Whether an image's file also holds glyphs, or frames and tags.

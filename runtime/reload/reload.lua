@@ -1,35 +1,37 @@
 -- `--watch`: runs the top levels of changed files again, and merges what that changes into the running game.
-local Match = require "watch_match"
-local assets = require "watch_assets"
-local defaults = require "watch_defaults"
-local effects = require "watch_effects"
+local Match = require "matching"
+local assets = require "assets"
+local canvas_edits = require "canvas_edits"
+local defaults = require "defaults"
+local effects = require "effects"
 local handles = require "handles"
-local heap = require "watch_heap"
+local heap = require "heap"
 local host = require "host"
 local images = require "images"
 local kinds = require "kinds"
-local merge = require "watch_merge"
+local merge = require "merge"
 local object_lists = require "object_lists"
 local objects = require "objects"
-local painted = require "watch_canvases"
-local runs = require "watch_runs"
-local snapshots = require "watch_snapshots"
+local reads = require "reads"
+local runs = require "runs"
+local snapshots = require "snapshots"
 local world = require "world"
 
 local jit = rawget(_G, "jit")
 
-local watch = {}
+local reloader = {}
 
 ---@type table, table<string, any>
 local globals, loaded
 
 ---Runs main.lua for the first time.
 ---@param game_globals table
-function watch.load(game_globals)
+function reloader.load(game_globals)
   globals, loaded = game_globals, game_globals.package.loaded
   assets.install(globals.moth)
+  canvas_edits.install(globals.moth)
   effects.install(globals)
-  painted.install(globals.moth)
+  reads.install(globals)
   runs.start(globals)
 end
 
@@ -66,13 +68,14 @@ local function merge_run(last, reload)
   local run = runs.again(last, swaps)
   local match = Match.start(last, run, swaps)
   effects.match(match, reload.paired)
+  merge.skip_unnamed(match, globals)
   merge.keep_deleted(match, globals)
   local changes, has_conflict = merge.changes(match), false
   for node, change in next, changes do
     has_conflict = has_conflict or select(2, merge.apply(snapshots.take(node), change, swaps)) and true
   end
   local yields = effects.hold_back_scenes(match, reload.paired, has_conflict)
-  if not snapshots.equal(snapshots.swapped(last.modules, swaps), snapshots.swapped(run.modules, swaps)) then
+  if not snapshots.equal(last.modules, run.modules, swaps) then
     changes[loaded] = { old = last.modules, new = run.modules }
   end
   for node, change in next, changes do
@@ -92,7 +95,7 @@ local function merge_run(last, reload)
 end
 
 ---A new kind may inherit from one that has just given way, and an edit may give an old one another base.
-local function mend_bases()
+local function update_bases()
   for kind, group in next, kinds.groups do
     local base = kinds.groups[debug.getmetatable(kind).__index]
     if group.base ~= base then
@@ -116,21 +119,19 @@ local function reload_scripts()
     end
   end)
   if not ok then
-    for node, snapshot in next, reload.saved do
-      snapshots.restore(node, snapshot)
-    end
+    snapshots.restore_all(reload.saved)
     error(reason, 0)
   end
-  local started = {}
-  table.move(next_runs, 1, #next_runs, 1, runs.list)
+  local started, ended = {}, {}
+  for i, run in ipairs(next_runs) do
+    runs.list[i], ended[i], run.last = run, run.last, nil
+  end
   heap.replace({ globals, runs.list, old_defaults }, reload.swaps)
-  mend_bases()
+  update_bases()
   defaults.follow(old_defaults)
-  for _, run in ipairs(next_runs) do
-    local last = run.last
-    run.last = nil
-    if last then
-      effects.commit(last, run, reload.paired, started)
+  for i, run in ipairs(next_runs) do
+    if ended[i] then
+      effects.commit(ended[i], run, reload.paired, started)
     end
   end
   heap.replace({ globals, runs.list }, started)
@@ -162,10 +163,10 @@ end
 
 ---Takes in changed files. After an error, the same ones must be given again.
 ---@param paths string[]
-function watch.reload(paths)
+function reloader.reload(paths)
   for _, path in ipairs(paths) do
     if not string.find(path, "%.lua$") then
-      painted.update(globals, false)
+      canvas_edits.verify(globals)
       break
     end
   end
@@ -184,7 +185,7 @@ function watch.reload(paths)
     reload_scripts()
   end
   if repainted then
-    painted.update(globals, true)
+    canvas_edits.repaint(globals)
   end
   for slot, object in ipairs(world.objects) do
     if object and not world.readable[slot] then
@@ -193,4 +194,4 @@ function watch.reload(paths)
   end
 end
 
-return watch
+return reloader

@@ -1,9 +1,9 @@
 -- Pairs each value that a run has made with the one that the last run made in its place. Tables and
 -- variables keep their identity, so the new one gives way; of two functions, the old one does.
-local assets = require "watch_assets"
-local heap = require "watch_heap"
+local assets = require "assets"
+local heap = require "heap"
 local kinds = require "kinds"
-local snapshots = require "watch_snapshots"
+local snapshots = require "snapshots"
 
 local next, type = next, type
 
@@ -24,6 +24,7 @@ local Match = {}
 local PRIME = 67108859
 -- Depths for `hash`: of a list's items, and of the calls that made an asset and its sources.
 local DEEP, RECIPE = 6, -24
+local ITEM_DEPTHS = { DEEP, 1, 0 }
 
 ---@param run Run
 ---@param value any
@@ -41,6 +42,13 @@ function Match:number(value)
     self.numbers[value] = self.count
   end
   return self.numbers[value]
+end
+
+---@param hash integer
+---@param value any which counts by its identity
+---@return integer
+function Match:mix(hash, value)
+  return (hash * 48271 + self:number(self.swaps[value] or value)) % PRIME
 end
 
 ---Equal for values that look alike down to a depth. At a negative depth all functions do.
@@ -135,7 +143,10 @@ end
 ---@param new any[]
 ---@param depths? integer[] at which they must look alike; at 0 any two do
 function Match:offer_items(old, new, depths)
-  for _, depth in ipairs(depths or { DEEP, 1, 0 }) do
+  for _, depth in ipairs(depths or ITEM_DEPTHS) do
+    if not (old[1] and new[1]) then
+      break
+    end
     old, new = self:align(old, new, function(run, item)
       return depth == 0 and type(item) or self:hash(run, item, depth)
     end, function(a, b)
@@ -215,7 +226,7 @@ function Match:pair(a, b)
   elseif assets.recipes[a] and assets.recipes[b] then
     self:pair_assets(a, b)
   elseif not is_node then -- a coroutine goes on where it is; a task or a layer is paired with what made it
-    if not heap.is_sealed(a) and self:alike(a, b, 0) then
+    if not heap.is_opaque(a) and self:alike(a, b, 0) then
       self:link(a, b)
     end
   elseif first and not rawequal(self.swaps[second.class] or second.class, first.class) then
@@ -245,8 +256,8 @@ end
 ---@return table<string, Variable|false> # the unpaired variables, by name; false where several share one
 function Match:variables(run)
   local named = {}
-  for node in next, run.after do
-    if snapshots.is_variable(node) and self:made(run, node) and not self.partners[node] then
+  for node in next, run.variables do
+    if self:made(run, node) and not self.partners[node] then
       local name = node.file .. ": " .. node.name
       named[name] = named[name] == nil and node
     end

@@ -1,12 +1,14 @@
 -- A three-way merge. What two runs agree on was not edited, so it stays as play has left it; where
 -- they differ, the game takes the new value.
-local heap = require "watch_heap"
-local snapshots = require "watch_snapshots"
+local heap = require "heap"
+local snapshots = require "snapshots"
 
 local next, type = next, type
 local same, swapped = snapshots.same, snapshots.swapped
 
 local merge = {}
+
+local TOO_LARGE = "%s: what its top level adds to so large a state cannot be reloaded"
 
 ---How the last run and the new one left a node.
 ---@class Change
@@ -15,9 +17,11 @@ local merge = {}
 ---@field before? table how the new one found it
 ---@field yields? boolean play's changes win
 
----@param message string about what cannot be merged
-function merge.report(message)
-  io.stderr:write("moth: " .. message .. "\n")
+---Tells of what cannot be merged.
+---@param format string
+---@param ... any
+function merge.report(format, ...)
+  io.stderr:write("moth: " .. string.format(format, ...) .. "; F5 starts afresh\n")
 end
 
 ---@param list table
@@ -126,6 +130,7 @@ local function carry(match, first, into)
     local known = match:made(match.old, value)
     if known and not (match.partners[value] or into[value] or match.old.spawned[value]) then
       into[value], match.new.texts[value] = known, match.old.texts[value]
+      match.new.variables[value] = rawequal(into, match.new.after) and match.old.variables[value] or nil
       is_played = is_played or snapshots.is_node(value) and not snapshots.equal(snapshots.take(value), known)
       for _, inner in next, known do
         waiting[#waiting + 1] = inner
@@ -150,17 +155,32 @@ function merge.keep_deleted(match, globals)
   new.after[globals] = kept
   for name, module in next, old.modules do
     if new.modules[name] == nil and carry(match, module, {}) then
-      merge.report(string.format('no top level requires "%s" any more, so it loses what play had put in it', name))
+      merge.report('no top level requires "%s" any more, so it loses what play had put in it', name)
     end
   end
   local named = match:variables(old)
-  for node in next, old.after do
-    if snapshots.is_variable(node) and match:made(old, node) and not match.partners[node] then
+  for node in next, old.variables do
+    if match:made(old, node) and not match.partners[node] then
       local name = node.file .. ": " .. node.name
       if carry(match, node, named[name] and new.after or {}) and not node.is_reported then
         node.is_reported = true
-        merge.report(name .. " is renamed or no longer used, so the new code lacks what play had put in it")
+        merge.report("%s is renamed or no longer used, so the new code lacks what play had put in it", name)
       end
+    end
+  end
+end
+
+---Where the globals were too many to record, one that the files do not name was written by a function
+---that they call. Its first value is unknown, so the write is taken for one that was always there.
+---@param match Match
+---@param globals table
+function merge.skip_unnamed(match, globals)
+  local old, new = match.old, match.new
+  local before, after = new.before[globals], new.after[globals]
+  for name, value in next, old.names and after or {} do
+    if not old.names[name] and not same(before[name], value) then
+      old.after[globals][name] = value
+      merge.report(TOO_LARGE, new.path)
     end
   end
 end
@@ -172,16 +192,16 @@ function merge.changes(match)
   local old, new, swaps, changes = match.old, match.new, match.swaps, {}
   for node, after in next, new.after do
     local live, before = swaps[node] or node, new.before[node]
-    if snapshots.is_node(node) and type(node) == "function" then
+    if type(node) == "function" and snapshots.is_node(node) then
       snapshots.restore(node, swapped(after, swaps))
     elseif before and old.partial and not old.before[node] then
       if after ~= before then
-        merge.report(new.path .. ": what its top level adds to so large a state cannot be reloaded; F5 starts afresh")
+        merge.report(TOO_LARGE, new.path)
       end
       new.before[node], new.after[node] = nil, nil
-    elseif snapshots.is_node(node) and (before or swaps[node]) then
+    elseif before or swaps[node] and snapshots.is_node(node) then
       local last = old.after[live] or before
-      if last ~= after and not snapshots.equal(swapped(last, swaps), swapped(after, swaps)) then
+      if last ~= after and not snapshots.equal(last, after, swaps) then
         changes[live] = { old = last, new = after, before = before }
       end
     elseif snapshots.is_node(node) and not old.after[node] then
@@ -192,6 +212,9 @@ function merge.changes(match)
     if not new.after[node] and old.after[node] ~= before then
       changes[node] = { old = old.after[node], new = before, before = before }
     end
+  end
+  if old.unrecorded or new.unrecorded then
+    merge.report("%s: its top level reads too much to record, so it may take play's changes for edits", new.path)
   end
   new.partial = old.partial
   return changes
