@@ -4,12 +4,10 @@
 
 #include "app/backends.h"
 #include "app/error_screen.h"
-#include "app/icon.h"
-#include "app/outputs.h"
 #include "app/pacer.h"
-#include "app/recovery.h"
 #include "app/watch.h"
 #include "base/halt.h"
+#include "platform/changes.h"
 #include "platform/clock.h"
 #include "platform/disk.h"
 #include "platform/files.h"
@@ -82,8 +80,8 @@ static void on_halt(void *context, Error *error) {
     const Options *options = context;
     report("%s", error->message);
     if (options->headless)
-        process_end_as_asked();
-    if (is_attended(options) && !process_is_ending())
+        process_reraise_quit_signal();
+    if (is_attended(options) && !process_quit_requested())
         process_restart(options->words, (char *[]){HALTED_WORD, error->message, NULL});
 }
 
@@ -131,9 +129,9 @@ static void load(App *app) {
         report("%s", error.message);
     app->may_save = false;
     halt_set_outlet(on_halt, (void *)app->options);
-    process_catch_endings();
+    process_catch_quit_signals();
     if ((!game->watch || !game->watch->restart || watch_reset(game, &app->error)) &&
-        icon_show(&game->config, game->window, &app->error) && game_start(game, &app->error))
+        game_show_icon(game, &app->error) && game_start(game, &app->error))
         begin_playing(app);
     else
         fail(app);
@@ -159,7 +157,7 @@ static void on_event(void *context, const Event *event) {
 
 static void poll_events(App *app) {
     const Game *game = app->game;
-    app->closed |= process_is_ending();
+    app->closed |= process_quit_requested();
     if (!app->events)
         return;
     events_set_text_input(app->events,
@@ -184,7 +182,7 @@ static bool show_frame(App *app, double between) {
     const Pass *pass = game_build_frame(game, between, &app->error);
     if (pass && app->overlay)
         app->overlay->draw(app->overlay, between);
-    return pass && recovery_render(game, pass, NULL, &app->error);
+    return pass && game_render_or_recover(game, pass, NULL, &app->error);
 }
 
 // Without a window it is one tick. A paused one shows the newest tick.
@@ -229,7 +227,7 @@ static void stop_playing(App *app, bool ok, State next) {
     if (app->overlay)
         app->overlay->suspend(app->overlay);
     app->state = next;
-    if (!ok || (was_covered && !recovery_render(game, game->pass, NULL, &app->error)))
+    if (!ok || (was_covered && !game_render_or_recover(game, game->pass, NULL, &app->error)))
         fail(app);
 }
 
@@ -261,7 +259,7 @@ static void wait_for_fix(App *app) {
         app->state = STATE_QUITTING;
         return;
     }
-    if (!game->watch || !(watch_poll(game->watch) || game->watch->restart))
+    if (!game->watch || !(changes_poll(&game->watch->pending) || game->watch->restart))
         return;
     if (app->screen)
         error_screen_destroy(app->screen);
@@ -286,12 +284,12 @@ static void quit(App *app) {
     halt_set_outlet(NULL, NULL);
     if (!app->may_save)
         return;
-    watchdog_heed_ending();
+    watchdog_acknowledge_quit();
     Error *error = &app->error, later;
-    bool ok =
-        app->status == 0 && (!options->stats || outputs_write_stats(game, options->stats, error)) &&
-        (!options->screenshot || outputs_write_screenshot(game, options->screenshot, error)) &&
-        (!game->replay || check_replay_end(game, options, error));
+    bool ok = app->status == 0 &&
+              (!options->stats || game_write_stats(game, options->stats, error)) &&
+              (!options->screenshot || game_write_screenshot(game, options->screenshot, error)) &&
+              (!game->replay || check_replay_end(game, options, error));
     ok = game_stop_recording(game, ok || !game->replay, ok ? error : &later) && ok;
     app->may_save = false;
     bool finished = game_finish(game, &later);
@@ -386,7 +384,7 @@ App *app_create(const Options *options, const Error *fault, Overlay *(*create_ov
     atexit(on_exit_call);
     if (options->halted) {
         if (game->watch)
-            watch_follow_all();
+            watch_follow_folder("");
         error_set(&app->error, "%s", options->halted);
         app->status = EXIT_FAILED;
         show_error(app);
@@ -423,6 +421,6 @@ int app_destroy(App *app) {
         display_close();
     // A player may end a game at any time, but a script must not take a cut run for a whole one.
     if (options->headless || process_has_lost_output())
-        process_end_as_asked();
+        process_reraise_quit_signal();
     return status;
 }

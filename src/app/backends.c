@@ -6,8 +6,6 @@
 #include "render/software/software.h"
 #include "render/vulkan/gpu.h"
 
-typedef enum BackendChoice { SOFTWARE, ANY_VULKAN, HARDWARE_VULKAN } BackendChoice;
-
 static const char *setting(const char *name) {
     const char *value = getenv(name);
     return value && *value ? value : NULL;
@@ -38,10 +36,10 @@ static Backend *create_software(Window *window, Error *error) {
     return software_create(window, &options, error);
 }
 
-static Backend *create(BackendChoice choice, Window *window, Error *error) {
-    if (choice == SOFTWARE)
+Backend *backends_create(BackendChoice choice, Window *window, Error *error) {
+    if (choice == BACKEND_SOFTWARE)
         return create_software(window, error);
-    GpuOptions options = {.hardware_only = choice == HARDWARE_VULKAN,
+    GpuOptions options = {.hardware_only = choice == BACKEND_HARDWARE_VULKAN,
                           .preferred = setting("MOTH_GPU"),
                           .validate = setting("MOTH_VULKAN_VALIDATE") != NULL};
     return gpu_create(window, &options, error);
@@ -51,11 +49,11 @@ static Backend *create(BackendChoice choice, Window *window, Error *error) {
 static Backend *open_one(BackendChoice choice, const WindowOptions *wanted, Window **window,
                          Error *error) {
     if (!wanted)
-        return create(choice, NULL, error);
+        return backends_create(choice, NULL, error);
     WindowOptions options = *wanted;
-    options.vulkan = choice != SOFTWARE;
+    options.vulkan = choice != BACKEND_SOFTWARE;
     *window = window_create(&options, error);
-    Backend *backend = *window ? create(choice, *window, error) : NULL;
+    Backend *backend = *window ? backends_create(choice, *window, error) : NULL;
     if (*window && !backend) {
         window_destroy(*window);
         *window = NULL;
@@ -66,28 +64,16 @@ static Backend *open_one(BackendChoice choice, const WindowOptions *wanted, Wind
 Backend *backends_open(const char *name, const WindowOptions *wanted, Window **window,
                        Error *error) {
     if (strcmp(name, "vulkan") == 0) {
-        Backend *backend = open_one(ANY_VULKAN, wanted, window, error);
+        Backend *backend = open_one(BACKEND_ANY_VULKAN, wanted, window, error);
         if (!backend)
             error_prefix(error, "cannot use Vulkan (try --backend software)");
         return backend;
     }
     if (strcmp(name, "auto") == 0) {
-        Backend *backend = open_one(HARDWARE_VULKAN, wanted, window, error);
+        Backend *backend = open_one(BACKEND_HARDWARE_VULKAN, wanted, window, error);
         if (backend || gpu_failed_validation(error))
             return backend;
         report("using the software backend: %s", error->message);
     }
-    return open_one(SOFTWARE, wanted, window, error);
-}
-
-Backend *backends_open_hardware(Error *error) {
-    return create(HARDWARE_VULKAN, NULL, error);
-}
-
-Backend *backends_reopen_vulkan(bool hardware_only, Window *window, Error *error) {
-    return create(hardware_only ? HARDWARE_VULKAN : ANY_VULKAN, window, error);
-}
-
-Backend *backends_reopen_software(Window *window, Error *error) {
-    return !window || window_leave_vulkan(window, error) ? create(SOFTWARE, window, error) : NULL;
+    return open_one(BACKEND_SOFTWARE, wanted, window, error);
 }

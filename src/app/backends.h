@@ -8,12 +8,15 @@
 // becomes a window that the caller destroys after the backend.
 Backend *backends_open(const char *name, const WindowOptions *wanted, Window **window,
                        Error *error);
-// The Vulkan half of "auto", headless.
-Backend *backends_open_hardware(Error *error);
 
-// Successors to a Vulkan backend that has been destroyed. `window` is its window, or NULL.
-Backend *backends_reopen_vulkan(bool hardware_only, Window *window, Error *error);
-Backend *backends_reopen_software(Window *window, Error *error);
+typedef enum BackendChoice {
+    BACKEND_SOFTWARE,
+    BACKEND_ANY_VULKAN,
+    BACKEND_HARDWARE_VULKAN
+} BackendChoice;
+
+// For a window that suits it, or NULL.
+Backend *backends_create(BackendChoice choice, Window *window, Error *error);
 // The most threads that a software backend of this process has. It never changes, though the
 // cores that the process may use can.
 int backends_thread_count(void);

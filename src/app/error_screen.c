@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 
-#include "app/recovery.h"
 #include "base/path.h"
 #include "base/utf8.h"
 #include "platform/clock.h"
@@ -220,7 +219,8 @@ bool error_screen_draw(ErrorScreen *screen, Error *error) {
     lay_out(screen, &game->viewport, footer.message);
     game->debug = screen->debug;
     Pass empty = {.size = {game->viewport.shown.width, game->viewport.shown.height}};
-    return recovery_render(game, &empty, NULL, &failure) || error_set(error, "%s", failure.message);
+    return game_render_or_recover(game, &empty, NULL, &failure) ||
+           error_set(error, "%s", failure.message);
 }
 
 static void copy_to_clipboard(ErrorScreen *screen) {
@@ -234,7 +234,7 @@ static void copy_to_clipboard(ErrorScreen *screen) {
         text_append_utf8(&text, line, UTF8_REPLACEMENT);
         text_append(&text, "\n", 1);
     }
-    window_set_clipboard(screen->game->window, text_string(&text));
+    display_set_clipboard(text_string(&text));
     array_free(&text);
     screen->copied = true;
 }

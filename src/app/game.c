@@ -1,14 +1,17 @@
 #include "app/game.h"
 
-#include <stdio.h>
-#include <string.h>
-
 #include "app/backends.h"
+#include "asset/image/image.h"
+#include "base/embedded.h"
 #include "input/controls.h"
 #include "platform/clock.h"
+#include "platform/disk.h"
 #include "platform/files.h"
 #include "render/software/software.h"
+#include "render/vulkan/gpu.h"
 #include "script/inspect.h"
+
+enum { ICON_MAX_SIDE_PX = 512 };
 
 static bool check_control(const char *name, Error *error) {
     return controls_find(name, &(ControlSet){0}, error);
@@ -25,6 +28,25 @@ bool game_read_config(Game *game, Error *error) {
         game->config = config;
     array_free(&file);
     return ok;
+}
+
+bool game_show_icon(const Game *game, Error *error) {
+    const Config *config = &game->config;
+    if (!config->icon && !game->window)
+        return true;
+    Text file = {0};
+    const EmbeddedFile *own = embedded_find("icon.png");
+    text_append(&file, own->bytes, own->size);
+    Pixels picture = {0};
+    bool ok = (!config->icon || files_read(config->icon, &file, error)) &&
+              (image_decode_as(&file, ICON_MAX_SIDE_PX, (ImageDecoding){.straight = true}, &picture,
+                               error) ||
+               error_prefix(error, "%s", config->icon ? config->icon : own->name));
+    if (ok && game->window)
+        window_set_icon(game->window, &picture);
+    pixels_destroy(&picture);
+    array_free(&file);
+    return ok || error_prefix(error, "game.json: icon");
 }
 
 static Backend *software_backend(Game *game) {
@@ -109,19 +131,6 @@ bool game_stop_recording(Game *game, bool finished, Error *error) {
     return !recorder || recorder_close(recorder, finished, error);
 }
 
-Stats game_stats(const Game *game, double quantile) {
-    Stats stats = game->stats;
-    if (game->backend) {
-        stats.backend = game->backend->name;
-        stats.device = game->backend->device;
-    }
-    stats.script_ms = timings_quantile_ms(&game->timings[PHASE_SCRIPT], quantile);
-    stats.queue_ms = timings_quantile_ms(&game->timings[PHASE_QUEUE], quantile);
-    stats.render_ms = timings_quantile_ms(&game->timings[PHASE_RENDER], quantile);
-    stats.frame_ms = timings_quantile_ms(&game->timings[PHASE_FRAME], quantile);
-    return stats;
-}
-
 // Frame times and the count of frames are clocks too, so a repeatable game sees them only in its
 // draw callbacks.
 static Stats stats_for_script(void *context, bool drawing) {
@@ -149,7 +158,7 @@ static const char *clipboard_for_script(void *context) {
     game->clipboard_read = true;
     if (game->window && !game->replay) {
         free(game->clipboard);
-        game->clipboard = window_clipboard(game->window);
+        game->clipboard = display_clipboard();
     }
     const char *text = game->replay ? replay_clipboard(game->replay) : game->clipboard;
     if (text && game->recorder)
@@ -317,6 +326,58 @@ bool game_render(Game *game, const Pass *pass, bool to_window, Error *error) {
     game->stats.draw_calls = (int64_t)(pass->batch_count + backend->extra_draw_calls);
     game->seconds[PHASE_RENDER] += clock_seconds() - start;
     profile_step(game->profile, "render", start_ns);
+    return ok;
+}
+
+// `error` holds the failure, and is replaced if there is no way on.
+static bool replace_backend(Game *game, Error *error) {
+    if (strcmp(game->backend->name, "vulkan") != 0 || gpu_failed_validation(error))
+        return false;
+    game->stats.backend = game->backend->name;
+    game->stats.device = "none";
+    game->backend->destroy(game->backend);
+    game->backend = NULL;
+    atlas_forget_backend(game->atlas);
+    if (!game->rebuilt_vulkan) {
+        game->rebuilt_vulkan = true;
+        report("%s; starting Vulkan again", error->message);
+        game->backend =
+            backends_create(game->may_fall_back ? BACKEND_HARDWARE_VULKAN : BACKEND_ANY_VULKAN,
+                            game->window, error);
+        if (game->backend || gpu_failed_validation(error))
+            return game->backend;
+    }
+    if (!game->may_fall_back)
+        return error_prefix(error, "Vulkan has failed twice (try --backend software)");
+    report("carrying on with the software backend: %s", error->message);
+    if (!game->window || window_leave_vulkan(game->window, error))
+        game->backend = backends_create(BACKEND_SOFTWARE, game->window, error);
+    return game->backend;
+}
+
+bool game_render_or_recover(Game *game, const Pass *pass, const Pixels *picture, Error *error) {
+    do {
+        if (game_render(game, pass, game->window && !picture, error) &&
+            (!picture || game->backend->read(game->backend, picture, error)))
+            return true;
+    } while (replace_backend(game, error));
+    game->interrupted = true;
+    return false;
+}
+
+bool game_write_screenshot(Game *game, const char *path, Error *error) {
+    game->viewport = viewport_offscreen(game->config.size);
+    bool is_built = game->pass && !game->window; // at this very size
+    if (!is_built && !game_build_frame(game, 1, error))
+        return false;
+    Pixels picture = pixels_create(game->config.size.width, game->config.size.height);
+    Text file = {0};
+    bool ok = game_render_or_recover(game, game->pass, &picture, error);
+    if (ok)
+        image_encode_png(&picture, &file);
+    ok = ok && disk_write(path, file.items, file.count, error);
+    array_free(&file);
+    pixels_destroy(&picture);
     return ok;
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "app/debug_draw.h"
-#include "app/timings.h"
 #include "app/viewport.h"
 #include "script/script.h"
 
@@ -10,6 +9,14 @@
 #define FIXED_CALENDAR 946684800
 
 typedef enum Phase { PHASE_SCRIPT, PHASE_QUEUE, PHASE_RENDER, PHASE_FRAME, PHASE_COUNT } Phase;
+
+enum { TIMING_STEPS = 128, TIMING_OCTAVES = 32 }; // from 0.1 microseconds to 7 minutes
+
+// A histogram of a duration over any number of frames, to within 0.3%.
+typedef struct Timings {
+    uint64_t count;
+    uint32_t buckets[TIMING_STEPS * TIMING_OCTAVES];
+} Timings;
 
 typedef struct Game {
     Config config;
@@ -54,6 +61,8 @@ Game *game_create(void);
 void game_destroy(Game *game);
 // Reads game.json of the open files. A failure changes nothing.
 bool game_read_config(Game *game, Error *error);
+// Shows the game's own icon, or else Moth's. Without a window, it only checks the game's.
+bool game_show_icon(const Game *game, Error *error);
 // Those of the game's config.
 bool game_bind_actions(Game *game, Error *error);
 
@@ -77,10 +86,17 @@ void game_fit_viewport(Game *game);
 // At the viewport's size. The frame lasts until the next call.
 const Pass *game_build_frame(Game *game, double between, Error *error);
 bool game_render(Game *game, const Pass *pass, bool to_window, Error *error);
+// The same, into `picture` or else to the window if there is one, and it replaces a Vulkan backend
+// that fails. Its own failure interrupts the game, and may leave it without a backend.
+bool game_render_or_recover(Game *game, const Pass *pass, const Pixels *picture, Error *error);
+bool game_write_screenshot(Game *game, const char *path, Error *error);
 // Fails if the profile cannot be written.
 bool game_end_frame(Game *game, double frame_seconds, Error *error);
 // Instead of that, for a frame of a paused game, which counts for nothing.
 void game_skip_frame(Game *game);
 
+// stats.c
+void timings_add(Timings *timings, double seconds);
 // `quantile` is 0.5 for medians.
 Stats game_stats(const Game *game, double quantile);
+bool game_write_stats(const Game *game, const char *path, Error *error);

@@ -18,31 +18,17 @@ void watch_destroy(Watch *watch) {
     free(watch);
 }
 
-static void follow_folder(const char *folder) {
-    Strings names = {0};
-    Text path = {0};
-    files_list(folder, &names);
-    for (size_t i = 0; i < names.count; i++) {
-        text_clear(&path);
-        text_format(&path, "%s%s%s", folder, *folder ? "/" : "", names.items[i]);
-        FileFacts facts;
-        if (names.items[i][0] == '.' || !files_describe(path.items, &facts, &(Error){""}))
-            continue;
-        if (facts.kind == FILE_FOLDER)
-            follow_folder(path.items);
+void watch_follow_folder(const char *folder) {
+    Strings paths = {0};
+    Error unused;
+    FileFacts facts;
+    files_list_paths(folder, &paths, &unused);
+    for (size_t i = 0; i < paths.count; i++)
+        if (files_describe(paths.items[i], &facts, &unused) && facts.kind == FILE_FOLDER)
+            watch_follow_folder(paths.items[i]);
         else
-            changes_follow(path.items);
-    }
-    strings_free(&names);
-    array_free(&path);
-}
-
-void watch_follow_all(void) {
-    follow_folder("");
-}
-
-bool watch_poll(Watch *watch) {
-    return changes_poll(&watch->pending);
+            changes_follow(paths.items[i]);
+    strings_free(&paths);
 }
 
 static bool reload_config(Game *game, Error *error) {
@@ -69,7 +55,7 @@ static void report_reloaded(const Strings *paths) {
         report("reloaded %zu more files", paths->count - MOST_NAMED);
 }
 
-static bool take_in(Game *game, Error *error) {
+static bool reload_pending(Game *game, Error *error) {
     Watch *watch = game->watch;
     if (strings_have(&watch->pending, "game.json") && !reload_config(game, error))
         return false;
@@ -84,7 +70,7 @@ static bool take_in(Game *game, Error *error) {
 }
 
 bool watch_resume(Game *game, Error *error) {
-    if (!take_in(game, error))
+    if (!reload_pending(game, error))
         return false;
     if (game->watch->restart || script_read(game->script, error))
         return true;
@@ -110,7 +96,7 @@ bool watch_reset(Game *game, Error *error) {
         window_set_title(game->window, game->config.title);
         window_set_fullscreen(game->window, false);
         window_set_vsync(game->window, true);
-        window_show_cursor(game->window, true);
+        display_show_cursor(true);
     }
     saves_destroy(game->opening.saves);
     game->opening.saves = saves_open(game->config.id);
@@ -119,9 +105,10 @@ bool watch_reset(Game *game, Error *error) {
 }
 
 bool watch_step(Game *game, Error *error) {
-    if (!game->watch || !watch_poll(game->watch))
+    if (!game->watch || !changes_poll(&game->watch->pending))
         return true;
-    return take_in(game, error) && (game->watch->restart || script_read(game->script, error));
+    return reload_pending(game, error) &&
+           (game->watch->restart || script_read(game->script, error));
 }
 
 bool watch_take_event(Game *game, const Event *event) {

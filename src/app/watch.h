@@ -13,10 +13,8 @@ Watch *watch_create(void);
 // Accepts NULL.
 void watch_destroy(Watch *watch);
 
-// For a process that cannot know which files the game has read.
-void watch_follow_all(void);
-// Whether a file has changed since the last call.
-bool watch_poll(Watch *watch);
+// Follows all of its files, for a process that cannot know which ones the game has read.
+void watch_follow_folder(const char *folder);
 // Reloads what is pending after an error. What cannot be reloaded stays pending.
 bool watch_resume(Game *game, Error *error);
 // Reads game.json again, and leaves the game ready for game_start.

@@ -19,30 +19,25 @@ static size_t read_memory(void *context, int64_t offset, void *bytes, size_t siz
 bool clip_reader_open(ClipReader *reader, const SoundClip *clip, SoundFormat *format,
                       Error *error) {
     ByteSource bytes = {clip->file.items, (int64_t)clip->file.count, read_memory};
-    if (!clip->file.items) {
-        if (!(reader->file = game_file_open(clip->path, error)))
-            return false;
-        bytes = game_file_source(reader->file);
-    }
-    reader->decoder = decoder_open(bytes, format, error);
+    if (!clip->file.items && !game_file_open(clip->path, INT64_MAX, &reader->file, error))
+        return false;
+    reader->decoder = decoder_open(clip->file.items ? bytes : reader->file, format, error);
     return reader->decoder || error_prefix(error, "%s", clip->path);
 }
 
 void clip_reader_close(ClipReader *reader) {
     if (reader->decoder)
         decoder_close(reader->decoder);
-    if (reader->file)
-        game_file_close(reader->file);
+    game_file_close(&reader->file);
     *reader = (ClipReader){0};
 }
 
 static bool keep_if_small(SoundClip *clip, Error *error) {
-    GameFile *file = game_file_open(clip->path, error);
-    if (!file)
+    ByteSource file;
+    if (!game_file_open(clip->path, INT64_MAX, &file, error))
         return false;
-    bool small = game_file_source(file).size <= KEPT_FILE_BYTES;
-    game_file_close(file);
-    return !small || files_read(clip->path, &clip->file, error);
+    game_file_close(&file);
+    return file.size > KEPT_FILE_BYTES || files_read(clip->path, &clip->file, error);
 }
 
 static bool is_abrupt(const SoundClip *clip, int64_t frame) {

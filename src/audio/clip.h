@@ -29,7 +29,7 @@ static inline bool clip_is_streamed(const SoundClip *clip) {
 
 // Starts as all zeros.
 typedef struct ClipReader {
-    GameFile *file;
+    ByteSource file;
     Decoder *decoder;
 } ClipReader;
 

@@ -2,7 +2,7 @@
 
 #include "base/geometry.h"
 #include "platform/clock.h"
-#include "platform/thread.h"
+#include "platform/workers.h"
 
 enum { RING_FRAMES = 1 << 17, PIECE_FRAMES = 4096 };
 #define FEEDER_REST_SECONDS 0.01

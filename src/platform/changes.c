@@ -7,29 +7,29 @@
 #include "base/map.h"
 #include "platform/clock.h"
 
-// Between two looks. A file that is the same in both is taken to be saved.
+// Between two polls. A file that is the same in both is taken to be saved.
 #define PAUSE_SECONDS 0.025
-// With many files or a slow disk, the pause is this many times as long as a look.
+// With many files or a slow disk, the pause is this many times as long as a poll.
 #define PAUSE_FACTOR 10
 #define LONGEST_PAUSE_SECONDS 0.5
 
-typedef struct Followed {
+typedef struct WatchedFile {
     char *path, *place;
-    uint64_t known, seen; // stamps: as last reported, and at the last look
-    uint64_t asked;       // a mark
-} Followed;
+    uint64_t known, seen; // fingerprints: as last reported, and at the last poll
+    uint64_t asked;       // changes_mark when it was last asked for
+} WatchedFile;
 
-// Beside the open game, which is one per process too. Sounds are streamed by another thread.
+// Thread-local, so that the thread that streams sounds follows nothing and needs no lock.
 static _Thread_local struct {
     const char *root; // NULL while nothing is followed
-    ARRAY(Followed) files;
+    ARRAY(WatchedFile) files;
     Map file_of_hash; // index + 1; a path whose hash is taken tries the next number
     uint64_t mark;
-    double next_look;
+    double next_poll;
 } changes;
 
 // 0 where there is no file.
-static uint64_t stamp_of(const char *place) {
+static uint64_t fingerprint_of(const char *place) {
     struct stat about;
     if (lstat(place, &about) != 0)
         return 0;
@@ -52,16 +52,16 @@ void changes_stop(void) {
     memset(&changes, 0, sizeof changes);
 }
 
-static Followed *find_or_add(const char *path, const char *real) {
+static WatchedFile *find_or_add(const char *path, const char *real) {
     uint64_t hash = bytes_hash(path, strlen(path));
     for (uint32_t found; (found = map_get(&changes.file_of_hash, hash)); hash++)
         if (strcmp(changes.files.items[found - 1].path, path) == 0)
             return &changes.files.items[found - 1];
     Text place = {0};
     text_format(&place, "%s/%s", changes.root, real);
-    uint64_t stamp = stamp_of(place.items);
+    uint64_t fingerprint = fingerprint_of(place.items);
     *array_push(&changes.files) =
-        (Followed){memory_copy_string(path), place.items, stamp, stamp, 0};
+        (WatchedFile){memory_copy_string(path), place.items, fingerprint, fingerprint, 0};
     map_set(&changes.file_of_hash, hash, (uint32_t)changes.files.count);
     return array_last(&changes.files);
 }
@@ -75,9 +75,9 @@ void changes_follow(const char *path) {
     changes_follow_as(path, path);
 }
 
-static bool has_settled_anew(Followed *file) {
+static bool has_changed_and_settled(WatchedFile *file) {
     uint64_t before = file->seen;
-    file->seen = stamp_of(file->place);
+    file->seen = fingerprint_of(file->place);
     if (file->seen != before || file->seen == file->known)
         return false;
     file->known = file->seen;
@@ -86,19 +86,19 @@ static bool has_settled_anew(Followed *file) {
 
 bool changes_poll(Strings *paths) {
     double start = clock_seconds();
-    if (start < changes.next_look)
+    if (start < changes.next_poll)
         return false;
     bool any = false;
     for (size_t i = 0; i < changes.files.count; i++) {
-        Followed *file = &changes.files.items[i];
-        if (!has_settled_anew(file))
+        WatchedFile *file = &changes.files.items[i];
+        if (!has_changed_and_settled(file))
             continue;
         any = true;
         if (!strings_have(paths, file->path))
             strings_add(paths, file->path);
     }
     double seconds = MIN((clock_seconds() - start) * PAUSE_FACTOR, LONGEST_PAUSE_SECONDS);
-    changes.next_look = start + MAX(PAUSE_SECONDS, seconds);
+    changes.next_poll = start + MAX(PAUSE_SECONDS, seconds);
     return any;
 }
 

@@ -1,16 +1,19 @@
-#define _XOPEN_SOURCE 700 // NOLINT(bugprone-reserved-identifier)
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier)
 #include "platform/disk.h"
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
+#include <inttypes.h>
 #include <libgen.h>
-#include <stdio.h>
-#include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "platform/atomic_writer.h"
+#include "platform/clock.h"
+
+#define PARTIAL_ENDING ".part"
 
 static bool fail(const char *path, const char *doing, Error *error) {
     return error_set(error, "%s: cannot %s: %s", path, doing, strerror(errno));
@@ -58,6 +61,21 @@ bool disk_read(const char *path, Text *contents, Error *error) {
     return ok;
 }
 
+static size_t read_at(void *file, int64_t offset, void *bytes, size_t size) {
+    ssize_t count = pread(fileno(file), bytes, size, offset);
+    return count < 0 ? 0 : (size_t)count;
+}
+
+bool disk_open(const char *path, ByteSource *file) {
+    int64_t size = disk_file_size(path);
+    *file = (ByteSource){size < 0 ? NULL : fopen(path, "rb"), size, read_at};
+    return file->context;
+}
+
+void disk_close(ByteSource file) {
+    fclose(file.context);
+}
+
 static bool make_parents(const char *path, Strings *made, Error *error) {
     char *folder = memory_copy_string(path);
     bool ok = true;
@@ -100,9 +118,83 @@ char *disk_real_name(const char *path) {
     return name;
 }
 
+struct AtomicWriter {
+    const char *path;
+    Text temporary;
+    FILE *file;
+    int folder; // open for a durable file, with a shared lock that ends when the process does
+};
+
+AtomicWriter *atomic_writer_create(const char *path, int flags, Error *error) {
+    if (!disk_make_parents(path, error))
+        return NULL;
+    AtomicWriter *writer = memory_zeroed(1, sizeof *writer);
+    *writer = (AtomicWriter){.path = path, .folder = -1};
+    const char *slash = strrchr(path, '/');
+    text_format(&writer->temporary, "%.*s.", slash ? (int)(slash + 1 - path) : 0, path);
+    if (flags & ATOMIC_DURABLE)
+        writer->folder = open(writer->temporary.items, O_RDONLY | O_CLOEXEC);
+    if (writer->folder >= 0)
+        flock(writer->folder, LOCK_SH);
+    text_format(&writer->temporary, "moth-%" PRIx64 PARTIAL_ENDING, clock_seed());
+    if (writer->folder >= 0 || !(flags & ATOMIC_DURABLE)) {
+        int file = open(writer->temporary.items, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                        flags & ATOMIC_EXECUTABLE ? 0777 : 0666);
+        if (file >= 0 && (writer->file = fdopen(file, "wb")))
+            return writer;
+    }
+    fail(writer->path, "write it", error);
+    text_clear(&writer->temporary);
+    atomic_writer_destroy(writer);
+    return NULL;
+}
+
+bool atomic_writer_write(AtomicWriter *writer, int64_t offset, const void *bytes, size_t size,
+                         Error *error) {
+    return (fseeko(writer->file, offset, SEEK_SET) == 0 &&
+            fwrite(bytes, 1, size, writer->file) == size) ||
+           fail(writer->path, "write it", error);
+}
+
+bool atomic_writer_commit(AtomicWriter *writer, int64_t size, Error *error) {
+    FILE *file = writer->file;
+    bool durable = writer->folder >= 0;
+    if (fflush(file) != 0 || ftruncate(fileno(file), size) != 0 ||
+        (durable && fsync(fileno(file)) != 0))
+        return fail(writer->path, "write it", error);
+    writer->file = NULL;
+    if (fclose(file) != 0 || rename(writer->temporary.items, writer->path) != 0)
+        return fail(writer->path, "write it", error);
+    text_clear(&writer->temporary);
+    // A rename lasts only once its folder is on the disk. Not every file system can sync one.
+    return !durable || fsync(writer->folder) == 0 || errno == EINVAL ||
+           fail(writer->path, "write it", error);
+}
+
+void atomic_writer_destroy(AtomicWriter *writer) {
+    if (writer->file)
+        fclose(writer->file);
+    if (writer->temporary.count)
+        unlink(writer->temporary.items);
+    if (writer->folder >= 0)
+        close(writer->folder);
+    array_free(&writer->temporary);
+    free(writer);
+}
+
+void atomic_writer_clear_leftovers(const char *folder) {
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return;
+    if (flock(dirfd(listing), LOCK_EX | LOCK_NB) == 0)
+        for (const struct dirent *entry; (entry = readdir(listing));)
+            if (string_ends_with(entry->d_name, PARTIAL_ENDING))
+                unlinkat(dirfd(listing), entry->d_name, 0);
+    closedir(listing);
+}
+
 static bool replace(const char *path, const void *bytes, size_t size, int flags, Error *error) {
-    AtomicWriter *writer =
-        disk_make_parents(path, error) ? atomic_writer_create(path, flags, error) : NULL;
+    AtomicWriter *writer = atomic_writer_create(path, flags, error);
     if (!writer)
         return false;
     bool ok = atomic_writer_write(writer, 0, bytes, size, error) &&

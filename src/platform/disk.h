@@ -2,6 +2,7 @@
 // these functions. Messages start with the path.
 #pragma once
 
+#include "base/source.h"
 #include "base/text.h"
 
 bool disk_exists(const char *path);
@@ -13,6 +14,9 @@ int64_t disk_file_size(const char *path);
 bool disk_lies_in(const char *path, const char *other);
 // Replaces `contents`.
 bool disk_read(const char *path, Text *contents, Error *error);
+// For reading a piece at a time. False unless it is an ordinary file that can be read.
+bool disk_open(const char *path, ByteSource *file);
+void disk_close(ByteSource file);
 // Makes the folders on the way. Whatever fails, the old file stays whole.
 bool disk_write(const char *path, const void *bytes, size_t size, Error *error);
 // The same, and it holds when the power fails too, which takes some milliseconds.
@@ -35,3 +39,24 @@ bool disk_set_aside(const char *path, Text *aside, Error *error);
 void disk_settle_aside(const char *path, Text *aside, bool put_back);
 // Removes a file, or a folder with all that it holds. Links are removed, not followed.
 void disk_remove(const char *path);
+
+// Writes a temporary file beside `path`, which takes that name once it is whole. So whatever fails,
+// the old file stays as it was.
+typedef struct AtomicWriter AtomicWriter;
+
+typedef enum AtomicFlags {
+    ATOMIC_EXECUTABLE = 1,
+    ATOMIC_DURABLE = 2, // it holds when the power fails too, which takes some milliseconds
+} AtomicFlags;
+
+// Makes the folders on the way. `path` outlives the writer.
+AtomicWriter *atomic_writer_create(const char *path, int flags, Error *error);
+bool atomic_writer_write(AtomicWriter *writer, int64_t offset, const void *bytes, size_t size,
+                         Error *error);
+// Keeps the first `size` bytes.
+bool atomic_writer_commit(AtomicWriter *writer, int64_t size, Error *error);
+// Removes the temporary file, unless it was committed.
+void atomic_writer_destroy(AtomicWriter *writer);
+
+// Removes what killed writers have left in a folder of Moth's own, unless one is at work there.
+void atomic_writer_clear_leftovers(const char *folder);

@@ -2,8 +2,8 @@
 #include "platform/files.h"
 
 #include <physfs.h>
-#include <string.h>
 
+#include "base/geometry.h"
 #include "base/nfc.h"
 #include "base/path.h"
 #include "base/spelling.h"
@@ -84,24 +84,28 @@ const char *files_root(void) {
     return root.items;
 }
 
-static bool list_folder(const char *folder, Strings *names) {
+void files_list(const char *folder, Strings *names) {
     char **list = PHYSFS_enumerateFiles(folder);
-    bool listed = list;
     for (char **name = list; name && *name; name++)
         strings_add(names, *name);
     PHYSFS_freeList(list);
     strings_sort(names);
-    return listed;
 }
 
-void files_list(const char *folder, Strings *names) {
-    list_folder(folder, names);
+static PHYSFS_EnumerateCallbackResult add_path(void *paths, const char *folder, const char *name) {
+    Text path = {0};
+    if (*name != '.' || strcmp(name, ".tiled-project") == 0) {
+        text_format(&path, "%s%s%s", folder, *folder ? "/" : "", name);
+        *array_push((Strings *)paths) = path.items;
+    }
+    return PHYSFS_ENUM_OK;
 }
 
-bool files_list_all(const char *folder, Strings *names, Error *error) {
+bool files_list_paths(const char *folder, Strings *paths, Error *error) {
     PHYSFS_permitSymbolicLinks(true);
-    bool listed = list_folder(folder, names);
+    bool listed = PHYSFS_enumerate(folder, add_path, paths);
     PHYSFS_permitSymbolicLinks(false);
+    strings_sort(paths);
     return listed ||
            error_set(error, "%s/%s: cannot list it: %s", root.items, folder, last_cause());
 }
@@ -126,28 +130,28 @@ static const char *nearest_name(const Strings *names, const char *part) {
     size_t stem = strcspn(part, ".");
     Spelling spelling = spelling_start(part);
     spelling.distance = (int)stem / 3 + 2;
-    const char *namesake = NULL;
+    const char *same_stem = NULL;
     for (size_t i = 0; i < names->count; i++) {
         spelling_offer(&spelling, names->items[i]);
-        if (!namesake && strncmp(names->items[i], part, stem) == 0 && names->items[i][stem] == '.')
-            namesake = names->items[i];
+        if (!same_stem && strncmp(names->items[i], part, stem) == 0 && names->items[i][stem] == '.')
+            same_stem = names->items[i];
     }
-    return namesake && spelling.distance > 1 ? namesake : spelling.nearest;
+    return same_stem && spelling.distance > 1 ? same_stem : spelling.nearest;
 }
 
-typedef enum Likeness { EQUIVALENT, BUT_FOR_CASE, NEARLY } Likeness;
+typedef enum NameMatch { EQUIVALENT, BUT_FOR_CASE, NEARLY } NameMatch;
 
 // Appends to `folder` the name in it that is `part`, or else is like it.
-static bool respell_part(Text *folder, const char *part, Likeness likeness) {
+static bool find_part_spelling(Text *folder, const char *part, NameMatch match) {
     Strings names = {0};
     files_list(text_string(folder), &names);
     const char *found = NULL;
     for (size_t i = 0; i < names.count; i++)
         if (found ? strcmp(names.items[i], part) == 0
                   : nfc_equal(names.items[i], part) ||
-                        (likeness != EQUIVALENT && PHYSFS_utf8stricmp(names.items[i], part) == 0))
+                        (match != EQUIVALENT && PHYSFS_utf8stricmp(names.items[i], part) == 0))
             found = names.items[i];
-    if (!found && likeness == NEARLY)
+    if (!found && match == NEARLY)
         found = nearest_name(&names, part);
     if (found)
         text_format(folder, "%s%s", folder->count ? "/" : "", found);
@@ -155,13 +159,13 @@ static bool respell_part(Text *folder, const char *part, Likeness likeness) {
     return found;
 }
 
-static bool respell(Path path, Text *real, Likeness likeness) {
+static bool find_spelling(Path path, Text *real, NameMatch match) {
     text_clear(real);
     for (char *part = path.string;;) {
         char *slash = strchr(part, '/');
         if (slash)
             *slash = '\0';
-        if (!respell_part(real, part, likeness))
+        if (!find_part_spelling(real, part, match))
             return false;
         if (!slash)
             return true;
@@ -174,7 +178,7 @@ static void take_real_spelling(Path *path) {
     while (*ascii_end && (uint8_t)*ascii_end < 0x80)
         ascii_end++;
     Text real = {0};
-    if (*ascii_end && !PHYSFS_exists(path->string) && respell(*path, &real, EQUIVALENT) &&
+    if (*ascii_end && !PHYSFS_exists(path->string) && find_spelling(*path, &real, EQUIVALENT) &&
         real.count < PATH_MAX_BYTES)
         memcpy(path->string, real.items, real.count + 1);
     array_free(&real);
@@ -206,20 +210,20 @@ bool files_exists(const char *path) {
     bool exists = clean_and_follow(path, &clean, &unused) &&
                   (PHYSFS_stat(clean.string, &(PHYSFS_Stat){0}) ||
                    PHYSFS_getLastErrorCode() == PHYSFS_ERR_SYMLINK_FORBIDDEN ||
-                   respell(clean, &real, BUT_FOR_CASE));
+                   find_spelling(clean, &real, BUT_FOR_CASE));
     array_free(&real);
     return exists;
 }
 
-static bool explain_absence(const Path *path, Error *error) {
+static bool explain_open_failure(const Path *path, Error *error) {
     PHYSFS_ErrorCode code = PHYSFS_getLastErrorCode();
     if (code == PHYSFS_ERR_SYMLINK_FORBIDDEN)
         return error_set(error, "%s: a game cannot follow a symbolic link", path->string);
     Text real = {0};
-    if (respell(*path, &real, BUT_FOR_CASE) && strcmp(real.items, path->string) != 0)
+    if (find_spelling(*path, &real, BUT_FOR_CASE) && strcmp(real.items, path->string) != 0)
         error_set(error, "%s: no such file; case matters, and the game has %s", path->string,
                   real.items);
-    else if (code == PHYSFS_ERR_NOT_FOUND && respell(*path, &real, NEARLY) &&
+    else if (code == PHYSFS_ERR_NOT_FOUND && find_spelling(*path, &real, NEARLY) &&
              strcmp(real.items, path->string) != 0)
         error_set(error, "%s: no such file in the game; did you mean %s?", path->string,
                   real.items);
@@ -254,65 +258,51 @@ static bool find_regular(const char *path, Path *clean, Error *error) {
         return false;
     PHYSFS_Stat about;
     if (!PHYSFS_stat(clean->string, &about))
-        return explain_absence(clean, error);
+        return explain_open_failure(clean, error);
     return about.filetype == PHYSFS_FILETYPE_REGULAR ||
            error_set(error, "%s: %s, not a file", path,
                      about.filetype == PHYSFS_FILETYPE_DIRECTORY ? "a folder" : "a device");
 }
 
-static GameFile *open_file(const char *path, int64_t most_bytes, Error *error) {
-    Path clean;
-    if (!find_regular(path, &clean, error))
-        return NULL;
-    GameFile *file = (GameFile *)PHYSFS_openRead(clean.string);
-    if (!file) {
-        explain_absence(&clean, error);
-        return NULL;
-    }
-    ByteSource contents = game_file_source(file);
-    if (contents.size > most_bytes)
-        error_set(error, "larger than the limit of %d MiB", (int)(most_bytes >> 20));
-    else if (!checker.context || checker.check(checker.context, clean.string, contents, error))
-        return file;
-    error_prefix(error, "%s", path);
-    game_file_close(file);
-    return NULL;
-}
-
-GameFile *game_file_open(const char *path, Error *error) {
-    return open_file(path, INT64_MAX, error);
-}
-
-void game_file_close(GameFile *file) {
-    PHYSFS_close((PHYSFS_File *)file);
-}
-
-static int64_t game_file_size(GameFile *file) {
-    PHYSFS_sint64 size = PHYSFS_fileLength((PHYSFS_File *)file);
-    return size < 0 ? 0 : size;
-}
-
-static size_t game_file_read(void *native, int64_t offset, void *bytes, size_t size) {
-    if (PHYSFS_tell(native) != offset && !PHYSFS_seek(native, offset))
+static size_t read_at(void *file, int64_t offset, void *bytes, size_t size) {
+    if (PHYSFS_tell(file) != offset && !PHYSFS_seek(file, offset))
         return 0;
-    PHYSFS_sint64 count = PHYSFS_readBytes(native, bytes, size);
+    PHYSFS_sint64 count = PHYSFS_readBytes(file, bytes, size);
     return count < 0 ? 0 : (size_t)count;
 }
 
-ByteSource game_file_source(GameFile *file) {
-    return (ByteSource){file, game_file_size(file), game_file_read};
+bool game_file_open(const char *path, int64_t most_bytes, ByteSource *file, Error *error) {
+    Path clean;
+    if (!find_regular(path, &clean, error))
+        return false;
+    PHYSFS_File *native = PHYSFS_openRead(clean.string);
+    if (!native)
+        return explain_open_failure(&clean, error);
+    *file = (ByteSource){native, MAX(PHYSFS_fileLength(native), 0), read_at};
+    if (file->size > most_bytes)
+        error_set(error, "larger than the limit of %d MiB", (int)(most_bytes >> 20));
+    else if (!checker.context || checker.check(checker.context, clean.string, *file, error))
+        return true;
+    game_file_close(file);
+    return error_prefix(error, "%s", path);
+}
+
+void game_file_close(ByteSource *file) {
+    if (file->context)
+        PHYSFS_close(file->context);
+    file->context = NULL;
 }
 
 bool files_read(const char *path, Text *contents, Error *error) {
-    GameFile *file = open_file(path, FILE_MAX_BYTES, error);
-    if (!file)
+    ByteSource file = {0};
+    if (!game_file_open(path, FILE_MAX_BYTES, &file, error))
         return false;
-    size_t size = (size_t)game_file_size(file);
+    size_t size = (size_t)file.size;
     array_reserve(contents, size + 1);
-    bool whole = game_file_read(file, 0, contents->items, size) == size ||
+    bool whole = read_at(file.context, 0, contents->items, size) == size ||
                  error_set(error, "%s: cannot read it: %s", path, last_cause());
     contents->count = whole ? size : 0;
     contents->items[contents->count] = '\0';
-    game_file_close(file);
+    game_file_close(&file);
     return whole;
 }

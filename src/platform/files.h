@@ -43,17 +43,15 @@ typedef struct FileFacts {
 } FileFacts;
 
 // For going through a whole game: these two see symbolic links, and fail for what cannot be read.
-bool files_list_all(const char *folder, Strings *names, Error *error);
+// The list is sorted, and leaves out hidden files that no game reads.
+bool files_list_paths(const char *folder, Strings *paths, Error *error);
 bool files_describe(const char *path, FileFacts *facts, Error *error);
 
 // Where on the disk Moth may write a file of the game, such as a golden. Replaces `place`.
 bool files_place(const char *path, Text *place, Error *error);
 
-// A file that is read a piece at a time, and so may have any size. Any one thread may use it.
-typedef struct GameFile GameFile;
-
-// The message starts with the path.
-GameFile *game_file_open(const char *path, Error *error);
-void game_file_close(GameFile *file);
-// Going back is slow in a compressed archive.
-ByteSource game_file_source(GameFile *file);
+// For reading a piece at a time, by any one thread. Going back is slow in a compressed archive. The
+// message starts with the path.
+bool game_file_open(const char *path, int64_t most_bytes, ByteSource *file, Error *error);
+// Accepts a file that is all zeros or closed.
+void game_file_close(ByteSource *file);

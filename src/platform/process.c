@@ -3,41 +3,89 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <string.h>
+#include <sys/auxv.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "platform/executable.h"
+#include "platform/disk.h"
 
 // So that a test that prints for ever does not fill the disk.
 #define MOST_OUTPUT_BYTES ((rlim_t)256 << 20)
-enum { MOST_ARGUMENTS = 1024 };
+// Leads to the file that the kernel started, even once that is moved or replaced.
+#define STARTED_FILE "/proc/self/exe"
+enum { LINE_BYTES = 4096 + 128, MOST_ARGUMENTS = 1024 };
 
-static atomic_int ending_signal;
-static atomic_bool dropped_output;
+typedef struct GameMarker {
+    char tag[24];
+    int64_t runtime_bytes; // 0 where no game follows
+} GameMarker;
 
-static void note_ending(int number) {
-    atomic_compare_exchange_strong(&ending_signal, &(int){0}, number);
+// A copy of the executable has this changed, so the compiler must not take its value for granted.
+static volatile GameMarker marker = {"moth: the game starts at", 0};
+
+// The kernel has loaded no interpreter where it was given ld.so itself, as in `ld.so moth`. Then
+// this program is the file that its own code is mapped from.
+const char *executable_path(void) {
+    static char line[LINE_BYTES];
+    static const char *path;
+    FILE *maps = path || getauxval(AT_BASE) ? NULL : fopen("/proc/self/maps", "r");
+    while (maps && !path && fgets(line, sizeof line, maps)) {
+        line[strcspn(line, "\n")] = '\0';
+        if (strtoumax(strchr(line, '-') + 1, NULL, 16) > (uintptr_t)executable_path)
+            path = strchr(line, '/');
+    }
+    if (maps)
+        fclose(maps);
+    return path ? path : STARTED_FILE;
 }
 
-void process_catch_endings(void) {
-    static const int ENDINGS[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGPIPE, SIGTERM,
+bool executable_has_game(void) {
+    return marker.runtime_bytes != 0;
+}
+
+bool executable_read_runtime(Text *runtime, Error *error) {
+    ByteSource file;
+    if (!disk_open(executable_path(), &file))
+        return error_set(error, "%s: cannot read Moth's own executable", executable_path());
+    GameMarker now = marker;
+    size_t size = (size_t)(now.runtime_bytes ? now.runtime_bytes : file.size);
+    array_resize(runtime, size);
+    bool whole = file.read(file.context, 0, runtime->items, size) == size;
+    disk_close(file);
+    char *place = whole ? memmem(runtime->items, size, &now, sizeof now) : NULL;
+    if (!place)
+        return error_set(error, "Moth's own executable has been changed, and cannot take a game");
+    now.runtime_bytes = (int64_t)size;
+    memcpy(place, &now, sizeof now);
+    return true;
+}
+
+static atomic_int quit_signal;
+static atomic_bool dropped_output;
+
+static void on_quit_signal(int number) {
+    atomic_compare_exchange_strong(&quit_signal, &(int){0}, number);
+}
+
+void process_catch_quit_signals(void) {
+    static const int SIGNALS[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGPIPE, SIGTERM,
                                   SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU, SIGPWR};
-    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++) {
-        struct sigaction old, noting = {.sa_handler = note_ending, .sa_flags = SA_RESTART};
-        if (sigaction(ENDINGS[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN) // as under nohup
-            sigaction(ENDINGS[i], &noting, NULL);
+    for (size_t i = 0; i < COUNT_OF(SIGNALS); i++) {
+        struct sigaction old, action = {.sa_handler = on_quit_signal, .sa_flags = SA_RESTART};
+        if (sigaction(SIGNALS[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN) // as under nohup
+            sigaction(SIGNALS[i], &action, NULL);
     }
     signal(SIGXFSZ, SIG_IGN); // the write then fails, and says why
 }
 
-bool process_is_ending(void) {
-    return ending_signal;
+bool process_quit_requested(void) {
+    return quit_signal;
 }
 
 bool process_drop_blocked_output(void) {
@@ -55,14 +103,14 @@ bool process_drop_blocked_output(void) {
 }
 
 bool process_has_lost_output(void) {
-    return dropped_output || ending_signal == SIGPIPE;
+    return dropped_output || quit_signal == SIGPIPE;
 }
 
-void process_end_as_asked(void) {
-    if (!ending_signal)
+void process_reraise_quit_signal(void) {
+    if (!quit_signal)
         return;
-    signal(ending_signal, SIG_DFL);
-    raise(ending_signal);
+    signal(quit_signal, SIG_DFL);
+    raise(quit_signal);
 }
 
 static sigset_t awaited_signals(void) {
@@ -74,7 +122,7 @@ static sigset_t awaited_signals(void) {
     return signals;
 }
 
-static void become_copy(char *const *arguments) {
+static void exec_self(char *const *arguments) {
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
@@ -90,15 +138,15 @@ void process_restart(char *const *arguments, char *const *first) {
     while (*++arguments && count + 1 < COUNT_OF(joined))
         joined[count++] = *arguments;
     if (!*arguments)
-        become_copy(joined);
+        exec_self(joined);
 }
 
-static void become(const char *const *arguments, int output) {
+static void exec_child(const char *const *arguments, int output) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){MOST_OUTPUT_BYTES, MOST_OUTPUT_BYTES});
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
-    become_copy((char *const *)arguments);
+    exec_self((char *const *)arguments);
     _exit(2);
 }
 
@@ -112,7 +160,7 @@ bool process_start(Process *process, const char *const *arguments, const char *o
     sigprocmask(SIG_BLOCK, &signals, NULL);
     process->id = fork();
     if (process->id == 0)
-        become(arguments, file);
+        exec_child(arguments, file);
     bool ok = process->id > 0 || error_set(error, "cannot start a process: %s", strerror(errno));
     close(file);
     return ok;
@@ -131,12 +179,12 @@ void process_kill(Process process) {
     kill((pid_t)process.id, SIGKILL);
 }
 
-int process_overdue_signal(void) {
+int process_timeout_signal(void) {
     return SIGRTMIN;
 }
 
-void process_call_time(Process process) {
-    kill((pid_t)process.id, process_overdue_signal());
+void process_send_timeout(Process process) {
+    kill((pid_t)process.id, process_timeout_signal());
 }
 
 bool process_wait(double seconds) {

@@ -1,18 +1,25 @@
-// How this process is asked to end, and other copies of this program.
+// This program's own file, how this process is asked to end, and other copies of it.
 #pragma once
 
 #include "base/text.h"
 
+// A game may be joined to the end of that file. Always the same pointer.
+const char *executable_path(void);
+// Also true where the game has since been cut off.
+bool executable_has_game(void);
+// Replaces `runtime` with this program without any game, marked as one that a game follows.
+bool executable_read_runtime(Text *runtime, Error *error);
+
 // From here on, the system's requests to end only set a flag: Ctrl+C, `kill`, a terminal that
 // closes, a pipe that has lost its reader.
-void process_catch_endings(void);
-bool process_is_ending(void);
+void process_catch_quit_signals(void);
+bool process_quit_requested(void);
 // Sends stdout and stderr nowhere if their reader has stopped reading. Returns whether it did.
 bool process_drop_blocked_output(void);
 // That way, or since the reader has gone.
 bool process_has_lost_output(void);
 // Ends the process as that request would have, so that its parent can tell. Returns if none came.
-void process_end_as_asked(void);
+void process_reraise_quit_signal(void);
 
 typedef struct Process {
     long id;
@@ -34,8 +41,8 @@ void process_restart(char *const *arguments, char *const *first);
 bool process_has_ended(Process process, ProcessEnd *end);
 void process_kill(Process process);
 // Tells it that its time is up, so that its watchdog can say where it is.
-void process_call_time(Process process);
-int process_overdue_signal(void);
+void process_send_timeout(Process process);
+int process_timeout_signal(void);
 // Sleeps until some process has ended, or for `seconds`. False when the user has interrupted this
 // process, which from the first process_start on no longer ends it.
 bool process_wait(double seconds);

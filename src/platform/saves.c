@@ -1,24 +1,21 @@
 #include "platform/saves.h"
 
-#include <string.h>
-
 #include "base/geometry.h"
-#include "platform/atomic_writer.h"
 #include "platform/disk.h"
 
 #define ENDING ".save"
 enum { LEAST_COUNTED_BYTES = 16 << 10 }; // so that the number of files has a limit too
 
-typedef struct Kept {
+typedef struct MemorySave {
     char *name;
     Text contents;
-} Kept;
+} MemorySave;
 
 struct Saves {
     bool has_id;
     Text folder; // empty when the saves are in memory
     Text path;
-    ARRAY(Kept) kept;
+    ARRAY(MemorySave) memory;
     int64_t room; // at least this much of the quota is left
 };
 
@@ -41,20 +38,20 @@ Saves *saves_open(const char *id) {
     return saves;
 }
 
-static void forget(Saves *saves, Kept *kept) {
-    free(kept->name);
-    array_free(&kept->contents);
-    *kept = saves->kept.items[--saves->kept.count];
+static void forget(Saves *saves, MemorySave *memory) {
+    free(memory->name);
+    array_free(&memory->contents);
+    *memory = saves->memory.items[--saves->memory.count];
 }
 
 void saves_forget_all(Saves *saves) {
-    while (saves->kept.count)
-        forget(saves, array_last(&saves->kept));
+    while (saves->memory.count)
+        forget(saves, array_last(&saves->memory));
 }
 
 void saves_destroy(Saves *saves) {
     saves_forget_all(saves);
-    array_free(&saves->kept);
+    array_free(&saves->memory);
     array_free(&saves->folder);
     array_free(&saves->path);
     free(saves);
@@ -82,18 +79,18 @@ static const char *path_of(Saves *saves, const char *name) {
     return saves->path.items;
 }
 
-static Kept *find_kept(Saves *saves, const char *name) {
-    for (size_t i = 0; i < saves->kept.count; i++)
-        if (strcmp(saves->kept.items[i].name, name) == 0)
-            return &saves->kept.items[i];
+static MemorySave *find_in_memory(Saves *saves, const char *name) {
+    for (size_t i = 0; i < saves->memory.count; i++)
+        if (strcmp(saves->memory.items[i].name, name) == 0)
+            return &saves->memory.items[i];
     return NULL;
 }
 
 SaveResult saves_read(Saves *saves, const char *name, Text *contents, Error *error) {
-    const Kept *kept = find_kept(saves, name);
-    if (kept) {
+    const MemorySave *memory = find_in_memory(saves, name);
+    if (memory) {
         text_clear(contents);
-        text_append(contents, text_string(&kept->contents), kept->contents.count);
+        text_append(contents, text_string(&memory->contents), memory->contents.count);
         return SAVE_FOUND;
     }
     if (saves->folder.count && disk_exists(path_of(saves, name)))
@@ -104,15 +101,15 @@ SaveResult saves_read(Saves *saves, const char *name, Text *contents, Error *err
 
 // What a save takes of the quota. It may be absent.
 static int64_t counted_bytes(Saves *saves, const char *name) {
-    const Kept *kept = find_kept(saves, name);
-    int64_t size = kept                  ? (int64_t)kept->contents.count
+    const MemorySave *memory = find_in_memory(saves, name);
+    int64_t size = memory                ? (int64_t)memory->contents.count
                    : saves->folder.count ? disk_file_size(path_of(saves, name))
                                          : -1;
     return size < 0 ? 0 : MAX(size, LEAST_COUNTED_BYTES);
 }
 
 // The saves are counted only when they seem to be full, as they do at first.
-static bool take_room(Saves *saves, const char *name, int64_t size, Error *error) {
+static bool charge_quota(Saves *saves, const char *name, int64_t size, Error *error) {
     int64_t growth = MAX(size, LEAST_COUNTED_BYTES) - counted_bytes(saves, name);
     if (growth <= 0)
         return true;
@@ -134,15 +131,15 @@ static bool take_room(Saves *saves, const char *name, int64_t size, Error *error
 }
 
 bool saves_write(Saves *saves, const char *name, const Text *contents, Error *error) {
-    if (!take_room(saves, name, (int64_t)contents->count, error))
+    if (!charge_quota(saves, name, (int64_t)contents->count, error))
         return false;
     if (saves->folder.count)
         return disk_write_durably(path_of(saves, name), contents->items, contents->count, error);
-    if (!find_kept(saves, name))
-        *array_push(&saves->kept) = (Kept){.name = memory_copy_string(name)};
-    Text *kept = &find_kept(saves, name)->contents;
-    text_clear(kept);
-    text_append(kept, text_string(contents), contents->count);
+    if (!find_in_memory(saves, name))
+        *array_push(&saves->memory) = (MemorySave){.name = memory_copy_string(name)};
+    Text *memory = &find_in_memory(saves, name)->contents;
+    text_clear(memory);
+    text_append(memory, text_string(contents), contents->count);
     return true;
 }
 
@@ -160,8 +157,8 @@ bool saves_keep_damaged(Saves *saves, const char *name, const Text *contents, Er
 }
 
 bool saves_remove(Saves *saves, const char *name, Error *error) {
-    if (find_kept(saves, name))
-        forget(saves, find_kept(saves, name));
+    if (find_in_memory(saves, name))
+        forget(saves, find_in_memory(saves, name));
     if (saves->folder.count == 0)
         return true;
     disk_remove(path_of(saves, name));
@@ -170,8 +167,8 @@ bool saves_remove(Saves *saves, const char *name, Error *error) {
 }
 
 void saves_list(Saves *saves, Strings *names) {
-    for (size_t i = 0; i < saves->kept.count; i++)
-        strings_add(names, saves->kept.items[i].name);
+    for (size_t i = 0; i < saves->memory.count; i++)
+        strings_add(names, saves->memory.items[i].name);
     Strings files = {0};
     if (saves->folder.count)
         disk_list(saves->folder.items, &files);

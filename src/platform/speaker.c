@@ -17,8 +17,8 @@ struct Speaker {
     int rate;
     SpeakerFill *fill;
     void *context;
-    atomic_bool in_doubt;  // some device has been removed
-    atomic_bool requested; // since the last check
+    atomic_bool device_removed; // some device has been removed
+    atomic_bool requested;      // since the last check
     double checked_at, idle_seconds;
 };
 
@@ -30,7 +30,7 @@ static void SDLCALL on_request(void *context, Uint8 *bytes, int size) {
 
 static int SDLCALL on_event(void *context, SDL_Event *event) {
     if (event->type == SDL_AUDIODEVICEREMOVED && !event->adevice.iscapture)
-        ((Speaker *)context)->in_doubt = true;
+        ((Speaker *)context)->device_removed = true;
     return 0;
 }
 
@@ -55,7 +55,7 @@ static void ignore(const char *file, int line, const char *function, int code, c
 }
 
 // With no sound card, ALSA writes a page of its own errors to stderr.
-static void hush_alsa(void) {
+static void silence_alsa(void) {
     static void *library; // stays loaded, to keep the handler
     if (library || !(library = SDL_LoadObject("libasound.so.2")))
         return;
@@ -65,12 +65,12 @@ static void hush_alsa(void) {
         set_handler(ignore);
 }
 #else
-static void hush_alsa(void) {
+static void silence_alsa(void) {
 }
 #endif
 
 Speaker *speaker_open(int rate, SpeakerFill *fill, void *context, Error *error) {
-    hush_alsa();
+    silence_alsa();
     if (SDL_InitSubSystem(SDL_INIT_AUDIO) != 0) {
         error_set(error, "%s", SDL_GetError());
         return NULL;
@@ -116,5 +116,5 @@ static bool has_stalled(Speaker *speaker) {
 
 bool speaker_is_lost(Speaker *speaker) {
     return SDL_GetAudioDeviceStatus(speaker->device) == SDL_AUDIO_STOPPED || has_stalled(speaker) ||
-           (atomic_exchange(&speaker->in_doubt, false) && !any_device_opens(speaker));
+           (atomic_exchange(&speaker->device_removed, false) && !any_device_opens(speaker));
 }

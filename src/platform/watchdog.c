@@ -42,19 +42,19 @@ static struct {
 
     _Atomic double limit;
     atomic_uint limits_set;
-    atomic_bool overdue, heeded, trapping;
+    atomic_bool timed_out, acknowledged, trapping;
     _Atomic Hold hold;
     atomic_uintptr_t address;
-    Error last_words;
-} dog;
+    Error crash_message;
+} watchdog;
 
 double watchdog_allow(double seconds) {
-    dog.limits_set++;
-    return atomic_exchange(&dog.limit, seconds);
+    watchdog.limits_set++;
+    return atomic_exchange(&watchdog.limit, seconds);
 }
 
-void watchdog_heed_ending(void) {
-    dog.heeded = true;
+void watchdog_acknowledge_quit(void) {
+    watchdog.acknowledged = true;
 }
 
 static void handle(int number, void (*handler)(int, siginfo_t *, void *)) {
@@ -63,31 +63,32 @@ static void handle(int number, void (*handler)(int, siginfo_t *, void *)) {
 }
 
 static bool change_hold(Hold from, Hold to) {
-    return atomic_compare_exchange_strong(&dog.hold, &from, to);
+    return atomic_compare_exchange_strong(&watchdog.hold, &from, to);
 }
 
 static void wait_while(Hold hold, int most_ms) {
-    for (int ms = 0; dog.hold == hold && ms < most_ms; ms++)
+    for (int ms = 0; watchdog.hold == hold && ms < most_ms; ms++)
         poll(NULL, 0, 1);
 }
 
 static void on_suspend(int number, siginfo_t *about, void *context) {
     (void)number, (void)about;
     int saved = errno;
-    if (dog.hold == HOLD_ASKED)
-        dog.address = (uintptr_t)PROGRAM_COUNTER(context);
+    if (watchdog.hold == HOLD_ASKED)
+        watchdog.address = (uintptr_t)PROGRAM_COUNTER(context);
     if (change_hold(HOLD_ASKED, HOLD_SUSPENDED)) {
         wait_while(HOLD_SUSPENDED, INT32_MAX);
-        dog.hold = HOLD_NONE;
+        watchdog.hold = HOLD_NONE;
     }
     errno = saved;
 }
 
 uintptr_t watchdog_suspend(void) {
     if (change_hold(HOLD_NONE, HOLD_ASKED))
-        pthread_kill(dog.watched, SUSPEND_SIGNAL);
+        pthread_kill(watchdog.watched, SUSPEND_SIGNAL);
     wait_while(HOLD_ASKED, SUSPEND_PATIENCE_MS);
-    return change_hold(HOLD_ASKED, HOLD_NONE) || dog.hold == HOLD_RELEASED ? 0 : dog.address;
+    return change_hold(HOLD_ASKED, HOLD_NONE) || watchdog.hold == HOLD_RELEASED ? 0
+                                                                                : watchdog.address;
 }
 
 void watchdog_resume(void) {
@@ -96,24 +97,25 @@ void watchdog_resume(void) {
 }
 
 void watchdog_trap(uintptr_t start, uintptr_t end) {
-    dog.trapping = true;
+    watchdog.trapping = true;
     start -= start % (uintptr_t)sysconf(_SC_PAGESIZE);
     mprotect((void *)start, end - start, PROT_READ); // NOLINT(performance-no-int-to-ptr)
 }
 
 static void on_fault(int number, siginfo_t *about, void *context) {
     (void)number, (void)context;
-    if (dog.trapping && pthread_equal(pthread_self(), dog.watched)) {
-        dog.address = (uintptr_t)about->si_addr;
-        dog.hold = HOLD_TRAPPED;
+    if (watchdog.trapping && pthread_equal(pthread_self(), watchdog.watched)) {
+        watchdog.address = (uintptr_t)about->si_addr;
+        watchdog.hold = HOLD_TRAPPED;
         wait_while(HOLD_TRAPPED, INT32_MAX);
     }
-    (void)!write(STDERR_FILENO, dog.last_words.message, strlen(dog.last_words.message));
+    (void)!write(STDERR_FILENO, watchdog.crash_message.message,
+                 strlen(watchdog.crash_message.message));
     _exit(1);
 }
 
-void watchdog_set_last_words(const Error *cause) {
-    error_set(&dog.last_words, "moth: %s\n", cause->message);
+void watchdog_set_crash_message(const Error *cause) {
+    error_set(&watchdog.crash_message, "moth: %s\n", cause->message);
     handle(SIGSEGV, on_fault);
     handle(SIGBUS, on_fault);
 }
@@ -127,9 +129,9 @@ void watchdog_visit_callers(bool (*visit)(uintptr_t address)) {
     _Unwind_Backtrace(visit_frame, &visit);
 }
 
-static void on_overdue(int number, siginfo_t *about, void *context) {
+static void on_timeout(int number, siginfo_t *about, void *context) {
     (void)number, (void)about, (void)context;
-    dog.overdue = true;
+    watchdog.timed_out = true;
 }
 
 static double resident_bytes(void) {
@@ -150,14 +152,15 @@ static double seconds_of(clockid_t clock) {
 }
 
 static bool check(double busy_seconds, double limit, Error *error) {
-    if (dog.overdue)
+    if (watchdog.timed_out)
         return error_set(error, "this was running when the time ran out");
-    if (resident_bytes() > dog.most_bytes)
+    if (resident_bytes() > watchdog.most_bytes)
         return error_set(error, "the game takes more than the limit of %.0f MiB of memory in all",
-                         dog.most_bytes / (1 << 20));
+                         watchdog.most_bytes / (1 << 20));
     if (limit && busy_seconds > limit)
         return error_set(error, "still running after %g seconds; is this an endless loop?", limit);
-    if (limit && busy_seconds > CLOSING_SECONDS && process_is_ending() && !dog.heeded)
+    if (limit && busy_seconds > CLOSING_SECONDS && process_quit_requested() &&
+        !watchdog.acknowledged)
         return error_set(error, "still running when the game was closed; is this an endless loop?");
     return true;
 }
@@ -166,36 +169,37 @@ static _Noreturn void *watch(void *unused) {
     (void)unused;
     Error cause;
     for (double busy = 0, ending = 0;;) {
-        double start = seconds_of(CLOCK_MONOTONIC), used = seconds_of(dog.watched_clock);
-        unsigned limits_set = dog.limits_set;
+        double start = seconds_of(CLOCK_MONOTONIC), used = seconds_of(watchdog.watched_clock);
+        unsigned limits_set = watchdog.limits_set;
         clock_sleep(ROUND_SECONDS);
         double seconds = MIN(seconds_of(CLOCK_MONOTONIC) - start, LONGEST_ROUND_SECONDS);
-        double limit = dog.limit;
-        bool ran = seconds_of(dog.watched_clock) > used;
-        busy = limits_set != dog.limits_set ? 0 : ran ? busy + seconds : busy;
+        double limit = watchdog.limit;
+        bool ran = seconds_of(watchdog.watched_clock) > used;
+        busy = limits_set != watchdog.limits_set ? 0 : ran ? busy + seconds : busy;
         if (!check(busy, limit, &cause)) {
-            dog.locate(&cause);
+            watchdog.locate(&cause);
             halt("%s", cause.message);
         }
-        ending += process_is_ending() && !(ran && limit && dog.heeded) ? seconds : 0;
+        ending +=
+            process_quit_requested() && !(ran && limit && watchdog.acknowledged) ? seconds : 0;
         if (ending > CLOSING_SECONDS && process_drop_blocked_output()) {
             watchdog_suspend(); // which makes it begin its write again
             watchdog_resume();
         }
         if (ending > ENDING_SECONDS)
-            process_end_as_asked();
+            process_reraise_quit_signal();
     }
 }
 
 void watchdog_start(void (*locate)(Error *cause), double most_bytes) {
-    if (dog.locate)
+    if (watchdog.locate)
         return;
-    dog.locate = locate;
-    dog.most_bytes = most_bytes;
-    dog.watched = pthread_self();
-    pthread_getcpuclockid(dog.watched, &dog.watched_clock);
+    watchdog.locate = locate;
+    watchdog.most_bytes = most_bytes;
+    watchdog.watched = pthread_self();
+    pthread_getcpuclockid(watchdog.watched, &watchdog.watched_clock);
     handle(SUSPEND_SIGNAL, on_suspend);
-    handle(process_overdue_signal(), on_overdue);
+    handle(process_timeout_signal(), on_timeout);
 
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);

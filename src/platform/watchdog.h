@@ -1,5 +1,5 @@
 // A thread that halts the process when the thread that started it is stuck, has taken too much
-// memory, or does not heed a request to end. There is one in a process.
+// memory, or ignores a request to end. There is one in a process.
 #pragma once
 
 #include <stdint.h>
@@ -13,7 +13,7 @@ void watchdog_start(void (*locate)(Error *cause), double most_bytes);
 // replaces. Only time in which the thread is running counts.
 double watchdog_allow(double seconds);
 // The watched thread is acting on a request to end, and gets its usual time for that.
-void watchdog_heed_ending(void);
+void watchdog_acknowledge_quit(void);
 
 // For `locate`. Holds the watched thread wherever it is, perhaps with any lock, and gives the
 // address of its code. Gives 0 if it cannot be held.
@@ -24,6 +24,6 @@ void watchdog_trap(uintptr_t start, uintptr_t end);
 
 // For any thread that is about to halt, and reads what may be half changed: a crash from here on
 // ends the process with this message.
-void watchdog_set_last_words(const Error *cause);
+void watchdog_set_crash_message(const Error *cause);
 // Visits the addresses of the calling thread's code, innermost first, until one gives true.
 void watchdog_visit_callers(bool (*visit)(uintptr_t address));

@@ -18,8 +18,7 @@ bool display_open(Error *error) {
     SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
-    // With XInput2, SDL 3 under sdl2-compat sends a quick click twice if a window manager relays
-    // it.
+    // With XInput2, sdl2-compat sends a quick click twice if a window manager relays it.
     SDL_SetHint("SDL_VIDEO_X11_XINPUT2", "0");
     if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0)
         return error_set(error, "there is no display (%s)", SDL_GetError());
@@ -43,18 +42,17 @@ const char *display_name(void) {
     return SDL_GetCurrentVideoDriver();
 }
 
-static Size opening_size(const WindowOptions *options) {
-    Size size = options->size;
+static Size opening_size(Size size, bool whole_scales) {
     SDL_Rect room;
     if (SDL_GetDisplayUsableBounds(0, &room) != 0)
         return size;
     double fit = MIN((double)room.w / size.width, (double)room.h / size.height);
-    double scale = fit < 1 ? fit : options->whole_scales ? MAX(1, floor(fit * 0.8)) : 1;
+    double scale = fit < 1 ? fit : whole_scales ? MAX(1, floor(fit * 0.8)) : 1;
     return (Size){MAX(1, (int)(size.width * scale)), MAX(1, (int)(size.height * scale))};
 }
 
 Window *window_create(const WindowOptions *options, Error *error) {
-    Size size = opening_size(options);
+    Size size = opening_size(options->size, options->whole_scales);
     Uint32 flags = COMMON_FLAGS | (options->vulkan ? SDL_WINDOW_VULKAN : 0);
     SDL_Window *native = SDL_CreateWindow(options->title, SDL_WINDOWPOS_CENTERED,
                                           SDL_WINDOWPOS_CENTERED, size.width, size.height, flags);
@@ -86,7 +84,6 @@ static SDL_Rect windowed_place(const Window *window) {
     return place;
 }
 
-// Whether the cursor shows is SDL's setting, not the window's.
 bool window_leave_vulkan(Window *window, Error *error) {
     if (!(SDL_GetWindowFlags(window->native) & SDL_WINDOW_VULKAN))
         return true;
@@ -127,8 +124,7 @@ void window_resize(Window *window, Size points) {
 }
 
 void window_fit(Window *window, Size size, bool whole_scales) {
-    window_resize(window,
-                  opening_size(&(WindowOptions){.size = size, .whole_scales = whole_scales}));
+    window_resize(window, opening_size(size, whole_scales));
 }
 
 bool window_is_hidden(const Window *window) {
@@ -167,21 +163,18 @@ void window_set_icon(Window *window, const Pixels *icon) {
     SDL_SetWindowIcon(window->native, window->icon);
 }
 
-void window_show_cursor(Window *window, bool shown) {
-    (void)window;
+void display_show_cursor(bool shown) {
     SDL_ShowCursor(shown ? SDL_ENABLE : SDL_DISABLE);
 }
 
-char *window_clipboard(Window *window) {
-    (void)window;
+char *display_clipboard(void) {
     char *native = SDL_GetClipboardText();
     char *text = memory_copy_string(native);
     SDL_free(native);
     return text;
 }
 
-void window_set_clipboard(Window *window, const char *text) {
-    (void)window;
+void display_set_clipboard(const char *text) {
     SDL_SetClipboardText(text);
 }
 

@@ -42,11 +42,11 @@ void window_set_fullscreen(Window *window, bool on);
 void window_set_title(Window *window, const char *title);
 // Copies the pixels, which are not premultiplied.
 void window_set_icon(Window *window, const Pixels *icon);
-void window_show_cursor(Window *window, bool shown);
+void display_show_cursor(bool shown);
 
 // The caller frees the text.
-char *window_clipboard(Window *window);
-void window_set_clipboard(Window *window, const char *text);
+char *display_clipboard(void);
+void display_set_clipboard(const char *text);
 
 // For the other files of `platform`.
 struct SDL_Window *window_native(const Window *window);

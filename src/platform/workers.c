@@ -187,3 +187,14 @@ void workers_run(Workers *workers, WorkerTask *task, void *context, int count) {
         SDL_CondWait(workers->finished, workers->lock);
     SDL_UnlockMutex(workers->lock);
 }
+
+Thread *thread_start(const char *name, int (*run)(void *context), void *context, Error *error) {
+    SDL_Thread *thread = SDL_CreateThread(run, name, context);
+    if (!thread)
+        error_set(error, "cannot start a thread: %s", SDL_GetError());
+    return (Thread *)thread;
+}
+
+void thread_join(Thread *thread) {
+    SDL_WaitThread((SDL_Thread *)thread, NULL);
+}

@@ -1,8 +1,7 @@
-// The processor, and a pool of threads that share out numbered tasks.
+// The processor, a pool of threads that share out numbered tasks, and single threads.
 #pragma once
 
-#include <stdbool.h>
-
+#include "base/error.h"
 #include "base/jobs.h"
 
 typedef enum CpuFeature { CPU_SSE2, CPU_AVX2, CPU_AVX512, CPU_NEON } CpuFeature;
@@ -21,3 +20,10 @@ void workers_destroy(Workers *workers);
 
 // Runs tasks 0 to `count` - 1, and returns when all are done. The caller takes part as worker 0.
 void workers_run(Workers *workers, WorkerTask *task, void *context, int count);
+
+// A thread that runs one function in the background.
+typedef struct Thread Thread;
+
+Thread *thread_start(const char *name, int (*run)(void *context), void *context, Error *error);
+// Waits for the function to return, and frees the thread.
+void thread_join(Thread *thread);

@@ -78,7 +78,7 @@ static void add_place(const char *compiled, Error *error) {
 static void locate_caller(void *unused, Error *error) {
     (void)unused;
     watchdog_allow(0);
-    watchdog_set_last_words(error);
+    watchdog_set_crash_message(error);
     watchdog_visit_callers(traces_note);
     add_place(traces_found(), error);
 }
@@ -102,7 +102,7 @@ static void sample(int count) {
 // by its address: as sampled, or as trapped on the way back from the long calls that it makes.
 // What is left is one call of a C function, in which the Lua stack is up to date too.
 static void locate_stuck(Error *error) {
-    watchdog_set_last_words(error);
+    watchdog_set_crash_message(error);
     if (watchdog_suspend() && guard.L)
         for (const RunningThread *thread = nesting_innermost(); thread; thread = thread->resumer)
             lua_sethook(thread->L, on_instruction, LUA_MASKCOUNT, 1);

@@ -19,7 +19,7 @@ int info_command(void) {
     display_close();
 
     describe("software", backends_open("software", NULL, NULL, &error), &error);
-    Backend *hardware = backends_open_hardware(&error);
+    Backend *hardware = backends_create(BACKEND_HARDWARE_VULKAN, NULL, &error);
     const char *automatic = hardware ? "vulkan" : "software";
     describe("vulkan", hardware ? hardware : backends_open("vulkan", NULL, NULL, &error), &error);
     printf("%-10s%s\n", "auto", automatic);

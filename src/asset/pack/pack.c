@@ -3,26 +3,20 @@
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <zlib.h>
 
+#include "asset/pack/zip.h"
 #include "base/geometry.h"
 #include "base/utf8.h"
 
-#define LOCAL_SIGNATURE "PK\3\4"
-#define CENTRAL_SIGNATURE "PK\1\2"
-#define END_SIGNATURE "PK\5\6"
-#define SEAL_START "moth pack "
+#define TRAILER_START "moth pack "
 // An extra field of the first file, which outlasts a download that stops early.
 #define MARK "Mo\4\0pack"
 
-enum { LOCAL_BYTES = 30, CENTRAL_BYTES = 46, END_BYTES = 22, MAX_COMMENT_BYTES = 0xffff };
 enum { MARK_BYTES = sizeof MARK - 1, CRC_DIGITS = 8 };
-enum { SEAL_BYTES = sizeof SEAL_START "1 size 0000000000 crc 00000000" - 1 };
+enum { TRAILER_BYTES = sizeof TRAILER_START "1 size 0000000000 crc 00000000" - 1 };
 enum { FLAG_UTF8 = 1 << 11, FIRST_OF_JANUARY_1980 = 1 << 5 | 1, MADE_ON_UNIX = 3 << 8 };
 enum { BLOCK_BYTES = 1 << 18, TRIAL_BYTES = 1 << 20 };
-
-typedef enum Method { STORED = 0, DEFLATED = 8 } Method;
 
 // Some bytes, as far as a zip archive describes them.
 typedef struct CheckedBytes {
@@ -34,7 +28,7 @@ typedef struct PackEntry {
     const char *path;
     ByteSource source;
     int64_t data_offset;
-    Method method;
+    ZipMethod method;
     CheckedBytes plain, packed;
 } PackEntry;
 
@@ -73,17 +67,13 @@ int64_t pack_file_bytes(const char *path, int64_t size) {
 }
 
 int64_t pack_own_bytes(void) {
-    return MARK_BYTES + END_BYTES + SEAL_BYTES;
+    return MARK_BYTES + END_BYTES + TRAILER_BYTES;
 }
 
-static bool append(PackWriter *writer, const Text *text, Error *error) {
+bool pack_add_bytes(PackWriter *writer, const Text *text, Error *error) {
     int64_t offset = writer->written.size;
     extend(&writer->written, text_string(text), text->count);
     return writer->sink(writer->context, offset, text_string(text), text->count, error);
-}
-
-bool pack_add_prefix(PackWriter *writer, const Text *prefix, Error *error) {
-    return append(writer, prefix, error);
 }
 
 // Sound is streamed, which seeks, and seeking in a deflated file starts again from its top.
@@ -208,17 +198,17 @@ bool pack_add_file(PackWriter *writer, const char *path, ByteSource source, Erro
     put_description(header, &entry, extra_bytes);
     text_append(header, path, strlen(path));
     text_append(header, MARK, extra_bytes);
-    if (!append(writer, header, error))
+    if (!pack_add_bytes(writer, header, error))
         return false;
     written->crc = crc32_combine(written->crc, entry.packed.crc, (z_off_t)entry.packed.size);
     written->size += entry.packed.size;
     return true;
 }
 
-// `sealed` ends where the digits of its checksum start.
-static void put_seal(Text *text, CheckedBytes sealed) {
-    text_format(text, SEAL_START "%d size %010" PRId64 " crc %08lx", PACK_VERSION,
-                sealed.size + CRC_DIGITS, sealed.crc);
+// `covered` ends where the digits of its checksum start.
+static void put_trailer(Text *text, CheckedBytes covered) {
+    text_format(text, TRAILER_START "%d size %010" PRId64 " crc %08lx", PACK_VERSION,
+                covered.size + CRC_DIGITS, covered.crc);
 }
 
 bool pack_finish(PackWriter *writer, int64_t *size, Error *error) {
@@ -230,95 +220,64 @@ bool pack_finish(PackWriter *writer, int64_t *size, Error *error) {
     put(end, writer->file_count, 2);
     put(end, directory_bytes, 4);
     put(end, writer->written.size, 4);
-    put(end, SEAL_BYTES, 2);
+    put(end, TRAILER_BYTES, 2);
 
-    CheckedBytes sealed = writer->written;
-    put_seal(end, (CheckedBytes){sealed.size + (int64_t)end->count + SEAL_BYTES - CRC_DIGITS, 0});
-    extend(&sealed, end->items, end->count - CRC_DIGITS);
-    end->count -= SEAL_BYTES;
-    put_seal(end, sealed);
-    *size = sealed.size + CRC_DIGITS;
-    return append(writer, end, error);
+    CheckedBytes covered = writer->written;
+    put_trailer(end,
+                (CheckedBytes){covered.size + (int64_t)end->count + TRAILER_BYTES - CRC_DIGITS, 0});
+    extend(&covered, end->items, end->count - CRC_DIGITS);
+    end->count -= TRAILER_BYTES;
+    put_trailer(end, covered);
+    *size = covered.size + CRC_DIGITS;
+    return pack_add_bytes(writer, end, error);
 }
 
-static size_t number_at(const char *bytes) {
-    return (uint8_t)bytes[0] | (uint8_t)bytes[1] << 8;
+static bool starts_with_header(ByteSource file, Text *bytes) {
+    return zip_read(file, 0, 4, bytes) && text_equals(bytes, LOCAL_SIGNATURE, 4);
 }
 
-static bool read_at(ByteSource file, int64_t offset, void *bytes, size_t size) {
-    return offset + (int64_t)size <= file.size &&
-           file.read(file.context, offset, bytes, size) == size;
-}
-
-static bool holds(ByteSource file, int64_t offset, const char *wanted, size_t size) {
-    char bytes[MARK_BYTES];
-    return read_at(file, offset, bytes, size) && memcmp(bytes, wanted, size) == 0;
-}
-
-static bool starts_with_mark(ByteSource file) {
-    char header[LOCAL_BYTES];
-    return read_at(file, 0, header, LOCAL_BYTES) && memcmp(header, LOCAL_SIGNATURE, 4) == 0 &&
-           holds(file, LOCAL_BYTES + (int64_t)number_at(header + 26), MARK, MARK_BYTES);
-}
-
-// False unless an end record with a comment of up to `most` bytes is the last thing in the file.
-static bool read_comment(ByteSource file, int most, Text *comment) {
-    size_t size = (size_t)MIN(END_BYTES + most, file.size);
-    array_reserve(comment, size + 1);
-    char *tail = comment->items;
-    if (!read_at(file, file.size - (int64_t)size, tail, size))
-        return false;
-    for (size_t length = 0; END_BYTES + length <= size; length++) {
-        const char *end = tail + size - length - END_BYTES;
-        if (memcmp(end, END_SIGNATURE, 4) == 0 && number_at(end + 20) == length) {
-            memmove(tail, end + END_BYTES, length);
-            tail[comment->count = length] = '\0';
-            return true;
-        }
-    }
-    return false;
-}
-
-// Returns the version, or 0 where there is no seal.
-static long read_seal(ByteSource file, Text *seal) {
-    size_t start = strlen(SEAL_START);
-    bool found = read_comment(file, 255, seal) && strncmp(seal->items, SEAL_START, start) == 0;
-    return found && isdigit((unsigned char)seal->items[start])
-               ? strtol(seal->items + start, NULL, 10)
+// Returns the version, or 0 where there is no trailer.
+static long read_trailer(ByteSource file, Text *trailer) {
+    int64_t end = zip_find_end(file, 255, true, trailer);
+    if (end < 0)
+        return 0;
+    size_t size = trailer->count - (size_t)end - END_BYTES, start = strlen(TRAILER_START);
+    return zip_read(file, file.size - (int64_t)size, size, trailer) &&
+                   strncmp(trailer->items, TRAILER_START, start) == 0 &&
+                   isdigit((unsigned char)trailer->items[start])
+               ? strtol(trailer->items + start, NULL, 10)
                : 0;
 }
 
 bool pack_recognise(ByteSource file) {
-    Text seal = {0};
-    bool recognised = starts_with_mark(file) || read_seal(file, &seal) > 0;
-    array_free(&seal);
+    Text bytes = {0};
+    bool recognised =
+        (starts_with_header(file, &bytes) && zip_read(file, 26, 2, &bytes) &&
+         zip_read(file, LOCAL_BYTES + (int64_t)zip_number(bytes.items, 2), MARK_BYTES, &bytes) &&
+         text_equals(&bytes, MARK, MARK_BYTES)) ||
+        read_trailer(file, &bytes) > 0;
+    array_free(&bytes);
     return recognised;
 }
 
-static bool matches_seal(ByteSource file, const Text *seal) {
-    int64_t size = strtoll(seal->items + strlen(SEAL_START "1 size "), NULL, 10);
-    if (size < SEAL_BYTES || size > file.size)
+static bool matches_trailer(ByteSource file, const Text *trailer) {
+    int64_t size = strtoll(trailer->items + strlen(TRAILER_START "1 size "), NULL, 10);
+    if (size < TRAILER_BYTES || size > file.size)
         return false;
-    char *block = memory_resize(NULL, BLOCK_BYTES, 1);
-    CheckedBytes sealed = {0};
-    for (size_t got = 1; got && sealed.size < size - CRC_DIGITS;) {
-        size_t wanted = (size_t)MIN(BLOCK_BYTES, size - CRC_DIGITS - sealed.size);
-        got = file.read(file.context, file.size - size + sealed.size, block, wanted);
-        extend(&sealed, block, got);
-    }
-    free(block);
+    uLong crc = strtoul(trailer->items + TRAILER_BYTES - CRC_DIGITS, NULL, 16);
     Text expected = {0};
-    put_seal(&expected, sealed);
-    bool matches = text_equals(seal, expected.items, expected.count);
+    put_trailer(&expected, (CheckedBytes){size - CRC_DIGITS, crc});
+    bool well_formed = text_equals(trailer, expected.items, expected.count);
     array_free(&expected);
-    return matches;
+    return well_formed && zip_has_crc(file, file.size - size, file.size - CRC_DIGITS, crc);
 }
 
 bool pack_verify(ByteSource file, Error *error) {
-    Text seal = {0};
-    long version = read_seal(file, &seal);
-    bool whole = version == PACK_VERSION && seal.count == SEAL_BYTES && matches_seal(file, &seal);
-    array_free(&seal);
+    Text trailer = {0};
+    long version = read_trailer(file, &trailer);
+    bool whole = version == PACK_VERSION && trailer.count == TRAILER_BYTES &&
+                 matches_trailer(file, &trailer);
+    array_free(&trailer);
     if (version > PACK_VERSION)
         return error_set(error,
                          "the game is packed in format %ld, and Moth " MOTH_VERSION
@@ -329,9 +288,9 @@ bool pack_verify(ByteSource file, Error *error) {
 }
 
 bool pack_is_cut_zip(ByteSource file) {
-    Text comment = {0};
+    Text bytes = {0};
     bool cut =
-        holds(file, 0, LOCAL_SIGNATURE, 4) && !read_comment(file, MAX_COMMENT_BYTES, &comment);
-    array_free(&comment);
+        starts_with_header(file, &bytes) && zip_find_end(file, MAX_COMMENT_BYTES, true, &bytes) < 0;
+    array_free(&bytes);
     return cut;
 }

@@ -1,5 +1,5 @@
-// Packed games: a zip archive whose comment, the seal, holds a version and a checksum of the whole.
-// docs/shipping.md defines the format.
+// Packed games: a zip archive whose comment, the trailer, holds a version and a checksum of the
+// whole. docs/shipping.md defines the format.
 #pragma once
 
 #include "base/source.h"
@@ -22,7 +22,7 @@ int64_t pack_file_bytes(const char *path, int64_t size);
 int64_t pack_own_bytes(void);
 
 // For what goes in front of the first file, such as an executable.
-bool pack_add_prefix(PackWriter *writer, const Text *prefix, Error *error);
+bool pack_add_bytes(PackWriter *writer, const Text *text, Error *error);
 bool pack_add_file(PackWriter *writer, const char *path, ByteSource source, Error *error);
 // Whatever the sink holds past `size` is left over, and must be cut off.
 bool pack_finish(PackWriter *writer, int64_t *size, Error *error);

@@ -6,9 +6,7 @@
 
 #include "base/geometry.h"
 
-enum { CENTRAL_BYTES = 46, END_BYTES = 22, END_64_BYTES = 56, LOCATOR_BYTES = 20 };
-enum { TAIL_BYTES = END_64_BYTES + LOCATOR_BYTES + END_BYTES + 0xffff, MOST_BYTES = 1 << 28 };
-enum { STORED = 0, DEFLATED = 8, BZIP2 = 12, LZMA = 14 };
+enum { END_64_BYTES = 56, LOCATOR_BYTES = 20, MOST_BYTES = 1 << 28 };
 
 typedef struct ZipEntry {
     char *path;
@@ -21,35 +19,56 @@ struct ZipDirectory {
     ARRAY(ZipEntry) entries; // by path
 };
 
-static uint64_t number_at(const char *bytes, int size) {
+uint64_t zip_number(const char *bytes, int size) {
     uint64_t number = 0;
     while (size-- > 0)
         number = number << 8 | (uint8_t)bytes[size];
     return number;
 }
 
-static bool read_before(ByteSource file, int64_t end, uint64_t size, Text *bytes) {
-    if (size > (uint64_t)MIN(end, MOST_BYTES))
+bool zip_read(ByteSource file, int64_t offset, uint64_t size, Text *bytes) {
+    if (offset < 0 || size > MOST_BYTES || offset + (int64_t)size > file.size)
         return false;
-    array_resize(bytes, size);
-    return file.read(file.context, end - (int64_t)size, bytes->items, size) == size;
+    array_reserve(bytes, size + 1);
+    bytes->items[bytes->count = size] = '\0';
+    return file.read(file.context, offset, bytes->items, size) == size;
 }
 
-// It ends where the end records start, whatever has been put in front of the archive.
-static bool read_records(ByteSource file, Text *bytes) {
-    if (!read_before(file, file.size, MIN(file.size, TAIL_BYTES), bytes))
-        return false;
-    const char *tail = bytes->items;
-    int64_t start = file.size - (int64_t)bytes->count;
-    for (int64_t end = (int64_t)bytes->count - END_BYTES; end >= 0; end--) {
-        if (memcmp(tail + end, "PK\5\6", 4) != 0)
-            continue;
-        int64_t end_64 = end - LOCATOR_BYTES - END_64_BYTES;
-        return end_64 >= 0 && memcmp(tail + end_64, "PK\6\6", 4) == 0
-                   ? read_before(file, start + end_64, number_at(tail + end_64 + 40, 8), bytes)
-                   : read_before(file, start + end, number_at(tail + end + 12, 4), bytes);
+int64_t zip_find_end(ByteSource file, int most_after, bool ends_file, Text *tail) {
+    int64_t size = MIN(file.size, END_64_BYTES + LOCATOR_BYTES + END_BYTES + most_after);
+    if (!zip_read(file, file.size - size, size, tail))
+        return -1;
+    for (int64_t end = size - END_BYTES; end >= 0; end--)
+        if (memcmp(tail->items + end, END_SIGNATURE, 4) == 0 &&
+            (!ends_file ||
+             (int64_t)zip_number(tail->items + end + 20, 2) == size - END_BYTES - end))
+            return end;
+    return -1;
+}
+
+bool zip_has_crc(ByteSource file, int64_t start, int64_t end, uint64_t expected) {
+    Bytef block[1 << 16];
+    uLong crc = 0;
+    for (int64_t at = start; at < end; at += sizeof block) {
+        size_t size = (size_t)MIN((int64_t)sizeof block, end - at);
+        if (file.read(file.context, at, block, size) != size)
+            return false;
+        crc = crc32_z(crc, block, size);
     }
-    return false;
+    return crc == expected;
+}
+
+// The directory ends where the end records start, whatever has been put in front of the archive.
+static bool read_records(ByteSource file, Text *bytes) {
+    int64_t end = zip_find_end(file, MAX_COMMENT_BYTES, false, bytes);
+    if (end < 0)
+        return false;
+    int64_t end_64 = end - LOCATOR_BYTES - END_64_BYTES;
+    bool is_64 = end_64 >= 0 && memcmp(bytes->items + end_64, "PK\6\6", 4) == 0;
+    uint64_t size =
+        is_64 ? zip_number(bytes->items + end_64 + 40, 8) : zip_number(bytes->items + end + 12, 4);
+    int64_t stop = file.size - (int64_t)bytes->count + (is_64 ? end_64 : end);
+    return size <= (uint64_t)stop && zip_read(file, stop - (int64_t)size, size, bytes);
 }
 
 static int compare_paths(const void *a, const void *b) {
@@ -62,15 +81,15 @@ ZipDirectory *zip_directory_read(ByteSource archive) {
     bool found = read_records(archive, &records);
     for (size_t at = 0; found && at + CENTRAL_BYTES <= records.count;) {
         const char *record = records.items + at;
-        size_t length = number_at(record + 28, 2);
-        at += CENTRAL_BYTES + length + number_at(record + 30, 2) + number_at(record + 32, 2);
-        if (at > records.count || memcmp(record, "PK\1\2", 4) != 0)
+        size_t length = zip_number(record + 28, 2);
+        at += CENTRAL_BYTES + length + zip_number(record + 30, 2) + zip_number(record + 32, 2);
+        if (at > records.count || memcmp(record, CENTRAL_SIGNATURE, 4) != 0)
             break;
         char *path = memcpy(memory_zeroed(length + 1, 1), record + CENTRAL_BYTES, length);
         for (char *slash = path; (slash = strchr(slash, '\\'));) // as programs for DOS write it
             *slash = '/';
         *array_push(&directory->entries) =
-            (ZipEntry){path, (int)number_at(record + 10, 2), .crc = number_at(record + 16, 4)};
+            (ZipEntry){path, (int)zip_number(record + 10, 2), .crc = zip_number(record + 16, 4)};
     }
     array_free(&records);
     if (directory->entries.count) {
@@ -81,26 +100,16 @@ ZipDirectory *zip_directory_read(ByteSource archive) {
     return NULL;
 }
 
-void zip_directory_destroy(ZipDirectory *directory) {
+void zip_directory_destroy(void *context) {
+    ZipDirectory *directory = context;
     for (size_t i = 0; i < directory->entries.count; i++)
         free(directory->entries.items[i].path);
     array_free(&directory->entries);
     free(directory);
 }
 
-static bool has_crc(ByteSource file, uint32_t expected) {
-    Bytef block[1 << 16];
-    uLong crc = 0;
-    for (int64_t at = 0; at < file.size; at += sizeof block) {
-        size_t size = (size_t)MIN((int64_t)sizeof block, file.size - at);
-        if (file.read(file.context, at, block, size) != size)
-            return false;
-        crc = crc32_z(crc, block, size);
-    }
-    return crc == expected;
-}
-
-bool zip_check_file(ZipDirectory *directory, const char *path, ByteSource contents, Error *error) {
+bool zip_check_file(void *context, const char *path, ByteSource contents, Error *error) {
+    const ZipDirectory *directory = context;
     ZipEntry *entry = bsearch(&(ZipEntry){.path = (char *)path}, directory->entries.items,
                               directory->entries.count, sizeof(ZipEntry), compare_paths);
     if (!entry || entry->passed)
@@ -113,7 +122,7 @@ bool zip_check_file(ZipDirectory *directory, const char *path, ByteSource conten
                          entry->method == BZIP2  ? " (bzip2)"
                          : entry->method == LZMA ? " (LZMA)"
                                                  : "");
-    entry->passed = has_crc(contents, entry->crc);
+    entry->passed = zip_has_crc(contents, 0, contents.size, entry->crc);
     return entry->passed || error_set(error, "the zip archive is damaged: this file's checksum "
                                              "(CRC) is wrong; download or zip it again");
 }

@@ -55,9 +55,9 @@ static int set_window(lua_State *L) {
     switch (field) {
     case 0: window_set_fullscreen(window, lua_toboolean(L, 2)); break;
     case 1: window_set_vsync(window, lua_toboolean(L, 2)); break;
-    case 2: window_show_cursor(window, lua_toboolean(L, 2)); break;
+    case 2: display_show_cursor(lua_toboolean(L, 2)); break;
     case 3: window_set_title(window, text); break;
-    case 4: window_set_clipboard(window, text); break;
+    case 4: display_set_clipboard(text); break;
     default: break;
     }
     return 0;

@@ -3,13 +3,10 @@
 #include <stdio.h>
 
 #include "app/game.h"
-#include "app/icon.h"
 #include "app/packed.h"
 #include "asset/pack/pack.h"
 #include "base/path.h"
-#include "platform/atomic_writer.h"
 #include "platform/disk.h"
-#include "platform/executable.h"
 #include "platform/files.h"
 #include "platform/process.h"
 #include "tools/commands.h"
@@ -86,18 +83,11 @@ static bool add_entry(Contents *contents, const char *path, Error *error) {
 }
 
 static bool add_folder(Contents *contents, const char *folder, Error *error) {
-    Strings names = {0};
-    Text path = {0};
-    bool ok = files_list_all(folder, &names, error);
-    for (size_t i = 0; ok && i < names.count; i++) {
-        text_clear(&path);
-        text_format(&path, "%s%s%s", folder, *folder ? "/" : "", names.items[i]);
-        bool is_hidden = names.items[i][0] == '.' && strcmp(names.items[i], ".tiled-project") != 0;
-        if (!is_hidden && strcmp(path.items, "tests") != 0)
-            ok = add_entry(contents, path.items, error);
-    }
-    strings_free(&names);
-    array_free(&path);
+    Strings paths = {0};
+    bool ok = files_list_paths(folder, &paths, error);
+    for (size_t i = 0; ok && i < paths.count; i++)
+        ok = strcmp(paths.items[i], "tests") == 0 || add_entry(contents, paths.items[i], error);
+    strings_free(&paths);
     return ok;
 }
 
@@ -122,8 +112,7 @@ static int count_broken_scripts(Script *script, const Strings *paths) {
 // Reports every fault, and runs none of the game.
 static bool check_game(const Strings *paths, bool trusted, Error *error) {
     Game *game = game_create();
-    int faults =
-        count_fault(game_read_config(game, error) && icon_show(&game->config, NULL, error), error);
+    int faults = count_fault(game_read_config(game, error) && game_show_icon(game, error), error);
     Script *script = script_create(&(ScriptSetup){.config = &game->config,
                                                   .input = game->input,
                                                   .targets = game->targets,
@@ -137,29 +126,26 @@ static bool check_game(const Strings *paths, bool trusted, Error *error) {
 
 static bool write_output(void *output, int64_t offset, const void *bytes, size_t size,
                          Error *error) {
-    return process_is_ending() ? error_set(error, "interrupted, so nothing was packed")
-                               : atomic_writer_write(output, offset, bytes, size, error);
+    return process_quit_requested() ? error_set(error, "interrupted, so nothing was packed")
+                                    : atomic_writer_write(output, offset, bytes, size, error);
 }
 
 static bool write_file(PackWriter *writer, const char *path, Error *error) {
-    GameFile *file = game_file_open(path, error);
-    if (!file)
-        return false;
-    bool ok = pack_add_file(writer, path, game_file_source(file), error);
-    game_file_close(file);
+    ByteSource file = {0};
+    bool ok =
+        game_file_open(path, INT64_MAX, &file, error) && pack_add_file(writer, path, file, error);
+    game_file_close(&file);
     return ok;
 }
 
 static bool write_pack(const Contents *contents, const Options *options, Error *error) {
-    process_catch_endings();
+    process_catch_quit_signals();
     AtomicWriter *output =
-        disk_make_parents(options->output, error)
-            ? atomic_writer_create(options->output, options->exe ? ATOMIC_EXECUTABLE : 0, error)
-            : NULL;
+        atomic_writer_create(options->output, options->exe ? ATOMIC_EXECUTABLE : 0, error);
     if (!output)
         return false;
     PackWriter *writer = pack_writer_create(write_output, output);
-    bool ok = pack_add_prefix(writer, &contents->runtime, error);
+    bool ok = pack_add_bytes(writer, &contents->runtime, error);
     for (size_t i = 0; ok && i < contents->paths.count; i++)
         ok = write_file(writer, contents->paths.items[i], error);
     int64_t size = 0;
@@ -187,6 +173,6 @@ int pack_command(const Options *options) {
         report("%s", error.message);
     array_free(&contents.runtime);
     strings_free(&contents.paths);
-    process_end_as_asked();
+    process_reraise_quit_signal();
     return ok ? 0 : EXIT_FAILED;
 }

@@ -66,7 +66,7 @@ static double tend(Job *job, const Options *options) {
     if (left > 0)
         return left;
     if (!job->overdue)
-        process_call_time(job->process);
+        process_send_timeout(job->process);
     else if (left < -LAST_WORDS_SECONDS)
         process_kill(job->process);
     job->overdue = true;

@@ -46,16 +46,11 @@ static bool find_files(Run *run, const char *path, Error *error) {
                 test_case_create(path, "loading the file", path, 0, run->backends[0]);
         return true;
     }
-    Strings names = {0};
-    Text inner = {0};
-    bool ok = files_list_all(path, &names, error);
-    for (size_t i = 0; ok && i < names.count; i++) {
-        text_clear(&inner);
-        text_format(&inner, "%s/%s", path, names.items[i]);
-        ok = names.items[i][0] == '.' || find_files(run, inner.items, error);
-    }
-    strings_free(&names);
-    array_free(&inner);
+    Strings paths = {0};
+    bool ok = files_list_paths(path, &paths, error);
+    for (size_t i = 0; ok && i < paths.count; i++)
+        ok = find_files(run, paths.items[i], error);
+    strings_free(&paths);
     return ok;
 }
 
