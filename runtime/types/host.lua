@@ -97,7 +97,7 @@
 ---@field sort fun(list: table, compare?: function)
 ---Tests
 ---@field is_testing fun(): boolean
----@field newest_start fun(): { globals: table, played: moth.Played[] }
+---@field newest_start fun(): { globals: table, played: moth.Played[], unfinished: fun(): function[] }
 ---@field declare_test fun(name: string, place: string)
 ---@field step_game fun()
 ---@field end_game fun()

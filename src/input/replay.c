@@ -130,13 +130,8 @@ static bool read_save(Parser *parser) {
            saves_write(parser->opening->saves, name.items, &contents, parser->error);
 }
 
-static void read_backend(Parser *parser) {
-    Opening *opening = parser->opening;
-    snprintf(opening->backend, sizeof opening->backend, "%s", next_bytes(parser).items);
-    snprintf(opening->device, sizeof opening->device, "%s", next_bytes(parser).items);
-}
-
 static bool read_entry(Parser *parser, const char *word) {
+    Opening *opening = parser->opening;
     double number = 0;
     bool ok = true;
     if (strcmp(word, "ticks") == 0) {
@@ -160,11 +155,12 @@ static bool read_entry(Parser *parser, const char *word) {
         ok = read_seed(parser);
     } else if (strcmp(word, "calendar") == 0) {
         ok = read_number(parser, 0, 1e12, &number);
-        parser->opening->calendar = ok ? (int64_t)number : 0;
+        opening->calendar = ok ? (int64_t)number : 0;
     } else if (strcmp(word, "argument") == 0) {
-        strings_add(&parser->opening->arguments, next_bytes(parser).items);
+        strings_add(&opening->arguments, next_bytes(parser).items);
     } else if (strcmp(word, "backend") == 0) {
-        read_backend(parser);
+        snprintf(opening->backend, sizeof opening->backend, "%s", next_bytes(parser).items);
+        snprintf(opening->device, sizeof opening->device, "%s", next_bytes(parser).items);
     } else if (strcmp(word, "save") == 0) {
         ok = read_save(parser);
     } else if (strcmp(word, "end") == 0 || strcmp(word, REPLAY_UNFINISHED) == 0) {

@@ -3,17 +3,17 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/geometry.h"
 #include "platform/disk.h"
 #include "platform/files.h"
-#include "tools/test/golden.h"
 
 enum { MOST_OUTPUT_BYTES = 1 << 20 };
 
 const char *const PICTURE_NAMES[PICTURE_KINDS] = {"expected", "actual", "difference"};
 
-HashText hash_text(uint64_t hash) {
+HashText hash_text(const void *bytes, size_t size) {
     HashText text;
-    snprintf(text.digits, sizeof text.digits, "%016" PRIx64, hash);
+    snprintf(text.digits, sizeof text.digits, "%016" PRIx64, bytes_hash(bytes, size));
     return text;
 }
 
@@ -73,12 +73,10 @@ static void take_file(Text *path, Text *contents) {
 
 static void add_snapshot(TestCase *test, const char *prefix, const char *const *fields) {
     Text path = {0};
-    golden_path(&path, test->file, fields[1]);
-    Snapshot snapshot = {.golden = memory_copy_string(path.items),
+    Snapshot snapshot = {.golden = memory_copy_string(fields[1]),
                          .place = memory_copy_string(fields[2]),
                          .hash = memory_copy_string(fields[3]),
                          .problem = memory_copy_string(fields[4])};
-    text_clear(&path);
     if (*snapshot.problem) {
         files_read(snapshot.golden, &snapshot.pictures[EXPECTED], &(Error){""});
         for (int kind = ACTUAL; kind < PICTURE_KINDS; kind++) {
@@ -121,8 +119,7 @@ bool test_case_collect(TestCase *test, const char *prefix) {
     Text path = {0}, contents = {0};
     text_format(&path, "%s.out", prefix);
     take_file(&path, &contents);
-    text_append(&test->output, text_string(&contents),
-                contents.count < MOST_OUTPUT_BYTES ? contents.count : MOST_OUTPUT_BYTES);
+    text_append(&test->output, text_string(&contents), MIN(contents.count, MOST_OUTPUT_BYTES));
     if (contents.count > MOST_OUTPUT_BYTES)
         text_format(&test->output, "\n(and %zu more bytes)", contents.count - MOST_OUTPUT_BYTES);
 

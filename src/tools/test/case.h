@@ -21,7 +21,7 @@ int test_worker(char **words);
 // The worker appends records to PREFIX.log as it goes, so that a crash keeps those before it. A
 // record is RECORD_FIELDS strings, each ended by a NUL; the first is one of these.
 #define RECORD_TEST "test"         // name, place
-#define RECORD_SNAPSHOT "snapshot" // name, place, hash, what is wrong or ""
+#define RECORD_SNAPSHOT "snapshot" // golden, place, hash, what is wrong or ""
 #define RECORD_REPLAYED "replayed" // path, hash of the file; only while updating
 #define RECORD_RECORDED "recorded" // path
 #define RECORD_PASSED "passed"
@@ -32,7 +32,7 @@ typedef struct HashText {
     char digits[17];
 } HashText;
 
-HashText hash_text(uint64_t hash);
+HashText hash_text(const void *bytes, size_t size);
 
 // For the Nth snapshot, counting from 0, when it does not match: PREFIX.N.actual.png, and
 // PREFIX.N.difference.png when there is a golden of the same size.

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "asset/image/image.h"
+#include "platform/disk.h"
 #include "platform/files.h"
 #include "render/backend.h"
 
@@ -19,25 +20,18 @@ static int distance(uint32_t a, uint32_t b) {
     return most;
 }
 
-// Pixels that differ are magenta, over a dim grey copy of the picture.
-static Pixels draw_difference(const Pixels *expected, const Pixels *actual, int tolerance) {
-    Pixels difference = pixels_create(actual->width, actual->height);
-    for (int y = 0; y < actual->height; y++) {
-        for (int x = 0; x < actual->width; x++) {
-            uint32_t pixel = pixels_row(expected, y)[x];
-            uint32_t grey = ((pixel >> 16 & 255) + (pixel >> 8 & 255) + (pixel & 255)) / 10;
-            bool differs = distance(pixel, pixels_row(actual, y)[x]) > tolerance;
-            pixels_row(&difference, y)[x] = differs ? 0xffff00ff : 0xff000000 | grey * 0x010101;
-        }
-    }
-    return difference;
-}
-
-static bool compare(const Pixels *expected, const Pixels *actual, int tolerance, Error *problem) {
+// In `difference`, pixels that differ are magenta, over a dim grey copy of the golden.
+static bool compare(const Pixels *expected, const Pixels *actual, int tolerance, Pixels *difference,
+                    Error *problem) {
     int count = 0, most = 0, first_x = 0, first_y = 0;
+    *difference = pixels_create(actual->width, actual->height);
     for (int y = actual->height - 1; y >= 0; y--) {
         for (int x = actual->width - 1; x >= 0; x--) {
-            int apart = distance(pixels_row(expected, y)[x], pixels_row(actual, y)[x]);
+            uint32_t pixel = pixels_row(expected, y)[x];
+            uint32_t grey = ((pixel >> 16 & 255) + (pixel >> 8 & 255) + (pixel & 255)) / 10;
+            int apart = distance(pixel, pixels_row(actual, y)[x]);
+            pixels_row(difference, y)[x] =
+                apart > tolerance ? 0xffff00ff : 0xff000000 | grey * 0x010101;
             if (apart > tolerance)
                 count++, most = MAX(most, apart), first_x = x, first_y = y;
         }
@@ -59,15 +53,104 @@ bool golden_matches(const char *path, const Pixels *actual, int tolerance, Pixel
     if (!files_read(path, &file, problem))
         return false;
     Pixels expected = {0};
-    bool matches = image_decode(&file, IMAGE_MAX_SIZE, &expected, problem);
-    if (matches && (expected.width != actual->width || expected.height != actual->height)) {
-        matches = error_set(problem, "the golden is %dx%d, and the picture is %dx%d",
-                            expected.width, expected.height, actual->width, actual->height);
-    } else if (matches && !compare(&expected, actual, tolerance, problem)) {
-        matches = false;
-        *difference = draw_difference(&expected, actual, tolerance);
-    }
+    bool matches =
+        image_decode(&file, IMAGE_MAX_SIZE, &expected, problem) &&
+        (expected.width == actual->width && expected.height == actual->height
+             ? compare(&expected, actual, tolerance, difference, problem)
+             : error_set(problem, "the golden is %dx%d, and the picture is %dx%d", expected.width,
+                         expected.height, actual->width, actual->height));
     pixels_destroy(&expected);
     array_free(&file);
     return matches || error_prefix(problem, "%s", path);
+}
+
+// The first snapshot of this golden before `snapshot` or in another test that has ended; with
+// `differing`, only one of another picture from the same backend.
+static const Snapshot *find_use(const TestCases *all, const char *golden, const TestCase *of,
+                                const Snapshot *differing) {
+    for (const TestCase *test = all->items; test < all->items + all->count; test++) {
+        for (size_t i = 0; i < test->snapshots.count; i++) {
+            const Snapshot *other = &test->snapshots.items[i];
+            if (other == differing)
+                break;
+            if (strcmp(other->golden, golden) == 0 &&
+                (!differing ||
+                 (test->backend == of->backend && strcmp(other->hash, differing->hash) != 0)))
+                return other;
+        }
+    }
+    return NULL;
+}
+
+static void failure_path(Text *path, const TestCase *test, const Snapshot *snapshot,
+                         PictureKind kind) {
+    const char *name = snapshot->golden + strlen(GOLDEN_FOLDER);
+    text_clear(path);
+    text_format(path, FAILURE_FOLDER "%.*s%s.%s.png", (int)(strlen(name) - strlen(".png")), name,
+                strcmp(test->backend, "vulkan") == 0 ? ".vulkan" : "", PICTURE_NAMES[kind]);
+}
+
+// Those of an earlier run go, so that the folder never shows a failure that has been mended.
+static void leave_pictures(TestCase *test, const Snapshot *snapshot, bool failed) {
+    Text inside = {0}, path = {0};
+    Error error;
+    for (int kind = 0; kind < PICTURE_KINDS; kind++) {
+        const Text *picture = &snapshot->pictures[kind];
+        failure_path(&inside, test, snapshot, kind);
+        bool placed = files_place(inside.items, &path, &error);
+        if (!failed || picture->count == 0) {
+            if (placed)
+                disk_remove(path.items);
+        } else if (placed && disk_write(path.items, picture->items, picture->count, &error)) {
+            test_case_fail(test, "  %-11s%s", PICTURE_NAMES[kind], path.items);
+        } else {
+            test_case_fail(test, "  %s", error.message);
+        }
+    }
+    array_free(&inside);
+    array_free(&path);
+}
+
+static bool write_golden(const Snapshot *snapshot, Error *error) {
+    Text path = {0};
+    const Text *picture = &snapshot->pictures[ACTUAL];
+    bool ok = files_place(snapshot->golden, &path, error) &&
+              disk_write(path.items, picture->items, picture->count, error);
+    array_free(&path);
+    return ok;
+}
+
+static const char *advice(const Snapshot *snapshot, bool update) {
+    if (update)
+        return "; goldens are written only by a test that passes on the software backend";
+    return files_exists(snapshot->golden) ? "" : "; write it with `moth test --update`";
+}
+
+void goldens_settle(TestCase *test, const TestCases *all, bool update) {
+    bool writes = update && test->failure.count == 0 && strcmp(test->backend, "software") == 0;
+    for (size_t i = 0; i < test->snapshots.count; i++) {
+        Snapshot *snapshot = &test->snapshots.items[i];
+        const Snapshot *rival = writes ? find_use(all, snapshot->golden, test, snapshot) : NULL;
+        Error error;
+        if (rival)
+            test_case_fail(test, "%s: %s: the snapshot at %s has the same name and another picture",
+                           snapshot->place, snapshot->golden, rival->place);
+        else if (*snapshot->problem && writes)
+            snapshot->updated = write_golden(snapshot, &error);
+        bool failed = *snapshot->problem && !snapshot->updated;
+        if (failed && !rival)
+            test_case_fail(test, "%s: %s%s", snapshot->place,
+                           writes ? error.message : snapshot->problem,
+                           writes ? "" : advice(snapshot, update));
+        leave_pictures(test, snapshot, failed);
+    }
+}
+
+void goldens_find_unused(const TestCases *all, const Strings *files, Strings *unused) {
+    for (size_t i = 0; i < files->count; i++) {
+        const char *path = files->items[i];
+        if (strncmp(path, GOLDEN_FOLDER "/", sizeof GOLDEN_FOLDER) == 0 &&
+            string_ends_with(path, ".png") && !find_use(all, path, NULL, NULL))
+            strings_add(unused, path);
+    }
 }

@@ -1,8 +1,8 @@
-// Golden pictures: where they are, and whether a picture matches one.
+// Golden pictures: where they are, whether a picture matches one, and what follows if it does not.
 #pragma once
 
 #include "base/pixels.h"
-#include "base/text.h"
+#include "tools/test/case.h"
 
 #define TEST_FOLDER "tests"
 #define GOLDEN_FOLDER TEST_FOLDER "/golden"
@@ -16,6 +16,13 @@ enum { VULKAN_TOLERANCE = 3 };
 // Appends the path, within the game, for a snapshot of tests/NAME.lua.
 void golden_path(Text *path, const char *test_file, const char *name);
 
-// Otherwise says why not, and where it can, creates `difference`, which the caller destroys.
+// Otherwise says why not. Where it can, it creates `difference`, which the caller destroys.
 bool golden_matches(const char *path, const Pixels *actual, int tolerance, Pixels *difference,
                     Error *problem);
+
+// With `update`, writes the goldens that differ, if the test passed otherwise and ran on the
+// software backend. Any other mismatch fails the test, and leaves its pictures in tests/failures.
+void goldens_settle(TestCase *test, const TestCases *all, bool update);
+
+// Adds those of the files that are goldens, and that none of the tests compared with.
+void goldens_find_unused(const TestCases *all, const Strings *files, Strings *unused);

@@ -10,9 +10,7 @@
 #include "tools/commands.h"
 #include "tools/test/golden.h"
 #include "tools/test/pool.h"
-#include "tools/test/recordings.h"
 #include "tools/test/reports.h"
-#include "tools/test/snapshots.h"
 
 typedef struct Run {
     const Options *options;
@@ -110,10 +108,52 @@ static void check_declared(const Run *run, TestCase *test) {
                        test->file);
 }
 
+static void check_recorded_names(TestCase *test, const TestCases *all) {
+    for (size_t i = 0; i < test->recorded.count; i++)
+        for (const TestCase *other = all->items; other < all->items + all->count; other++)
+            if (other->reported && other->backend == test->backend &&
+                strings_have(&other->recorded, test->recorded.items[i]))
+                test_case_fail(test, "%s: %s: the test at %s records to the same file", test->place,
+                               test->recorded.items[i], other->place);
+}
+
+static const char *find_outdated(const TestCase *test) {
+    for (size_t i = 0; !test->reported && i < test->replayed.count; i += 2) {
+        Text file = {0};
+        files_read(test->replayed.items[i], &file, &(Error){""});
+        HashText hash = hash_text(file.items, file.count);
+        array_free(&file);
+        if (strcmp(hash.digits, test->replayed.items[i + 1]) != 0)
+            return test->replayed.items[i];
+    }
+    return NULL;
+}
+
+// Resets the tests that played a recording which has been rewritten since, and says whether there
+// were any. Once more rounds have run than any chain of recordings needs, it fails them instead.
+static bool reset_outdated(TestCases *all, size_t rounds) {
+    size_t players = 0;
+    for (size_t i = 0; i < all->count; i++)
+        players += all->items[i].replayed.count > 0;
+    bool any = false;
+    for (size_t i = 0; i < all->count; i++) {
+        TestCase *test = &all->items[i];
+        const char *path = find_outdated(test);
+        if (path && rounds > players) {
+            test_case_fail(test, "%s: %s: it changes each time that it is recorded", test->place,
+                           path);
+        } else if (path) {
+            test_case_reset(test);
+            any = true;
+        }
+    }
+    return any;
+}
+
 static void report_case(Run *run, TestCase *test) {
     check_declared(run, test);
-    recordings_check_names(test, &run->cases);
-    snapshots_settle(test, &run->cases, run->options->update);
+    check_recorded_names(test, &run->cases);
+    goldens_settle(test, &run->cases, run->options->update);
     report_to_terminal(test, ++run->done, run->cases.count, run->backend_count > 1);
     test->reported = true;
 }
@@ -142,7 +182,7 @@ static bool run_cases(Run *run, Error *error) {
         do {
             if (!test_pool_run(run->cases.items, ends[i], run->options, on_ended, run, error))
                 return false;
-        } while (recordings_reset_outdated(&run->cases, ++rounds));
+        } while (reset_outdated(&run->cases, ++rounds));
         report_waiting(run);
     }
     return true;
@@ -163,7 +203,7 @@ static void list_goldens(const Run *run) {
     strings_free(&paths);
 
     if (!options->filter && options->shard_count == 1 && count_failed(&run->cases) == 0)
-        snapshots_find_unused(&run->cases, &run->files, &paths);
+        goldens_find_unused(&run->cases, &run->files, &paths);
     for (size_t i = 0; i < paths.count; i++)
         report_path("unused, since no test compares with it:", paths.items[i]);
     strings_free(&paths);

@@ -8,7 +8,6 @@
 #include "app/packed.h"
 #include "asset/image/image.h"
 #include "base/halt.h"
-#include "base/random.h"
 #include "platform/disk.h"
 #include "platform/files.h"
 #include "script/testing.h"
@@ -91,13 +90,6 @@ static bool write_picture(const Worker *worker, PictureKind kind, const Pixels *
     return ok;
 }
 
-static uint64_t picture_hash(const Pixels *pixels) {
-    uint64_t hash = 0;
-    for (size_t i = 0; i < (size_t)pixels->width * pixels->height; i++)
-        hash += random_mix(i << 32 | pixels->data[i]);
-    return hash;
-}
-
 static bool snapshot(void *context, const char *name, const char *place, const Pixels *actual,
                      Error *error) {
     Worker *worker = context;
@@ -110,8 +102,8 @@ static bool snapshot(void *context, const char *name, const char *place, const P
     bool ok =
         matches || (write_picture(worker, ACTUAL, actual, error) &&
                     (!difference.data || write_picture(worker, DIFFERENCE, &difference, error)));
-    write_record(worker, (const char *[]){RECORD_SNAPSHOT, name, place,
-                                          hash_text(picture_hash(actual)).digits,
+    HashText hash = hash_text(actual->data, sizeof *actual->data * actual->width * actual->height);
+    write_record(worker, (const char *[]){RECORD_SNAPSHOT, path.items, place, hash.digits,
                                           matches ? "" : problem.message});
     worker->snapshot_count++;
     pixels_destroy(&difference);
@@ -136,8 +128,7 @@ static bool replay(void *context, const char *path, bool checked, Error *error) 
     bool ok = files_read(path, &file, error);
     if (worker->updates)
         write_record(worker, (const char *[RECORD_FIELDS]){
-                                 RECORD_REPLAYED, path,
-                                 hash_text(bytes_hash(file.items, file.count)).digits});
+                                 RECORD_REPLAYED, path, hash_text(file.items, file.count).digits});
     ok = ok && game_load_replay(game, path, &file, error) &&
          replay_check_whole(game->replay, error) && game_start(game, error);
     int status = 0;
