@@ -259,15 +259,10 @@ function assets.remake(changed)
     end
   end
   restart_loops(swaps)
-  return swaps
-end
-
----Comes after the swaps have been made. What was replaced is not made again.
----@param swaps table<any, any>
-function assets.retire(swaps)
   for old in next, swaps do
     recipes[old] = nil
   end
+  return swaps
 end
 
 ---What a top level has put into a canvas or a map, beyond the call that made it.

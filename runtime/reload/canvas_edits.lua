@@ -85,7 +85,7 @@ local function each(globals, visit)
     list[#list + 1], roots[#roots + 1] = calls and canvas, calls and #calls <= MOST_CALLS and calls or nil
   end
   table.sort(list, snapshots.is_older)
-  local state, random = { before = {}, mark = math.huge }, host.swap_random()
+  local state, random = { before = {}, objects = {}, mark = math.huge }, host.swap_random()
   snapshots.extend(state --[[@as Run]], roots, {}, roots[2] and math.huge or 0)
   for _, canvas in ipairs(list) do
     local own = getmetatable(canvas)

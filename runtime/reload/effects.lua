@@ -37,15 +37,15 @@ local effects = {}
 ---@param call? function
 ---@param ... any
 ---@return Effect
-local function note(run, name, call, ...)
-  local effect = { name = name, call = call, given = { n = select("#", ...), ... }, depth = math.huge }
+local function record(run, name, call, ...)
+  local effect = { name = name, call = call, given = { n = select("#", ...), ... }, line = "", depth = math.huge }
   local is_called = false
   for level = 3, math.huge do
     local frame = debug.getinfo(level, "Sl")
     local lines = frame and run.lines[frame.source]
     if lines then
       local line = lines[frame.currentline] or ""
-      effect.file, effect.line = effect.file or frame.source, effect.line or line
+      effect.file, effect.line = effect.file or frame.source, effect.file and effect.line or line
       effect.statement = is_called and frame.what == "main" and line or nil
       is_called = is_called or frame.what ~= "main"
     end
@@ -53,7 +53,7 @@ local function note(run, name, call, ...)
       break
     end
   end
-  effect.line, effect.outer, effect.inside = effect.line or "", run.spawning, run.thread ~= coroutine.running()
+  effect.outer, effect.inside = run.spawning, run.thread ~= coroutine.running()
   run.effects[#run.effects + 1] = effect
   return effect
 end
@@ -61,7 +61,7 @@ end
 ---@type Interceptor
 local function spawn(run, name, call, ...)
   local kind, fields = ...
-  local effect = note(run, name, call, kinds.groups[kind] and kind or nil)
+  local effect = record(run, name, call, kinds.groups[kind] and kind or nil)
   fields = kinds.groups[kind] and fields or not kinds.groups[kind] and kind
   effect.borrowed, effect.depth = not fields or kinds.is_plain(fields), effect.outer and effect.outer.depth + 1 or 1
   run.spawning = effect
@@ -82,7 +82,7 @@ end
 ---@type Interceptor
 local function start(run, name, call, ...)
   local is_coroutine, subject = name == "create" or name == "wrap", ...
-  local effect = note(run, name, not is_coroutine and call or nil, ...)
+  local effect = record(run, name, not is_coroutine and call or nil, ...)
   if name == "tween" and run.last and not snapshots.is_newer(subject, run.mark) then
     -- It must take no field from one in play.
     effect.result = call(setmetatable({}, { __index = subject }), select(2, ...))
@@ -99,16 +99,16 @@ local function defer(run, name, call, ...)
   if hooks.is_own(run, (...)) then
     return call(...)
   end
-  note(run, name, call, ...)
+  record(run, name, call, ...)
   if not run.last then
     return call(...)
   end
 end
 
----For a call that is made only by the first run, unless it destroys an object of the run's own.
+---For a call that only the first run makes, unless it destroys an object that is not in play.
 ---@type Interceptor
 local function skip(run, name, call, ...)
-  if run.last and not (name == "destroy" and run.spawned[...]) then
+  if run.last and not (name == "destroy" and (run.spawned[...] or run.last.revived[...])) then
     return true
   end
   return call(...)
@@ -245,12 +245,12 @@ local function scenes_of(match, run)
 end
 
 ---A call such as `go("menu")` sets up a scene. Once play has left that, an edit to it would put a
----second scene beside the one in play, so its effects are held back.
+---second scene beside the one in play, so its effects are skipped.
 ---@param match Match
 ---@param paired table<Effect, true>
 ---@param has_conflict boolean the edit overrides a name or a table that play has set
 ---@return boolean # whether that is so
-function effects.hold_back_scenes(match, paired, has_conflict)
+function effects.skip_left_scenes(match, paired, has_conflict)
   local old, new, is_edited, is_replaced = scenes_of(match, match.old), scenes_of(match, match.new), false, false
   for statement, scene in next, old do
     is_edited = is_edited or scene.is_left and scene.hash ~= (new[statement] or {}).hash

@@ -13,21 +13,19 @@ local heap = {}
 
 ---Moth's values that the tables of `is_opaque` do not list.
 ---@type table<any, true>
-local opaque = setmetatable({}, { __mode = "k" })
-heap.opaque = opaque
+heap.opaque = setmetatable({}, { __mode = "k" })
 
 ---Whether a table is one of Moth's values, such as an image, whose inside is not the game's.
 ---@param value table
 ---@return any
 function heap.is_opaque(value)
-  return opaque[value]
+  return heap.opaque[value]
     or images.ids[value]
     or fonts.handles[value]
     or animations.tracks[value]
     or layers.records[value]
     or body.defs[value]
 end
-local is_opaque = heap.is_opaque
 
 ---@param action function
 ---@return boolean
@@ -55,52 +53,57 @@ function heap.values(t)
   return list
 end
 
+---Compiled code holds the variables that it took for constants.
+function heap.flush_compiled()
+  local jit = rawget(_G, "jit")
+  if jit then
+    jit.flush()
+  end
+end
+
 ---@class Walk
----@field seen table<any, integer> as whose
----@field waiting any[][] by whose
+---@field seen table<any, integer> with which owner
+---@field waiting any[][] by owner
 ---@field swaps table<any, any>
 
--- Moth's own tables remember what the host was last told, so only functions are swapped in them.
-local MOTHS, GAMES = 1, 2
-local REFERENCES = { table = true, ["function"] = true, thread = true }
+-- The owners. Moth's own tables remember what the host was last told, so only functions are swapped in them.
+local MOTH, GAME = 1, 2
 
 ---@param walk Walk
 ---@param value any
----@param whose integer
----@return any # what is to stand in its place
-local function reach(walk, value, whose)
+---@param owner integer of what holds it
+---@return any # what is to take its place, if anything
+local function reach(walk, value, owner)
   local kind = type(value)
-  if not REFERENCES[kind] then
-    return value
-  elseif whose == GAMES or kind == "function" then
-    value = walk.swaps[value] or value
+  if kind ~= "table" and kind ~= "function" and kind ~= "thread" then
+    return nil
   end
-  if (walk.seen[value] or 0) < whose then
-    local mark = kind == "table" and whose or GAMES
-    if kind == "function" then
-      whose = heap.is_script(value) and GAMES or MOTHS
-    elseif kind == "thread" then
-      whose = GAMES
-    elseif whose == GAMES and is_opaque(value) then
-      whose = MOTHS
+  local successor = (owner == GAME or kind == "function") and walk.swaps[value] or nil
+  value = successor or value
+  if (walk.seen[value] or 0) < owner then
+    walk.seen[value] = kind == "table" and owner or GAME
+    if kind == "table" then
+      owner = owner == GAME and heap.is_opaque(value) and MOTH or owner
+    else
+      owner = (kind == "thread" or heap.is_script(value)) and GAME or MOTH
     end
-    local waiting = walk.waiting[whose]
-    walk.seen[value], waiting[#waiting + 1] = mark, value
+    local waiting = walk.waiting[owner]
+    waiting[#waiting + 1] = value
   end
-  return value
+  return successor
 end
 
----@param walk Walk
----@param t table
----@param whose integer
-local function visit_table(walk, t, whose)
+---@type table<string, fun(walk: Walk, value: any, owner: integer)>
+local visits = {}
+
+function visits.table(walk, t, owner)
   local moved
   for key, value in next, t do
-    local new_key, new_value = reach(walk, key, whose), reach(walk, value, whose)
-    if REFERENCES[type(value)] and not rawequal(new_value, value) then
+    local new_key, new_value = reach(walk, key, owner), reach(walk, value, owner)
+    if new_value then
       rawset(t, key, new_value)
     end
-    if not rawequal(new_key, key) then
+    if new_key then
       moved = moved or {}
       moved[key] = new_key
     end
@@ -113,52 +116,41 @@ local function visit_table(walk, t, whose)
       rawset(t, key, nil)
     end
   end
-  local metatable = getmetatable(t)
-  if metatable and not rawequal(reach(walk, metatable, whose), metatable) then
-    debug.setmetatable(t, walk.swaps[metatable])
+  local metatable = reach(walk, getmetatable(t), owner)
+  if metatable then
+    debug.setmetatable(t, metatable)
   end
 end
 
----@param walk Walk
----@param action function
----@param whose integer
-local function visit_function(walk, action, whose)
+visits["function"] = function(walk, action, owner)
   for i = 1, getinfo(action, "u").nups do
-    local _, value = getupvalue(action, i)
-    reach(walk, value, whose)
-    if whose == GAMES and walk.swaps[value] then
-      debug.setupvalue(action, i, walk.swaps[value])
+    local successor = reach(walk, select(2, getupvalue(action, i)), owner)
+    if successor and owner == GAME then
+      debug.setupvalue(action, i, successor)
     end
   end
 end
 
----@param walk Walk
----@param thread thread
-local function visit_thread(walk, thread)
-  local level = 0
-  local frame = coroutine.status(thread) == "suspended" and getinfo(thread, level, "f")
-  while frame do
-    local whose = heap.is_script(frame.func) and GAMES or MOTHS
-    reach(walk, frame.func, whose)
-    if whose == GAMES then
-      visit_function(walk, frame.func, whose) -- it runs on, even if it has been replaced
+function visits.thread(walk, thread)
+  for level = 0, math.huge do
+    local frame = coroutine.status(thread) == "suspended" and getinfo(thread, level, "f")
+    if not frame then
+      return
     end
+    local owner = heap.is_script(frame.func) and GAME or MOTH
+    visits["function"](walk, frame.func, owner) -- it runs on, even if it has been replaced
     for i = 1, math.huge do
       local name, value = debug.getlocal(thread, level, i)
       if not name then
         break
       end
-      reach(walk, value, whose)
-      if whose == GAMES and walk.swaps[value] and string.sub(name, 1, 1) ~= "(" then
-        debug.setlocal(thread, level, i, walk.swaps[value])
+      local successor = reach(walk, value, owner)
+      if successor and owner == GAME and string.sub(name, 1, 1) ~= "(" then
+        debug.setlocal(thread, level, i, successor)
       end
     end
-    level = level + 1
-    frame = getinfo(thread, level, "f")
   end
 end
-
-local VISITS = { table = visit_table, ["function"] = visit_function, thread = visit_thread }
 
 ---@param roots table
 ---@param swaps table<any, any>
@@ -166,21 +158,15 @@ function heap.replace(roots, swaps)
   if next(swaps) == nil then
     return
   end
-  local games, moths = {}, {}
-  local walk = { seen = {}, waiting = { moths, games }, swaps = swaps }
-  walk.seen[swaps] = GAMES
-  reach(walk, roots, GAMES)
-  reach(walk, heap.shallow_copy(world.objects), GAMES)
-  reach(walk, debug.getregistry(), MOTHS)
-  while games[1] or moths[1] do
-    local whose = games[1] and GAMES or MOTHS
-    local value = table.remove(walk.waiting[whose])
-    VISITS[type(value)](walk, value, whose)
+  local walk = { seen = { [swaps] = GAME }, waiting = { {}, {} }, swaps = swaps }
+  reach(walk, { roots, heap.shallow_copy(world.objects) }, GAME)
+  reach(walk, debug.getregistry(), MOTH)
+  while walk.waiting[GAME][1] or walk.waiting[MOTH][1] do
+    local owner = walk.waiting[GAME][1] and GAME or MOTH
+    local value = table.remove(walk.waiting[owner])
+    visits[type(value)](walk, value, owner)
   end
-  local jit = rawget(_G, "jit")
-  if jit then
-    jit.flush() -- compiled code holds the variables that it took for constants
-  end
+  heap.flush_compiled()
 end
 
 return heap

@@ -1,5 +1,5 @@
 -- Pairs each value that a run has made with the one that the last run made in its place. Tables and
--- variables keep their identity, so the new one gives way; of two functions, the old one does.
+-- variables keep their identity, so the old one stays; of two functions, the new one does.
 local assets = require "assets"
 local heap = require "heap"
 local kinds = require "kinds"
@@ -10,7 +10,7 @@ local next, type = next, type
 ---@class Match
 ---@field old Run
 ---@field new Run
----@field swaps table<any, any> from each value that gives way to the one that stays
+---@field swaps table<any, any> from each value that is replaced to the one that stays
 ---@field partners table<any, any> both ways
 ---@field edited table<any, true> the old functions and assets whose successors differ from them
 ---@field queues { first: integer, [integer]: any }[] of pairs to try, the likeliest first

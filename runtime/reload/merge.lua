@@ -213,9 +213,6 @@ function merge.changes(match)
       changes[node] = { old = old.after[node], new = before, before = before }
     end
   end
-  if old.unrecorded or new.unrecorded then
-    merge.report("%s: its top level reads too much to record, so it may take play's changes for edits", new.path)
-  end
   new.partial = old.partial
   return changes
 end

@@ -6,6 +6,7 @@ local hooks = require "hooks"
 local images = require "images"
 local kinds = require "kinds"
 local layers = require "map_layers"
+local merge = require "merge"
 local playback = require "playback"
 local voices = require "voices"
 
@@ -13,7 +14,7 @@ local reads = {}
 
 local MOST_READS = 200000
 -- These never give the same twice, so one more call than before gets a new answer, not the last again.
-local IS_CHANGING = { ["clock"] = true, ["tostring"] = true }
+local IS_CHANGING = { clock = true, tostring = true }
 
 ---Tells one call from another. The camera and objects go by their positions too.
 ---@param run Run
@@ -58,7 +59,9 @@ end
 local function recall(run, key, ...)
   run.reads = run.reads + 1
   if run.reads > MOST_READS then
-    run.unrecorded = true
+    if run.last and run.reads == MOST_READS + 1 then
+      merge.report("%s: its top level reads too much to record, so it may take play's changes for edits", run.path)
+    end
     return ...
   end
   local answers, earlier = run.answers[key] or {}, run.last and run.last.answers[key] or {}

@@ -17,8 +17,6 @@ local runs = require "runs"
 local snapshots = require "snapshots"
 local world = require "world"
 
-local jit = rawget(_G, "jit")
-
 local reloader = {}
 
 ---@type table, table<string, any>
@@ -74,13 +72,13 @@ local function merge_run(last, reload)
   for node, change in next, changes do
     has_conflict = has_conflict or select(2, merge.apply(snapshots.take(node), change, swaps)) and true
   end
-  local yields = effects.hold_back_scenes(match, reload.paired, has_conflict)
+  local yields = effects.skip_left_scenes(match, reload.paired, has_conflict)
   if not snapshots.equal(last.modules, run.modules, swaps) then
     changes[loaded] = { old = last.modules, new = run.modules }
   end
   for node, change in next, changes do
     local now = snapshots.take(node)
-    if yields and not last.after[node] and not rawequal(node, loaded) then -- only the scene held back writes to it
+    if yields and not last.after[node] and not rawequal(node, loaded) then -- only the skipped scene writes to it
       change.new = change.old
     end
     change.yields, reload.saved[node] = yields, reload.saved[node] or now
@@ -94,7 +92,7 @@ local function merge_run(last, reload)
   return run
 end
 
----A new kind may inherit from one that has just given way, and an edit may give an old one another base.
+---A new kind may inherit from one that has just been replaced, and an edit may give an old one another base.
 local function update_bases()
   for kind, group in next, kinds.groups do
     local base = kinds.groups[debug.getmetatable(kind).__index]
@@ -108,9 +106,7 @@ end
 local function reload_scripts()
   local reload, old_defaults = { swaps = {}, changes = {}, saved = {}, paired = {} }, defaults.remember()
   local next_runs = {}
-  if jit then
-    jit.flush() -- compiled code holds the variables that it took for constants
-  end
+  heap.flush_compiled()
   local ok, reason = pcall(function()
     for i, run in ipairs(runs.list) do
       local last, can_see = rebase(run, reload)
@@ -173,7 +169,6 @@ function reloader.reload(paths)
   local changed, resized, repainted = reload_images(paths)
   local swaps, is_stale = assets.remake(changed), false
   heap.replace({ globals, runs.list }, swaps)
-  assets.retire(swaps)
   for _, run in ipairs(runs.list) do
     run.stale = run.stale or resized and not run.partial or repainted and run.reads_pixels
     for path in next, changed do

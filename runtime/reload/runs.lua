@@ -22,7 +22,8 @@ local runs = {}
 ---@field mark number a serial; what it makes has greater ones
 ---@field before Snapshots of the older nodes that it can reach
 ---@field names? table<string, true> where the globals are too many, the only ones that its snapshots hold
----@field objects table<table, true> among those
+---@field objects table<table, true> the live ones among those
+---@field revived? table<table, Effect> those that have died since, during the next run
 ---@field partial? boolean there were too many of those
 ---@field after Snapshots of the same, and of all that it has made and kept
 ---@field met table<any, true> the older values that those hold
@@ -34,7 +35,6 @@ local runs = {}
 ---@field random string the state of the random numbers when the first began
 ---@field answers table<string, table[]> of the calls that read the outside
 ---@field reads integer how many of those it has made
----@field unrecorded? boolean there were too many
 ---@field assigned table<string, any> to fields that the host holds
 ---@field variables table<Variable, true> that it has made
 ---@field effects Effect[]
@@ -51,8 +51,7 @@ local runs = {}
 local globals, moth, loaded, require_module
 ---In the order in which they first ran.
 ---@type Run[]
-local list = {}
-runs.list = list
+runs.list = {}
 local lines = {}
 
 -- A first run may copy this many slots of the older state at a time, and half of what is left of a
@@ -68,13 +67,32 @@ local function touch(run, roots)
   reserve = run.last and reserve or math.max(0, reserve - (budget - left))
 end
 
+---Where the older state is too large to copy, copies the globals and modules that a file names.
+---@param run Run
+---@param source string
+local function touch_named(run, source)
+  local roots = string.find(source, "package%.loaded") and heap.values(loaded) or {}
+  local names = run.names or run.last and run.last.names
+  for word in string.gmatch((run.partial or names) and source or "", "[%a_][%w_]*") do
+    local value = rawget(globals, word)
+    if run.names and not run.names[word] then
+      run.before[globals][word] = value
+    end
+    if names then
+      names[word] = true
+    end
+    roots[#roots + 1] = word ~= "_G" and word ~= "moth" and value or nil
+  end
+  touch(run, roots)
+end
+
 local load_chunk = chunks.load
 
 ---@param source string|function
 ---@param name? string
 ---@param environment any
 ---@return function?, string? reason
-local function load_noting(source, name, environment)
+local function load_recorded(source, name, environment)
   local run = hooks.run
   if run and type(source) == "string" and name and string.find(name, "^@") then
     if source == "" and lines[name] and lines[name][2] then -- an editor is halfway through saving it
@@ -84,18 +102,7 @@ local function load_noting(source, name, environment)
     for line in string.gmatch(source .. "\n", "[ \t]*([^\n]*)\n") do
       table.insert(lines[name], name .. line)
     end
-    local named = string.find(source, "package%.loaded") and heap.values(loaded) or {}
-    local names = run.names or run.last and run.last.names
-    for word in string.gmatch((run.partial or names) and source or "", "[%a_][%w_]*") do
-      if names and not names[word] then
-        names[word] = true
-        if run.names then
-          run.before[globals][word] = rawget(globals, word)
-        end
-      end
-      named[#named + 1] = word ~= "_G" and word ~= "moth" and rawget(globals, word) or nil
-    end
-    run.touch(named)
+    touch_named(run, source)
   end
   return load_chunk(source, name, environment)
 end
@@ -174,7 +181,7 @@ local function perform(module, last)
     touch(run, roots)
   end
   local files_mark = host.files_mark()
-  local all, count = snapshots.take_small(globals, last and math.huge or LEAST_SLOTS + reserve / 2)
+  local all, count = snapshots.take(globals, last and math.huge or LEAST_SLOTS + reserve / 2)
   run.mark, run.before[globals], run.names, run.partial = host.serial {}, all or {}, not all and {} or nil, not all
   reserve = math.max(0, reserve - count)
   touch(run, heap.values(run.before[globals]))
@@ -186,9 +193,6 @@ local function perform(module, last)
   hooks.run, run.path = nil, run.path or module
   for _, path in ipairs(host.files_since(files_mark)) do
     run.files[path] = true
-  end
-  for node in next, run.before do
-    run.objects[node] = objects.is_alive(node) or nil
   end
   record(run)
   return run, ok, reason
@@ -230,17 +234,17 @@ local function run_first(module)
     undo(run)
     error(reason, 0)
   end
-  for i = #list, 1, -1 do
-    if list[i].module == module then -- the game has taken it out of package.loaded
-      table.remove(list, i)
+  for i = #runs.list, 1, -1 do
+    if runs.list[i].module == module then -- the game has taken it out of package.loaded
+      table.remove(runs.list, i)
     end
   end
-  list[#list + 1] = run
+  table.insert(runs.list, run)
 end
 
 ---@param name string
 ---@return any
-local function require_noting(name)
+local function require_recorded(name)
   name = sandbox.module_name(name)
   local run, is_new = hooks.run, not loaded[name]
   if is_new and not run then
@@ -260,7 +264,7 @@ end
 function runs.start(game_globals)
   globals, moth = game_globals, game_globals.moth
   loaded, require_module = globals.package.loaded, globals.require
-  chunks.load, globals.require = load_noting, require_noting
+  chunks.load, globals.require = load_recorded, require_recorded
   for name, module in next, package.loaded do -- a trusted game can reach Moth's own
     heap.opaque[module] = rawequal(loaded[name], module) and name ~= "moth" or nil
   end
@@ -286,6 +290,7 @@ function runs.again(last, swaps)
     modules[name], loaded[name] = loaded[name], nil
   end
   local revived = effects.revive(last.objects)
+  last.revived = revived.spawned
   local run, ok, reason = perform(last.module, last)
   host.swap_random(random)
   undo(run)

@@ -19,6 +19,7 @@ snapshots.METATABLE = METATABLE
 ---@field name string
 ---@field file string
 ---@field get function whose only upvalue it is
+---@field is_reported? boolean as lost
 local Variable = {}
 ---@type table<any, Variable>
 local variables = setmetatable({}, { __mode = "v" })
@@ -65,7 +66,7 @@ snapshots.same = same
 
 ---@param a table
 ---@param b table
----@param swaps? table<any, any> a value equals the one that it gives way to
+---@param swaps? table<any, any> to make in both first
 ---@return boolean
 function snapshots.equal(a, b, swaps)
   local count = 0
@@ -86,9 +87,9 @@ end
 
 ---@param node any
 ---@param most? number of slots
----@return table? snapshot unless it has more
+---@return any snapshot nil if it has more
 ---@return integer slots
-local function take(node, most)
+function snapshots.take(node, most)
   local copy, count = {}, 1
   if type(node) == "function" then
     for i = 1, debug.getinfo(node, "u").nups do
@@ -108,17 +109,9 @@ local function take(node, most)
   return copy, count
 end
 
-snapshots.take_small = take
-
----@param node any
----@return table
-function snapshots.take(node)
-  return (take(node)) --[[@as table]]
-end
-
 ---@param snapshot table
 ---@param swaps table<any, any>
----@return table # a copy in which values have given way
+---@return table # a copy with the swaps made
 function snapshots.swapped(snapshot, swaps)
   local copy = {}
   for key, value in next, snapshot do
@@ -195,7 +188,8 @@ function snapshots.extend(run, roots, seen, budget)
     local node = roots[at]
     local is_state = snapshots.is_node(node) or handles.name(node) == "a task"
     if is_state and (is_variable(node) or not snapshots.is_newer(node, run.mark)) then
-      local snapshot, count = take(node, budget)
+      local snapshot, count = snapshots.take(node, budget)
+      run.objects[node] = run.objects[node] or objects.is_alive(node) or nil
       before[node], budget = before[node] or snapshot, budget - (snapshot and count or count / 2)
       run.partial = run.partial or not snapshot
       for key, value in next, snapshot or {} do

@@ -249,6 +249,24 @@ class LateModules(WatchCase):
         self.edit("one", "two", "late.lua")
         self.expect("two 0")
 
+    def test_what_it_did_by_destroying_stays_done(self):
+        self.watch("""
+            local deaths = 0
+            local Bat = moth.kind {destroyed = function() deaths = deaths + 1 moth.spawn {} end}
+            function moth.load() moth.spawn(Bat, {parent = moth.spawn(Bat)}) require "late" end
+            function state() return deaths, #moth.objects(), moth.time() > 0.1 and word or "" end
+        """, {"late.lua": "moth.destroy(moth.objects()[1]) word = 'one'"})
+        self.expect("2 2 one")
+        for old, new in ("one", "two"), ("two", "three"):
+            self.edit(old, new, "late.lua")
+            self.expect("2 2 " + new)
+
+    def test_more_reads_than_are_recorded_are_reported(self):
+        self.watch("for _ = 0, 200000 do moth.time() end function state() return 'one' end")
+        self.expect("one")
+        self.edit("one", "two")
+        self.expect("moth: main.lua: its top level reads too much*", "two")
+
     def test_a_write_too_deep_in_a_large_state_is_reported(self):
         self.watch(self.MAIN.replace("--[[first]]", self.MANY)
                    .replace("function moth.load", "for i = 1, 5000 do events.bag[i] = '' end "
