@@ -7,12 +7,12 @@
 #include "platform/clock.h"
 #include "platform/files.h"
 
-#define PAPER 0xff1e1b26u
-#define MARKER 0xff5a2430u
-#define STRIP 0xff34303fu
-#define ALARM 0xffffb4a8u
+#define BACKGROUND 0xff1e1b26u
+#define HIGHLIGHT 0xff5a2430u
+#define FOOTER 0xff34303fu
+#define ERROR_TEXT 0xffffb4a8u
 #define BRIGHT 0xffffffffu
-#define QUIET 0xffb0abc0u
+#define DIM 0xffb0abc0u
 
 // A bad field is found when no line of the game is running, and names this place instead.
 #define SPAWN_PREFIX " spawned at "
@@ -21,7 +21,7 @@ enum { CONTEXT_LINES = 2, MOST_SOURCE_BYTES = 400, MARGIN = 6 };
 enum { WHEEL_ROWS = 3, PAGE_ROWS = 10 };
 // Even when nothing has changed, since a covered window may have lost its picture.
 #define REDRAW_SECONDS 0.25
-static const Size COMFORTABLE = {480, 270}; // at a scale of 1
+static const Size LEAST_SIZE = {480, 270}; // at a scale of 1
 
 typedef struct ErrorLine {
     char *text;
@@ -75,11 +75,11 @@ static void add_source(ErrorScreen *screen, const Text *source, long wanted) {
         size_t size = strcspn(text, "\r\n");
         if (number + CONTEXT_LINES >= wanted) {
             if (!line.count)
-                add_line(screen, "", 0, QUIET);
+                add_line(screen, "", 0, DIM);
             text_clear(&line);
             text_format(&line, "%5ld | %.*s%s", number, (int)MIN(size, MOST_SOURCE_BYTES), text,
                         size > MOST_SOURCE_BYTES ? "..." : "");
-            add_line(screen, line.items, line.count, number == wanted ? BRIGHT : QUIET);
+            add_line(screen, line.items, line.count, number == wanted ? BRIGHT : DIM);
             array_last(&screen->lines)->marked = number == wanted;
         }
         text += size;
@@ -90,7 +90,7 @@ static void add_source(ErrorScreen *screen, const Text *source, long wanted) {
 
 static void add_message(ErrorScreen *screen, const char *message) {
     const char *end = message + strlen(message), *calls = strstr(message, CALL_PREFIX);
-    add_lines(screen, message, calls ? calls : end, ALARM);
+    add_lines(screen, message, calls ? calls : end, ERROR_TEXT);
     Text source = {0};
     long number;
     const char *spawn = strstr(message, SPAWN_PREFIX);
@@ -108,10 +108,10 @@ ErrorScreen *error_screen_create(Game *game, const char *message) {
     *screen = (ErrorScreen){game, .debug = debug_draw_create(game->atlas)};
     add_message(screen, message);
     Size size = window_size_points(game->window);
-    if (size.width < COMFORTABLE.width || size.height < COMFORTABLE.height) {
+    if (size.width < LEAST_SIZE.width || size.height < LEAST_SIZE.height) {
         screen->small_window = size;
-        window_resize(game->window, (Size){MAX(size.width, COMFORTABLE.width),
-                                           MAX(size.height, COMFORTABLE.height)});
+        window_resize(game->window, (Size){MAX(size.width, LEAST_SIZE.width),
+                                           MAX(size.height, LEAST_SIZE.height)});
     }
     return screen;
 }
@@ -145,7 +145,7 @@ typedef struct Column {
     bool draws;
 } Column;
 
-static void flow(Column *column, ErrorLine line) {
+static void wrap_line(Column *column, ErrorLine line) {
     const char *text = line.text;
     do {
         size_t size = row_size(column->debug, text, column->width);
@@ -153,7 +153,7 @@ static void flow(Column *column, ErrorLine line) {
             debug_draw_fill(
                 column->debug,
                 (Rect){0, column->top, column->width + 2 * column->left, column->row_height},
-                MARKER);
+                HIGHLIGHT);
         if (column->draws)
             debug_draw_text(column->debug, column->left, column->top, line.color, text, size);
         column->top += column->row_height;
@@ -165,7 +165,7 @@ static int height_of(Column column, const ErrorLine *lines, size_t count) {
     column.top = 0;
     column.draws = false;
     for (size_t i = 0; i < count; i++)
-        flow(&column, lines[i]);
+        wrap_line(&column, lines[i]);
     return column.top;
 }
 
@@ -173,33 +173,33 @@ static int height_of(Column column, const ErrorLine *lines, size_t count) {
 static void lay_out(ErrorScreen *screen, const Viewport *viewport, const char *footer) {
     DebugDraw *debug = screen->debug;
     Size window_px = viewport->window_px;
-    int scale = viewport_text_scale(viewport, COMFORTABLE), margin = MARGIN * scale;
+    int scale = viewport_text_scale(viewport, LEAST_SIZE), margin = MARGIN * scale;
     debug_draw_begin(debug, window_px, scale);
-    debug_draw_fill(debug, (Rect){0, 0, window_px.width, window_px.height}, PAPER);
+    debug_draw_fill(debug, (Rect){0, 0, window_px.width, window_px.height}, BACKGROUND);
     Column column = {debug, margin, window_px.width - 2 * margin, (DEBUG_LINE_HEIGHT + 1) * scale,
                      .draws = true};
 
-    ErrorLine keys = {.text = (char *)footer, QUIET};
-    int strip = height_of(column, &keys, 1) + margin;
-    if (strip > window_px.height / 3) // the error comes first
-        strip = 0;
-    int room = window_px.height - strip;
+    ErrorLine keys = {.text = (char *)footer, DIM};
+    int footer_height = height_of(column, &keys, 1) + margin;
+    if (footer_height > window_px.height / 3) // the error comes first
+        footer_height = 0;
+    int room = window_px.height - footer_height;
     int hidden = height_of(column, screen->lines.items, screen->lines.count) + margin - room;
     screen->scroll =
         MAX(MIN(screen->scroll, (hidden + column.row_height - 1) / column.row_height), 0);
     column.top = margin - screen->scroll * column.row_height;
     for (size_t i = 0; i < screen->lines.count; i++)
-        flow(&column, screen->lines.items[i]);
+        wrap_line(&column, screen->lines.items[i]);
 
     if (hidden > 0) {
         int whole = room + hidden, thumb = MAX(room * room / whole, margin);
         int top = (room - thumb) * MIN(screen->scroll * column.row_height, hidden) / hidden;
-        debug_draw_fill(debug, (Rect){window_px.width - margin / 2, top, margin / 2, thumb}, QUIET);
+        debug_draw_fill(debug, (Rect){window_px.width - margin / 2, top, margin / 2, thumb}, DIM);
     }
-    if (strip) {
-        debug_draw_fill(debug, (Rect){0, room, window_px.width, strip}, STRIP);
+    if (footer_height) {
+        debug_draw_fill(debug, (Rect){0, room, window_px.width, footer_height}, FOOTER);
         column.top = room + margin / 2;
-        flow(&column, keys);
+        wrap_line(&column, keys);
     }
 }
 

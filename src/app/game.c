@@ -9,7 +9,6 @@
 #include "platform/files.h"
 #include "render/software/software.h"
 #include "render/vulkan/gpu.h"
-#include "script/inspect.h"
 
 enum { ICON_MAX_SIDE_PX = 512 };
 
@@ -383,10 +382,11 @@ bool game_write_screenshot(Game *game, const char *path, Error *error) {
 
 static bool profile_frame(Game *game, Error *error) {
     Profile *profile = game->profile;
+    ScriptState state = script_state(game->script);
     profile_count(profile, "sprites", "count", game->stats.sprites);
     profile_count(profile, "draw calls", "count", game->stats.draw_calls);
-    profile_count(profile, "objects", "count", (int64_t)script_object_count(game->script));
-    profile_count(profile, "Lua memory", "KiB", (int64_t)script_memory_bytes(game->script) / 1024);
+    profile_count(profile, "objects", "count", (int64_t)state.object_count);
+    profile_count(profile, "Lua memory", "KiB", (int64_t)state.memory_bytes / 1024);
     profile_count(profile, "atlas", "KiB", (int64_t)atlas_bytes(game->atlas) / 1024);
     profile_numbered(game, "frame", game->frame_start_ns, game->stats.frames);
     game->interrupted = !profile_flush(profile, error);

@@ -35,7 +35,8 @@ typedef struct Options {
     char **arguments; // ends with NULL
 
     bool update;
-    int jobs, shard, shard_count; // `shard` counts from 1
+    int shard, shard_count; // `shard` counts from 1
+    int64_t jobs;
     double timeout_seconds;
     const char *filter, *junit, *report;
 

@@ -80,12 +80,12 @@ static bool check_written(const Recorder *recorder, Error *error) {
 
 Recorder *recorder_create(const char *path, const Opening *opening, bool atomic, Error *error) {
     Text aside = {0};
-    if (!disk_make_parents(path, error) || (!atomic && !disk_set_aside(path, &aside, error)))
+    if (!disk_make_parents(path, error) || (!atomic && !disk_move_to_backup(path, &aside, error)))
         return NULL;
     FILE *file = atomic ? tmpfile() : fopen(path, "wb");
     if (!file) {
         error_set(error, "%s: cannot write it: %s", path, strerror(errno));
-        disk_settle_aside(path, &aside, true);
+        disk_end_backup(path, &aside, true);
         return NULL;
     }
     Recorder *recorder = memory_zeroed(1, sizeof *recorder);
@@ -125,7 +125,7 @@ bool recorder_close(Recorder *recorder, bool finished, Error *error) {
     bool ok = check_written(recorder, error) &&
               (!recorder->atomic || !finished || publish(recorder, error));
     fclose(recorder->file);
-    disk_settle_aside(recorder->path, &recorder->aside, !ok || recorder->failed);
+    disk_end_backup(recorder->path, &recorder->aside, !ok || recorder->failed);
     free(recorder->path);
     free(recorder);
     return ok;

@@ -217,26 +217,26 @@ bool disk_write_durably(const char *path, const void *bytes, size_t size, Error 
     return replace(path, bytes, size, ATOMIC_DURABLE, error);
 }
 
-bool disk_set_aside(const char *path, Text *aside, Error *error) {
+bool disk_move_to_backup(const char *path, Text *backup, Error *error) {
     struct stat about;
     if (lstat(path, &about) != 0 || !S_ISREG(about.st_mode))
         return true;
-    text_format(aside, "%s.old", path);
-    while (lstat(aside->items, &about) == 0)
-        text_format(aside, "~");
-    if (rename(path, aside->items) == 0)
+    text_format(backup, "%s.old", path);
+    while (lstat(backup->items, &about) == 0)
+        text_format(backup, "~");
+    if (rename(path, backup->items) == 0)
         return true;
     fail(path, "write it", error);
-    array_free(aside);
+    array_free(backup);
     return false;
 }
 
-void disk_settle_aside(const char *path, Text *aside, bool put_back) {
-    if (aside->count && put_back)
-        rename(aside->items, path);
-    else if (aside->count)
-        remove(aside->items);
-    array_free(aside);
+void disk_end_backup(const char *path, Text *backup, bool restore) {
+    if (backup->count && restore)
+        rename(backup->items, path);
+    else if (backup->count)
+        remove(backup->items);
+    array_free(backup);
 }
 
 void disk_list(const char *folder, Strings *names) {

@@ -33,10 +33,10 @@ bool disk_make_parents(const char *path, Error *error);
 // A new, private, empty folder.
 bool disk_make_temporary_folder(Text *path, Error *error);
 // For a file that is written bit by bit: moves an ordinary file that is in the way to a free name,
-// which goes into the empty `aside`.
-bool disk_set_aside(const char *path, Text *aside, Error *error);
-// Puts that file back or removes it, if there was one, and frees `aside`.
-void disk_settle_aside(const char *path, Text *aside, bool put_back);
+// which goes into the empty `backup`.
+bool disk_move_to_backup(const char *path, Text *backup, Error *error);
+// Puts that file back or removes it, if there was one, and frees `backup`.
+void disk_end_backup(const char *path, Text *backup, bool restore);
 // Removes a file, or a folder with all that it holds. Links are removed, not followed.
 void disk_remove(const char *path);
 

@@ -46,7 +46,6 @@ static SDL_AudioDeviceID open_device(Speaker *speaker, const char *name) {
                                SDL_AUDIO_ALLOW_SAMPLES_CHANGE);
 }
 
-#ifdef __linux__
 typedef void AlsaHandler(const char *, int, const char *, int, const char *, ...);
 
 static void ignore(const char *file, int line, const char *function, int code, const char *format,
@@ -64,10 +63,6 @@ static void silence_alsa(void) {
     if (set_handler)
         set_handler(ignore);
 }
-#else
-static void silence_alsa(void) {
-}
-#endif
 
 Speaker *speaker_open(int rate, SpeakerFill *fill, void *context, Error *error) {
     silence_alsa();

@@ -13,7 +13,7 @@
 // About what it costs to sleep and be woken, so a shorter wait is better spent awake.
 #define SPIN_SECONDS 60e-6
 // While runs follow each other within this time, as when frames are not paced, helpers stay awake.
-#define HURRIED_SECONDS 500e-6
+#define LONG_SPIN_SECONDS 500e-6
 
 typedef struct Helper {
     Workers *pool;
@@ -23,16 +23,16 @@ typedef struct Helper {
 
 // The tasks that one thread does first. It gets the same ones in each run, and so finds their
 // memory in its own cache.
-typedef struct Share {
+typedef struct TaskRange {
     atomic_int next; // the first that nobody has taken
     int end;
     char rest_of_cache_line[120];
-} Share;
+} TaskRange;
 
 struct Workers {
     int threads;
-    Helper *helpers; // threads - 1 of them, or NULL before they start
-    Share *shares;   // one for each thread
+    Helper *helpers;   // threads - 1 of them, or NULL before they start
+    TaskRange *ranges; // one for each thread
 
     // Everything below changes only under the lock. The atomics are also watched without it.
     SDL_mutex *lock;
@@ -80,8 +80,8 @@ static void spin_until(atomic_uint *watched, unsigned wanted, double deadline) {
 
 static void take_tasks(Workers *workers, WorkerTask *task, int worker) {
     for (int i = 0; i < workers->threads; i++) {
-        Share *share = &workers->shares[(worker + i) % workers->threads];
-        for (int taken; share->next < share->end && (taken = share->next++) < share->end;)
+        TaskRange *range = &workers->ranges[(worker + i) % workers->threads];
+        for (int taken; range->next < range->end && (taken = range->next++) < range->end;)
             task(workers->context, taken, worker);
     }
 }
@@ -102,15 +102,15 @@ static void join_run(Workers *workers, int worker) {
 static int help(void *argument) {
     const Helper *helper = argument;
     Workers *workers = helper->pool;
-    bool hurried = false;
+    bool spins_long = false;
     for (unsigned seen = 0;;) {
         double idle_since = clock_seconds();
         spin_until(&workers->run, seen + 1,
-                   idle_since + (hurried ? HURRIED_SECONDS : SPIN_SECONDS));
+                   idle_since + (spins_long ? LONG_SPIN_SECONDS : SPIN_SECONDS));
         SDL_LockMutex(workers->lock);
         while (!workers->stopping && workers->run == seen) {
             SDL_CondWait(workers->posted, workers->lock);
-            hurried = clock_seconds() - idle_since < HURRIED_SECONDS;
+            spins_long = clock_seconds() - idle_since < LONG_SPIN_SECONDS;
         }
         bool stopping = workers->stopping;
         seen = workers->run;
@@ -123,7 +123,7 @@ static int help(void *argument) {
 
 static void start_helpers(Workers *workers) {
     workers->helpers = memory_zeroed(workers->threads - 1, sizeof *workers->helpers);
-    workers->shares = memory_zeroed(workers->threads, sizeof *workers->shares);
+    workers->ranges = memory_zeroed(workers->threads, sizeof *workers->ranges);
     for (int i = 0; i < workers->threads - 1; i++) {
         Helper *helper = &workers->helpers[i];
         *helper = (Helper){.pool = workers, .index = i + 1};
@@ -153,7 +153,7 @@ void workers_destroy(Workers *workers) {
     SDL_DestroyCond(workers->posted);
     SDL_DestroyMutex(workers->lock);
     free(workers->helpers);
-    free(workers->shares);
+    free(workers->ranges);
     free(workers);
 }
 
@@ -170,8 +170,8 @@ void workers_run(Workers *workers, WorkerTask *task, void *context, int count) {
     workers->task = task;
     workers->context = context;
     for (int i = 0, start = 0; i < workers->threads; i++) {
-        workers->shares[i].next = start;
-        workers->shares[i].end = start = (int)((int64_t)count * (i + 1) / workers->threads);
+        workers->ranges[i].next = start;
+        workers->ranges[i].end = start = (int)((int64_t)count * (i + 1) / workers->threads);
     }
     workers->run++;
     SDL_UnlockMutex(workers->lock);

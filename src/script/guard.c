@@ -1,8 +1,6 @@
 #include "script/guard.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "base/halt.h"
 #include "base/memory.h"
@@ -10,10 +8,9 @@
 #include "platform/watchdog.h"
 #include "script/nesting.h"
 #include "script/traceback.h"
-#include "script/traces.h"
 
 enum { USUAL_SECONDS = 10, LOADING_FACTOR = 3, SCRIPT_MIB = 1024, PROCESS_MIB = 8192 };
-enum { SAMPLES = 100 };
+enum { SAMPLES = 100, MOST_TRACES = 20000, CALLS_BYTES = 240 };
 #define SAMPLE_SECONDS 0.001
 
 // Hooks take no context.
@@ -24,6 +21,61 @@ static struct {
     double seconds;
     atomic_bool in_hook;
 } guard;
+
+// In code that LuaJIT has compiled, no hook fires and the Lua stack is out of date. So the game's
+// calls are noted as each trace is compiled, and running it costs nothing more.
+typedef struct Trace {
+    uintptr_t start, end; // of its machine code
+    char calls[CALLS_BYTES];
+} Trace;
+
+// Oldest first, and then the one that is being compiled. Only the pages in use take memory.
+static Trace traces[MOST_TRACES + 1];
+static int trace_count;
+static const Trace *newest_seen; // an outer loop is compiled after those in it
+
+// (event, number), with jit.util.tracemc as the upvalue.
+static int on_trace(lua_State *L) {
+    const char *event = lua_tostring(L, 1);
+    Trace *trace = &traces[trace_count];
+    if (strcmp(event, "flush") == 0) {
+        trace_count = 0;
+    } else if (strcmp(event, "start") == 0) {
+        trace->calls[0] = '\0';
+        traceback_list_calls(L, trace->calls, sizeof trace->calls);
+    } else if (strcmp(event, "stop") == 0 && trace_count < MOST_TRACES) {
+        lua_pushvalue(L, lua_upvalueindex(1));
+        lua_pushvalue(L, 2);
+        lua_call(L, 1, 2);
+        trace->start = (uintptr_t)lua_tonumber(L, -1);
+        trace->end = trace->start + lua_rawlen(L, -2);
+        trace_count++;
+    }
+    return 0;
+}
+
+static void follow_traces(lua_State *L) {
+    trace_count = 0;
+    if (!VM_IS_LUAJIT)
+        return;
+    luaL_loadstring(L, "return jit.attach, require('jit.util').tracemc");
+    lua_call(L, 0, 2);
+    lua_pushcclosure(L, on_trace, 1);
+    lua_pushliteral(L, "trace");
+    lua_call(L, 2, 0);
+}
+
+// Returns whether the address lies in a trace.
+static bool note_address(uintptr_t address) {
+    for (const Trace *trace = traces; trace < traces + trace_count; trace++) {
+        if (address >= trace->start && address < trace->end) {
+            if (!newest_seen || trace > newest_seen)
+                newest_seen = trace;
+            return true;
+        }
+    }
+    return false;
+}
 
 static double setting(const char *name, double usual) {
     const char *text = getenv(name);
@@ -59,11 +111,10 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
     return block;
 }
 
-// `compiled` has the calls where the Lua stack is out of date, and is otherwise NULL.
-static void add_place(const char *compiled, Error *error) {
+static void add_place(Error *error) {
     Error calls = {""};
-    if (compiled)
-        error_set(&calls, "%s", compiled);
+    if (newest_seen && !guard.in_hook)
+        error_set(&calls, "%s", newest_seen->calls);
     else if (guard.L)
         for (const RunningThread *thread = nesting_innermost(); thread; thread = thread->resumer)
             traceback_list_calls(thread->L, calls.message, sizeof calls.message);
@@ -79,8 +130,8 @@ static void locate_caller(void *unused, Error *error) {
     (void)unused;
     watchdog_allow(0);
     watchdog_set_crash_message(error);
-    watchdog_visit_callers(traces_note);
-    add_place(traces_found(), error);
+    watchdog_visit_callers(note_address);
+    add_place(error);
 }
 
 // The Lua stack is up to date here, so the thread stays for the watchdog to read it.
@@ -93,7 +144,7 @@ static void on_instruction(lua_State *L, lua_Debug *frame) {
 static void sample(int count) {
     for (int i = 0; i < count && !guard.in_hook; i++) {
         clock_sleep(SAMPLE_SECONDS);
-        traces_note(watchdog_suspend());
+        note_address(watchdog_suspend());
         watchdog_resume();
     }
 }
@@ -108,14 +159,15 @@ static void locate_stuck(Error *error) {
             lua_sethook(thread->L, on_instruction, LUA_MASKCOUNT, 1);
     watchdog_resume();
     sample(SAMPLES);
-    if (!guard.in_hook && !traces_found()) {
+    if (!guard.in_hook && !newest_seen) {
         if (watchdog_suspend())
-            traces_visit(watchdog_trap);
+            for (int i = 0; i < trace_count; i++)
+                watchdog_trap(traces[i].start, traces[i].end);
         watchdog_resume();
         sample(SAMPLES);
     }
     if (watchdog_suspend())
-        add_place(guard.in_hook ? NULL : traces_found(), error);
+        add_place(error);
     watchdog_resume();
 }
 
@@ -127,7 +179,7 @@ void guard_start(lua_State *L) {
     guard.allocate = lua_getallocf(L, &context);
     lua_setallocf(L, allocate, context);
     nesting_open(L);
-    traces_follow(L);
+    follow_traces(L);
     guard.L = L;
     halt_set_locator(locate_caller, NULL);
     watchdog_start(locate_stuck, setting("MOTH_MEMORY", PROCESS_MIB) * (1 << 20));

@@ -16,7 +16,7 @@ struct Profile {
     FILE *file;
     const char *path;
     bool seeks; // it is no pipe
-    int fault;  // the errno of the first failure
+    int first_errno;
     double start_seconds;
     Text unwritten, name;
     bool failure_reported;
@@ -31,13 +31,13 @@ static bool write_events(Profile *profile, bool closes, Error *error) {
     if (closes || profile->seeks)
         append(profile, CLOSING);
     Text *text = &profile->unwritten;
-    if (!profile->fault &&
+    if (!profile->first_errno &&
         (fwrite(text->items, 1, text->count, profile->file) != text->count ||
          (profile->seeks && fseek(profile->file, -(long)strlen(CLOSING), SEEK_CUR) != 0)))
-        profile->fault = errno;
+        profile->first_errno = errno;
     text->count = 0;
-    return !profile->fault ||
-           error_set(error, "%s: cannot write it: %s", profile->path, strerror(profile->fault));
+    return !profile->first_errno || error_set(error, "%s: cannot write it: %s", profile->path,
+                                              strerror(profile->first_errno));
 }
 
 // A file's name need not be UTF-8, and JSON has to be.
@@ -73,21 +73,13 @@ static void add_label(Profile *profile, ProfileLane lane, const char *what, cons
     append(profile, "}}");
 }
 
-static void profile_free(Profile *profile) {
-    if (profile->file)
-        fclose(profile->file);
-    array_free(&profile->unwritten);
-    array_free(&profile->name);
-    free(profile);
-}
-
 Profile *profile_create(const char *path, const char *title, Error *error) {
-    Text aside = {0};
-    if (!disk_make_parents(path, error) || !disk_set_aside(path, &aside, error))
+    Text backup = {0};
+    if (!disk_make_parents(path, error) || !disk_move_to_backup(path, &backup, error))
         return NULL;
     Profile *profile = memory_zeroed(1, sizeof *profile);
     *profile = (Profile){fopen(path, "wb"), path, .start_seconds = clock_seconds()};
-    profile->fault = profile->file ? 0 : errno;
+    profile->first_errno = profile->file ? 0 : errno;
     if (profile->file) {
         setbuf(profile->file, NULL);
         profile->seeks = ftell(profile->file) >= 0;
@@ -97,10 +89,10 @@ Profile *profile_create(const char *path, const char *title, Error *error) {
     add_label(profile, LANE_GAME, "thread_name", "game");
     add_label(profile, LANE_DRAW_SUMS, "thread_name", "draw callbacks, summed by kind");
     bool ok = write_events(profile, false, error);
-    disk_settle_aside(path, &aside, !ok);
+    disk_end_backup(path, &backup, !ok);
     if (ok)
         return profile;
-    profile_free(profile);
+    profile_close(profile, &(Error){""});
     return NULL;
 }
 
@@ -111,7 +103,11 @@ bool profile_flush(Profile *profile, Error *error) {
 
 bool profile_close(Profile *profile, Error *error) {
     bool ok = write_events(profile, true, error) || profile->failure_reported;
-    profile_free(profile);
+    if (profile->file)
+        fclose(profile->file);
+    array_free(&profile->unwritten);
+    array_free(&profile->name);
+    free(profile);
     return ok;
 }
 

@@ -313,6 +313,13 @@ uint64_t script_hash(const Script *script, int replay_version) {
     return random_mix(hash_add(hash, host->wants_quit ? 1 + host->quit_status : 0));
 }
 
+ScriptState script_state(const Script *script) {
+    const Host *host = newest_host(script);
+    return (ScriptState){host->scene, host->bodies->collision, script->images,
+                         scene_object_count(host->scene),
+                         (size_t)lua_gc(script->L, LUA_GCCOUNT, 0) * 1024};
+}
+
 const char *script_lua_version(void) {
     return VM_NAME;
 }

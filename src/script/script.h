@@ -66,5 +66,15 @@ bool script_finish(Script *script, Error *error);
 bool script_wants_quit(const Script *script, int *status);
 // Of the newest tick, as a replay of that version checks it.
 uint64_t script_hash(const Script *script, int replay_version);
+
+// For the overlay and the profile, of the newest start.
+typedef struct ScriptState {
+    struct Scene *scene;
+    const struct Collision *collision;
+    const struct Images *images;
+    size_t object_count, memory_bytes;
+} ScriptState;
+
+ScriptState script_state(const Script *script);
 // Such as "LuaJIT 2.1.0".
 const char *script_lua_version(void);

@@ -14,16 +14,16 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
 }
 
 lua_State *serial_new_state(Serials *serials) {
-    *serials = (Serials){.lender = luaL_newstate()};
-    if (!serials->lender)
+    *serials = (Serials){.allocator_owner = luaL_newstate()};
+    if (!serials->allocator_owner)
         return NULL;
-    serials->allocate = lua_getallocf(serials->lender, &serials->context);
+    serials->allocate = lua_getallocf(serials->allocator_owner, &serials->context);
     return lua_newstate(allocate, serials);
 }
 
 void serials_destroy(Serials *serials) {
-    if (serials->lender)
-        lua_close(serials->lender);
+    if (serials->allocator_owner)
+        lua_close(serials->allocator_owner);
 }
 
 uint64_t serial_of(lua_State *L, int index) {

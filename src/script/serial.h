@@ -8,7 +8,7 @@
 
 typedef struct Serials {
     uint64_t last;
-    lua_State *lender; // an empty state, for its allocator: LuaJIT's is much faster than malloc
+    lua_State *allocator_owner; // an empty state; LuaJIT's allocator is much faster than malloc
     lua_Alloc allocate;
     void *context;
 } Serials;

@@ -68,7 +68,7 @@ static const char *last_place(const char *message) {
 }
 
 // Pushes a message that neither ends at a zero byte nor crowds the stack out of an Error.
-static const char *tame(lua_State *L, int index) {
+static const char *push_printable(lua_State *L, int index) {
     size_t size;
     const char *bytes = lua_tolstring(L, index, &size);
     const char *end = bytes + size;
@@ -86,9 +86,9 @@ static const char *tame(lua_State *L, int index) {
 
 static const char *describe(lua_State *L) {
     if (lua_isstring(L, 1))
-        return tame(L, 1);
+        return push_printable(L, 1);
     if (luaL_callmeta(L, 1, "__tostring") && lua_isstring(L, -1))
-        return tame(L, -1);
+        return push_printable(L, -1);
     return lua_pushfstring(L, "error raised with a %s value", luaL_typename(L, 1));
 }
 

@@ -1,7 +1,7 @@
 // Reads the command line into Options, and prints the help.
 #include <ctype.h>
 #include <errno.h>
-#include <string.h>
+#include <inttypes.h>
 
 #include "base/spelling.h"
 #include "platform/disk.h"
@@ -15,21 +15,6 @@ static bool read_digits(const char *text, uint64_t least, uint64_t most, uint64_
     errno = 0;
     *number = strtoull(text, rest, 10);
     return isdigit((unsigned char)*text) && errno == 0 && *number >= least && *number <= most;
-}
-
-static bool read_whole(const char *text, uint64_t least, uint64_t most, uint64_t *number,
-                       Error *error) {
-    char *rest;
-    return (read_digits(text, least, most, number, &rest) && !*rest) ||
-           error_set(error, "expected a whole number from %llu to %llu", (unsigned long long)least,
-                     (unsigned long long)most);
-}
-
-static bool read_real(const char *text, double least, double most, double *number, Error *error) {
-    char *rest;
-    *number = strtod(text, &rest);
-    return (!*rest && *number >= least && *number <= most) ||
-           error_set(error, "expected a number from %g to %g", least, most);
 }
 
 static bool read_shard(Options *options, const char *text, Error *error) {
@@ -57,33 +42,6 @@ static bool read_backend(Options *options, const char *name, Error *error) {
                      spelling.nearest);
 }
 
-static bool read_frames(Options *options, const char *text, Error *error) {
-    uint64_t number;
-    bool ok = read_whole(text, 0, 1000000000000, &number, error);
-    options->frames = (int64_t)number;
-    return ok;
-}
-
-static bool read_jobs(Options *options, const char *text, Error *error) {
-    uint64_t number;
-    bool ok = read_whole(text, 1, 1024, &number, error);
-    options->jobs = (int)number;
-    return ok;
-}
-
-static bool read_seed(Options *options, const char *text, Error *error) {
-    options->seeded = true;
-    return read_whole(text, 0, UINT64_MAX, &options->seed, error);
-}
-
-static bool read_fps(Options *options, const char *text, Error *error) {
-    return read_real(text, 4, 1000, &options->fps, error);
-}
-
-static bool read_timeout(Options *options, const char *text, Error *error) {
-    return read_real(text, 0.01, 86400, &options->timeout_seconds, error);
-}
-
 enum { RUN = 1 << COMMAND_RUN, TEST = 1 << COMMAND_TEST, PACK = 1 << COMMAND_PACK };
 
 typedef struct Option {
@@ -91,9 +49,9 @@ typedef struct Option {
     const char *name;
     const char *value; // what the help calls it; NULL for a flag
     const char *help;
-    // Without `read`, the Options get true or the value itself at the offset `field`.
-    bool (*read)(Options *options, const char *text, Error *error);
-    size_t field;
+    size_t field;                                                   // the offset in Options
+    enum { AS_TEXT, AS_WHOLE, AS_REAL, AS_SHARD, AS_BACKEND } type; // of a value
+    double least, most;
     const char *short_name;
 } Option;
 
@@ -103,28 +61,30 @@ static const Option OPTIONS[] = {
     {RUN | TEST | PACK, "--trust", NULL, "unconfined: all of Lua's library, and C modules",
      INTO(trust)},
 
-    {RUN, "--backend", "NAME", "auto (default), vulkan or software", .read = read_backend},
+    {RUN, "--backend", "NAME", "auto (default), vulkan or software", INTO(backend), AS_BACKEND},
     {RUN, "--watch", NULL, "reload files as they are saved; F5 starts the game afresh",
      INTO(watch)},
     {RUN, "--headless", NULL, "no window; each frame is one tick, with no waiting", INTO(headless)},
-    {RUN, "--frames", "N", "stop after N frames", .read = read_frames},
-    {RUN, "--fps", "N", "draw at most N frames a second (default: the display's rate)",
-     .read = read_fps},
+    {RUN, "--frames", "N", "stop after N frames", INTO(frames), AS_WHOLE, 0, 1e12},
+    {RUN, "--fps", "N", "draw at most N frames a second (default: the display's rate)", INTO(fps),
+     AS_REAL, 4, 1000},
     {RUN, "--screenshot", "FILE", "write the last frame as a PNG, at the game's logical size",
      INTO(screenshot)},
     {RUN, "--stats", "FILE", "write counts and frame times as JSON", INTO(stats)},
     {RUN, "--profile", "FILE", "write a trace of where the time goes, for Perfetto", INTO(profile)},
-    {RUN, "--seed", "N", "make the run repeatable", .read = read_seed},
+    {RUN, "--seed", "N", "make the run repeatable", INTO(seed), AS_WHOLE, 0, 0x1p64},
     {RUN, "--record", "FILE", "write the run down, to be replayed", INTO(record)},
     {RUN, "--replay", "FILE", "play a recording, and fail where the game diverges from it",
      INTO(replay)},
 
-    {TEST, "--backend", "NAME", "software (default), vulkan or all", .read = read_backend},
+    {TEST, "--backend", "NAME", "software (default), vulkan or all", INTO(backend), AS_BACKEND},
     {TEST, "--update", NULL, "write the goldens that are missing or have changed", INTO(update)},
     {TEST, "--filter", "TEXT", "only tests whose file or name holds TEXT", INTO(filter)},
-    {TEST, "--jobs", "N", "tests at a time (default: one for each core)", .read = read_jobs},
-    {TEST, "--shard", "I/N", "only the Ith of N equal parts", .read = read_shard},
-    {TEST, "--timeout", "SECONDS", "time limit of each test (default: 20)", .read = read_timeout},
+    {TEST, "--jobs", "N", "tests at a time (default: one for each core)", INTO(jobs), AS_WHOLE, 1,
+     1024},
+    {TEST, "--shard", "I/N", "only the Ith of N equal parts", INTO(shard), AS_SHARD},
+    {TEST, "--timeout", "SECONDS", "time limit of each test (default: 20)", INTO(timeout_seconds),
+     AS_REAL, 0.01, 86400},
     {TEST, "--junit", "FILE", "write a JUnit XML report", INTO(junit)},
     {TEST, "--report", "FOLDER", "write index.html, with the pictures that differ", INTO(report)},
 
@@ -202,6 +162,28 @@ static const Option *find_option(CliCommand command, const char *word, Error *er
     return NULL;
 }
 
+static bool read_value(Options *options, const Option *option, const char *text, Error *error) {
+    void *field = (char *)options + option->field;
+    uint64_t least = (uint64_t)option->least,
+             most = option->most < 0x1p64 ? (uint64_t)option->most : UINT64_MAX;
+    char *rest;
+    switch (option->type) {
+    case AS_SHARD: return read_shard(options, text, error);
+    case AS_BACKEND: return read_backend(options, text, error);
+    case AS_WHOLE:
+        options->seeded |= field == &options->seed;
+        return (read_digits(text, least, most, field, &rest) && !*rest) ||
+               error_set(error, "expected a whole number from %" PRIu64 " to %" PRIu64, least,
+                         most);
+    case AS_REAL: {
+        double number = *(double *)field = strtod(text, &rest);
+        return (!*rest && number >= option->least && number <= option->most) ||
+               error_set(error, "expected a number from %g to %g", option->least, option->most);
+    }
+    default: *(const char **)field = text; return true;
+    }
+}
+
 // Leaves `*words` on the last word that it used.
 static bool read_option(Options *options, char ***words, Error *error) {
     const Option *option = find_option(options->command, **words, error);
@@ -218,11 +200,8 @@ static bool read_option(Options *options, char ***words, Error *error) {
     if (!value || (!*value && !may_be_empty) || (!equals && strncmp(value, "--", 2) == 0))
         return error_set(error, "%s needs a value", option->name);
     *words += !equals;
-    if (option->read)
-        return option->read(options, value, error) ||
-               error_prefix(error, "%s %s", option->name, value);
-    *(const char **)field = value;
-    return true;
+    return read_value(options, option, value, error) ||
+           error_prefix(error, "%s %s", option->name, value);
 }
 
 // `--profile main.lua` reads like a wish to profile that script.

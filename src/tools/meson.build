@@ -4,9 +4,9 @@ tools_library = static_library(
     'command_line.c',
     'info.c',
     'new/new.c',
+    'overlay/outlines.c',
     'overlay/overlay.c',
     'overlay/pages.c',
-    'overlay/panel.c',
     'pack/pack.c',
     'test/case.c',
     'test/golden.c',
@@ -15,6 +15,6 @@ tools_library = static_library(
     'test/runner.c',
     'test/worker.c',
   ),
-  dependencies: [app, asset, gfx, render, input, platform, scene, script],
+  dependencies: [app, asset, collision, gfx, render, input, platform, scene, script],
 )
 tools = declare_dependency(link_with: tools_library, dependencies: app)

@@ -24,7 +24,7 @@ MODULES = {
     "collision": "platform asset",
     "script": "platform asset audio render gfx scene input collision",
     "app": "platform asset render render/software render/vulkan gfx scene input script",
-    "tools": "platform asset render gfx scene input script app",
+    "tools": "platform asset render gfx scene input collision script app",
 }
 STANDARD = ("assert ctype errno float inttypes limits math stdalign stdarg stdatomic stdbool "
             "stddef stdint stdio stdlib string").split()

@@ -2,33 +2,107 @@
 
 #include "platform/disk.h"
 #include "platform/files.h"
-#include "tools/overlay/panel.h"
 
-typedef struct Inspector {
-    Overlay base; // first, so that the pointer given out is the inspector's
-    Panel panel;
-    bool told_of_shift;
-    bool left_shift, right_shift;
-    bool taken[OVERLAY_KEYS]; // the last press was, and so its repeats and release are
-} Inspector;
+enum { HEADER_HEIGHT = ROW_HEIGHT + PANEL_MARGIN, KEY_ROWS = 3 };
 
-static void hide(Inspector *self) {
-    if (self->panel.game->debug == self->panel.debug)
-        self->panel.game->debug = NULL;
-    debug_draw_destroy(self->panel.debug);
-    self->panel.debug = NULL;
-    self->base.paused = false;
+// The text is drawn at the largest scale that leaves the window at least this size.
+static const Size ROOM = {900, 500};
+
+static void draw_rule(Panel *panel, int y) {
+    debug_draw_fill(panel->debug, panel_box(panel, 0, y, PANEL_WIDTH, 1), 0x30ffffff);
+}
+
+static void draw_header(Panel *panel, bool paused) {
+    draw_rule(panel, ROW_HEIGHT + 1);
+    for (int page = 0, x = 0; page < PAGE_COUNT; page++) {
+        bool open = page == (int)panel->page;
+        int end = panel_text(panel, x, open ? COLOR_BRIGHT : COLOR_DIM, "%s", PAGES[page].title);
+        if (open)
+            debug_draw_fill(panel->debug, panel_box(panel, x, ROW_HEIGHT, end - x - 1, 2),
+                            COLOR_ACCENT);
+        x = end + 12;
+    }
+    panel_text_right(panel, PANEL_WIDTH, paused ? COLOR_ACCENT : COLOR_DIM, "%stick %lld",
+                     paused ? "PAUSED at " : "", (long long)panel->game->stats.ticks);
+    panel->y += HEADER_HEIGHT;
+}
+
+// Whether the game uses that key itself.
+static bool needs_shift(const Game *game, OverlayKey key) {
+    return !game->replay && input_uses(game->input, KEY_F1 + (int)key - 1);
+}
+
+static void draw_keys(Panel *panel, bool paused) {
+    const struct {
+        OverlayKey key;
+        bool on;
+        const char *effect;
+    } hints[] = {
+        {OVERLAY_PAGE, false, "page"},
+        {OVERLAY_BOUNDS, panel->bounds, "bounds"},
+        {OVERLAY_SHAPES, panel->shapes, "collision"},
+        {OVERLAY_HIDE, false, "hide"},
+        {OVERLAY_PAUSE, paused, paused ? "resume" : "pause"},
+        {OVERLAY_STEP, false, "step"},
+        {OVERLAY_NEXT, false, PAGES[panel->page].next},
+    };
+    for (size_t i = 0; i < COUNT_OF(hints) && hints[i].effect; i++) {
+        panel->y += i && i % 3 == 0 ? ROW_HEIGHT : 0;
+        int x = panel_text(panel, (int)(i % 3) * PANEL_WIDTH / 3, COLOR_ACCENT, "%sF%d",
+                           needs_shift(panel->game, hints[i].key) ? "Shift+" : "", hints[i].key);
+        panel_text(panel, x + 4, hints[i].on ? COLOR_BRIGHT : COLOR_DIM, "%s", hints[i].effect);
+    }
+}
+
+static void draw_panel(Panel *panel, double between) {
+    bool paused = panel->base.paused;
+    const Viewport *viewport = &panel->game->viewport;
+    panel->scale = viewport_text_scale(viewport, ROOM);
+    debug_draw_begin(panel->debug, viewport->window_px, panel->scale);
+    const PanelPage *page = &PAGES[panel->page];
+    debug_draw_clip(panel->debug, viewport->shown);
+    bool all_outlined = outlines_draw(panel, between), has_legend = panel->bounds || panel->shapes;
+    debug_draw_clip(panel->debug, (Rect){0, 0, FRAME_MAX_SIZE, FRAME_MAX_SIZE});
+    panel->y = TEXT_EDGE - 2;
+    if (page->draw_behind)
+        page->draw_behind(panel);
+
+    int rows = KEY_ROWS - !page->next + has_legend + !all_outlined;
+    int height = HEADER_HEIGHT + page->height + PANEL_MARGIN + rows * ROW_HEIGHT;
+    debug_draw_fill(panel->debug,
+                    panel_box(panel, -PANEL_MARGIN, 2 - PANEL_MARGIN,
+                              PANEL_WIDTH + 2 * PANEL_MARGIN, height + 2 * PANEL_MARGIN - 4),
+                    COLOR_PANEL);
+    draw_header(panel, paused);
+    int top = panel->y;
+    page->draw(panel);
+    panel->y = top + page->height + PANEL_MARGIN;
+    draw_rule(panel, -PANEL_MARGIN / 2);
+    if (has_legend)
+        outlines_draw_legend(panel);
+    if (!all_outlined) {
+        panel_text(panel, 0, COLOR_ACCENT, "Too many to outline: only %d are shown", MOST_OUTLINES);
+        panel->y += ROW_HEIGHT;
+    }
+    draw_keys(panel, paused);
+}
+
+static void hide(Panel *panel) {
+    if (panel->game->debug == panel->debug)
+        panel->game->debug = NULL;
+    debug_draw_destroy(panel->debug);
+    panel->debug = NULL;
+    panel->base.paused = false;
 }
 
 static void destroy(Overlay *overlay) {
-    Inspector *self = (Inspector *)overlay;
-    if (self->panel.debug)
-        hide(self);
-    free(self);
+    Panel *panel = (Panel *)overlay;
+    if (panel->debug)
+        hide(panel);
+    free(panel);
 }
 
-static void act(Inspector *self, OverlayKey key) {
-    Panel *panel = &self->panel;
+static void act(Panel *panel, OverlayKey key) {
     switch (key) {
     case OVERLAY_PAGE:
         panel->page = (panel->page + 1) % PAGE_COUNT;
@@ -38,81 +112,80 @@ static void act(Inspector *self, OverlayKey key) {
     case OVERLAY_SHAPES: panel->shapes = !panel->shapes; break;
     case OVERLAY_NEXT: panel->chosen++; break;
     case OVERLAY_PAUSE:
-        self->base.paused = !self->base.paused;
-        self->base.steps = 0;
+        panel->base.paused = !panel->base.paused;
+        panel->base.steps = 0;
         break;
     case OVERLAY_STEP:
-        self->base.steps = self->base.paused ? self->base.steps + 1 : 0;
-        self->base.paused = true;
+        panel->base.steps = panel->base.paused ? panel->base.steps + 1 : 0;
+        panel->base.paused = true;
         break;
     default:
-        if (self->panel.debug)
-            hide(self);
+        if (panel->debug)
+            hide(panel);
         else
-            self->panel.debug = debug_draw_create(self->panel.game->atlas);
+            panel->debug = debug_draw_create(panel->game->atlas);
     }
 }
 
-static bool take_key(Inspector *self, OverlayKey key, const Event *event) {
+static bool take_key(Panel *panel, OverlayKey key, const Event *event) {
     if (event->type == EVENT_CONTROL && event->value) {
-        self->taken[key] = (self->panel.debug || key == OVERLAY_HIDE) &&
-                           (self->left_shift || self->right_shift ||
-                            !overlay_key_needs_shift(self->panel.game, key));
-        if (self->taken[key])
-            act(self, key);
-    } else if (event->type == EVENT_REPEAT && self->taken[key] && key == OVERLAY_STEP &&
-               self->base.paused) {
-        self->base.steps = MAX(self->base.steps, 1); // a slow game stops when the key is let go
+        panel->taken[key] =
+            (panel->debug || key == OVERLAY_HIDE) &&
+            (panel->left_shift || panel->right_shift || !needs_shift(panel->game, key));
+        if (panel->taken[key])
+            act(panel, key);
+    } else if (event->type == EVENT_REPEAT && panel->taken[key] && key == OVERLAY_STEP &&
+               panel->base.paused) {
+        panel->base.steps = MAX(panel->base.steps, 1); // a slow game stops when the key is let go
     }
-    return self->taken[key];
+    return panel->taken[key];
 }
 
 static bool take_event(Overlay *overlay, const Event *event) {
-    Inspector *self = (Inspector *)overlay;
+    Panel *panel = (Panel *)overlay;
     if (event->type != EVENT_CONTROL && event->type != EVENT_REPEAT)
         return false;
     if (event->type == EVENT_CONTROL && event->control == KEY_LEFT_SHIFT)
-        self->left_shift = event->value;
+        panel->left_shift = event->value;
     if (event->type == EVENT_CONTROL && event->control == KEY_RIGHT_SHIFT)
-        self->right_shift = event->value;
+        panel->right_shift = event->value;
     int key = event->control - KEY_F1 + 1;
     return key >= OVERLAY_PAGE && key < OVERLAY_KEYS && key != OVERLAY_NOT_OURS &&
-           take_key(self, key, event);
+           take_key(panel, key, event);
 }
 
 static void suspend(Overlay *overlay) {
-    Inspector *self = (Inspector *)overlay;
-    self->left_shift = self->right_shift = false;
-    self->base.steps = 0;
+    Panel *panel = (Panel *)overlay;
+    panel->left_shift = panel->right_shift = false;
+    panel->base.steps = 0;
 }
 
 static void draw(Overlay *overlay, double between) {
-    Inspector *self = (Inspector *)overlay;
-    if (!self->told_of_shift && overlay_key_needs_shift(self->panel.game, OVERLAY_HIDE)) {
+    Panel *panel = (Panel *)overlay;
+    if (!panel->told_of_shift && needs_shift(panel->game, OVERLAY_HIDE)) {
         report("Shift+F3 shows the overlay while the game uses F3");
-        self->told_of_shift = true;
+        panel->told_of_shift = true;
     }
-    if (!self->panel.debug)
+    if (!panel->debug)
         return;
-    panel_draw(&self->panel, overlay->paused, between);
-    self->panel.game->debug = self->panel.debug;
+    draw_panel(panel, between);
+    panel->game->debug = panel->debug;
 }
 
 // Also while hidden, so that a stutter can be looked at after it has been felt.
 static void note_frame(Overlay *overlay, double frame_seconds) {
-    Inspector *self = (Inspector *)overlay;
-    Panel *panel = &self->panel;
+    Panel *panel = (Panel *)overlay;
     float *ms = panel->history_ms[panel->history_count++ % HISTORY_FRAMES];
     for (int phase = 0; phase < PHASE_COUNT; phase++)
         ms[phase] =
-            (float)(phase == PHASE_FRAME ? frame_seconds : self->panel.game->seconds[phase]) * 1000;
+            (float)(phase == PHASE_FRAME ? frame_seconds : panel->game->seconds[phase]) * 1000;
 }
 
 Overlay *overlay_create(Game *game) {
     if (!files_root() || !disk_is_folder(files_root()))
         return NULL;
-    Inspector *self = memory_zeroed(1, sizeof *self);
-    self->base = (Overlay){.take_event = take_event, draw, note_frame, suspend, destroy};
-    self->panel = (Panel){.game = game, .pages = PAGES};
-    return &self->base;
+    Panel *panel = memory_zeroed(1, sizeof *panel);
+    panel->base = (Overlay){.take_event = take_event, draw, note_frame, suspend, destroy};
+    panel->game = game;
+    return &panel->base;
 }

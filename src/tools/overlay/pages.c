@@ -1,8 +1,6 @@
-// The overlay's pages: frame times, batches and the atlas.
-#include <stdio.h>
-
-#include "script/inspect.h"
-#include "tools/overlay/panel.h"
+// The overlay's pages, with the text that they write: frame times, batches and the atlas.
+#include "gfx/image/images.h"
+#include "tools/overlay/overlay.h"
 
 enum {
     GRAPH_HEIGHT = 64,
@@ -10,6 +8,7 @@ enum {
     LISTED_BATCHES = 6,
     MOST_MARKED_SPRITES = 5000,
     CHECKER = 16,
+    LINE_BYTES = 200,
 };
 
 static const struct {
@@ -21,6 +20,40 @@ static const struct {
     [PHASE_RENDER] = {"render", 0xffff8f6b},
     [PHASE_FRAME] = {"frame, with waiting", 0xff45425e},
 };
+
+Rect panel_box(const Panel *panel, int x, int y, int width, int height) {
+    int scale = panel->scale;
+    return (Rect){(TEXT_EDGE + x) * scale, (panel->y + y) * scale, width * scale, height * scale};
+}
+
+static int write_text(Panel *panel, int x, bool ends_there, uint32_t color, const char *line) {
+    if (ends_there)
+        x -= debug_draw_text_width(panel->debug, line, SIZE_MAX) / panel->scale - 1;
+    Rect room = panel_box(panel, x, 0, PANEL_WIDTH + 1 - x, 0);
+    size_t size = debug_draw_text_fit(panel->debug, line, SIZE_MAX, room.width);
+    return debug_draw_text(panel->debug, room.x, room.y, color, line, size) / panel->scale -
+           TEXT_EDGE;
+}
+
+int panel_text(Panel *panel, int x, uint32_t color, const char *format, ...) {
+    char line[LINE_BYTES];
+    FORMAT_ARGUMENTS(line, format);
+    return write_text(panel, x, false, color, line);
+}
+
+void panel_text_right(Panel *panel, int right, uint32_t color, const char *format, ...) {
+    char line[LINE_BYTES];
+    FORMAT_ARGUMENTS(line, format);
+    write_text(panel, right, true, color, line);
+}
+
+void panel_pair(Panel *panel, int x, const char *name, const char *format, ...) {
+    panel_text(panel, x, COLOR_DIM, "%s", name);
+    char line[LINE_BYTES];
+    FORMAT_ARGUMENTS(line, format);
+    write_text(panel, x ? PANEL_WIDTH : PANEL_WIDTH / 2 - 2 * PANEL_MARGIN, true, COLOR_BRIGHT,
+               line);
+}
 
 typedef struct Spread {
     double last, mean, most;
@@ -85,7 +118,7 @@ static void draw_times(Panel *panel) {
     double mean_ms = spread_of(panel, PHASE_FRAME).mean;
     panel_text(panel, 0, COLOR_BRIGHT, "%.1f frames a second", mean_ms > 0 ? 1000 / mean_ms : 0);
     for (int i = 0; i < 3; i++)
-        panel_figure(panel, FIRST_COLUMN + i * COLUMN, COLOR_DIM, "%s", HEADINGS[i]);
+        panel_text_right(panel, FIRST_COLUMN + i * COLUMN, COLOR_DIM, "%s", HEADINGS[i]);
     for (int phase = 0; phase < PHASE_COUNT; phase++) {
         panel->y += ROW_HEIGHT;
         Spread spread = spread_of(panel, phase);
@@ -93,7 +126,7 @@ static void draw_times(Panel *panel) {
         debug_draw_fill(panel->debug, panel_box(panel, 0, 3, 7, 7), PHASES[phase].color);
         panel_text(panel, 12, COLOR_DIM, "%s", PHASES[phase].name);
         for (int i = 0; i < 3; i++)
-            panel_figure(panel, FIRST_COLUMN + i * COLUMN, COLOR_BRIGHT, "%.2f", values[i]);
+            panel_text_right(panel, FIRST_COLUMN + i * COLUMN, COLOR_BRIGHT, "%.2f", values[i]);
     }
     panel->y += ROW_HEIGHT + PANEL_MARGIN;
 }
@@ -106,9 +139,9 @@ static void draw_frames(Panel *panel) {
     const Game *game = panel->game;
     draw_graph(panel);
     draw_times(panel);
-    panel_pair(panel, 0, "objects", "%zu", script_object_count(game->script));
+    panel_pair(panel, 0, "objects", "%zu", script_state(game->script).object_count);
     panel_pair(panel, RIGHT_HALF, "Lua memory", "%.1f MiB",
-               mebibytes(script_memory_bytes(game->script)));
+               mebibytes(script_state(game->script).memory_bytes));
     panel->y += ROW_HEIGHT;
     panel_pair(panel, 0, "sprites", "%lld", (long long)game->stats.sprites);
     panel_pair(panel, RIGHT_HALF, "atlas pages", "%d", atlas_pages_held(game->atlas));
@@ -137,7 +170,8 @@ static ShortText label_texture(const Game *game, uint32_t texture) {
     ShortText label;
     int rank;
     AtlasPage page = find_texture(game->atlas, texture, &rank);
-    const char *path = page.shared ? NULL : script_texture_path(game->script, texture);
+    const char *path =
+        page.shared ? NULL : images_path_in_texture(script_state(game->script).images, texture);
     if (page.shared)
         snprintf(label.text, sizeof label.text, rank ? "atlas %d" : "the atlas", rank + 1);
     else
@@ -179,7 +213,7 @@ static void draw_batch(Panel *panel, size_t index) {
     if (chosen_batch(panel) == index + 1)
         debug_draw_fill(panel->debug, panel_box(panel, -3, 0, PANEL_WIDTH + 6, 2 * ROW_HEIGHT),
                         0x38ffc857);
-    panel_figure(panel, NUMBER_END, COLOR_ACCENT, "%zu", index + 1);
+    panel_text_right(panel, NUMBER_END, COLOR_ACCENT, "%zu", index + 1);
     panel_text(panel, TEXT_START, COLOR_BRIGHT, "%u sprite%s of %s%s%s", batch->count,
                batch->count == 1 ? "" : "s", label_texture(game, batch->material.texture).text,
                blend ? ", " : "", blend ? BLENDS[blend] : "");

@@ -83,7 +83,7 @@ bool test_pool_run(TestCase *cases, size_t count, const Options *options, TestEn
                    void *context, Error *error) {
     Text folder = {0};
     bool ok = disk_make_temporary_folder(&folder, error);
-    int job_count = options->jobs ? options->jobs : cpu_count();
+    int job_count = options->jobs ? (int)options->jobs : cpu_count();
     Job *jobs = memory_zeroed(job_count, sizeof *jobs);
     for (int i = 0; i < job_count; i++)
         text_format(&jobs[i].prefix, "%s/%d", folder.items, i);
