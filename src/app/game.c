@@ -229,37 +229,30 @@ bool game_start(Game *game, Error *error) {
         return false;
     game->stats.ticks = 0;
     take_input(game);
-    int64_t start_ns = profile_now_ns(game->profile);
+    double start = clock_seconds();
     bool ok = script_start(game->script, &game->opening, error);
-    profile_step(game->profile, "start", start_ns);
-    game->frame_start_ns = profile_now_ns(game->profile);
+    profile_step(game->profile, "start", start, -1);
+    game->frame_start = clock_seconds();
     return ok && check_tick(game, error);
 }
 
 static bool run_step(Game *game, bool (*step)(Script *, Error *), const char *name, Phase phase,
                      Error *error) {
-    int64_t start_ns = profile_now_ns(game->profile);
     double start = clock_seconds();
     bool ok = step(game->script, error);
     game->seconds[phase] += clock_seconds() - start;
-    profile_step(game->profile, name, start_ns);
+    profile_step(game->profile, name, start, -1);
     return ok;
 }
 
-static void profile_numbered(Game *game, const char *name, int64_t start_ns, int64_t number) {
-    if (game->profile)
-        profile_add(game->profile, &(TimeSpan){LANE_GAME, "moth", name, start_ns,
-                                               profile_now_ns(game->profile), "number", number});
-}
-
 bool game_tick(Game *game, Error *error) {
-    int64_t start_ns = profile_now_ns(game->profile);
+    double start = clock_seconds();
     game->stats.ticks++;
     game->pass = NULL; // its images may move
     take_input(game);
     bool ok = run_step(game, script_update, "update", PHASE_SCRIPT, error) &&
               run_step(game, script_read, "read", PHASE_QUEUE, error) && check_tick(game, error);
-    profile_numbered(game, "tick", start_ns, game->stats.ticks);
+    profile_step(game->profile, "tick", start, game->stats.ticks);
     return ok;
 }
 
@@ -283,17 +276,16 @@ void game_fit_viewport(Game *game) {
 
 const Pass *game_build_frame(Game *game, double between, Error *error) {
     Size size = game->viewport.frame;
-    int64_t start_ns = profile_now_ns(game->profile);
     double start = clock_seconds(), in_callbacks = 0;
     queue_begin(game->queue, size, game->config.background, game->config.pixel_art);
     bool ok = script_draw(game->script, game->queue, size, between,
                           game->timing_draws || game->debug ? &in_callbacks : NULL, error);
-    profile_step(game->profile, "draw", start_ns);
+    profile_step(game->profile, "draw", start, -1);
     if (!ok)
         return NULL;
-    start_ns = profile_now_ns(game->profile);
+    double sort_start = clock_seconds();
     const Pass *pass = game->pass = queue_end(game->queue);
-    profile_step(game->profile, "sort", start_ns);
+    profile_step(game->profile, "sort", sort_start, -1);
     game->stats.sprites = (int64_t)pass->sprite_count;
     game->stats.draw_calls = (int64_t)pass->batch_count;
     game->seconds[PHASE_SCRIPT] += in_callbacks;
@@ -309,7 +301,6 @@ static void rasterise_screen(void *context, const Pass *pass, const Atlas *atlas
 
 bool game_render(Game *game, const Pass *pass, bool to_window, Error *error) {
     Backend *backend = game->backend;
-    int64_t start_ns = profile_now_ns(game->profile);
     double start = clock_seconds();
     const Pass *screen = pass;
     Rect viewport = game->viewport.shown;
@@ -324,7 +315,7 @@ bool game_render(Game *game, const Pass *pass, bool to_window, Error *error) {
                          : backend->render(backend, &passes, error));
     game->stats.draw_calls = (int64_t)(pass->batch_count + backend->extra_draw_calls);
     game->seconds[PHASE_RENDER] += clock_seconds() - start;
-    profile_step(game->profile, "render", start_ns);
+    profile_step(game->profile, "render", start, -1);
     return ok;
 }
 
@@ -388,9 +379,9 @@ static bool profile_frame(Game *game, Error *error) {
     profile_count(profile, "objects", "count", (int64_t)state.object_count);
     profile_count(profile, "Lua memory", "KiB", (int64_t)state.memory_bytes / 1024);
     profile_count(profile, "atlas", "KiB", (int64_t)atlas_bytes(game->atlas) / 1024);
-    profile_numbered(game, "frame", game->frame_start_ns, game->stats.frames);
+    profile_step(profile, "frame", game->frame_start, game->stats.frames);
     game->interrupted = !profile_flush(profile, error);
-    game->frame_start_ns = profile_now_ns(profile);
+    game->frame_start = clock_seconds();
     return !game->interrupted;
 }
 
@@ -406,6 +397,6 @@ bool game_end_frame(Game *game, double frame_seconds, Error *error) {
 
 void game_skip_frame(Game *game) {
     memset(game->seconds, 0, sizeof game->seconds);
-    profile_step(game->profile, "paused", game->frame_start_ns);
-    game->frame_start_ns = profile_now_ns(game->profile);
+    profile_step(game->profile, "paused", game->frame_start, -1);
+    game->frame_start = clock_seconds();
 }

@@ -52,7 +52,7 @@ typedef struct Game {
     Viewport viewport;
     Stats stats;
     double seconds[PHASE_COUNT]; // of this frame
-    int64_t frame_start_ns;      // in the profile
+    double frame_start;          // for the profile
     Timings timings[PHASE_COUNT];
 } Game;
 

@@ -1,10 +1,10 @@
-// `--watch`: takes changed files into a running game, or decides that it must start again.
+// `--watch`: reloads changed files in a running game, or decides that it must start again.
 #pragma once
 
 #include "app/game.h"
 
 typedef struct Watch {
-    Strings pending; // changed, and not yet taken in
+    Strings pending; // changed, and not yet reloaded
     bool restart;    // the game is to be started afresh
 } Watch;
 

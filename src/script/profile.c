@@ -130,8 +130,10 @@ int64_t profile_now_ns(const Profile *profile) {
     return profile ? (int64_t)((clock_seconds() - profile->start_seconds) * 1e9) : 0;
 }
 
-void profile_step(Profile *profile, const char *name, int64_t start_ns) {
+void profile_step(Profile *profile, const char *name, double start_seconds, int64_t number) {
     if (profile)
-        profile_add(profile, &(TimeSpan){LANE_GAME, "moth", name, start_ns, profile_now_ns(profile),
-                                         NULL, 0});
+        profile_add(profile,
+                    &(TimeSpan){LANE_GAME, "moth", name,
+                                (int64_t)((start_seconds - profile->start_seconds) * 1e9),
+                                profile_now_ns(profile), number < 0 ? NULL : "number", number});
 }

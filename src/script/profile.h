@@ -29,5 +29,5 @@ void profile_count(Profile *profile, const char *name, const char *unit, int64_t
 
 // These two take NULL, and then do nothing.
 int64_t profile_now_ns(const Profile *profile);
-// Adds one of Moth's own steps, which ends now.
-void profile_step(Profile *profile, const char *name, int64_t start_ns);
+// Adds one of Moth's own steps, from a time of clock_seconds until now. `number` is -1 for none.
+void profile_step(Profile *profile, const char *name, double start_seconds, int64_t number);

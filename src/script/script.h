@@ -55,7 +55,7 @@ bool script_read(Script *script, Error *error);
 // Adds the time spent in the game's draw callbacks to `callback_seconds`, unless that is NULL.
 bool script_draw(Script *script, Queue *queue, Size frame, double between, double *callback_seconds,
                  Error *error);
-// Takes in files that have changed, between ticks, in a game that is watched.
+// Reloads files that have changed, between ticks, in a game that is watched.
 bool script_reload(Script *script, const Strings *paths, Error *error);
 // Ends the game's sound for good. It does not touch the Lua state.
 void script_silence(Script *script);
