@@ -37,6 +37,7 @@ struct App {
     bool closed;
     bool may_save; // moth.quitting is still to run
 
+    _Atomic int64_t step_calendar; // when this step began, for on_halt
     int status;
     Error error; // what is still to be reported
 };
@@ -77,12 +78,15 @@ static void fail(App *app) {
 
 // Nothing of a process that halts can be trusted, so a new one shows the error.
 static void on_halt(void *context, Error *error) {
-    const Options *options = context;
+    const App *app = context;
+    const Options *options = app->options;
+    char since[24];
+    snprintf(since, sizeof since, "%" PRId64, app->step_calendar);
     report("%s", error->message);
     if (options->headless)
         process_reraise_quit_signal();
     if (is_attended(options) && !process_quit_requested())
-        process_restart(options->words, (char *[]){HALTED_WORD, error->message, NULL});
+        process_restart(options->words, (char *[]){HALTED_WORD, error->message, since, NULL});
 }
 
 // A replay that stops early has shown nothing about the rest, and must not replace its file.
@@ -128,7 +132,7 @@ static void load(App *app) {
     if (app->may_save && !game_finish(game, &error)) // it is being started afresh
         report("%s", error.message);
     app->may_save = false;
-    halt_set_outlet(on_halt, (void *)app->options);
+    halt_set_outlet(on_halt, app);
     process_catch_quit_signals();
     if ((!game->watch || !game->watch->restart || watch_reset(game, &app->error)) &&
         game_show_icon(game, &app->error) && game_start(game, &app->error))
@@ -303,6 +307,7 @@ static void quit(App *app) {
 }
 
 bool app_step(App *app, double *due_seconds) {
+    app->step_calendar = clock_calendar();
     switch (app->state) {
     case STATE_LOADING: load(app); break;
     case STATE_PLAYING: play(app); break;
@@ -385,6 +390,7 @@ App *app_create(const Options *options, const Error *fault, Overlay *(*create_ov
     if (options->halted) {
         if (game->watch)
             watch_follow_folder("");
+        changes_report_since(options->halted_calendar); // a fix may be saved while it is stuck
         error_set(&app->error, "%s", options->halted);
         app->status = EXIT_FAILED;
         show_error(app);

@@ -5,7 +5,8 @@
 
 enum { EXIT_FAILED = 1, EXIT_USAGE = 2 }; // the second also for having nothing to run on
 
-// A process that halts starts another with this and its message before the words that it was given.
+// A process that halts starts another with this, its message and the time at which its last step
+// began, before the words that it was given.
 #define HALTED_WORD "--halted"
 
 typedef enum CliCommand {
@@ -25,6 +26,7 @@ typedef struct Options {
     char **words; // all of argv
     const char *game, *backend;
     const char *halted; // see HALTED_WORD
+    int64_t halted_calendar;
     bool trust;
 
     bool headless, seeded, watch;

@@ -75,6 +75,13 @@ void changes_follow(const char *path) {
     changes_follow_as(path, path);
 }
 
+void changes_report_since(int64_t calendar) {
+    struct stat about;
+    for (size_t i = 0; i < changes.files.count; i++)
+        if (lstat(changes.files.items[i].place, &about) == 0 && about.st_ctime > calendar)
+            changes.files.items[i].known = 0;
+}
+
 static bool has_changed_and_settled(WatchedFile *file) {
     uint64_t before = file->seen;
     file->seen = fingerprint_of(file->place);

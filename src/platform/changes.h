@@ -13,6 +13,8 @@ void changes_stop(void);
 void changes_follow(const char *path);
 // The same for a file that is spelt as `real` on the disk.
 void changes_follow_as(const char *path, const char *real);
+// Makes the followed files that were written after this second of clock_calendar count as changed.
+void changes_report_since(int64_t calendar);
 
 // Adds the paths that have changed and then kept still for a moment, unless the list has them.
 // Returns whether there were any. It is cheap to call often.

@@ -45,10 +45,11 @@ int main(int count, char **words) {
     if (count == WORKER_WORDS && strcmp(words[1], WORKER_COMMAND) == 0)
         return test_worker(words);
 
-    const char *halted = count > 2 && strcmp(words[1], HALTED_WORD) == 0 ? words[2] : NULL;
+    const char *halted = count > 3 && strcmp(words[1], HALTED_WORD) == 0 ? words[2] : NULL;
+    int64_t halted_calendar = halted ? strtoll(words[3], NULL, 10) : 0;
     if (halted) {
-        words[2] = words[0];
-        words += 2, count -= 2;
+        words[3] = words[0];
+        words += 3, count -= 3;
     }
 
     Options options;
@@ -63,6 +64,7 @@ int main(int count, char **words) {
         return EXIT_USAGE;
     }
     options.halted = halted;
+    options.halted_calendar = halted_calendar;
     switch (options.command) {
     case COMMAND_HELP: options_print_help(stdout); return 0;
     case COMMAND_VERSION: puts("moth " MOTH_VERSION); return 0;

@@ -1,5 +1,6 @@
 """--watch: what survives when scripts are reloaded, and what a broken one does."""
 import random
+import time
 import zipfile
 
 from watching import PROBE, WatchCase
@@ -708,6 +709,15 @@ class Failures(WatchCase):
         self.expect("moth: main.lua:4: still running*", WAITING)
         self.edit("while true do end", "")
         self.expect("load", "1 7 0 nil")
+
+    def test_a_fix_that_is_saved_while_the_game_is_stuck_is_not_missed(self):
+        self.environment["MOTH_SCRIPT_SECONDS"] = "1.5"
+        loop = "print('stuck') while true do end"
+        self.watch(self.GAME.replace("update() end", f"update() {loop} end"))
+        self.expect("stuck")
+        time.sleep(1.1)  # into a later second
+        self.edit(loop, "")
+        self.expect("moth: main.lua:4: still running*", WAITING, "load", "1 7 0 nil")
 
     def test_game_json(self):
         self.watch(self.GAME + "function state() return moth.width, score, "
