@@ -59,21 +59,14 @@ void bitmap_font_name_page(BitmapFont *font, size_t page, const char *file) {
 }
 
 bool bitmap_font_set_field(BitmapFont *font, const char *type) {
-    static const struct {
-        const char *name;
-        FieldType field;
-    } TYPES[] = {
-        {"none", FIELD_NONE},      {"hardmask", FIELD_NONE}, {"softmask", FIELD_NONE},
-        {"sdf", FIELD_SINGLE},     {"psdf", FIELD_SINGLE},   {"msdf", FIELD_MULTIPLE},
-        {"mtsdf", FIELD_MULTIPLE},
-    };
-    for (size_t i = 0; i < COUNT_OF(TYPES); i++) {
-        if (strcmp(type, TYPES[i].name) == 0) {
-            font->field = TYPES[i].field;
-            return true;
-        }
-    }
-    return false;
+    if (strcmp(type, "sdf") == 0 || strcmp(type, "psdf") == 0)
+        font->field = FIELD_SINGLE;
+    else if (strcmp(type, "msdf") == 0 || strcmp(type, "mtsdf") == 0)
+        font->field = FIELD_MULTIPLE;
+    else
+        font->field = FIELD_NONE;
+    return font->field || strcmp(type, "none") == 0 || strcmp(type, "hardmask") == 0 ||
+           strcmp(type, "softmask") == 0;
 }
 
 // A hollow box, on a page of its own.

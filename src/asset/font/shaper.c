@@ -22,7 +22,7 @@ enum {
 typedef struct LatinLetter {
     uint32_t glyph;
     float advance;
-    bool known, complex;
+    bool known, complex; // as PAIR_COMPLEX
     // A bit for each substitution, modulo 64, that has the glyph in that place.
     uint64_t before, input, after;
 } LatinLetter;
@@ -40,7 +40,7 @@ struct Shaper {
     ShapedGlyphs probe;
 };
 
-static void note_substitutions(Shaper *shaper) {
+static void collect_substitutions(Shaper *shaper) {
     const hb_tag_t always_on[] = {
         HB_TAG('c', 'c', 'm', 'p'),
         HB_TAG('r', 'l', 'i', 'g'),
@@ -82,7 +82,7 @@ Shaper *shaper_create(hb_font_t *font, const char *language) {
     hb_buffer_set_invisible_glyph(shaper->buffer, INVISIBLE_GLYPH);
     for (uint32_t i = 0; i < LATIN; i++)
         hb_font_get_nominal_glyph(shaper->font, i, &shaper->letters[i].glyph);
-    note_substitutions(shaper);
+    collect_substitutions(shaper);
     return shaper;
 }
 
@@ -109,7 +109,7 @@ uint32_t shaper_find(Shaper *shaper, uint32_t character) {
 }
 
 // Clusters count from the start of the run. The system's locale plays no part.
-static void ask_harfbuzz(Shaper *shaper, const TextRun *run, ShapedGlyphs *glyphs) {
+static void shape_with_harfbuzz(Shaper *shaper, const TextRun *run, ShapedGlyphs *glyphs) {
     hb_buffer_t *buffer = shaper->buffer;
     hb_buffer_clear_contents(buffer);
     hb_buffer_add_codepoints(buffer, run->characters + run->first, (int)(run->end - run->first), 0,
@@ -137,11 +137,12 @@ static void ask_harfbuzz(Shaper *shaper, const TextRun *run, ShapedGlyphs *glyph
 // NULL unless each character gives one glyph.
 static const ShapedGlyph *probe(Shaper *shaper, const uint32_t *characters, uint32_t count) {
     shaper->probe.count = 0;
-    ask_harfbuzz(shaper, &(TextRun){characters, 0, count, SCRIPT_LATIN, false, 1}, &shaper->probe);
+    shape_with_harfbuzz(shaper, &(TextRun){characters, 0, count, SCRIPT_LATIN, false, 1},
+                        &shaper->probe);
     return shaper->probe.count == count ? shaper->probe.items : NULL;
 }
 
-static void learn_letter(Shaper *shaper, uint32_t character) {
+static void probe_letter(Shaper *shaper, uint32_t character) {
     LatinLetter *letter = &shaper->letters[character];
     const ShapedGlyph *alone = probe(shaper, &character, 1);
     letter->known = true;
@@ -150,10 +151,10 @@ static void learn_letter(Shaper *shaper, uint32_t character) {
 }
 
 // A substitution of several glyphs has two neighbours among them, one of which it replaces.
-static uint16_t learn_pair(Shaper *shaper, uint32_t first, uint32_t second) {
+static uint16_t probe_pair(Shaper *shaper, uint32_t first, uint32_t second) {
     const LatinLetter *a = &shaper->letters[first], *b = &shaper->letters[second];
     if (!b->known)
-        learn_letter(shaper, second);
+        probe_letter(shaper, second);
     if (b->complex || first == LATIN)
         return b->complex ? PAIR_COMPLEX : PAIR_UNKERNED;
     const ShapedGlyph *both = probe(shaper, (uint32_t[]){first, second}, 2);
@@ -166,10 +167,10 @@ static uint16_t learn_pair(Shaper *shaper, uint32_t first, uint32_t second) {
     return only_kerns ? (uint16_t)(PAIR_UNKERNED + kerning) : PAIR_COMPLEX;
 }
 
-static const ShapedGlyph *recall_word(Shaper *shaper, const TextRun *word, size_t *count) {
+static const ShapedGlyph *cached_word(Shaper *shaper, const TextRun *word, size_t *count) {
     if (word->end - word->first > WORD_MAX_CHARACTERS) {
         shaper->probe.count = 0;
-        ask_harfbuzz(shaper, word, &shaper->probe);
+        shape_with_harfbuzz(shaper, word, &shaper->probe);
         *count = shaper->probe.count;
         return shaper->probe.items;
     }
@@ -184,7 +185,7 @@ static const ShapedGlyph *recall_word(Shaper *shaper, const TextRun *word, size_
         }
         start = shaper->words.count + 1;
         array_resize(&shaper->words, start);
-        ask_harfbuzz(shaper, word, &shaper->words);
+        shape_with_harfbuzz(shaper, word, &shaper->words);
         shaper->words.items[start - 1].glyph = (uint32_t)(shaper->words.count - start);
         map_set(&shaper->word_of_hash, hash, (uint32_t)start);
     }
@@ -199,7 +200,7 @@ static uint32_t add_word(Shaper *shaper, const TextRun *run, uint32_t first, Sha
         if (run->characters[word.end++] == ' ')
             break;
     size_t count;
-    const ShapedGlyph *shaped = recall_word(shaper, &word, &count);
+    const ShapedGlyph *shaped = cached_word(shaper, &word, &count);
     float scale = run->scale / shaper->em;
     for (size_t i = 0; i < count; i++)
         *array_push(glyphs) =
@@ -220,7 +221,7 @@ static uint32_t add_plain_words(Shaper *shaper, const TextRun *run, uint32_t fir
          at++) {
         int pair = shaper->pairs[previous][character];
         if (pair == PAIR_UNKNOWN)
-            pair = shaper->pairs[previous][character] = learn_pair(shaper, previous, character);
+            pair = shaper->pairs[previous][character] = probe_pair(shaper, previous, character);
         if (pair == PAIR_COMPLEX)
             break;
         const LatinLetter *letter = &shaper->letters[character];

@@ -26,7 +26,7 @@ bool fail_too_many_cells(Element data) {
 
 static bool store(CellWriter *writer, uint32_t cell) {
     MapLayer *layer = writer->layer;
-    if (!writer->values && (cell & CELL_PLACED || !tilemap_admit(writer->map, layer, cell)))
+    if (!writer->values && (cell & CELL_PLACED || !tilemap_use_tile(writer->map, layer, cell)))
         return element_fail(writer->data,
                             "layer \"%s\" has tile %u at column %d, row %d, and no tileset has it",
                             layer->name, cell & ~CELL_FLIPS, writer->column, writer->row);
@@ -174,15 +174,15 @@ static void read_zstd(CellWriter *writer, const Text *packed) {
     ZSTD_freeDCtx(context);
 }
 
-static void read_base64(CellWriter *writer, const char *text, Packing packing) {
+static void read_base64(CellWriter *writer, const char *text, Compression compression) {
     Text bytes = {0};
     if (decode_base64(writer, text, &bytes)) {
-        if (packing == PACKING_PLAIN)
+        if (compression == COMPRESSION_NONE)
             put_bytes(writer, (const uint8_t *)bytes.items, bytes.count);
-        else if (packing == PACKING_ZSTD)
+        else if (compression == COMPRESSION_ZSTD)
             read_zstd(writer, &bytes);
         else
-            read_deflated(writer, &bytes, packing == PACKING_GZIP ? "gzip" : "zlib");
+            read_deflated(writer, &bytes, compression == COMPRESSION_GZIP ? "gzip" : "zlib");
     }
     if (writer->byte_count)
         damaged(writer, "base64", "it ends in the middle of a cell");
@@ -204,7 +204,7 @@ void reader_read_cells(MapReader *reader, Element data, CellFormat format, MapLa
     if (!text || (element_is_xml(data) && element_child(data, "tile").node))
         read_items(&writer);
     else if (format.base64)
-        read_base64(&writer, text, format.packing);
+        read_base64(&writer, text, format.compression);
     else
         read_csv(&writer, text);
     int64_t found = (int64_t)(writer.row - area.y) * area.width + writer.column - area.x;

@@ -4,11 +4,16 @@
 #include "asset/map/map_reader.h"
 
 // In the order of the names that Tiled gives them.
-typedef enum Packing { PACKING_PLAIN, PACKING_ZLIB, PACKING_GZIP, PACKING_ZSTD } Packing;
+typedef enum Compression {
+    COMPRESSION_NONE,
+    COMPRESSION_ZLIB,
+    COMPRESSION_GZIP,
+    COMPRESSION_ZSTD
+} Compression;
 
 typedef struct CellFormat {
     bool base64;
-    Packing packing;
+    Compression compression;
     bool values; // they are IntGrid values, not tiles
 } CellFormat;
 

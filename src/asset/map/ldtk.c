@@ -49,21 +49,18 @@ static Property *read_value(MapReader *reader, const char *name, const char *typ
         return NULL;
     if (string && has_type(type, "Color")) {
         uint32_t color = 0xff000000 | (uint32_t)strtoul(string + (*string == '#'), NULL, 16);
-        return property_create(reader, (Property){name, PROPERTY_COLOR, .number = color});
+        return number_property(reader, name, PROPERTY_COLOR, color);
     }
     if (string && has_type(type, "FilePath"))
         return file_property(reader, name, project, string);
     if (has_type(type, "EntityRef"))
-        return property_create(
-            reader,
-            (Property){name, PROPERTY_STRING, .string = element_string(value, "entityIid", NULL)});
+        return string_property(reader, name, element_string(value, "entityIid", NULL));
     if (!has_type(type, "Point"))
         return json_property(reader, name, value, 0);
     Point cell = reader_point(value, "cx", "cy", REQUIRED);
-    Property *column =
-        property_create(reader, (Property){"column", PROPERTY_NUMBER, .number = cell.x});
-    column->next = property_create(reader, (Property){"row", PROPERTY_NUMBER, .number = cell.y});
-    return property_create(reader, (Property){name, PROPERTY_TABLE, .first = column});
+    Property *column = number_property(reader, "column", PROPERTY_NUMBER, cell.x);
+    column->next = number_property(reader, "row", PROPERTY_NUMBER, cell.y);
+    return group_property(reader, name, PROPERTY_TABLE, column);
 }
 
 // Paths start from the file of `project`.
@@ -80,12 +77,9 @@ static const Property *read_fields(MapReader *reader, Element owner, Element pro
         PropertyList items = {0};
         EACH_ITEM (item, field, "__value") {
             Property *value = read_value(reader, "", type, item, project);
-            property_append(
-                &items,
-                value ? value : property_create(reader, (Property){"", .type = PROPERTY_UNSET}));
+            property_append(&items, value ? value : number_property(reader, "", PROPERTY_UNSET, 0));
         }
-        property_append(&fields, property_create(reader, (Property){name, PROPERTY_LIST,
-                                                                    .first = items.first}));
+        property_append(&fields, group_property(reader, name, PROPERTY_LIST, items.first));
     }
     return fields.first;
 }
@@ -115,6 +109,11 @@ static Tile *numbered_tile(TileMap *map, const Tileset *tileset, uint32_t number
                                       : NULL;
 }
 
+static void prepend(Tile *tile, Property *property) {
+    property->next = tile->properties;
+    tile->properties = property;
+}
+
 static void read_tags(MapReader *reader, Element definition, const Tileset *tileset) {
     EACH_ITEM (tag, definition, "enumTags") {
         const char *name = reader_string(reader, tag, "enumValueId", NULL);
@@ -123,18 +122,14 @@ static void read_tags(MapReader *reader, Element definition, const Tileset *tile
             Tile *tile = numbered_tile(reader->map, tileset, CLAMP(value, 0, MAP_MAX_TILE_ID));
             if (!tile)
                 continue;
-            tile->properties = property_create(
-                reader, (Property){name, PROPERTY_BOOLEAN, true, .next = tile->properties});
+            prepend(tile, number_property(reader, name, PROPERTY_BOOLEAN, true));
             tile->class_name = *tile->class_name ? tile->class_name : name;
         }
     }
     EACH_ITEM (custom, definition, "customData") {
         Tile *tile = numbered_tile(reader->map, tileset, uid_in(custom, "tileId"));
         if (tile)
-            tile->properties =
-                property_create(reader, (Property){"data", PROPERTY_STRING,
-                                                   .string = element_string(custom, "data", ""),
-                                                   .next = tile->properties});
+            prepend(tile, string_property(reader, "data", element_string(custom, "data", "")));
     }
 }
 
@@ -245,7 +240,7 @@ static void read_values(Project *project, Element instance, Element definition, 
         if (!picture.handle)
             tile->color = element_color(entry, "color", 0xffffff) & 0xffffff;
         layer->value_count = MAX(layer->value_count, value + 1);
-        tilemap_admit(reader->map, layer, tile->id);
+        tilemap_use_tile(reader->map, layer, tile->id);
     }
     Element data = element_child(instance, "intGridCsv");
     if (!data.node)
@@ -253,7 +248,7 @@ static void read_values(Project *project, Element instance, Element definition, 
     reader_read_cells(reader, data, (CellFormat){.values = true}, layer, layer->area);
 }
 
-// The point of the sheet counts, though it is nearly always that of the tile's number.
+// A tile is chosen by its position in the picture, which nearly always agrees with its number.
 static const Tile *tile_at(Project *project, Element element, int sheet_index) {
     TileMap *map = project->reader->map;
     const LdtkTileset *sheet = &project->tilesets.items[sheet_index];
@@ -306,7 +301,7 @@ static void fill_cells(TileMap *map, Element instance, MapLayer *layer) {
         }
         strayed |= !fills_its_cell(placed, layer->grid.cell.width);
         *cell = placed->cell | (*cell || strayed || placed->alpha != 1 ? CELL_PLACED : 0);
-        tilemap_admit(map, layer, placed->cell);
+        tilemap_use_tile(map, layer, placed->cell);
     }
     size_t kept = 0;
     for (size_t i = 0; i < layer->placed_tiles.count; i++)

@@ -12,14 +12,14 @@ void *reader_allocate(MapReader *reader, size_t count, size_t size) {
     return *array_push(&reader->map->owned) = memory_zeroed(count, size);
 }
 
-const char *reader_keep(MapReader *reader, const char *string) {
+const char *reader_copy(MapReader *reader, const char *string) {
     return *string ? reader_own(reader, memory_copy_string(string)) : "";
 }
 
 const char *reader_string(MapReader *reader, Element element, const char *key,
                           const char *otherwise) {
     const char *string = element_string(element, key, otherwise);
-    return string == otherwise ? otherwise : reader_keep(reader, string);
+    return string == otherwise ? otherwise : reader_copy(reader, string);
 }
 
 Point reader_point(Element element, const char *x_key, const char *y_key, double otherwise) {
@@ -67,7 +67,7 @@ MapPicture reader_picture(MapReader *reader, Element from, const char *written,
     return picture;
 }
 
-static bool has_room(Element from, size_t count, size_t most, const char *what) {
+static bool below_limit(Element from, size_t count, size_t most, const char *what) {
     if (count >= most)
         element_fail(from, "a map may have at most %zu %s", most, what);
     return !element_failed(from);
@@ -75,7 +75,7 @@ static bool has_room(Element from, size_t count, size_t most, const char *what) 
 
 Tileset *reader_add_tileset(MapReader *reader, Element from, uint32_t first_id) {
     TileMap *map = reader->map;
-    if (!has_room(from, map->tilesets.count, MAP_MAX_TILESETS, "tilesets"))
+    if (!below_limit(from, map->tilesets.count, MAP_MAX_TILESETS, "tilesets"))
         return NULL;
     uint32_t free_id = 1;
     for (size_t i = 0; i < map->tilesets.count; i++)
@@ -86,7 +86,7 @@ Tileset *reader_add_tileset(MapReader *reader, Element from, uint32_t first_id) 
 }
 
 // A picture that has grown since the map was saved must not take the ids of the next tileset.
-static void give_id(TileMap *map, const Tile *tile) {
+static void index_tile(TileMap *map, const Tile *tile) {
     array_reserve(&map->tile_of_id, tile->id + 1);
     while (map->tile_of_id.count <= tile->id)
         map->tile_of_id.items[map->tile_of_id.count++] = 0;
@@ -106,7 +106,7 @@ Tile *reader_add_tile(MapReader *reader, Element from, Tileset *tileset, uint32_
         element_fail(from, "the tile of %dx%d at %d, %d lies outside its picture of %dx%d",
                      source.width, source.height, source.x, source.y, picture.size.width,
                      picture.size.height);
-    if (!has_room(from, map->tiles.count, MAP_MAX_TILES, "different tiles"))
+    if (!below_limit(from, map->tiles.count, MAP_MAX_TILES, "different tiles"))
         return NULL;
     tileset->id_count = MAX(tileset->id_count, number + 1);
     *array_push(&map->tiles) = (Tile){.id = tileset->first_id + number,
@@ -115,13 +115,13 @@ Tile *reader_add_tile(MapReader *reader, Element from, Tileset *tileset, uint32_
                                       .source = source,
                                       .color = 0xffffff,
                                       .class_name = ""};
-    give_id(map, array_last(&map->tiles));
+    index_tile(map, array_last(&map->tiles));
     return array_last(&map->tiles);
 }
 
 MapLayer *reader_add_layer(MapReader *reader, Element from, MapLayerType type, int parent) {
     TileMap *map = reader->map;
-    if (!has_room(from, map->layers.count, MAP_MAX_LAYERS, "layers"))
+    if (!below_limit(from, map->layers.count, MAP_MAX_LAYERS, "layers"))
         return NULL;
     *array_push(&map->layers) = (MapLayer){
         .type = type,
@@ -137,7 +137,7 @@ MapLayer *reader_add_layer(MapReader *reader, Element from, MapLayerType type, i
 }
 
 void reader_add_object(MapReader *reader, Element from, MapLayer *layer, const MapObject *object) {
-    if (!has_room(from, reader->map->objects.count, MAP_MAX_OBJECTS, "objects"))
+    if (!below_limit(from, reader->map->objects.count, MAP_MAX_OBJECTS, "objects"))
         return;
     layer->object_count++;
     *array_push(&reader->map->objects) = *object;

@@ -23,7 +23,7 @@ typedef struct TiledClass {
 
 typedef struct TiledProject {
     const char *map_path; // where the search for it starts
-    bool was_sought;
+    bool was_searched;
     Document document, object_types;
     ARRAY(TiledClass) classes;
 } TiledProject;
@@ -42,7 +42,7 @@ typedef struct MapReader {
 // The map owns what these four return. The first takes a block from malloc, or NULL.
 void *reader_own(MapReader *reader, void *block);
 void *reader_allocate(MapReader *reader, size_t count, size_t size);
-const char *reader_keep(MapReader *reader, const char *string);
+const char *reader_copy(MapReader *reader, const char *string);
 const char *reader_string(MapReader *reader, Element element, const char *key,
                           const char *otherwise);
 // Two numbers that may be left out.

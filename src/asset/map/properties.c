@@ -1,11 +1,5 @@
 #include "asset/map/properties.h"
 
-Property *property_create(MapReader *reader, Property model) {
-    model.name = reader_keep(reader, model.name);
-    model.string = model.string ? reader_keep(reader, model.string) : "";
-    return memcpy(reader_allocate(reader, 1, sizeof model), &model, sizeof model);
-}
-
 void property_append(PropertyList *list, Property *property) {
     if (!property)
         return;
@@ -18,28 +12,47 @@ bool property_is_too_deep(Element element, int depth) {
            !element_fail(element, "properties may nest at most %d deep", MAP_MAX_NESTING);
 }
 
+Property *number_property(MapReader *reader, const char *name, PropertyType type, double number) {
+    Property *property = reader_allocate(reader, 1, sizeof *property);
+    *property = (Property){reader_copy(reader, name), type, number, .string = ""};
+    return property;
+}
+
+Property *string_property(MapReader *reader, const char *name, const char *string) {
+    Property *property = number_property(reader, name, PROPERTY_STRING, 0);
+    property->string = reader_copy(reader, string);
+    return property;
+}
+
+Property *group_property(MapReader *reader, const char *name, PropertyType type,
+                         const Property *first) {
+    Property *property = number_property(reader, name, type, 0);
+    property->first = first;
+    return property;
+}
+
 Property *file_property(MapReader *reader, const char *name, Element from, const char *written) {
     Path path;
     Error ignored;
     bool inside = *written && element_locate(from, written, &path, &ignored);
-    return property_create(
-        reader, (Property){name, PROPERTY_STRING, .string = inside ? path.string : written});
+    return string_property(reader, name, inside ? path.string : written);
 }
 
 Property *json_property(MapReader *reader, const char *name, Element value, int depth) {
     JsonItem item = value.node ? json_item(value.node) : (JsonItem){.type = JSON_NULL};
     if (item.type == JSON_NULL || property_is_too_deep(value, depth))
         return NULL;
-    static const PropertyType TYPES[] = {[JSON_BOOLEAN] = PROPERTY_BOOLEAN,
-                                         [JSON_NUMBER] = PROPERTY_NUMBER,
-                                         [JSON_STRING] = PROPERTY_STRING,
-                                         [JSON_ARRAY] = PROPERTY_LIST,
-                                         [JSON_OBJECT] = PROPERTY_TABLE};
+    if (item.type == JSON_STRING)
+        return string_property(reader, name, item.string);
+    if (item.type < JSON_STRING)
+        return number_property(reader, name,
+                               item.type == JSON_NUMBER ? PROPERTY_NUMBER : PROPERTY_BOOLEAN,
+                               item.number);
     PropertyList members = {0};
-    for (Element member = {value.document, item.first}; member.node; member = element_after(member))
+    for (Element member = element_first_item(value); member.node; member = element_after(member))
         property_append(&members, json_property(reader, element_name(member), member, depth + 1));
-    return property_create(
-        reader, (Property){name, TYPES[item.type], item.number, item.string, members.first, NULL});
+    return group_property(reader, name, item.type == JSON_ARRAY ? PROPERTY_LIST : PROPERTY_TABLE,
+                          members.first);
 }
 
 const Property *properties_join(MapReader *reader, const Property *own, const Property *inherited) {

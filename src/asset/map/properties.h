@@ -14,8 +14,11 @@ void property_append(PropertyList *list, Property *property);
 // Faults if it is.
 bool property_is_too_deep(Element element, int depth);
 
-// Copies it, with its name and any string.
-Property *property_create(MapReader *reader, Property model);
+Property *number_property(MapReader *reader, const char *name, PropertyType type, double number);
+Property *string_property(MapReader *reader, const char *name, const char *string);
+// A PROPERTY_TABLE or PROPERTY_LIST.
+Property *group_property(MapReader *reader, const char *name, PropertyType type,
+                         const Property *first);
 // A path that leaves the game stays as it was written, and fails if the game ever opens it.
 Property *file_property(MapReader *reader, const char *name, Element from, const char *written);
 // A JSON value that says nothing of its type. NULL for null.

@@ -18,12 +18,12 @@ static Rect read_area(Element element, Size otherwise) {
 
 static void read_tile_layer(MapReader *reader, Element element, MapLayer *layer, Size cells) {
     static const char *const ENCODINGS[] = {"csv", "base64", NULL};
-    static const char *const PACKINGS[] = {"", "zlib", "gzip", "zstd", NULL};
+    static const char *const COMPRESSIONS[] = {"", "zlib", "gzip", "zstd", NULL};
     TileMap *map = reader->map;
     bool xml = element_is_xml(element);
     Element data = element_child(element, "data"), holder = xml ? data : element;
     CellFormat format = {.base64 = element_choice(holder, "encoding", ENCODINGS, 0)};
-    format.packing = element_choice(holder, "compression", PACKINGS, PACKING_PLAIN);
+    format.compression = element_choice(holder, "compression", COMPRESSIONS, COMPRESSION_NONE);
 
     Element chunk = element_first(holder, "chunk", "chunks");
     const Rect everywhere = {-CELLS_REACH, -CELLS_REACH, 2 * CELLS_REACH, 2 * CELLS_REACH};
@@ -240,7 +240,7 @@ void tiled_read(MapReader *reader, Element root) {
     static const char *const ORDERS[] = {"right-down", "left-down", "right-up", "left-up", NULL};
     TileMap *map = reader->map;
     tiled_expect(root, "map");
-    reader->project.map_path = reader_keep(reader, root.document->path.string);
+    reader->project.map_path = reader_copy(reader, root.document->path.string);
     map->infinite = element_flag(root, "infinite", false);
     Size cells;
     cells.width = (int)element_whole(root, "width", REQUIRED, !map->infinite, CELLS_REACH);

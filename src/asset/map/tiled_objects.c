@@ -18,7 +18,7 @@ void tiled_expect(Element root, const char *type) {
 const char *tiled_class(MapReader *reader, Element element, const char *otherwise) {
     const char *name = element_string(element, "class", "");
     name = *name ? name : element_string(element, "type", "");
-    return *name ? reader_keep(reader, name) : otherwise;
+    return *name ? reader_copy(reader, name) : otherwise;
 }
 
 static void parse_points(Element shape, Points *points) {
@@ -50,7 +50,7 @@ static void read_points(MapReader *reader, Element element, const char *name, Ma
 
 static const MapText *read_text(MapReader *reader, Element element) {
     MapText *text = reader_allocate(reader, 1, sizeof *text);
-    text->string = element_is_xml(element) ? reader_keep(reader, element_content(element))
+    text->string = element_is_xml(element) ? reader_copy(reader, element_content(element))
                                            : reader_string(reader, element, "text", "");
     text->align = reader_string(reader, element, "halign", "left");
     text->font = reader_string(reader, element, "fontfamily", "sans-serif");
@@ -105,7 +105,7 @@ static TiledTemplate read_template(MapReader *reader, Element root) {
         element_fail(root, "the template has a tile and no tileset");
     if (id && reader_locate(tileset, element_string(tileset, "source", NULL), &path)) {
         base.object.cell -= (uint32_t)element_whole(tileset, "firstgid", 1, 1, id) - 1;
-        base.tileset_path = reader_keep(reader, path.string);
+        base.tileset_path = reader_copy(reader, path.string);
     }
     return base;
 }

@@ -121,8 +121,8 @@ TiledClass *tiled_find_class(MapReader *reader, Element from, const char *name, 
     TiledProject *project = &reader->project;
     if (!*name)
         return NULL;
-    if (!project->was_sought) {
-        project->was_sought = true;
+    if (!project->was_searched) {
+        project->was_searched = true;
         read_project(reader, from);
     }
     for (size_t i = 0; i < project->classes.count; i++)

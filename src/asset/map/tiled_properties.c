@@ -22,7 +22,7 @@ static const char *const TYPE_NAMES[] = {"string", "int",  "float", "object", "b
 
 static PropertyList read_entries(MapReader *reader, Element first, int depth);
 
-// Takes from `*room` the values that a game would get, as classes that share members multiply them.
+// Counts against `*room` every value that a game would get: classes nested in classes multiply.
 static bool fits(const Property *list, int depth, int *room) {
     for (; list; list = list->next)
         if (--*room < 0 || depth > MAP_MAX_NESTING || !fits(list->first, depth + 1, room))
@@ -30,7 +30,7 @@ static bool fits(const Property *list, int depth, int *room) {
     return true;
 }
 
-// A class that holds itself has no defaults there, which ends the circle.
+// A class that holds itself has no defaults there, which ends the recursion.
 static const Property *defaults_of(MapReader *reader, TiledClass *class_type, int depth) {
     if (class_type && !class_type->is_read) {
         class_type->is_read = true;
@@ -71,9 +71,9 @@ static Property *typed_string(MapReader *reader, const char *name, ValueType typ
     if (type == TYPE_FILE)
         return file_property(reader, name, holder, string);
     if (type != TYPE_COLOR)
-        return property_create(reader, (Property){name, PROPERTY_STRING, .string = string});
-    return property_create(reader, (Property){name, *string ? PROPERTY_COLOR : PROPERTY_UNSET,
-                                              .number = element_color(holder, key, 0)});
+        return string_property(reader, name, string);
+    return number_property(reader, name, *string ? PROPERTY_COLOR : PROPERTY_UNSET,
+                           element_color(holder, key, 0));
 }
 
 // JSON leaves the types of a class's members to the project. Without one, a string is a colour or
@@ -97,8 +97,8 @@ static Element find_member(const TiledClass *class_type, const char *name) {
 }
 
 static Property *read_list(MapReader *reader, const char *name, Element first, int depth) {
-    const Property *items = read_entries(reader, first, depth + 1).first;
-    return property_create(reader, (Property){name, PROPERTY_LIST, .first = items});
+    return group_property(reader, name, PROPERTY_LIST,
+                          read_entries(reader, first, depth + 1).first);
 }
 
 static Property *read_class_value(MapReader *reader, const char *name, TiledClass *class_type,
@@ -140,7 +140,7 @@ static Property *read_class_value(MapReader *reader, const char *name, TiledClas
                             read_json_member(reader, class_type, value, member, depth + 1));
     }
     const Property *all = inherit(members, defaults_of(reader, class_type, depth + 1));
-    return property_create(reader, (Property){name, PROPERTY_TABLE, .first = all});
+    return group_property(reader, name, PROPERTY_TABLE, all);
 }
 
 // A property, an item of a list, or a member of a class in the project.
@@ -160,14 +160,12 @@ static Property *read_entry(MapReader *reader, Element entry, int depth) {
                                 element_child(entry, xml ? "properties" : key), depth);
     case TYPE_LIST: return read_list(reader, name, element_first(entry, "item", key), depth);
     case TYPE_BOOL:
-        return property_create(
-            reader, (Property){name, PROPERTY_BOOLEAN, .number = element_flag(entry, key, false)});
+        return number_property(reader, name, PROPERTY_BOOLEAN, element_flag(entry, key, false));
     case TYPE_INT:
     case TYPE_FLOAT:
     case TYPE_OBJECT:
-        return property_create(
-            reader, (Property){name, PROPERTY_NUMBER,
-                               .number = element_number(entry, key, 0, -DBL_MAX, DBL_MAX)});
+        return number_property(reader, name, PROPERTY_NUMBER,
+                               element_number(entry, key, 0, -DBL_MAX, DBL_MAX));
     default: return typed_string(reader, name, type, entry, key);
     }
 }

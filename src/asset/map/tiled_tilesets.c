@@ -45,7 +45,7 @@ static void read_sheet(MapReader *reader, Element element, Tileset *tileset, Map
     }
 }
 
-static void read_collected(MapReader *reader, Element tile, Tileset *tileset) {
+static void read_collection_tile(MapReader *reader, Element tile, Tileset *tileset) {
     MapPicture picture = tiled_read_image(reader, tile, false);
     if (!picture.handle)
         return;
@@ -76,7 +76,7 @@ static void read_animation(MapReader *reader, Element element, Tile *tile) {
     }
 }
 
-static void give_properties(MapReader *reader, Element from, Tile *tile, const Property *own) {
+static void set_properties(MapReader *reader, Element from, Tile *tile, const Property *own) {
     tile->own_properties = own;
     tile->properties = tiled_add_defaults(reader, from, own, tile->class_name, USE_AS_TILE);
 }
@@ -88,7 +88,7 @@ static void read_details(MapReader *reader, Element element, uint32_t tileset) {
         if (!tile)
             continue;
         tile->class_name = tiled_class(reader, details, "");
-        give_properties(reader, details, tile, tiled_read_properties(reader, details, NULL));
+        set_properties(reader, details, tile, tiled_read_properties(reader, details, NULL));
         read_animation(reader, details, tile);
         tiled_read_shapes(reader, element_child(details, "objectgroup"), tile);
     }
@@ -98,10 +98,9 @@ static void read_details(MapReader *reader, Element element, uint32_t tileset) {
     EACH_ITEM (properties, element, "tileproperties") {
         Tile *tile = find_tile(reader->map, tileset, tile_number(properties));
         if (tile)
-            give_properties(
-                reader, properties, tile,
-                tiled_read_old_properties(reader, properties,
-                                          element_child(types, element_name(properties))));
+            set_properties(reader, properties, tile,
+                           tiled_read_old_properties(
+                               reader, properties, element_child(types, element_name(properties))));
     }
 }
 
@@ -124,7 +123,7 @@ static void read_contents(MapReader *reader, Element element, uint32_t first_id,
     Tileset *tileset = reader_add_tileset(reader, element, first_id);
     if (!tileset)
         return;
-    tileset->path = reader_keep(reader, path);
+    tileset->path = reader_copy(reader, path);
     tileset->name = reader_string(reader, element, "name", "");
     tileset->properties = tiled_read_class(reader, element, USE_AS_TILESET, &tileset->class_name);
     tileset->offset = reader_point(element_child(element, "tileoffset"), "x", "y", 0);
@@ -136,7 +135,7 @@ static void read_contents(MapReader *reader, Element element, uint32_t first_id,
     if (sheet.handle)
         read_sheet(reader, element, tileset, sheet);
     EACH_ELEMENT (tile, element, "tile", "tiles")
-        read_collected(reader, tile, tileset);
+        read_collection_tile(reader, tile, tileset);
     read_details(reader, element, (uint32_t)(tileset - reader->map->tilesets.items));
 }
 

@@ -17,7 +17,7 @@ typedef struct World {
 } World;
 
 // The name of a file without its folder and its extension.
-static const char *keep_stem(MapReader *reader, const char *path) {
+static const char *copy_stem(MapReader *reader, const char *path) {
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
     const char *dot = strrchr(name, '.');
     size_t length = dot ? (size_t)(dot - name) : strlen(name);
@@ -31,7 +31,7 @@ static void add_map(World *world, const Path *path, Point position, Point size) 
     if (map_get(&world->has_path, hash))
         return;
     map_set(&world->has_path, hash, true);
-    MapLevel level = {keep_stem(reader, path->string), reader_keep(reader, path->string),
+    MapLevel level = {copy_stem(reader, path->string), reader_copy(reader, path->string),
                       world->name, .position = position, .size = size};
     reader_add_level(reader, level, nfc_equal(world->wanted.string, path->string));
 }
@@ -114,7 +114,7 @@ static void add_matching(World *world, Element pattern, const Strings *names) {
 }
 
 static void list_maps(MapReader *reader, Element root) {
-    World world = {reader, .name = keep_stem(reader, root.document->path.string)};
+    World world = {reader, .name = copy_stem(reader, root.document->path.string)};
     const char *wanted = reader->source->level_name;
     if (!wanted || !element_locate(root, wanted, &world.wanted, &(Error){""}))
         world.wanted = (Path){"/"};

@@ -39,7 +39,7 @@ static void widen_reach(const TileMap *map, MapLayer *layer, const Tile *shown, 
     }
 }
 
-bool tilemap_admit(TileMap *map, MapLayer *layer, uint32_t cell) {
+bool tilemap_use_tile(TileMap *map, MapLayer *layer, uint32_t cell) {
     Tile *tile = (Tile *)tilemap_tile(map, cell);
     uint32_t mark = (uint32_t)(layer - map->layers.items) + 1;
     if (tile && tile->measured_for != mark) {

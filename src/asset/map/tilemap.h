@@ -216,8 +216,8 @@ static inline const Tile *tilemap_value_tile(const TileMap *map, const MapLayer 
     return value < layer->value_count ? tilemap_tile(map, layer->value_base + value) : NULL;
 }
 
-// Must be called for a tile before it is put into a cell of the layer. False for an unknown id.
-bool tilemap_admit(TileMap *map, MapLayer *layer, uint32_t cell);
+// Widens the layer's `reach` for a tile, before that is put into a cell. False for an unknown id.
+bool tilemap_use_tile(TileMap *map, MapLayer *layer, uint32_t cell);
 // As cells_find, for one of the map's layers and within CELLS_REACH, but makes the block. NULL when
 // that would pass MAP_MAX_CELLS.
 uint32_t *tilemap_grow(TileMap *map, Cells *cells, int column, int row);

@@ -43,9 +43,9 @@ static size_t texels_of(const AtlasImage *image) {
 }
 
 // Keeps only what was used in the frame `kept`. Returns whether that is anything.
-static bool sweep_page(GlyphCache *cache, GlyphPicture *page, uint32_t kept) {
+static bool sweep_page(GlyphCache *cache, CachedGlyph *page, uint32_t kept) {
     bool any = false;
-    for (GlyphPicture *picture = page; picture < page + STRIKE_PAGE_GLYPHS; picture++) {
+    for (CachedGlyph *picture = page; picture < page + STRIKE_PAGE_GLYPHS; picture++) {
         if (kept && picture->frame == kept) {
             any = true;
             continue;
@@ -54,7 +54,7 @@ static bool sweep_page(GlyphCache *cache, GlyphPicture *page, uint32_t kept) {
             cache->texels -= texels_of(picture->image);
             atlas_remove(cache->atlas, picture->image);
         }
-        *picture = (GlyphPicture){0};
+        *picture = (CachedGlyph){0};
     }
     return any;
 }
@@ -62,7 +62,7 @@ static bool sweep_page(GlyphCache *cache, GlyphPicture *page, uint32_t kept) {
 static bool sweep_strike(GlyphCache *cache, Strike *strike, uint32_t kept) {
     bool any = false;
     for (size_t i = 0; i < strike->pages.count; i++) {
-        GlyphPicture **page = &strike->pages.items[i];
+        CachedGlyph **page = &strike->pages.items[i];
         if (*page && !sweep_page(cache, *page, kept)) {
             free(*page);
             *page = NULL;
@@ -178,7 +178,7 @@ static GlyphArt make_art(const Strike *strike, uint32_t number) {
     if (strike->face->bitmap) {
         art = make_from_bitmap(strike->face->bitmap, number, style);
     } else {
-        uint32_t shifts = style.form == FORM_HINTED ? GLYPH_SHIFTS : 1;
+        uint32_t shifts = style.form == FORM_HINTED ? SUBPIXEL_STEPS : 1;
         GlyphStyle wanted = {style.scale, style.outline, (double)(number % shifts) / shifts,
                              style.form == FORM_HINTED ? &strike->face->zones : NULL};
         art = glyph_rasterise(&strike->cache->raster, strike->face->typeface, number / shifts,
@@ -189,18 +189,18 @@ static GlyphArt make_art(const Strike *strike, uint32_t number) {
     return art;
 }
 
-GlyphPicture *strike_make(Strike *strike, uint32_t number) {
+CachedGlyph *strike_rasterise(Strike *strike, uint32_t number) {
     GlyphCache *cache = strike->cache;
     while (strike->pages.count <= number / STRIKE_PAGE_GLYPHS)
         *array_push(&strike->pages) = NULL;
-    GlyphPicture **page = &strike->pages.items[number / STRIKE_PAGE_GLYPHS];
+    CachedGlyph **page = &strike->pages.items[number / STRIKE_PAGE_GLYPHS];
     if (!*page) {
         *page = memory_zeroed(STRIKE_PAGE_GLYPHS, sizeof **page);
         cache->texels += BOOKKEEPING_TEXELS;
     }
-    GlyphPicture *picture = &(*page)[number % STRIKE_PAGE_GLYPHS];
+    CachedGlyph *picture = &(*page)[number % STRIKE_PAGE_GLYPHS];
     GlyphArt art = make_art(strike, number);
-    *picture = (GlyphPicture){NULL, (float)art.corner.x, (float)art.corner.y, cache->frame};
+    *picture = (CachedGlyph){NULL, (float)art.corner.x, (float)art.corner.y, cache->frame};
     if (art.pixels.data) {
         picture->image = atlas_add(cache->atlas, &art.pixels);
         cache->texels += texels_of(picture->image);

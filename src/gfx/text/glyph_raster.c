@@ -100,55 +100,55 @@ static bool is_clockwise(const Contours *contours) {
 }
 
 // Traces the edge of a glyph that has grown.
-typedef struct Offsetter {
+typedef struct Stroker {
     Coverage *coverage;
     double radius;
     Point first, last; // `last` is NaN before the first point
-} Offsetter;
+} Stroker;
 
 typedef struct ContourSide {
     Point normal; // points out of the glyph
     double length;
 } ContourSide;
 
-static void trace(Offsetter *offsetter, Point corner, Point normal) {
-    Point point = point_along(corner, normal, offsetter->radius);
-    if (isnan(offsetter->last.x))
-        offsetter->first = point;
+static void trace(Stroker *stroker, Point corner, Point normal) {
+    Point point = point_along(corner, normal, stroker->radius);
+    if (isnan(stroker->last.x))
+        stroker->first = point;
     else
-        coverage_edge(offsetter->coverage, offsetter->last, point);
-    offsetter->last = point;
+        coverage_edge(stroker->coverage, stroker->last, point);
+    stroker->last = point;
 }
 
 // The points strictly between two normals, by way of the direction `toward`.
-static void trace_arc(Offsetter *offsetter, Point corner, Point from, Point to, Point toward) {
+static void trace_arc(Stroker *stroker, Point corner, Point from, Point to, Point toward) {
     Point middle = point_along((Point){0, 0}, toward, 1 / sqrt(dot(toward, toward)));
-    if ((1 - dot(from, middle)) * offsetter->radius <= FLATNESS_PX)
+    if ((1 - dot(from, middle)) * stroker->radius <= FLATNESS_PX)
         return;
-    trace_arc(offsetter, corner, from, middle, point_along(from, middle, 1));
-    trace(offsetter, corner, middle);
-    trace_arc(offsetter, corner, middle, to, point_along(middle, to, 1));
+    trace_arc(stroker, corner, from, middle, point_along(from, middle, 1));
+    trace(stroker, corner, middle);
+    trace_arc(stroker, corner, middle, to, point_along(middle, to, 1));
 }
 
 // Most corners are the slight ones of a curve, and need only the point where the moved sides meet.
 // A sharp inner one goes by way of the corner itself, so that every loop winds as the glyph does.
-static void trace_corner(Offsetter *offsetter, Point corner, ContourSide before, ContourSide after,
+static void trace_corner(Stroker *stroker, Point corner, ContourSide before, ContourSide after,
                          double turn) {
     Point a = before.normal, b = after.normal, sum = point_along(a, b, 1);
-    double cosine = dot(a, b), sine = (a.x * b.y - a.y * b.x) * turn, radius = offsetter->radius;
+    double cosine = dot(a, b), sine = (a.x * b.y - a.y * b.x) * turn, radius = stroker->radius;
     bool slight = sine >= 0 ? radius * (1 - cosine) < 4 * FLATNESS_PX
                             : -2 * radius * sine < MIN(before.length, after.length) * (1 + cosine);
     if (slight && cosine > 0) {
-        trace(offsetter, corner, point_along((Point){0, 0}, sum, 1 / (1 + cosine)));
+        trace(stroker, corner, point_along((Point){0, 0}, sum, 1 / (1 + cosine)));
         return;
     }
-    trace(offsetter, corner, a);
+    trace(stroker, corner, a);
     Point ahead = {(b.y - a.y) * turn, (a.x - b.x) * turn}; // as `sum`, but not 0 in a hairpin
     if (sine >= 0)
-        trace_arc(offsetter, corner, a, b, point_along(sum, ahead, 1));
+        trace_arc(stroker, corner, a, b, point_along(sum, ahead, 1));
     else
-        trace(offsetter, corner, (Point){0, 0});
-    trace(offsetter, corner, b);
+        trace(stroker, corner, (Point){0, 0});
+    trace(stroker, corner, b);
 }
 
 static ContourSide side_between(Point from, Point to, double turn) {
@@ -160,14 +160,14 @@ static ContourSide side_between(Point from, Point to, double turn) {
 // `turn` is 1 for a glyph whose outer contours run clockwise, and otherwise -1.
 static void add_grown(Coverage *coverage, const Point *points, size_t count, double radius,
                       double turn) {
-    Offsetter offsetter = {coverage, radius, .last = {NAN, NAN}};
+    Stroker stroker = {coverage, radius, .last = {NAN, NAN}};
     ContourSide before = side_between(points[count - 1], points[0], turn);
     for (size_t i = 0; i < count; i++) {
         ContourSide after = side_between(points[i], points[(i + 1) % count], turn);
-        trace_corner(&offsetter, points[i], before, after, turn);
+        trace_corner(&stroker, points[i], before, after, turn);
         before = after;
     }
-    coverage_edge(coverage, offsetter.last, offsetter.first);
+    coverage_edge(coverage, stroker.last, stroker.first);
 }
 
 static void add_contours(Coverage *coverage, const Contours *contours, double grow) {

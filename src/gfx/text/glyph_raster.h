@@ -11,8 +11,8 @@ typedef struct GlyphRaster {
     Contours contours;
 } GlyphRaster;
 
-// A height at which many letters have a level edge, in ems from the baseline. Round letters reach
-// a little further, to `overshoot`.
+// A height at which many letters have a horizontal edge, in ems from the baseline. Round letters
+// reach a little further, to `overshoot`.
 typedef struct AlignmentZone {
     double flat, overshoot;
 } AlignmentZone;

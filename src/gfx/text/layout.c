@@ -60,7 +60,7 @@ typedef struct LineRange {
 // The first line of the glyphs up to `count`. Spaces may hang over the edge, and a word that is too
 // long for a line of its own is cut between grapheme clusters, where it stops fitting.
 static LineRange fit_line(Paragraph *paragraph, size_t first, size_t count, double width) {
-    size_t over = isnan(width) ? count : first, ink = first;
+    size_t over = isnan(width) ? count : first, first_visible = first;
     double x = 0, limit = width + SLACK_PX;
     for (; over < count; over++) {
         x += advance_at(paragraph, over, x);
@@ -69,9 +69,9 @@ static LineRange fit_line(Paragraph *paragraph, size_t first, size_t count, doub
     }
     if (over == count)
         return (LineRange){first, count, false, false};
-    while (is_space(paragraph, ink))
-        ink++;
-    for (size_t end = over; end > ink; end--) {
+    while (is_space(paragraph, first_visible))
+        first_visible++;
+    for (size_t end = over; end > first_visible; end--) {
         if (is_space(paragraph, end) || !starts_cluster(paragraph, end) ||
             !may_break_before(paragraph, end))
             continue;

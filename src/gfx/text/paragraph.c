@@ -345,24 +345,24 @@ static size_t find_equivalent(Paragraph *paragraph, uint32_t character, uint32_t
 
 // A font may have a character only in a spelling that is not the normal one: the ohm sign but no
 // omega, or an accent but no accented letter. Returns whether any character was replaced.
-static bool respell_for_font(Paragraph *paragraph) {
+static bool use_equivalents(Paragraph *paragraph) {
     size_t old_count = paragraph->characters.count;
     array_resize(&paragraph->scratch, 2 * old_count);
     uint32_t *old = paragraph->scratch.items, *offsets = old + old_count;
     memcpy(old, paragraph->characters.items, old_count * sizeof *old);
     memcpy(offsets, paragraph->offsets.items, old_count * sizeof *old);
-    Characters *respelt = &paragraph->characters;
-    respelt->count = 0;
+    Characters *characters = &paragraph->characters;
+    characters->count = 0;
     bool changed = false;
     for (size_t at = 0; at < old_count; at++) {
         uint32_t character = old[at], parts[NFC_MAX_DECOMPOSITION];
         bool lacking = character > 0x7f && face_of_character(paragraph->font, character) < 0;
         uint32_t pair =
-            lacking && at ? find_excluded(paragraph, *array_last(respelt), character) : 0;
+            lacking && at ? find_excluded(paragraph, *array_last(characters), character) : 0;
         size_t count = lacking && !pair ? find_equivalent(paragraph, character, parts) : 0;
         changed |= pair || count;
         if (pair)
-            *array_last(respelt) = pair;
+            *array_last(characters) = pair;
         for (size_t i = 0; !pair && i < MAX(count, 1); i++)
             append(paragraph, count ? parts[i] : character, offsets[at]);
     }
@@ -376,7 +376,7 @@ size_t paragraph_set(Paragraph *paragraph, const Font *font, const char *string,
     size_t next = decode(paragraph, string, size, at);
     shape(paragraph);
     if (paragraph->traits & TRAIT_NOT_ASCII && lacks_glyphs(paragraph) &&
-        respell_for_font(paragraph))
+        use_equivalents(paragraph))
         shape(paragraph);
     return next;
 }

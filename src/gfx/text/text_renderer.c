@@ -30,7 +30,7 @@ typedef struct TextPass {
     const DrawContext *ctx;
     Bounds visible; // where a glyph's origin can be for it to show
     double zoom;    // frame pixels in a pixel of the context
-    bool straight;  // neither turned, flipped nor stretched
+    bool upright;   // neither turned, flipped nor stretched
     Point corner;
     double outline;
     Paint paint;
@@ -40,12 +40,12 @@ typedef struct TextPass {
     size_t blit_count;
 } TextPass;
 
-static double in_quarters(double pixels) {
+static double round_to_quarter(double pixels) {
     return MAX(floor(pixels * 4 + 0.5), 1) / 4;
 }
 
 // The least of the sizes, `steps` to each doubling, that is no smaller.
-static double step_above(double size, int steps) {
+static double quantise_up(double size, int steps) {
     int exponent;
     double fraction = frexp(size, &exponent);
     return ldexp(ceil(fraction * 2 * steps - 1e-6) / (2 * steps), exponent);
@@ -53,11 +53,11 @@ static double step_above(double size, int steps) {
 
 // `scale` is frame pixels in a unit of the face.
 static StrikeStyle style_of_typeface(const TextPass *pass, double scale) {
-    if (pass->straight && scale <= BLIT_MAX_PX) {
+    if (pass->upright && scale <= BLIT_MAX_PX) {
         bool hinted = scale <= HINTED_MAX_PX && !pass->ctx->pixel_art;
-        return (StrikeStyle){(float)in_quarters(scale), 0, hinted ? FORM_HINTED : FORM_BLIT};
+        return (StrikeStyle){(float)round_to_quarter(scale), 0, hinted ? FORM_HINTED : FORM_BLIT};
     }
-    return (StrikeStyle){(float)step_above(MAX(scale, 1), scale > BLIT_MAX_PX ? 2 : 8), 0,
+    return (StrikeStyle){(float)quantise_up(MAX(scale, 1), scale > BLIT_MAX_PX ? 2 : 8), 0,
                          FORM_SMOOTH};
 }
 
@@ -65,12 +65,12 @@ static StrikeStyle style_of_bitmap(const TextPass *pass, const Face *face, doubl
     double size = scale * face->metrics.size;
     // Pixel art is enlarged to the nearest texel, as its images are.
     bool blocky = pass->ctx->pixel_art ? scale == floor(scale) : face->bitmap->blocky;
-    if (pass->straight && size <= BLIT_MAX_PX && (blocky || scale < 1.001))
-        return (StrikeStyle){(float)(in_quarters(size) / face->metrics.size), 0, FORM_BLIT};
+    if (pass->upright && size <= BLIT_MAX_PX && (blocky || scale < 1.001))
+        return (StrikeStyle){(float)(round_to_quarter(size) / face->metrics.size), 0, FORM_BLIT};
     if (pass->ctx->pixel_art)
         return (StrikeStyle){1, 0, FORM_BLIT};
     if (scale < 1)
-        return (StrikeStyle){(float)step_above(MAX(scale, 1 / face->metrics.size), 4), 0,
+        return (StrikeStyle){(float)quantise_up(MAX(scale, 1 / face->metrics.size), 4), 0,
                              FORM_SMOOTH};
     double most = blocky ? MAX(floor(BLIT_MAX_PX / face->metrics.size), 1) : 1;
     return (StrikeStyle){(float)MIN(ceil(2 * scale - 1e-6), most), 0, FORM_SMOOTH};
@@ -90,12 +90,12 @@ static void make_plan(const TextPass *pass, int index, FacePlan *plan) {
     if (!field)
         style.scale = (float)MIN(style.scale, TEXELS_MAX / (reach + outline));
     if (outline > 0)
-        style.outline = (float)MIN(in_quarters(outline * style.scale), OUTLINE_MAX_TEXELS);
+        style.outline = (float)MIN(round_to_quarter(outline * style.scale), OUTLINE_MAX_TEXELS);
 
     plan->strike = glyph_cache_strike(font->fonts->glyph_cache, face, style);
-    plan->blits = style.form <= FORM_HINTED && pass->straight &&
+    plan->blits = style.form <= FORM_HINTED && pass->upright &&
                   fabs(style.scale - scale) * face->metrics.size <= 0.25;
-    plan->shifts = style.form == FORM_HINTED ? GLYPH_SHIFTS : 1;
+    plan->shifts = style.form == FORM_HINTED ? SUBPIXEL_STEPS : 1;
     plan->texel = font->scales[index] / style.scale;
     plan->image = GLYPH_IMAGE;
     plan->image.region.distance_range = plan->strike->distance_range;
@@ -142,11 +142,11 @@ static inline void blit_glyph(TextPass *pass, const FacePlan *plan, const Placed
     int y = round_near(start.y + glyph->y * to_frame->y_axis.y);
     uint32_t number = glyph->glyph;
     if (plan->shifts > 1) {
-        int shift = x & (GLYPH_SHIFTS - 1);
-        number = number * GLYPH_SHIFTS + shift;
-        x = (x - shift) / GLYPH_SHIFTS;
+        int shift = x & (SUBPIXEL_STEPS - 1);
+        number = number * SUBPIXEL_STEPS + shift;
+        x = (x - shift) / SUBPIXEL_STEPS;
     }
-    const GlyphPicture *picture = strike_picture(plan->strike, number);
+    const CachedGlyph *picture = strike_glyph(plan->strike, number);
     if (!picture->image)
         return;
     pass->blits[pass->blit_count++] =
@@ -157,7 +157,7 @@ static inline void blit_glyph(TextPass *pass, const FacePlan *plan, const Placed
 
 // `start` is that of the line, in the context's space.
 static void place_glyph(TextPass *pass, FacePlan *plan, const PlacedGlyph *glyph, Point start) {
-    const GlyphPicture *picture = strike_picture(plan->strike, glyph->glyph * (int)plan->shifts);
+    const CachedGlyph *picture = strike_glyph(plan->strike, glyph->glyph * (int)plan->shifts);
     if (!picture->image)
         return;
     flush_blits(pass);
@@ -235,8 +235,8 @@ void text_draw(const PlacedText *text, const DrawContext *ctx, Bounds visible) {
     pass.ctx = ctx;
     pass.visible = visible;
     // A window's two sides are scaled a little differently, because each is whole pixels.
-    pass.straight = x.y == 0 && y.x == 0 && y.y > 0 && fabs(x.x - y.y) < y.y / 128;
-    pass.zoom = pass.straight ? y.y : sqrt(MAX(x.x * x.x + x.y * x.y, y.x * y.x + y.y * y.y));
+    pass.upright = x.y == 0 && y.x == 0 && y.y > 0 && fabs(x.x - y.y) < y.y / 128;
+    pass.zoom = pass.upright ? y.y : sqrt(MAX(x.x * x.x + x.y * x.y, y.x * y.x + y.y * y.y));
 
     double outline = options->outline;
     Paint paint = text->paint;

@@ -145,7 +145,7 @@ static CellOutcome write_cells(Host *host, double id, const MapLayer *layer, Cel
 CellOutcome fast_set_map_cell(Host *host, double id, double index, double column, double row,
                               double cell) {
     MapLayer *layer = layer_at(host, id, index);
-    if (cell != 0 && !tilemap_admit(&map_at(host, id)->model, layer, (uint32_t)cell))
+    if (cell != 0 && !tilemap_use_tile(&map_at(host, id)->model, layer, (uint32_t)cell))
         return OUTCOME_UNKNOWN;
     return write_cells(host, id, layer, &layer->cells, column, row, (uint32_t)cell);
 }
