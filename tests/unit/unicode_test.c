@@ -183,7 +183,7 @@ TEST(line_breaks) {
 
 TEST(a_break_found_alone_is_that_of_the_whole_paragraph) {
     static const uint32_t POOL[] =
-        U"ab1     -(),.!/$\"«»—\tאב中。ぁ한\u00a0\u00ad\u20dd\u200b\u200d\u200e\u2060\x01"
+        U"ab1''     -(),.!/$\"«»—\tאב中。ぁ한\u00a0\u00ad\u20dd\u200b\u200d\u200e\u2060\x01"
         U"\U0001f1eb\U0001f1eb\U0001f1f7\U0001f44d\U0001f3fd";
     static const char *const LANGUAGES[] = {"", "fr", "ko", "zh-hans"};
     Font font = *font_of_direction[0];
@@ -199,6 +199,43 @@ TEST(a_break_found_alone_is_that_of_the_whole_paragraph) {
             if (paragraph_may_break_before(fonts->paragraph, i) != breaks[i])
                 fail_msg("at %u of %s", i, text.items);
     }
+}
+
+TEST(marks_on_letters_cluster_as_by_the_full_rules) {
+    static const uint32_t POOL[] = U"אבبaक \t\x7f\u05b8\u05b8\u05b8\u094d\u200b\u2061";
+    for (uint64_t round = 0; round < 8000; round++) {
+        Sample sample = {.count = 5};
+        for (size_t i = 0; i < sample.count; i++)
+            sample.characters[i] = POOL[random_mix(round * MOST + i + 1) % (COUNT_OF(POOL) - 1)];
+        set_paragraph(font_of_direction[0], &sample);
+        const Characters *normal = &fonts->paragraph->characters;
+        bool starts[MOST];
+        unicode_find_graphemes(normal->items, normal->count, starts);
+        for (uint32_t i = 0; i < normal->count; i++)
+            if (paragraph_starts_grapheme(fonts->paragraph, i) != starts[i])
+                fail_msg("at %u of %s", i, text.items);
+    }
+}
+
+// Each of LIKE has the class of its fellow in POOL, and is no part of a Hebrew or Arabic word.
+TEST(hebrew_and_arabic_words_have_the_levels_of_their_classes) {
+    static const uint32_t POOL[] =
+        U"\u05d0\u05ea\u05be\u0620\u064a\u05b8\u065fa1 ()%,\u0660\U0001f600";
+    static const uint32_t LIKE[] =
+        U"\u07ca\u07ca\u07ca\u06d5\u06d5\u20dd\u20dda1 ()%,\u0660\U0001f600";
+    Bidi *bidi = bidi_create();
+    for (uint64_t round = 0; round < 8000; round++) {
+        uint32_t characters[2][12];
+        uint8_t levels[2][12];
+        for (size_t i = 0; i < 12; i++) {
+            size_t index = random_mix(round * MOST + i + 1) % (COUNT_OF(POOL) - 1);
+            characters[0][i] = POOL[index], characters[1][i] = LIKE[index];
+        }
+        for (int i = 0; i < 2; i++)
+            bidi_resolve(bidi, characters[i], 12, round % 3, levels[i]);
+        assert_memory_equal(levels[0], levels[1], 12);
+    }
+    bidi_destroy(bidi);
 }
 
 static bool has_glyph(uint32_t character) {
@@ -301,6 +338,8 @@ int main(void) {
         cmocka_unit_test(graphemes),
         cmocka_unit_test(line_breaks),
         cmocka_unit_test(a_break_found_alone_is_that_of_the_whole_paragraph),
+        cmocka_unit_test(marks_on_letters_cluster_as_by_the_full_rules),
+        cmocka_unit_test(hebrew_and_arabic_words_have_the_levels_of_their_classes),
         cmocka_unit_test(direction_of_characters),
         cmocka_unit_test(direction_of_classes),
     };
