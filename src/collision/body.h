@@ -16,6 +16,14 @@ typedef struct Pin {
     Point normal;
 } Pin;
 
+// A change of position. `at` is a reading of Collision.clock, or 0 for none.
+typedef struct Step {
+    Point from;
+    uint64_t at;
+} Step;
+
+enum { KEPT_STEPS = 3 };
+
 typedef struct Body {
     ColliderShape shape;
     Point position;
@@ -27,12 +35,15 @@ typedef struct Body {
     bool has_path;           // it is swept and has moved; only within collision_find_events
     uint32_t first_path_hit; // index + 1 in Collision.path_hits; the same
     uint32_t born;           // the tick
-    // Readings of Collision.clock: its last change of position, its last body_move, its last
-    // body_jump, and when it last appeared somewhere: spawned, teleported, or assigned a position
-    // clear of the old one.
-    uint64_t shifted_at, moved_at, jumped_at, placed_at;
-    Point last_step;  // that change of position
-    Point path_start; // of a swept body: its position at the last collision_find_events
+    bool is_pushing;         // the body in motion, which it then cannot stop
+    bool has_trail;          // it is in Collision.trails
+    // Readings of Collision.clock: its last body_move and body_jump, its last step by body_place,
+    // its first change of shape since that move, and when it last appeared somewhere: spawned,
+    // teleported, or assigned a position clear of the old one.
+    uint64_t moved_at, jumped_at, assigned_at, reshaped_at, placed_at;
+    Step steps[KEPT_STEPS];  // the newest first
+    ColliderShape old_shape; // before `reshaped_at`
+    Point path_start;        // of a swept body: its position at the last collision_find_events
 
     BodyLink floor, dropped_through;
     Point floor_position; // when this body last kept up with it
@@ -47,7 +58,6 @@ typedef struct Penetration {
     double order; // the lowest is left first, and of equals the deepest
     bool blocks;  // the body may go no deeper
     bool pushes;  // the solid came to the body
-    bool is_one_way;
 } Penetration;
 
 typedef ARRAY(Penetration) Penetrations;
@@ -72,10 +82,13 @@ struct Collision {
     ARRAY(Body) bodies; // by id
     Index index;
     BodyIds terrains; // they are not in the index
-    uint64_t clock, tiles_changed_at, events_found_at;
+    Index trails;     // around the recent steps of solids that may have passed right through a body
+    uint64_t clock, tick_began_at, last_tick_began_at; // steps since the last are recent
+    uint64_t events_found_at, old_events_found_at;     // the second as this tick began
     uint32_t tick;
 
     Penetrations penetrations; // of the body in motion
+    Penetrations pushes;       // on it, by moving solids
     BodyIds riders;            // and some that were
     size_t next_rider;
 
@@ -115,8 +128,34 @@ static inline bool has_jumped(const Collision *collision, const Body *body) {
 }
 
 static inline Hit hit_on(const Solid *solid, Point normal) {
-    return (Hit){solid->body, normal, solid->is_tile, solid->column, solid->row};
+    return (Hit){solid->body, normal, solid->is_tile, solid->one_way, solid->column, solid->row};
 }
 
-// As body_place, but the body stays on its floor.
-void body_shift(Collision *collision, BodyId id, Point position);
+// When the body's place among the solids was last settled.
+static inline uint64_t body_settled_at(const Body *body) {
+    return MAX(body->moved_at, body->placed_at);
+}
+
+static inline bool body_moved_since(const Body *body, const Body *other) {
+    return body->steps[0].at > body_settled_at(other);
+}
+
+static inline bool body_is_reshaped(const Body *body) {
+    return body->reshaped_at > body_settled_at(body);
+}
+
+static inline bool body_stops(const Body *body, const Body *other) {
+    return !other->terrain && other->traits.mask >> body->traits.layer & 1 &&
+           !(body->traits.flags & BODY_SENSOR);
+}
+
+// The oldest step that is known after a reading of the clock. With none, it is from where it is.
+static inline Step body_step_after(const Body *body, uint64_t time) {
+    for (int i = KEPT_STEPS - 1; i >= 0; i--)
+        if (body->steps[i].at > time)
+            return body->steps[i];
+    return (Step){body->position, 0};
+}
+
+// As body_place, but the body stays on its floor. Without a path it forgets its steps.
+void body_shift(Collision *collision, BodyId id, Point position, bool has_path);

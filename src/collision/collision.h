@@ -24,9 +24,6 @@ void collision_begin_tick(Collision *collision);
 // Of the shapes and traits of all bodies, for replays.
 uint64_t collision_hash(const Collision *collision);
 
-// Must follow a change to a cell of any terrain.
-void collision_note_changed_tiles(Collision *collision);
-
 // Adds or changes a body. It is found once it has been placed.
 void body_define(Collision *collision, BodyId id, BodyTraits traits);
 // `shape` lies around the body's position.
@@ -46,7 +43,7 @@ void body_jump(Collision *collision, BodyId id);
 typedef struct Hit {
     BodyId body; // 0 for none
     Point normal;
-    bool is_tile;
+    bool is_tile, is_one_way;
     int column, row;
 } Hit;
 
@@ -61,7 +58,7 @@ typedef struct Move {
 typedef struct MoveResult {
     BodyId floor, wall, ceiling;
     int wall_side; // -1 for a wall on the left, 1 on the right
-    bool crushed;  // it is inside a solid, with no way out
+    bool crushed;  // it is inside a solid, or one has passed over it, with no way out
     Hit hit;       // the last, but a floor never takes the place of a wall or ceiling
 } MoveResult;
 

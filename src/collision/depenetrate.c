@@ -1,17 +1,13 @@
-#include "collision/depenetrate.h"
-
+// Gets a body out of the solids that it starts in, without crossing any other.
 #include "base/random.h"
+#include "collision/mover.h"
 
 enum {
-    MAX_PUSHES = 8,
     MAX_EXIT_STEPS = 256,
     MAX_PEER_SIZE = 4, // as a multiple of the mover's
     SMALL_PILE = 2,    // peers in one body, from which it may leave between them
     DENSE_PILE = 12,   // and from which the rest are not looked at
 };
-
-// A push that is turned aside by a surface must still make this share of its way, squared.
-#define LEAST_PROGRESS 0.05
 
 static const Body *owner_of(const Mover *mover, const Solid *solid) {
     return body_at(mover->collision, solid->body);
@@ -34,41 +30,37 @@ static bool holds_centre(const ColliderShape *shape, const Solid *solid) {
     return shape_overlaps(&centre, solid);
 }
 
-static bool has_moved_since(const Mover *mover, const Body *other) {
-    return other->shifted_at > MAX(mover->body->moved_at, mover->body->placed_at);
-}
-
 // A peer is another body of the same crowd, as opposed to scenery: the mover blocks it too, it is
 // not much larger, and it either uses body_move or was put in the very same spot.
 static bool is_peer(const Mover *mover, const ColliderShape *shape, const Solid *solid) {
     const Body *other = owner_of(mover, solid);
-    const BodyTraits *own = &mover->body->traits;
-    return !solid->is_tile && other->traits.mask >> own->layer & 1 && !(own->flags & BODY_SENSOR) &&
+    return body_stops(mover->body, other) &&
            extent(&solid->shape) <= MAX_PEER_SIZE * extent(shape) &&
-           (other->moved_at || (holds_centre(shape, solid) && !has_moved_since(mover, other)));
+           (other->moved_at ||
+            (holds_centre(shape, solid) && !body_moved_since(other, mover->body)));
 }
 
 typedef struct PenetrationScan {
     Mover *mover;
+    Point at;
     ColliderShape shape;
     int peers;
-    bool is_pushed; // by a solid that has moved into it, or that held it at its last move
-    bool is_buried; // its centre is in a solid
+    bool is_pushed;          // by a solid that has moved into it, or that held it at its last move
+    bool is_buried;          // its centre is in a solid
+    double deepest, covered; // of the overlaps: in pixels, and in square pixels of their bounds
 } PenetrationScan;
 
-// A solid pushes the way in which it came, even once the other way out is shorter.
-static bool find_entry(const Mover *mover, const Solid *solid, Penetration *found) {
-    const Body *other = owner_of(mover, solid);
-    if (!has_moved_since(mover, other))
+// A body that has grown into a solid is still on the side where it was.
+static bool recall_shape(const Mover *mover, const Solid *solid, Penetration *found) {
+    const Body *body = mover->body;
+    if (!body_is_reshaped(body))
         return false;
-    Point step = other->last_step;
-    ColliderShape before =
-        collider_moved(&mover->body->shape, point_along(mover->body->position, step, 1));
-    Impact impact;
-    if (is_zero(step) || !shape_sweep(&before, (Point){-step.x, -step.y}, solid, &impact))
+    ColliderShape old = collider_moved(&body->old_shape, mover->at);
+    Gap gap = shape_gap(&old, solid);
+    if (gap.distance <= -SLOP / 2)
         return false;
-    found->hit.normal = impact.normal;
-    found->order = impact.sinking;
+    found->hit.normal = gap.normal;
+    found->order = MAX(gap.distance, 0);
     return true;
 }
 
@@ -90,30 +82,23 @@ static bool recall_side(const PenetrationScan *scan, const Solid *solid, Penetra
     return least < INFINITY;
 }
 
-// A one-way solid pushes only what it has risen into from below.
-static void note_one_way(const PenetrationScan *scan, const Solid *solid) {
-    const Body *other = owner_of(scan->mover, solid);
-    Point up = {0, -1};
-    if (!has_moved_since(scan->mover, other) || !shape_overlaps(&scan->shape, solid))
-        return;
-    double depth = shape_exit(&scan->shape, up, solid);
-    if (depth <= -other->last_step.y + 2 * SLOP)
-        *array_push(&scan->mover->collision->penetrations) =
-            (Penetration){.hit = hit_on(solid, up), .depth = depth, .order = 3, .is_one_way = true};
+static double shared_area(Bounds a, Bounds b) {
+    return (MIN(a.right, b.right) - MAX(a.left, b.left)) *
+           (MIN(a.bottom, b.bottom) - MAX(a.top, b.top));
 }
 
 static bool note_penetration(void *context, const Solid *solid) {
     PenetrationScan *scan = context;
     const Mover *mover = scan->mover;
-    if (solid->one_way) {
-        note_one_way(scan, solid);
-        return true;
-    }
     Gap gap = shape_gap(&scan->shape, solid);
     if (gap.distance > -SLOP / 2)
         return true;
-    Penetration found = {.hit = hit_on(solid, gap.normal), .depth = -gap.distance, .order = 2};
-    if (recall_side(scan, solid, &found) || find_entry(mover, solid, &found)) {
+    mover_note_pusher(scan->mover, solid->body);
+    if (solid->one_way || owner_of(mover, solid)->is_pushing)
+        return true;
+    Penetration found = {
+        .hit = hit_on(solid, gap.normal), .depth = -gap.distance, .order = INFINITY};
+    if (recall_side(scan, solid, &found) || recall_shape(mover, solid, &found)) {
         found.depth = shape_exit(&scan->shape, found.hit.normal, solid);
         found.blocks = found.pushes = true;
     } else if (is_peer(mover, &scan->shape, solid)) {
@@ -121,8 +106,10 @@ static bool note_penetration(void *context, const Solid *solid) {
         found.blocks = !owner_of(mover, solid)->moved_at || !mover->body->is_piled;
     } else {
         found.blocks = true;
-        found.pushes = has_moved_since(mover, owner_of(mover, solid));
+        found.pushes = body_moved_since(owner_of(mover, solid), mover->body);
     }
+    scan->deepest = MAX(scan->deepest, -gap.distance);
+    scan->covered += shared_area(collider_bounds(&scan->shape), collider_bounds(&solid->shape));
     scan->is_pushed |= found.pushes;
     scan->is_buried |= holds_centre(&scan->shape, solid);
     *array_push(&mover->collision->penetrations) = found;
@@ -131,7 +118,7 @@ static bool note_penetration(void *context, const Solid *solid) {
 
 // Fills the collision's `penetrations`, which are incomplete in a dense pile.
 static PenetrationScan scan_penetrations(Mover *mover) {
-    PenetrationScan scan = {.mover = mover, .shape = mover_shape(mover)};
+    PenetrationScan scan = {.mover = mover, .at = mover->at, .shape = mover_shape(mover)};
     mover->collision->penetrations.count = 0;
     mover_search(mover, bounds_grown(collider_bounds(&scan.shape), -SLOP / 4), note_penetration,
                  &scan);
@@ -149,23 +136,7 @@ static Penetration most_urgent(const Penetrations *all) {
 
 bool mover_find_penetrations(Mover *mover) {
     scan_penetrations(mover);
-    const Penetrations *all = &mover->collision->penetrations;
-    return all->count && !most_urgent(all).is_one_way;
-}
-
-// Goes up a slope or along a wall as far as it takes to get out. False if it is held.
-static bool push(Mover *mover, Point normal, double depth) {
-    Point motion = {normal.x * depth, normal.y * depth};
-    Hit hit;
-    if (!mover_advance(mover, &motion, &hit))
-        return true;
-    Point tangent = along_surface(normal, hit.normal), from = mover->at;
-    double progress = dot(tangent, normal);
-    if (progress < LEAST_PROGRESS)
-        return false;
-    motion = point_along((Point){0, 0}, tangent, dot(motion, normal) / progress);
-    return !mover_advance(mover, &motion, &hit) ||
-           fabs(mover->at.x - from.x) + fabs(mover->at.y - from.y) > SLOP;
+    return mover->collision->penetrations.count;
 }
 
 // Out of one solid after another, which gets it out of corners. Needs `penetrations`, and renews
@@ -176,20 +147,17 @@ static bool push_out(Mover *mover, MoveResult *result) {
     for (int i = 0; i < MAX_PUSHES && all->count && gives_way; i++) {
         Penetration next = most_urgent(all);
         result_note(result, mover->body, next.hit);
-        gives_way = push(mover, next.hit.normal, next.depth);
+        gives_way = mover_push(mover, next.hit.normal, next.depth);
         scan_penetrations(mover);
     }
-    return !all->count || most_urgent(all).is_one_way;
+    return !all->count;
 }
-
-// What a straight way out may cross, besides the solids that hold the body's centre.
-typedef enum Crossable { CROSS_NOTHING, CROSS_PEERS, CROSS_ANYTHING } Crossable;
 
 typedef struct Exit {
     const Mover *mover;
     ColliderShape start;
     Point direction;
-    Crossable crossable;
+    bool is_buried, crosses_peers;
     double distance;
     Hit last; // the solid that it leaves last
     bool has_advanced, is_blocked;
@@ -210,7 +178,7 @@ static bool advance_past(void *context, const Solid *solid) {
 
 static bool note_crossing(void *context, const Solid *solid) {
     Exit *exit = context;
-    if (exit->crossable == CROSS_PEERS && is_peer(exit->mover, &exit->start, solid))
+    if (exit->crosses_peers && is_peer(exit->mover, &exit->start, solid))
         return true;
     Point motion = point_along((Point){0, 0}, exit->direction, exit->distance);
     Gap gap = shape_gap(&exit->start, solid);
@@ -219,8 +187,8 @@ static bool note_crossing(void *context, const Solid *solid) {
     if (solid->one_way || gap.distance > -SLOP / 2)
         exit->is_blocked |= shape_sweep(&exit->start, motion, solid, &impact);
     else if (!shape_overlaps(&centre, solid))
-        exit->is_blocked |=
-            dot(gap.normal, motion) < -SLOP || shape_sweep(&centre, motion, solid, &impact);
+        exit->is_blocked |= (!exit->is_buried && dot(gap.normal, motion) < -SLOP) ||
+                            shape_sweep(&centre, motion, solid, &impact);
     return !exit->is_blocked;
 }
 
@@ -237,78 +205,72 @@ static bool find_exit(Exit *exit, double most) {
     }
     if (exit->has_advanced || !exit->last.body)
         return false;
-    if (exit->crossable != CROSS_ANYTHING)
-        mover_search_path(exit->mover, start, motion, &(double){1}, note_crossing, exit);
+    mover_search_path(exit->mover, start, motion, &(double){1}, note_crossing, exit);
     return !exit->is_blocked;
 }
 
-// Takes the shortest of the ways out from the body's position that is under `most`.
-static bool leave_straight(Mover *mover, const Point *directions, size_t count, Crossable crossable,
-                           double most, MoveResult *result) {
+// Takes the shortest of the ways out from the place of a scan that is under `most`.
+static bool leave_straight(const PenetrationScan *scan, const Point *directions, size_t count,
+                           bool crosses_peers, double most, MoveResult *result) {
+    Mover *mover = scan->mover;
     const Body *body = mover->body;
     bool found = false;
     for (size_t i = 0; i < count; i++) {
         Exit exit = {.mover = mover,
-                     .start = body_shape(body),
+                     .start = scan->shape,
+                     .is_buried = scan->is_buried,
                      .direction = directions[i],
-                     .crossable = crossable};
+                     .crosses_peers = crosses_peers};
         if (!find_exit(&exit, most))
             continue;
         found = true;
         most = exit.distance;
-        mover->at = point_along(body->position, exit.direction, exit.distance);
+        mover->at = point_along(scan->at, exit.direction, exit.distance);
         mover->is_stuck = false;
         mover->collision->penetrations.count = 0;
-        *result = (MoveResult){0};
+        *result = (MoveResult){.crushed = result->crushed};
         result_note(result, body, exit.last);
     }
     return found;
 }
 
 // Each body of a pile has another direction, and a new one in each tick.
-static bool leave_pile(Mover *mover, MoveResult *result) {
+static bool leave_pile(const PenetrationScan *scan, MoveResult *result) {
+    const Mover *mover = scan->mover;
     Random random = {mover->body->traits.serial << 32 | mover->collision->tick};
     Point way = {random_real(&random, -1, 1), random_real(&random, -1, 1)};
     double length = length_of(way);
-    return length > 0 && leave_straight(mover, &(Point){way.x / length, way.y / length}, 1,
-                                        CROSS_PEERS, INFINITY, result);
+    if (length == 0 ||
+        !leave_straight(scan, &(Point){way.x / length, way.y / length}, 1, true, INFINITY, result))
+        return false;
+    body_shift(mover->collision, mover->id, mover->at, false);
+    return true;
 }
 
-// Whether the game has put the body into scenery that was there before. Having come from no side,
-// such a body may leave a thick mass by any.
-static bool was_placed_inside(const Mover *mover) {
-    const Collision *collision = mover->collision;
-    uint64_t placed_at = mover->body->placed_at;
-    for (size_t i = 0; i < collision->penetrations.count; i++) {
-        const Body *other = body_at(collision, collision->penetrations.items[i].hit.body);
-        if (other->moved_at || MAX(other->placed_at, other->shifted_at) > placed_at ||
-            (other->terrain && collision->tiles_changed_at > placed_at))
-            return false;
-    }
-    return placed_at > mover->body->moved_at;
+// How far a way out may lead: the depth of the overlap, and the share of the body that is covered.
+static double longest_exit(const PenetrationScan *scan) {
+    Bounds own = collider_bounds(&scan->shape);
+    double share = MIN(scan->covered / shared_area(own, own), 1);
+    return scan->deepest + share * extent(&scan->shape) + SLOP;
 }
 
 static bool find_way_out(Mover *mover, const PenetrationScan *scan, MoveResult *result) {
     static const Point AXES[] = {{0, -1}, {-1, 0}, {1, 0}, {0, 1}};
     if (scan->peers >= DENSE_PILE) {
         result_note(result, mover->body, mover->collision->penetrations.items[0].hit);
-        return leave_pile(mover, result);
+        return leave_pile(scan, result);
     }
-    bool is_lifted = most_urgent(&mover->collision->penetrations).is_one_way;
-    bool is_embedded = scan->is_buried && was_placed_inside(mover);
     bool is_free = push_out(mover, result);
-    if (scan->is_pushed || is_lifted)
+    if (scan->is_pushed)
         return is_free;
-    Point way = point_along(mover->at, mover->body->position, -1);
-    double most = is_free ? length_of(way) - SLOP : INFINITY;
-    if (leave_straight(mover, AXES, COUNT_OF(AXES), CROSS_NOTHING, most, result) || is_free)
+    Point way = point_along(mover->at, scan->at, -1);
+    double most = is_free ? length_of(way) - SLOP : longest_exit(scan);
+    if (leave_straight(scan, AXES, COUNT_OF(AXES), false, most, result) || is_free)
         return true;
-    if (is_embedded)
-        return leave_straight(mover, AXES, COUNT_OF(AXES), CROSS_ANYTHING, most, result);
     if (scan->peers && mover->body->is_piled)
-        return leave_pile(mover, result);
+        return leave_pile(scan, result);
     if (scan->is_buried) { // part of the way out is no better
-        mover->at = mover->body->position;
+        mover->at = scan->at;
         scan_penetrations(mover);
     }
     return false;
@@ -330,7 +292,10 @@ static void pin(const Mover *mover, bool was_buried) {
 }
 
 bool mover_depenetrate(Mover *mover, MoveResult *result) {
+    mover->collision->pushes.count = 0;
     PenetrationScan scan = scan_penetrations(mover);
+    if (mover_give_way(mover, result))
+        scan = scan_penetrations(mover);
     mover->body->is_piled |= scan.peers >= SMALL_PILE;
     bool is_free = !mover->collision->penetrations.count || find_way_out(mover, &scan, result);
     mover->body->is_piled &= !is_free;

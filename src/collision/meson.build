@@ -8,6 +8,7 @@ collision_library = static_library(
     'move.c',
     'mover.c',
     'pieces.c',
+    'push.c',
     'search.c',
     'shape.c',
     'terrain.c',

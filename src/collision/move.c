@@ -1,7 +1,7 @@
 // Move-and-slide, and for a platformer walking on slopes, keeping to the floor, and riding it.
-#include "collision/depenetrate.h"
+#include "collision/mover.h"
 
-enum { MAX_SLIDES = 16, MAX_WALKED_SLOPES = 256, MAX_STACKED = 64, MAX_STEPS = 1024 };
+enum { MAX_WALKED_SLOPES = 256, MAX_STACKED = 64, MAX_STEPS = 1024 };
 
 // In place of a slope, when none that the body can walk would lead down to a floor.
 #define OUT_OF_REACH (-2.0)
@@ -166,7 +166,7 @@ static void carry(Collision *collision, BodyId id, const Move *move) {
     mover_find_penetrations(&mover);
     walk(&mover, lead, &(MoveResult){0});
     body->floor_position = body_at(collision, body->floor.id)->position;
-    body_shift(collision, id, mover.at);
+    body_shift(collision, id, mover.at, true);
 }
 
 // The lowest body of a stack that lags behind its floor, or 0.
@@ -233,31 +233,21 @@ static Point platformer_move(Collision *collision, BodyId id, const Move *move,
     double slope = body->floor.id ? body->floor_slope : -1;
     body->floor_slope = motion.y >= 0 ? follow_ground(&mover, motion, slope, result)
                                       : take_step(&mover, motion, slope, result).slope;
-    result->crushed = !is_free && mover_find_penetrations(&mover);
+    result->crushed |= !is_free && mover_find_penetrations(&mover);
     stand_on(collision, id, is_above(collision, result->floor, id) ? 0 : result->floor);
     return mover.at;
-}
-
-static void slide(Mover *mover, Point motion, MoveResult *result) {
-    Point wanted = motion;
-    Hit hit;
-    for (int i = 0; i < MAX_SLIDES && mover_advance(mover, &motion, &hit); i++) {
-        result_note(result, mover->body, hit);
-        motion = along_surface(motion, hit.normal);
-        if (dot(motion, wanted) <= 0)
-            break;
-    }
 }
 
 static Point move_freely(Collision *collision, BodyId id, const Move *move, MoveResult *result) {
     Mover mover;
     mover_start(&mover, collision, id, move, 0, reach_of(move->motion));
     const Body *body = mover.body;
-    if (mover.knows_near && !mover.near_count && !body->pins.count && !body->is_piled)
+    if (mover.knows_near && !mover.near_count && !body->pins.count && !body->is_piled &&
+        !(collision->trails.used_layers & body->traits.mask))
         return point_along(mover.at, move->motion, 1);
     bool is_free = mover_depenetrate(&mover, result);
-    slide(&mover, move->motion, result);
-    result->crushed = !is_free && mover_find_penetrations(&mover);
+    mover_slide(&mover, move->motion, result);
+    result->crushed |= !is_free && mover_find_penetrations(&mover);
     return mover.at;
 }
 
@@ -268,6 +258,6 @@ void body_move(Collision *collision, BodyId id, const Move *move, MoveResult *re
                 : body->traits.flags & BODY_PLATFORMER
                     ? platformer_move(collision, id, move, result)
                     : move_freely(collision, id, move, result);
-    body_shift(collision, id, end);
+    body_shift(collision, id, end, true);
     body->moved_at = ++collision->clock;
 }

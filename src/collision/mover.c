@@ -41,6 +41,7 @@ void mover_start(Mover *mover, Collision *collision, BodyId id, const Move *move
     mover->move = move;
     mover->ignored = ignored;
     mover->at = mover->body->position;
+    mover->only = 0;
     mover->is_stuck = false;
     collision->penetrations.count = 0;
     mover->near_count = 0;
@@ -68,7 +69,9 @@ typedef struct SolidFilter {
 
 static bool filter_solid(void *context, const Solid *solid) {
     const SolidFilter *filter = context;
-    return !can_stop(filter->mover, solid) || filter->visit(filter->context, solid);
+    BodyId only = filter->mover->only;
+    return (only && solid->body != only) || !can_stop(filter->mover, solid) ||
+           filter->visit(filter->context, solid);
 }
 
 void mover_search(const Mover *mover, Bounds area, SolidVisitor *visit, void *context) {
@@ -119,8 +122,9 @@ static bool note_stop(void *context, const Solid *solid) {
         impact.normal.y > sweep->max_y || impact.sinking > stop->impact.sinking)
         return true;
     const Collision *collision = sweep->mover->collision;
-    if (impact.sinking == stop->impact.sinking && stop->hit.body &&
-        body_link(collision, solid->body).serial >= body_link(collision, stop->hit.body).serial)
+    if (body_at(collision, solid->body)->is_pushing ||
+        (impact.sinking == stop->impact.sinking && stop->hit.body &&
+         body_link(collision, solid->body).serial >= body_link(collision, stop->hit.body).serial))
         return true;
     *stop = (SweepHit){impact, hit_on(solid, impact.normal), touching_place(sweep, solid, impact)};
     return true;
@@ -176,4 +180,15 @@ bool mover_advance(Mover *mover, Point *motion, Hit *hit) {
     mover->at = stop.at;
     *hit = stop.hit;
     return true;
+}
+
+void mover_slide(Mover *mover, Point motion, MoveResult *result) {
+    Point wanted = motion;
+    Hit hit;
+    for (int i = 0; i < MAX_SLIDES && mover_advance(mover, &motion, &hit); i++) {
+        result_note(result, mover->body, hit);
+        motion = along_surface(motion, hit.normal);
+        if (dot(motion, wanted) <= 0)
+            break;
+    }
 }

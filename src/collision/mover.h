@@ -3,14 +3,14 @@
 
 #include "collision/body.h"
 
-enum { MOVER_MAX_NEAR = 24 };
+enum { MOVER_MAX_NEAR = 24, MAX_SLIDES = 16, MAX_PUSHES = 8 };
 
 typedef struct Mover {
     Collision *collision;
     BodyId id;
     Body *body;
     const Move *move;
-    BodyId ignored;
+    BodyId ignored, only; // if `only` is not 0, nothing else stops it
     Point at;
     bool is_stuck; // in more solids than were looked at, so no direction is known to be safe
 
@@ -35,6 +35,7 @@ static inline Point along_surface(Point motion, Point normal) {
     return point_along(motion, normal, -dot(motion, normal));
 }
 
+// mover.c
 // `reach` is a guess at how far the body will go each way.
 void mover_start(Mover *mover, Collision *collision, BodyId id, const Move *move, BodyId ignored,
                  Bounds reach);
@@ -47,6 +48,23 @@ void mover_search_path(const Mover *mover, Bounds start, Point motion, const dou
 bool mover_sweep(const Mover *mover, Point motion, double max_y, SweepHit *stop);
 // Goes up to the first surface, and leaves the rest of the motion. False if there was none.
 bool mover_advance(Mover *mover, Point *motion, Hit *hit);
+// Goes along each surface that it meets.
+void mover_slide(Mover *mover, Point motion, MoveResult *result);
+
+// push.c
+// Goes up a slope or along a wall as far as it takes to make `depth`. False if it is held.
+bool mover_push(Mover *mover, Point normal, double depth);
+// An IndexVisitor for a Mover: lists a solid in `pushes` if it may have run into the body.
+bool mover_note_pusher(void *context, BodyId id);
+// Moves the body ahead of those and of the solids that have passed it. One that it cannot get ahead
+// of pins it, or crushes it in passing. Unless false, it leaves `penetrations` out of date.
+bool mover_give_way(Mover *mover, MoveResult *result);
+
+// depenetrate.c
+// False if there is no way out. The mover's sweeps then keep it from going deeper.
+bool mover_depenetrate(Mover *mover, MoveResult *result);
+// Only keeps the sweeps from going deeper into the solids that it is in. False if there are none.
+bool mover_find_penetrations(Mover *mover);
 
 static inline void result_note(MoveResult *result, const Body *body, Hit hit) {
     double steepest = body->traits.floor_cosine;

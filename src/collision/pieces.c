@@ -1,6 +1,6 @@
 #include "collision/pieces.h"
 
-enum { MAX_CUT_CORNERS = 128 };
+#include "base/sort.h"
 
 typedef struct PolygonCutter {
     ConvexPieces *pieces;
@@ -26,70 +26,111 @@ static double turn(Point a, Point b, Point c) {
     return (b.x - a.x) * (c.y - b.y) - (b.y - a.y) * (c.x - b.x);
 }
 
-static bool is_convex(const Point *points, int count, double sense) {
-    for (int i = 0; i < count; i++)
-        for (int k = 0; k < count; k++)
-            if (turn(points[i], points[(i + 1) % count], points[k]) * sense < 0)
-                return false;
-    return true;
-}
-
-static bool crosses_itself(const Point *points, int count) {
+static bool is_convex(const Point *points, int count) {
+    bool turns_left = false, turns_right = false;
     for (int i = 0; i < count; i++) {
-        for (int k = i + 2; k < count; k++) {
-            Point a = points[i], b = points[i + 1], c = points[k], d = points[(k + 1) % count];
-            if (turn(a, b, c) * turn(a, b, d) < 0 && turn(c, d, a) * turn(c, d, b) < 0)
-                return true;
+        for (int k = 0; k < count; k++) {
+            double side = turn(points[i], points[(i + 1) % count], points[k]);
+            turns_left |= side < 0;
+            turns_right |= side > 0;
         }
     }
-    return false;
+    return turns_left != turns_right;
 }
 
-static bool is_ear(const Point *points, int count, const Point ear[3], double sense) {
-    for (int i = 0; i < count; i++) {
-        bool inside = true;
-        for (int k = 0; k < 3; k++)
-            inside &= turn(ear[k], ear[(k + 1) % 3], points[i]) * sense >= 0 &&
-                      (points[i].x != ear[k].x || points[i].y != ear[k].y);
-        if (inside)
-            return false;
+typedef struct Edge {
+    Point left, right;
+    // The last piece that hung from it: its index, its lower edge and where it ends.
+    size_t piece;
+    const struct Edge *below;
+    double end_x;
+} Edge;
+
+static Point edge_at(const Edge *edge, double x) {
+    double share = (x - edge->left.x) / (edge->right.x - edge->left.x);
+    return (Point){x, edge->left.y + (edge->right.y - edge->left.y) * share};
+}
+
+// An upright strip of a polygon, within which no edge ends or crosses another.
+typedef struct Strip {
+    double left, right;
+    SortItems edges, scratch; // from the top
+} Strip;
+
+// Starts at the last strip's right side. False at the end of the polygon.
+static bool next_strip(Strip *strip, const Edge *edges, size_t count) {
+    double left = strip->left = strip->right, right = INFINITY;
+    SortItems *order = &strip->edges;
+    order->count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (edges[i].left.x > left) {
+            right = MIN(right, edges[i].left.x);
+        } else if (edges[i].right.x > left) {
+            right = MIN(right, edges[i].right.x);
+            array_push(order)->index = i;
+        }
     }
-    return true;
+    do { // if any two cross, then so do two that are neighbours in the middle
+        strip->right = right;
+        for (size_t i = 0; i < order->count; i++)
+            order->items[i].key =
+                sort_key_of_number(edge_at(&edges[order->items[i].index], (left + right) / 2).y);
+        sort_items(order->items, order->count, &strip->scratch);
+        for (size_t i = 1; i < order->count; i++) {
+            const Edge *a = &edges[order->items[i - 1].index], *b = &edges[order->items[i].index];
+            double before = edge_at(b, left).y - edge_at(a, left).y;
+            double after = edge_at(b, right).y - edge_at(a, right).y;
+            double x =
+                before * after < 0 ? left + (right - left) * before / (before - after) : left;
+            right = x > left + SLOP && x < right - SLOP ? x : right;
+        }
+    } while (right < strip->right);
+    return right < INFINITY;
 }
 
-// Takes off one triangle, or a corner that is no turn. False if there is neither.
-static bool cut_ear(const PolygonCutter *cutter, Point *points, int count, double sense) {
-    for (int i = 0; i < count; i++) {
-        Point ear[3] = {points[(i + count - 1) % count], points[i], points[(i + 1) % count]};
-        double bend = turn(ear[0], ear[1], ear[2]) * sense;
-        if (bend < 0 || (bend > 0 && !is_ear(points, count, ear, sense)))
-            continue;
-        if (bend > 0)
-            add_piece(cutter, ear, 3);
-        memmove(points + i, points + i + 1, (size_t)(count - i - 1) * sizeof *points);
+// Adds the strip's trapezoid between two edges, or lengthens the one that they had in the last.
+static void add_trapezoid(const PolygonCutter *cutter, const Strip *strip, Edge *top,
+                          const Edge *bottom) {
+    if (top->below != bottom || top->end_x != strip->left) {
+        top->piece = cutter->pieces->count;
+        add_piece(cutter, (Point[4]){edge_at(bottom, strip->left), edge_at(top, strip->left)}, 4);
+    }
+    top->below = bottom;
+    top->end_x = strip->right;
+    Point *corners = cutter->pieces->items[top->piece].corners;
+    corners[2] = affine_apply(&cutter->place, edge_at(top, strip->right));
+    corners[3] = affine_apply(&cutter->place, edge_at(bottom, strip->right));
+}
+
+static bool add_polygon(const PolygonCutter *cutter, const Point *points, size_t count) {
+    if (count > MAX_POLYGON_POINTS)
+        return false;
+    if (count <= SOLID_MAX_CORNERS && is_convex(points, (int)count)) {
+        add_piece(cutter, points, (int)count);
         return true;
     }
-    return false;
-}
-
-static void add_polygon(const PolygonCutter *cutter, const Point *given, size_t given_count) {
-    double sense = 0;
-    for (size_t i = 2; i < given_count; i++)
-        sense += turn(given[0], given[i - 1], given[i]);
-    if (sense == 0 || given_count > MAX_CUT_CORNERS || crosses_itself(given, (int)given_count)) {
-        add_lines(cutter, given, given_count, given_count);
-        return;
+    Edge *edges = memory_zeroed(count + 1, sizeof *edges);
+    for (size_t i = 0; i < count; i++) {
+        Point a = points[i], b = points[(i + 1) % count];
+        edges[i] = (Edge){.left = a.x < b.x ? a : b, .right = a.x < b.x ? b : a};
     }
-    Point points[MAX_CUT_CORNERS];
-    memcpy(points, given, given_count * sizeof *points);
-    int count = (int)given_count;
-    for (; count > SOLID_MAX_CORNERS || !is_convex(points, count, sense); count--) {
-        if (!cut_ear(cutter, points, count, sense)) {
-            add_lines(cutter, points, (size_t)count, (size_t)count);
-            return;
-        }
+    size_t first = cutter->pieces->count;
+    Strip strip = {.right = -INFINITY};
+    bool fits = true;
+    // Each corner or crossing starts at most one strip and two pieces.
+    for (int strips = 1; fits && next_strip(&strip, edges, count); strips++) {
+        for (size_t i = 1; i < strip.edges.count; i += 2)
+            add_trapezoid(cutter, &strip, &edges[strip.edges.items[i - 1].index],
+                          &edges[strip.edges.items[i].index]);
+        fits = strips <= MAX_POLYGON_POINTS &&
+               (cutter->pieces->count - first) / 2 <= MAX_POLYGON_POINTS;
     }
-    add_piece(cutter, points, count);
+    if (cutter->pieces->count == first) // it has no width
+        add_lines(cutter, points, count, count);
+    array_free(&strip.edges);
+    array_free(&strip.scratch);
+    free(edges);
+    return fits;
 }
 
 // A box whose corners are quarters of an ellipse.
@@ -106,13 +147,13 @@ static void add_rounded(const PolygonCutter *cutter, Point size, Point radius) {
     add_piece(cutter, corners, SOLID_MAX_CORNERS);
 }
 
-void pieces_add(ConvexPieces *pieces, const MapObject *shape, bool one_way) {
+bool pieces_add(ConvexPieces *pieces, const MapObject *shape, bool one_way) {
     PolygonCutter cutter = {pieces, affine_make(shape->position, shape->rotation, 1, 1), one_way};
     Point size = shape->size;
     double radius = MIN(size.x, size.y) / 2;
     if (shape->shape == MAP_POLYGON)
-        add_polygon(&cutter, shape->points, shape->point_count);
-    else if (shape->shape == MAP_POLYLINE)
+        return add_polygon(&cutter, shape->points, shape->point_count);
+    if (shape->shape == MAP_POLYLINE)
         add_lines(&cutter, shape->points, shape->point_count, MAX(shape->point_count, 1) - 1);
     else if (shape->shape == MAP_ELLIPSE && radius > 0)
         add_rounded(&cutter, size, (Point){size.x / 2, size.y / 2});
@@ -120,4 +161,5 @@ void pieces_add(ConvexPieces *pieces, const MapObject *shape, bool one_way) {
         add_rounded(&cutter, size, (Point){radius, radius});
     else if (shape->shape == MAP_RECTANGLE && (size.x > 0 || size.y > 0))
         add_piece(&cutter, (Point[]){{0, 0}, {size.x, 0}, size, {0, size.y}}, 4);
+    return true;
 }

@@ -12,6 +12,9 @@ typedef struct ConvexPiece {
 
 typedef ARRAY(ConvexPiece) ConvexPieces;
 
+// Of one polygon: its corners, and the places at which it crosses itself.
+enum { MAX_POLYGON_POINTS = 2048 };
+
 // Appends, in the pixels of the tile's picture. A curve has SOLID_MAX_CORNERS sides, and a polygon
-// that crosses itself or has very many corners is only its outline.
-void pieces_add(ConvexPieces *pieces, const MapObject *shape, bool one_way);
+// is filled by the even-odd rule. False if it has too many points.
+bool pieces_add(ConvexPieces *pieces, const MapObject *shape, bool one_way);

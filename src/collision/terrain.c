@@ -15,6 +15,7 @@ struct Terrain {
     const TileMap *map;
     Affine to_world;
     bool has_solids;
+    const Tile *refused; // for a polygon with too many points
     ARRAY(SolidLayer) layers;
     TileSolid *solids; // by index in the map's tiles
     ConvexPieces pieces;
@@ -226,9 +227,11 @@ static bool is_chosen(const TerrainSetup *setup, int index) {
 
 static void add_solid(Terrain *terrain, const Tile *tile, TileCollider collider) {
     size_t first = terrain->pieces.count;
-    for (uint32_t i = 0; collider.is_solid && collider.uses_shapes && i < tile->shape_count; i++)
-        pieces_add(&terrain->pieces, &tile->shapes[i],
-                   collider.one_way || shape_is_one_way(&tile->shapes[i]));
+    uint32_t shapes = collider.is_solid && collider.uses_shapes ? tile->shape_count : 0;
+    for (uint32_t i = 0; i < shapes && !terrain->refused; i++)
+        if (!pieces_add(&terrain->pieces, &tile->shapes[i],
+                        collider.one_way || shape_is_one_way(&tile->shapes[i])))
+            terrain->refused = tile;
     size_t count = terrain->pieces.count - first;
     terrain->solids[tile - terrain->map->tiles.items] =
         (TileSolid){collider, (uint32_t)first, (uint32_t)count};
@@ -273,7 +276,7 @@ static Bounds measure_reach(const Terrain *terrain, const MapLayer *layer) {
     return reach;
 }
 
-Terrain *terrain_create(const TerrainSetup *setup) {
+Terrain *terrain_create(const TerrainSetup *setup, Error *error) {
     const TileMap *map = setup->map;
     Terrain *terrain = memory_zeroed(1, sizeof *terrain);
     terrain->map = map;
@@ -282,6 +285,14 @@ Terrain *terrain_create(const TerrainSetup *setup) {
         if (is_chosen(setup, (int)i))
             array_push(&terrain->layers)->layer = &map->layers.items[i];
     add_solids(terrain, setup->rules);
+    if (terrain->refused) {
+        const Tileset *tileset = &map->tilesets.items[terrain->refused->tileset];
+        error_set(error, "%s: tile %u has a collision polygon with over %d corners and crossings",
+                  *tileset->path ? tileset->path : tileset->name,
+                  terrain->refused->id - tileset->first_id, MAX_POLYGON_POINTS);
+        terrain_destroy(terrain);
+        return NULL;
+    }
     SolidLayer *layers = terrain->layers.items;
     for (size_t i = 0; i < terrain->layers.count; i++)
         layers[i].reach =

@@ -2,6 +2,7 @@
 // at once.
 #pragma once
 
+#include "base/error.h"
 #include "collision/tile_rules.h"
 
 typedef struct Terrain Terrain;
@@ -13,7 +14,7 @@ typedef struct TerrainSetup {
     TileRules rules; // needed only during the call
 } TerrainSetup;
 
-Terrain *terrain_create(const TerrainSetup *setup);
+Terrain *terrain_create(const TerrainSetup *setup, Error *error);
 void terrain_destroy(Terrain *terrain);
 // `to_world` takes the map's pixels.
 void terrain_place(Terrain *terrain, Affine to_world);

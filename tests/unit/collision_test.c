@@ -203,16 +203,21 @@ static bool holds(const Point *corners, int count, Point p) {
 TEST(pieces_cover_a_polygon_exactly) {
     Random random = {1};
     for (int round = 0; round < 200; round++) {
-        Point corners[40];
-        int count = random_int(&random, 3, 40);
+        Point corners[300];
+        bool is_tangled = round % 3 == 0; // on whole numbers in every other such round
+        int count = random_int(&random, 3, is_tangled || round % 7 ? 40 : 300);
         for (int i = 0; i < count; i++) {
             double angle = (round % 2 ? 2 : -2) * PI * i / count;
             double radius = round % 5 ? random_real(&random, 1, 8) : 8;
             corners[i] = (Point){radius * cos(angle), radius * sin(angle)};
+            if (is_tangled)
+                corners[i] = round % 2
+                                 ? (Point){random_real(&random, -8, 8), random_real(&random, -8, 8)}
+                                 : (Point){random_int(&random, -3, 3), random_int(&random, -3, 3)};
         }
         ConvexPieces pieces = {0};
-        pieces_add(&pieces,
-                   &(MapObject){.shape = MAP_POLYGON, .points = corners, .point_count = count}, 0);
+        MapObject shape = {.shape = MAP_POLYGON, .points = corners, .point_count = count};
+        assert_true(pieces_add(&pieces, &shape, false));
         for (int i = 0; i < 100; i++) {
             Point p = {random_real(&random, -8, 8), random_real(&random, -8, 8)};
             int covers = 0;
@@ -228,12 +233,23 @@ TEST(pieces_cover_a_polygon_exactly) {
     }
 }
 
+TEST(a_polygon_with_too_many_crossings_is_refused) {
+    Point star[101]; // each side crosses 98 others
+    for (int i = 0; i < 101; i++)
+        star[i] = (Point){99 * cos(1 + 2 * PI * i * 50 / 101), 99 * sin(1 + 2 * PI * i * 50 / 101)};
+    ConvexPieces pieces = {0};
+    MapObject shape = {.shape = MAP_POLYGON, .points = star, .point_count = 101};
+    assert_false(pieces_add(&pieces, &shape, false));
+    array_free(&pieces);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_query_finds_what_overlaps_in_order),
         cmocka_unit_test(a_ray_ends_on_the_first_surface),
         cmocka_unit_test(a_move_is_stopped_only_by_what_is_in_its_way_and_ends_no_deeper),
         cmocka_unit_test(pieces_cover_a_polygon_exactly),
+        cmocka_unit_test(a_polygon_with_too_many_crossings_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -78,7 +78,7 @@ end
 ---@field normal_y number the same, downward
 ---@field column integer|false the cell that was hit, if `object` is a map
 ---@field row integer|false of that cell
----@field crushed boolean the body is inside a solid, with no way out
+---@field crushed boolean the body is inside a solid or was run over by one, with no way out
 local hit = {}
 local hit_is_clear = false
 

@@ -1,6 +1,7 @@
 // Joins bodies to objects. A body's id is its object's slot.
 #include "scene/components/map.h"
 #include "script/bodies.h"
+#include "script/traceback.h"
 
 Bodies *bodies_create(void) {
     Bodies *bodies = memory_zeroed(1, sizeof *bodies);
@@ -71,7 +72,10 @@ static int tile_body(lua_State *L) {
         }
         setup.rules = (TileRules){bodies->rules.items, bodies->rules.count};
     }
-    Terrain *terrain = terrain_create(&setup);
+    Error error;
+    Terrain *terrain = terrain_create(&setup, &error);
+    if (!terrain)
+        return traceback_raise(L, "%s", error.message);
     if (!setup.rules.items && !terrain_has_solids(terrain))
         report(
             "a map has a body, but none of its tiles is marked as solid; give moth.body `tiles`");

@@ -2,7 +2,7 @@
 #include "base/random.h"
 #include "platform/files.h"
 #include "scene/components/map.h"
-#include "script/bodies.h"
+#include "script/host.h"
 #include "script/map_tables.h"
 
 static SceneMap *map_at(const Host *host, double id) {
@@ -138,7 +138,6 @@ static CellOutcome write_cells(Host *host, double id, const MapLayer *layer, Cel
                   (int[]){index, (int)column, (int)row}, *cell, number);
         *cell = number;
     }
-    collision_note_changed_tiles(host->bodies->collision);
     return OUTCOME_STORED;
 }
 

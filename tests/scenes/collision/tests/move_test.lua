@@ -85,9 +85,14 @@ test("a body that starts inside takes the shortest way out", function(t)
     end
   end
   block(160, -100, 16, 260)
-  for _, case in ipairs { { 32, 10, 32, -16 }, { 30, 100, -2, 100 }, { 70, 130, 70, 176 }, { 159, -15, 158, -16 } } do
+  block(400, 0, 160, 160)
+  for _, case in ipairs { { 32, 10, 32, -16 }, { 10, 100, -2, 100 }, { 470, 130, 470, 176 }, { 159, -15, 158, -16 } } do
     local box = spawn(case[1], case[2], { width = 4, height = 32, sensor = true })
     t:equal({ moth.move(box, 0, 0).crushed, box.x, box.y }, { false, case[3], case[4] })
+  end
+  for _, case in ipairs { { 30, 100 }, { 70, 130 } } do -- every way out leads through another block
+    local box = spawn(case[1], case[2], { width = 4, height = 32, sensor = true })
+    t:equal({ moth.move(box, 0, 0).crushed, box.x, box.y }, { true, case[1], case[2] })
   end
 end)
 
