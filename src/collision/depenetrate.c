@@ -292,12 +292,20 @@ static void pin(const Mover *mover, bool was_buried) {
 }
 
 bool mover_depenetrate(Mover *mover, MoveResult *result) {
-    mover->collision->pushes.count = 0;
+    Collision *collision = mover->collision;
+    collision->pushes.count = 0;
     PenetrationScan scan = scan_penetrations(mover);
-    if (mover_give_way(mover, result))
+    size_t count;
+    if (mover_find_pushes(mover, &count)) {
+        scan_penetrations(mover);
+        size_t held = mover_give_way(mover, count, result);
         scan = scan_penetrations(mover);
+        for (size_t i = 0; i < held; i++) // one that it is not in has gone right over it
+            result->crushed |=
+                !penetrations_have(&collision->penetrations, collision->pushes.items[i].hit.body);
+    }
     mover->body->is_piled |= scan.peers >= SMALL_PILE;
-    bool is_free = !mover->collision->penetrations.count || find_way_out(mover, &scan, result);
+    bool is_free = !collision->penetrations.count || find_way_out(mover, &scan, result);
     mover->body->is_piled &= !is_free;
     mover->body->pins.count = 0;
     if (!is_free)

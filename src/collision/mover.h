@@ -56,9 +56,13 @@ void mover_slide(Mover *mover, Point motion, MoveResult *result);
 bool mover_push(Mover *mover, Point normal, double depth);
 // An IndexVisitor for a Mover: lists a solid in `pushes` if it may have run into the body.
 bool mover_note_pusher(void *context, BodyId id);
-// Moves the body ahead of those and of the solids that have passed it. One that it cannot get ahead
-// of pins it, or crushes it in passing. Unless false, it leaves `penetrations` out of date.
-bool mover_give_way(Mover *mover, MoveResult *result);
+// Adds the solids that have passed the body, and puts first the `count` that did push it, marked
+// `is_pushing`. False if there are none to try; else it has emptied `penetrations`.
+bool mover_find_pushes(Mover *mover, size_t *count);
+// Moves the body ahead of those. Puts first the ones that it could not get ahead of, which pin it,
+// and returns how many. Needs `penetrations`, and leaves them out of date.
+size_t mover_give_way(Mover *mover, size_t count, MoveResult *result);
+bool penetrations_have(const Penetrations *all, BodyId id);
 
 // depenetrate.c
 // False if there is no way out. The mover's sweeps then keep it from going deeper.

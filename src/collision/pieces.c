@@ -38,27 +38,27 @@ static bool is_convex(const Point *points, int count) {
     return turns_left != turns_right;
 }
 
-typedef struct Edge {
+typedef struct PolygonEdge {
     Point left, right;
     // The last piece that hung from it: its index, its lower edge and where it ends.
     size_t piece;
-    const struct Edge *below;
+    const struct PolygonEdge *below;
     double end_x;
-} Edge;
+} PolygonEdge;
 
-static Point edge_at(const Edge *edge, double x) {
+static Point edge_at(const PolygonEdge *edge, double x) {
     double share = (x - edge->left.x) / (edge->right.x - edge->left.x);
     return (Point){x, edge->left.y + (edge->right.y - edge->left.y) * share};
 }
 
 // An upright strip of a polygon, within which no edge ends or crosses another.
-typedef struct Strip {
+typedef struct PolygonStrip {
     double left, right;
     SortItems edges, scratch; // from the top
-} Strip;
+} PolygonStrip;
 
 // Starts at the last strip's right side. False at the end of the polygon.
-static bool next_strip(Strip *strip, const Edge *edges, size_t count) {
+static bool next_strip(PolygonStrip *strip, const PolygonEdge *edges, size_t count) {
     double left = strip->left = strip->right, right = INFINITY;
     SortItems *order = &strip->edges;
     order->count = 0;
@@ -77,7 +77,8 @@ static bool next_strip(Strip *strip, const Edge *edges, size_t count) {
                 sort_key_of_number(edge_at(&edges[order->items[i].index], (left + right) / 2).y);
         sort_items(order->items, order->count, &strip->scratch);
         for (size_t i = 1; i < order->count; i++) {
-            const Edge *a = &edges[order->items[i - 1].index], *b = &edges[order->items[i].index];
+            const PolygonEdge *a = &edges[order->items[i - 1].index],
+                              *b = &edges[order->items[i].index];
             double before = edge_at(b, left).y - edge_at(a, left).y;
             double after = edge_at(b, right).y - edge_at(a, right).y;
             double x =
@@ -89,8 +90,8 @@ static bool next_strip(Strip *strip, const Edge *edges, size_t count) {
 }
 
 // Adds the strip's trapezoid between two edges, or lengthens the one that they had in the last.
-static void add_trapezoid(const PolygonCutter *cutter, const Strip *strip, Edge *top,
-                          const Edge *bottom) {
+static void add_trapezoid(const PolygonCutter *cutter, const PolygonStrip *strip, PolygonEdge *top,
+                          const PolygonEdge *bottom) {
     if (top->below != bottom || top->end_x != strip->left) {
         top->piece = cutter->pieces->count;
         add_piece(cutter, (Point[4]){edge_at(bottom, strip->left), edge_at(top, strip->left)}, 4);
@@ -109,13 +110,13 @@ static bool add_polygon(const PolygonCutter *cutter, const Point *points, size_t
         add_piece(cutter, points, (int)count);
         return true;
     }
-    Edge *edges = memory_zeroed(count + 1, sizeof *edges);
+    PolygonEdge *edges = memory_zeroed(count + 1, sizeof *edges);
     for (size_t i = 0; i < count; i++) {
         Point a = points[i], b = points[(i + 1) % count];
-        edges[i] = (Edge){.left = a.x < b.x ? a : b, .right = a.x < b.x ? b : a};
+        edges[i] = (PolygonEdge){.left = a.x < b.x ? a : b, .right = a.x < b.x ? b : a};
     }
     size_t first = cutter->pieces->count;
-    Strip strip = {.right = -INFINITY};
+    PolygonStrip strip = {.right = -INFINITY};
     bool fits = true;
     // Each corner or crossing starts at most one strip and two pieces.
     for (int strips = 1; fits && next_strip(&strip, edges, count); strips++) {

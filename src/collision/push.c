@@ -18,7 +18,7 @@ bool mover_push(Mover *mover, Point normal, double depth) {
            fabs(mover->at.x - from.x) + fabs(mover->at.y - from.y) > SLOP;
 }
 
-static bool lists(const Penetrations *all, BodyId id) {
+bool penetrations_have(const Penetrations *all, BodyId id) {
     for (size_t i = 0; i < all->count; i++)
         if (all->items[i].hit.body == id)
             return true;
@@ -32,7 +32,7 @@ bool mover_note_pusher(void *context, BodyId id) {
     bool was_stopped = body_stops(body, other) && other->assigned_at <= body_settled_at(body) &&
                        body->floor.id != id && !(body->traits.flags & BODY_ONE_WAY);
     if (id != mover->id && body_moved_since(other, body) && !was_stopped &&
-        !lists(&mover->collision->pushes, id))
+        !penetrations_have(&mover->collision->pushes, id))
         *array_push(&mover->collision->pushes) = (Penetration){.hit.body = id};
     return true;
 }
@@ -89,17 +89,9 @@ static double remaining(const Mover *mover, const Penetration *push) {
     return push->depth - dot(point_along(mover->at, mover->body->position, -1), push->hit.normal);
 }
 
-// Finds the solids that the body is in, with or without the first `count` of `pushes`.
-static void scan_pushers(Mover *mover, size_t count, bool leaves_out) {
-    for (size_t i = 0; i < count; i++)
-        body_at(mover->collision, mover->collision->pushes.items[i].hit.body)->is_pushing =
-            leaves_out;
-    mover_find_penetrations(mover);
-}
-
-bool mover_give_way(Mover *mover, MoveResult *result) {
+bool mover_find_pushes(Mover *mover, size_t *count) {
     Collision *collision = mover->collision;
-    Body *body = mover->body;
+    const Body *body = mover->body;
     Penetrations *pushes = &collision->pushes;
     if (collision->trails.used_layers & body->traits.mask) {
         Bounds own = collider_bounds(&body->shape);
@@ -111,29 +103,36 @@ bool mover_give_way(Mover *mover, MoveResult *result) {
     if (!pushes->count)
         return false;
     collision->penetrations.count = 0;
-    size_t count = 0;
+    *count = 0;
     for (size_t i = 0; i < pushes->count; i++)
         if (measure_push(mover, &pushes->items[i]))
-            pushes->items[count++] = pushes->items[i];
+            pushes->items[(*count)++] = pushes->items[i];
+    for (size_t i = 0; i < *count; i++)
+        body_at(collision, pushes->items[i].hit.body)->is_pushing = true;
+    return true;
+}
 
+size_t mover_give_way(Mover *mover, size_t count, MoveResult *result) {
+    Collision *collision = mover->collision;
+    Penetration *pushes = collision->pushes.items;
     // A pusher may by now lie ahead of the body, so it counts only as the side from which it came.
-    scan_pushers(mover, count, true);
     for (size_t i = 0; i < count; i++)
-        *array_push(&collision->penetrations) = pushes->items[i];
+        *array_push(&collision->penetrations) = pushes[i];
     for (size_t i = 0; i < count * MAX_PUSHES; i++) {
-        const Penetration *push = &pushes->items[i % count];
+        const Penetration *push = &pushes[i % count];
         if (remaining(mover, push) > SLOP / 2) {
-            result_note(result, body, push->hit);
+            result_note(result, mover->body, push->hit);
             mover_push(mover, push->hit.normal, remaining(mover, push));
         }
     }
-    scan_pushers(mover, count, false);
-    for (const Penetration *push = pushes->items; push < pushes->items + count; push++) {
-        if (push->blocks && remaining(mover, push) > SLOP) {
-            *array_push(&body->pins) =
-                (Pin){body_link(collision, push->hit.body), push->hit.normal};
-            result->crushed |= !lists(&collision->penetrations, push->hit.body);
+    size_t held = 0;
+    for (size_t i = 0; i < count; i++) {
+        Hit hit = pushes[i].hit;
+        body_at(collision, hit.body)->is_pushing = false;
+        if (pushes[i].blocks && remaining(mover, &pushes[i]) > SLOP) {
+            *array_push(&mover->body->pins) = (Pin){body_link(collision, hit.body), hit.normal};
+            pushes[held++] = pushes[i];
         }
     }
-    return true;
+    return held;
 }
