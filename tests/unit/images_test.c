@@ -108,6 +108,7 @@ TEST(the_pictures_of_shapes_leave_the_atlas_with_their_images) {
     assert_true(atlas_page(rig.atlas, 0, &page));
     assert_int_equal(page.image_count, 0);
     queue_destroy(rig.ctx.queue);
+    targets_destroy(rig.targets);
     atlas_destroy(rig.atlas);
 }
 
