@@ -229,19 +229,32 @@ function effects.match(match, paired)
   match_effects(match, math.huge, paired)
 end
 
----@param match Match
 ---@param run Run
----@return table<string, { hash: number, is_left: boolean }> # the statements that spawn through a function
-local function scenes_of(match, run)
+---@return table<string, table[]> # the objects of each statement that spawns through a function
+local function scenes_of(run)
   local scenes = {}
   for object, effect in next, run.spawned do
     if effect.statement and not effect.gone then
-      local scene = scenes[effect.statement] or { hash = 0, is_left = true }
-      scene.hash, scenes[effect.statement] = scene.hash + match:hash(run, object, 1), scene
-      scene.is_left = scene.is_left and not objects.is_alive(object)
+      scenes[effect.statement] = scenes[effect.statement] or {}
+      table.insert(scenes[effect.statement], object)
     end
   end
   return scenes
+end
+
+---@param match Match
+---@param run Run
+---@param scene table[]
+---@return integer? # nil while any of its objects lives
+local function hash_of_dead(match, run, scene)
+  local hash = 0
+  for _, object in ipairs(scene) do
+    if objects.is_alive(object) then
+      return nil
+    end
+    hash = hash + match:hash(run, object, 1)
+  end
+  return hash
 end
 
 ---A call such as `go("menu")` sets up a scene. Once play has left that, an edit to it would put a
@@ -251,15 +264,18 @@ end
 ---@param has_conflict boolean the edit overrides a name or a table that play has set
 ---@return boolean # whether that is so
 function effects.skip_left_scenes(match, paired, has_conflict)
-  local old, new, is_edited, is_replaced = scenes_of(match, match.old), scenes_of(match, match.new), false, false
+  local old, new, left, is_edited, is_replaced = scenes_of(match.old), scenes_of(match.new), {}, false, false
   for statement, scene in next, old do
-    is_edited = is_edited or scene.is_left and scene.hash ~= (new[statement] or {}).hash
-    is_replaced = is_replaced or scene.is_left and not new[statement]
+    left[statement] = hash_of_dead(match, match.old, scene)
+    if left[statement] then
+      is_edited = is_edited or left[statement] ~= hash_of_dead(match, match.new, new[statement] or {})
+      is_replaced = is_replaced or not new[statement]
+    end
   end
   local held = has_conflict and is_edited
   for _, effect in ipairs(match.new.effects) do
-    local scene = old[effect.statement]
-    local is_late = scene and scene.is_left or not scene and new[effect.statement] and (is_replaced or has_conflict)
+    local statement = effect.statement
+    local is_late = left[statement] or not old[statement] and new[statement] and (is_replaced or has_conflict)
     if is_late and not paired[effect] then
       paired[effect], held = true, true
     end

@@ -36,7 +36,7 @@ end
 ---@param value any
 ---@return integer
 function Match:number(value)
-  value = (value == nil or value ~= value) and Match or value
+  value = (value == nil or value ~= value) and Match or self.swaps[value] or value
   if not self.numbers[value] then
     self.count = self.count + 1
     self.numbers[value] = self.count
@@ -48,7 +48,7 @@ end
 ---@param value any which counts by its identity
 ---@return integer
 function Match:mix(hash, value)
-  return (hash * 48271 + self:number(self.swaps[value] or value)) % PRIME
+  return (hash * 48271 + self:number(value)) % PRIME
 end
 
 ---Equal for values that look alike down to a depth. At a negative depth all functions do.
@@ -59,7 +59,7 @@ end
 function Match:hash(run, value, depth)
   local snapshot = self:made(run, value)
   if not snapshot then
-    return self:number(self.swaps[value] or value)
+    return self:number(value)
   elseif depth == 0 or depth < 0 and type(value) == "function" then
     return self:number(depth >= 0 and run.texts[value] or Match)
   end
@@ -68,7 +68,9 @@ function Match:hash(run, value, depth)
   if not hash then
     hash = self:number(run.texts[value])
     for key, slot in next, snapshot do
-      local mixed = (self:hash(run, key, 0) * 48271 + self:hash(run, slot, inner)) % PRIME
+      -- Most keys and slots are plain values, which need no recursion.
+      local of_key = run.after[key] and self:hash(run, key, 0) or self:number(key)
+      local mixed = (of_key * 48271 + (run.after[slot] and self:hash(run, slot, inner) or self:number(slot))) % PRIME
       hash = (hash + mixed * mixed % PRIME * mixed) % PRIME
     end
     self.hashes[depth][value] = hash
