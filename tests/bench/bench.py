@@ -5,14 +5,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-from drawing import examples, software, start, vulkan
+from drawing import examples, software, start
 from features import features, loading
 from measure import MOTH, draw_round, run
 from scripting import collision, pairs, scripts, tests, text, worlds
 from tools import packing, profiling, reloading
 
 HERE = Path(__file__).resolve().parent
-TABLES = software, scripts, text, worlds, collision, vulkan, start, examples, pairs, tests
+TABLES = software, scripts, text, worlds, collision, start, examples, pairs, tests
 TABLES += features, loading, reloading, packing, profiling
 
 

@@ -30,8 +30,7 @@ def each_scene():
             turn = dice.uniform(0, 2 * math.pi) if spins else 0
             scale = dice.uniform(0.75, 1.5) if spins else 1
             lines.append(f"{dice.randrange(1280)} {dice.randrange(720)} {turn} {scale}")
-        for game in ".", "love":
-            Path(game, "scene.txt").write_text("\n".join(lines) + "\n")
+        Path("scene.txt").write_text("\n".join(lines) + "\n")
         yield name, frames
 
 
@@ -41,20 +40,6 @@ def software():
         # The camera repeats every 16 frames, so both end on the same one.
         compare(name, lambda: moth(["render"], frames + 320, "sprites", "scene.txt"),
                 lambda: peer(BUILD / "tests/bench/pixman-peer", "scene.txt", frames, "peer.png"))
-
-
-def vulkan():
-    heading("Vulkan in a window, `frame`", "LÖVE")
-
-    def in_window():
-        times = moth(["frame"], frames, "sprites", "scene.txt",
-                     options=["--backend", "vulkan", "--fps", 1000])
-        # Where a window's last frame falls depends on the clock, so the picture is taken without.
-        moth(["frame"], 16, "sprites", "scene.txt", options=["--backend", "vulkan", "--headless"])
-        return times
-
-    for name, frames in each_scene():
-        compare(name, in_window, lambda: peer("love", "love", "sprites", frames, "peer.png"), 16)
 
 
 def examples():

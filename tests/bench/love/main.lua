@@ -135,28 +135,6 @@ function scenes.shapes(_, count, name)
   return draw, draw
 end
 
--- The one scene whose frames are rasterised and shown in the time that is measured.
-function scenes.sprites()
-  local text = love.filesystem.read "scene.txt"
-  local file, filter, start = text:match("^(%S+) (%S+)()")
-  local image, frame = love.graphics.newImage(file), 0
-  image:setFilter(filter)
-  local batch, half = love.graphics.newSpriteBatch(image, 1000, "static"), image:getWidth() / 2
-  for x, y, rotation, scale in text:sub(start):gmatch("(%S+) (%S+) (%S+) (%S+)") do
-    batch:add(tonumber(x), tonumber(y), tonumber(rotation), tonumber(scale), tonumber(scale), half, half)
-  end
-  local function draw()
-    love.graphics.draw(batch, frame % 16, frame % 16)
-  end
-  return function()
-    frame = frame + 1
-    love.graphics.setScissor()
-    love.graphics.clear(0, 0, 0, 1)
-    draw()
-    love.graphics.present()
-  end, draw
-end
-
 function love.run()
   local scene, frames, out, count, kind_count = unpack(arg, 2)
   local image = love.graphics.newImage "dot.png"
@@ -167,9 +145,7 @@ function love.run()
     local start = love.timer.getTime()
     step()
     print((love.timer.getTime() - start) * 1000)
-    if scene ~= "sprites" then
-      love.graphics.present()
-    end
+    love.graphics.present()
   end
   love.graphics.setScissor()
   local canvas = love.graphics.newCanvas(1280, 720)
