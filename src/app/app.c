@@ -44,8 +44,8 @@ struct App {
 
 static _Thread_local App *running; // for on_exit_call
 
-// Whether a failure is shown and waited on. A run that nobody attends must end instead.
-static bool is_attended(const Options *options) {
+// Whether a failure is shown and waited on. A run that is not interactive must end instead.
+static bool is_interactive(const Options *options) {
     return options->watch || !(options->headless || options->frames >= 0 || options->replay);
 }
 
@@ -68,7 +68,7 @@ static void fail(App *app) {
     const Game *game = app->game;
     // A reload that fails has changed nothing.
     app->may_save &= game->interrupted || (game->watch && game->watch->pending.count);
-    if (game->interrupted || !is_attended(app->options)) {
+    if (game->interrupted || !is_interactive(app->options)) {
         app->state = STATE_QUITTING;
         return;
     }
@@ -85,7 +85,7 @@ static void on_halt(void *context, Error *error) {
     report("%s", error->message);
     if (options->headless)
         process_reraise_quit_signal();
-    if (is_attended(options) && !process_quit_requested())
+    if (is_interactive(options) && !process_quit_requested())
         process_restart(options->words, (char *[]){HALTED_WORD, error->message, since, NULL});
 }
 
@@ -280,7 +280,7 @@ static void wait_for_fix(App *app) {
 }
 
 // moth.quitting runs whether or not the files can be written, since a game saves there. The first
-// failure stays the last word.
+// failure is the one that is reported last.
 static void quit(App *app) {
     Game *game = app->game;
     const Options *options = app->options;
@@ -351,27 +351,25 @@ static bool open_output(Game *game, const Options *options, Error *error) {
     return game->backend;
 }
 
-static bool open_logs(Game *game, const Options *options, Error *error) {
-    if (options->record && !game_start_recording(game, options->record, options->replay, error))
-        return false;
-    if (options->profile)
-        game->profile = profile_create(options->profile, game->config.title, error);
-    return !options->profile || game->profile;
-}
-
 // Gives the exit status where there is no way on, and else 0. A game that is `broken` gets as far
 // as a window for its error.
 static int set_up(App *app, bool broken) {
     const Options *options = app->options;
     Game *game = app->game;
-    Error unheard, *error = broken ? &unheard : &app->error;
-    if ((broken && !is_attended(options)) || !set_opening(game, options, error))
+    Error ignored, *error = broken ? &ignored : &app->error;
+    if ((broken && !is_interactive(options)) || !set_opening(game, options, error))
         return EXIT_FAILED;
     if (!open_output(game, options, error))
         return broken ? EXIT_FAILED : EXIT_USAGE;
     // A game that will never start leaves an earlier recording or profile as it is.
-    bool never_starts = broken && !options->watch;
-    return never_starts || open_logs(game, options, &app->error) ? 0 : EXIT_FAILED;
+    if (broken && !options->watch)
+        return 0;
+    error = &app->error;
+    if (options->record && !game_start_recording(game, options->record, options->replay, error))
+        return EXIT_FAILED;
+    if (options->profile)
+        game->profile = profile_create(options->profile, game->config.title, error);
+    return !options->profile || game->profile ? 0 : EXIT_FAILED;
 }
 
 App *app_create(const Options *options, const Error *fault, Overlay *(*create_overlay)(Game *)) {

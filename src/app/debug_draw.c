@@ -160,7 +160,8 @@ int debug_draw_text(DebugDraw *debug, int x, int y, uint32_t color, const char *
     return x;
 }
 
-static size_t measure(const DebugDraw *debug, const char *text, size_t size, int most, int *width) {
+size_t debug_draw_measure(const DebugDraw *debug, const char *text, size_t size, int most,
+                          int *width) {
     size_t at = 0;
     for (*width = 0; at < size && text[at];) {
         NextGlyph step = read_character(debug, text + at, size - at);
@@ -170,16 +171,6 @@ static size_t measure(const DebugDraw *debug, const char *text, size_t size, int
         at += step.bytes;
     }
     return at;
-}
-
-int debug_draw_text_width(const DebugDraw *debug, const char *text, size_t size) {
-    int width;
-    measure(debug, text, size, INT32_MAX, &width);
-    return width;
-}
-
-size_t debug_draw_text_fit(const DebugDraw *debug, const char *text, size_t size, int width) {
-    return measure(debug, text, size, width, &(int){0});
 }
 
 static const AtlasImage *rasterise(DebugDraw *debug, const Pass *pass, Rasteriser rasteriser) {

@@ -30,9 +30,9 @@ void debug_draw_picture(DebugDraw *debug, const AtlasImage *image, Rect box);
 // characters that the font lacks, show as boxes.
 // (x, y) is its top left. Returns the x at which it ends.
 int debug_draw_text(DebugDraw *debug, int x, int y, uint32_t color, const char *text, size_t size);
-int debug_draw_text_width(const DebugDraw *debug, const char *text, size_t size);
-// How many of the bytes fit in `width`, in whole characters.
-size_t debug_draw_text_fit(const DebugDraw *debug, const char *text, size_t size, int width);
+// Gives how many of the bytes fit in `most`, in whole characters, and their width.
+size_t debug_draw_measure(const DebugDraw *debug, const char *text, size_t size, int most,
+                          int *width);
 
 // A pass for the whole window: `pass` in `viewport` with black around it, and the drawing on top.
 // It lasts until the next call, and the atlas is to be flushed before it is drawn.

@@ -40,17 +40,12 @@ struct ErrorScreen {
     Size small_window; // as it was, if it had to grow
 };
 
-static void add_line(ErrorScreen *screen, const char *text, size_t size, uint32_t color) {
-    Text line = {0};
-    text_append(&line, text, size - (size && text[size - 1] == '\r'));
-    *array_push(&screen->lines) = (ErrorLine){.text = line.items, color};
-}
-
 static void add_lines(ErrorScreen *screen, const char *text, const char *end, uint32_t color) {
-    while (text < end) {
-        size_t size = MIN(strcspn(text, "\n"), (size_t)(end - text));
-        add_line(screen, text, size, color);
-        text += size + 1;
+    for (size_t size; text < end; text += size + 1) {
+        size = MIN(strcspn(text, "\n"), (size_t)(end - text));
+        Text line = {0};
+        text_append(&line, text, size - (size && text[size - 1] == '\r'));
+        *array_push(&screen->lines) = (ErrorLine){.text = line.items, color};
     }
 }
 
@@ -70,22 +65,20 @@ static bool read_place(const char *text, Text *source, long *number) {
 
 static void add_source(ErrorScreen *screen, const Text *source, long wanted) {
     const char *text = string_skip_bom(text_string(source));
-    Text line = {0};
     for (long number = 1; *text && number - CONTEXT_LINES <= wanted; number++) {
         size_t size = strcspn(text, "\r\n");
         if (number + CONTEXT_LINES >= wanted) {
-            if (!line.count)
-                add_line(screen, "", 0, DIM);
-            text_clear(&line);
+            if (number == 1 || number + CONTEXT_LINES == wanted)
+                *array_push(&screen->lines) = (ErrorLine){.text = memory_copy_string("")};
+            Text line = {0};
             text_format(&line, "%5ld | %.*s%s", number, (int)MIN(size, MOST_SOURCE_BYTES), text,
                         size > MOST_SOURCE_BYTES ? "..." : "");
-            add_line(screen, line.items, line.count, number == wanted ? BRIGHT : DIM);
-            array_last(&screen->lines)->marked = number == wanted;
+            *array_push(&screen->lines) =
+                (ErrorLine){line.items, number == wanted ? BRIGHT : DIM, number == wanted};
         }
         text += size;
         text += text[0] == '\r' && text[1] == '\n' ? 2 : text[0] != '\0';
     }
-    array_free(&line);
 }
 
 static void add_message(ErrorScreen *screen, const char *message) {
@@ -129,7 +122,7 @@ void error_screen_destroy(ErrorScreen *screen) {
 
 // After a space if one is near, and at least one character.
 static size_t row_size(const DebugDraw *debug, const char *text, int width) {
-    size_t size = strlen(text), fits = debug_draw_text_fit(debug, text, size, width);
+    size_t size = strlen(text), fits = debug_draw_measure(debug, text, size, width, &(int){0});
     for (size_t at = fits; fits < size && at > fits / 2; at--)
         if (text[at - 1] == ' ')
             return at;

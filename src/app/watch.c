@@ -27,7 +27,7 @@ void watch_follow_folder(const char *folder) {
         if (files_describe(paths.items[i], &facts, &unused) && facts.kind == FILE_FOLDER)
             watch_follow_folder(paths.items[i]);
         else
-            changes_follow(paths.items[i]);
+            changes_follow(paths.items[i], paths.items[i]);
     strings_free(&paths);
 }
 

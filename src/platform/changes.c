@@ -66,13 +66,9 @@ static WatchedFile *find_or_add(const char *path, const char *real) {
     return array_last(&changes.files);
 }
 
-void changes_follow_as(const char *path, const char *real) {
+void changes_follow(const char *path, const char *real) {
     if (changes.root)
         find_or_add(path, real)->asked = ++changes.mark;
-}
-
-void changes_follow(const char *path) {
-    changes_follow_as(path, path);
 }
 
 void changes_report_since(int64_t calendar) {

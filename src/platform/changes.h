@@ -9,10 +9,8 @@
 // folder, and lasts until changes_stop.
 void changes_start(const char *root);
 void changes_stop(void);
-// Comes before the file is read. `path` is clean.
-void changes_follow(const char *path);
-// The same for a file that is spelt as `real` on the disk.
-void changes_follow_as(const char *path, const char *real);
+// Comes before the file is read. `path` is clean, and `real` is its spelling on the disk.
+void changes_follow(const char *path, const char *real);
 // Makes the followed files that were written after this second of clock_calendar count as changed.
 void changes_report_since(int64_t calendar);
 

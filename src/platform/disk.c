@@ -193,7 +193,7 @@ void atomic_writer_clear_leftovers(const char *folder) {
     closedir(listing);
 }
 
-static bool replace(const char *path, const void *bytes, size_t size, int flags, Error *error) {
+bool disk_replace(const char *path, const void *bytes, size_t size, int flags, Error *error) {
     AtomicWriter *writer = atomic_writer_create(path, flags, error);
     if (!writer)
         return false;
@@ -206,15 +206,11 @@ static bool replace(const char *path, const void *bytes, size_t size, int flags,
 bool disk_write(const char *path, const void *bytes, size_t size, Error *error) {
     struct stat about;
     if (lstat(path, &about) != 0 || S_ISREG(about.st_mode))
-        return replace(path, bytes, size, 0, error);
+        return disk_replace(path, bytes, size, 0, error);
     // A pipe, a device or a link is written through, never replaced. /dev/stdout may be a file that
     // already holds what the game has printed.
     FILE *file = fopen(path, strncmp(path, "/dev/", 5) == 0 ? "ab" : "wb");
     return (file && write_and_close(file, bytes, size)) || fail(path, "write it", error);
-}
-
-bool disk_write_durably(const char *path, const void *bytes, size_t size, Error *error) {
-    return replace(path, bytes, size, ATOMIC_DURABLE, error);
 }
 
 bool disk_move_to_backup(const char *path, Text *backup, Error *error) {

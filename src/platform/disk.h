@@ -19,8 +19,8 @@ bool disk_open(const char *path, ByteSource *file);
 void disk_close(ByteSource file);
 // Makes the folders on the way. Whatever fails, the old file stays whole.
 bool disk_write(const char *path, const void *bytes, size_t size, Error *error);
-// The same, and it holds when the power fails too, which takes some milliseconds.
-bool disk_write_durably(const char *path, const void *bytes, size_t size, Error *error);
+// The same, but it replaces whatever is there. `flags` are AtomicFlags.
+bool disk_replace(const char *path, const void *bytes, size_t size, int flags, Error *error);
 // Makes a file that does not exist yet, and the folders on the way. Adds each path that it made to
 // `made`, also when it then fails.
 bool disk_create(const char *path, const Text *contents, Strings *made, Error *error);

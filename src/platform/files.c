@@ -198,8 +198,8 @@ static bool clean_and_follow(const char *path, Path *clean, Error *error) {
         return false;
     *clean = written;
     take_real_spelling(clean);
-    changes_follow_as(written.string, clean->string);
-    changes_follow(clean->string);
+    changes_follow(written.string, clean->string);
+    changes_follow(clean->string, clean->string);
     return true;
 }
 

@@ -134,12 +134,12 @@ bool saves_write(Saves *saves, const char *name, const Text *contents, Error *er
     if (!charge_quota(saves, name, (int64_t)contents->count, error))
         return false;
     if (saves->folder.count)
-        return disk_write_durably(path_of(saves, name), contents->items, contents->count, error);
-    if (!find_in_memory(saves, name))
-        *array_push(&saves->memory) = (MemorySave){.name = memory_copy_string(name)};
-    Text *memory = &find_in_memory(saves, name)->contents;
-    text_clear(memory);
-    text_append(memory, text_string(contents), contents->count);
+        return disk_replace(path_of(saves, name), contents->items, contents->count, ATOMIC_DURABLE,
+                            error);
+    saves_remove(saves, name, error);
+    MemorySave save = {.name = memory_copy_string(name)};
+    text_append(&save.contents, text_string(contents), contents->count);
+    *array_push(&saves->memory) = save;
     return true;
 }
 
@@ -150,7 +150,8 @@ bool saves_keep_damaged(Saves *saves, const char *name, const Text *contents, Er
         path_of(saves, name);
         text_format(&saves->path, ".damaged-%d", number);
     }
-    if (!disk_write_durably(saves->path.items, text_string(contents), contents->count, error))
+    if (!disk_replace(saves->path.items, text_string(contents), contents->count, ATOMIC_DURABLE,
+                      error))
         return false;
     report("the save \"%s\" could not be read, and is kept as %s", name, saves->path.items);
     return true;

@@ -25,10 +25,10 @@
 #endif
 
 #define SUSPEND_SIGNAL (SIGRTMIN + 1)
-#define ROUND_SECONDS 0.05
-#define LONGEST_ROUND_SECONDS 0.25 // a longer one means that the whole process stood still
-#define CLOSING_SECONDS 2.0        // how long a call may keep a request to end waiting
-#define ENDING_SECONDS 5.0         // and how long anything else may
+#define POLL_SECONDS 0.05
+#define LONGEST_POLL_SECONDS 0.25 // a longer one means that the whole process stood still
+#define CLOSING_SECONDS 2.0       // how long a call may keep a request to end waiting
+#define ENDING_SECONDS 5.0        // and how long anything else may
 enum { STACK_BYTES = 1 << 20, SUSPEND_PATIENCE_MS = 2000 };
 
 typedef enum Hold { HOLD_NONE, HOLD_ASKED, HOLD_SUSPENDED, HOLD_RELEASED, HOLD_TRAPPED } Hold;
@@ -171,8 +171,8 @@ static _Noreturn void *watch(void *unused) {
     for (double busy = 0, ending = 0;;) {
         double start = seconds_of(CLOCK_MONOTONIC), used = seconds_of(watchdog.watched_clock);
         unsigned limits_set = watchdog.limits_set;
-        clock_sleep(ROUND_SECONDS);
-        double seconds = MIN(seconds_of(CLOCK_MONOTONIC) - start, LONGEST_ROUND_SECONDS);
+        clock_sleep(POLL_SECONDS);
+        double seconds = MIN(seconds_of(CLOCK_MONOTONIC) - start, LONGEST_POLL_SECONDS);
         double limit = watchdog.limit;
         bool ran = seconds_of(watchdog.watched_clock) > used;
         busy = limits_set != watchdog.limits_set ? 0 : ran ? busy + seconds : busy;

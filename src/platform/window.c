@@ -24,9 +24,9 @@ bool display_open(Error *error) {
         return error_set(error, "there is no display (%s)", SDL_GetError());
     // With no display SDL reports success with a driver that shows nothing.
     const char *driver = SDL_GetCurrentVideoDriver();
-    bool unseen = SDL_strcmp(driver, "offscreen") == 0 || SDL_strcmp(driver, "dummy") == 0;
+    bool invisible = SDL_strcmp(driver, "offscreen") == 0 || SDL_strcmp(driver, "dummy") == 0;
     const char *asked_for = SDL_GetHint(SDL_HINT_VIDEODRIVER);
-    if (unseen && !(asked_for && *asked_for)) {
+    if (invisible && !(asked_for && *asked_for)) {
         display_close();
         return error_set(error, "there is no display");
     }

@@ -6,8 +6,8 @@
 #include "scene/scene.h"
 #include "schema/bindings.h"
 #include "script/guard.h"
+#include "script/keys.h"
 #include "script/script.h"
-#include "script/serial.h"
 #include "script/vm.h"
 
 // One start of the game. A test that restarts may keep functions of an earlier start, so each

@@ -9,7 +9,6 @@ script_library = static_library(
     'nesting.c',
     'profile.c',
     'script.c',
-    'serial.c',
     'traceback.c',
     'utf8.c',
     'bind/assets.c',

@@ -10,7 +10,6 @@
 #include "platform/watchdog.h"
 #include "script/bodies.h"
 #include "script/host.h"
-#include "script/serial.h"
 #include "script/testing.h"
 #include "script/traceback.h"
 

@@ -152,16 +152,14 @@ int traceback_describe(lua_State *L) {
     if (in_game && !strstr(message, CALL_PREFIX))
         add_hint(L, thread);
 
-    for (int shown = 0; shown < MOST_FRAMES && find_game_frame(thread, &level, &frame); shown++) {
-        if (frame.currentline < 0) { // LuaJIT forgets where a coroutine called a nil
-            level++;
+    for (int shown = 0; shown < MOST_FRAMES && find_game_frame(thread, &level, &frame);
+         shown++, level++) {
+        if (frame.currentline < 0) // LuaJIT forgets where a coroutine called a nil
             continue;
-        }
         const char *name = name_of(thread, level, &frame);
         lua_pushfstring(L, CALL_PREFIX "%s:%d%s%s", frame.source + 1, frame.currentline,
                         name ? " in " : "", name ? name : "");
         lua_concat(L, 2);
-        level++;
     }
     return 1;
 }

@@ -77,7 +77,7 @@ static bool replace_old_save(int failing_step) {
     text_clear(&disk.steps);
     disk.steps_left = failing_step;
     disk.watching = true;
-    bool ok = disk_write_durably(disk.path.items, NEW, strlen(NEW), &error);
+    bool ok = disk_replace(disk.path.items, NEW, strlen(NEW), ATOMIC_DURABLE, &error);
     disk.watching = false;
 
     assert_true(holds(strstr(disk.steps.items, "sync folder") ? NEW : OLD));

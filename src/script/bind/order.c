@@ -4,7 +4,6 @@
 #include "base/sort.h"
 #include "script/host.h"
 #include "script/keys.h"
-#include "script/serial.h"
 
 // (table, list) puts the n keys into the list twice, in order and then as `next` gives them, and
 // returns n.

@@ -4,7 +4,6 @@
 #include "gfx/text/font.h"
 #include "platform/changes.h"
 #include "script/host.h"
-#include "script/serial.h"
 
 // (value) gives a number that grows in the order in which values were made, or 0.
 static int serial(lua_State *L) {

@@ -27,10 +27,11 @@ Rect panel_box(const Panel *panel, int x, int y, int width, int height) {
 }
 
 static int write_text(Panel *panel, int x, bool ends_there, uint32_t color, const char *line) {
-    if (ends_there)
-        x -= debug_draw_text_width(panel->debug, line, SIZE_MAX) / panel->scale - 1;
+    int width;
+    debug_draw_measure(panel->debug, line, SIZE_MAX, INT32_MAX, &width);
+    x -= ends_there ? width / panel->scale - 1 : 0;
     Rect room = panel_box(panel, x, 0, PANEL_WIDTH + 1 - x, 0);
-    size_t size = debug_draw_text_fit(panel->debug, line, SIZE_MAX, room.width);
+    size_t size = debug_draw_measure(panel->debug, line, SIZE_MAX, room.width, &width);
     return debug_draw_text(panel->debug, room.x, room.y, color, line, size) / panel->scale -
            TEXT_EDGE;
 }
