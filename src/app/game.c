@@ -337,8 +337,10 @@ static bool replace_backend(Game *game, Error *error) {
         if (game->backend || gpu_failed_validation(error))
             return game->backend;
     }
-    if (!game->may_fall_back)
-        return error_prefix(error, "Vulkan has failed twice (try --backend software)");
+    if (!game->may_fall_back) {
+        error_prefix(error, "Vulkan has failed twice (try --backend software)");
+        return false;
+    }
     report("carrying on with the software backend: %s", error->message);
     if (!game->window || window_leave_vulkan(game->window, error))
         game->backend = backends_create(BACKEND_SOFTWARE, game->window, error);

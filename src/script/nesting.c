@@ -9,11 +9,12 @@
 enum { MOST_STACK_BYTES = 2 << 20 };
 // Each wrapped coroutine puts its caller's place before an error, until the cause would be buried.
 enum { MOST_PLACES_BYTES = 200 };
+enum { MOST_NESTED_READERS = 200 }; // about what Lua 5.4 allows
 
 static RunningThread main_thread;
 static const RunningThread *_Atomic innermost;
 static uintptr_t stack_start;
-static lua_CFunction plain_gsub;
+static lua_CFunction plain_gsub, plain_load;
 
 const RunningThread *nesting_innermost(void) {
     return innermost;
@@ -27,6 +28,32 @@ static void check_stack(lua_State *L) {
 static int gsub(lua_State *L) {
     check_stack(L);
     return plain_gsub(L);
+}
+
+// With its arguments checked, `load` returns its errors, so the count stays right.
+static int load(lua_State *L) {
+    static int depth;
+    if (!lua_isfunction(L, 1) || !(lua_isnoneornil(L, 2) || lua_isstring(L, 2)))
+        return plain_load(L);
+    if (depth == MOST_NESTED_READERS)
+        traceback_raise(L, "C stack overflow");
+    (void)luaL_optstring(L, 3, NULL);
+    depth++;
+    int results = plain_load(L);
+    depth--;
+    return results;
+}
+
+// Returns the function that it replaces.
+static lua_CFunction replace(lua_State *L, const char *library, const char *name,
+                             lua_CFunction by) {
+    lua_getglobal(L, library);
+    lua_getfield(L, -1, name);
+    lua_CFunction plain = lua_tocfunction(L, -1);
+    lua_pushcfunction(L, by);
+    lua_setfield(L, -3, name);
+    lua_pop(L, 2);
+    return plain;
 }
 
 static const char *why_not_resumable(lua_State *thread, int arguments) {
@@ -95,12 +122,8 @@ void nesting_open(lua_State *L) {
     main_thread.L = L;
     innermost = &main_thread;
     stack_start = (uintptr_t)__builtin_frame_address(0);
-    lua_getglobal(L, "coroutine");
-    luaL_setfuncs(L, (luaL_Reg[]){{"resume", resume}, {"wrap", wrap}, {0}}, 0);
-    lua_getglobal(L, "string");
-    lua_getfield(L, -1, "gsub");
-    plain_gsub = lua_tocfunction(L, -1);
-    lua_pop(L, 1);
-    luaL_setfuncs(L, (luaL_Reg[]){{"gsub", gsub}, {0}}, 0);
-    lua_pop(L, 2);
+    replace(L, "coroutine", "resume", resume);
+    replace(L, "coroutine", "wrap", wrap);
+    plain_gsub = replace(L, "string", "gsub", gsub);
+    plain_load = replace(L, "_G", "load", load);
 }

@@ -1,6 +1,6 @@
 // The standard functions through which a script can recurse on the C stack, which LuaJIT would let
-// it overflow: those that resume a coroutine, and string.gsub. Here they raise an error first, and
-// note which coroutines are running.
+// it overflow: those that resume a coroutine, string.gsub and load. Here they raise an error first,
+// and note which coroutines are running.
 #pragma once
 
 #include "script/vm.h"

@@ -49,7 +49,7 @@ typedef struct Option {
     const char *name;
     const char *value; // what the help calls it; NULL for a flag
     const char *help;
-    size_t field;                                                   // the offset in Options
+    int field;                                                      // the offset in Options
     enum { AS_TEXT, AS_WHOLE, AS_REAL, AS_SHARD, AS_BACKEND } type; // of a value
     double least, most;
     const char *short_name;

@@ -25,7 +25,8 @@ typedef struct ZipDirectory ZipDirectory;
 
 // NULL where the archive has no directory that can be read.
 ZipDirectory *zip_directory_read(ByteSource archive);
-void zip_directory_destroy(void *directory);
+// These two take one as `context`.
+void zip_directory_destroy(void *context);
 // Checks the file at `path` against its entry. It reads all of `contents`, unless it has passed
 // before. The caller adds the path to a message.
-bool zip_check_file(void *directory, const char *path, ByteSource contents, Error *error);
+bool zip_check_file(void *context, const char *path, ByteSource contents, Error *error);
