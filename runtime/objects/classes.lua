@@ -66,7 +66,7 @@ local function tracking_calls(init)
 end
 
 -- Of classes that inherit from one another. It also ends a cycle.
-local MOST_BASES = 32
+local MAX_BASES = 32
 
 ---Whether a table stands for another, so that its own keys and values do not say what it holds. An
 ---object does not, nor an instance that has fields or inherits only from a class.
@@ -83,7 +83,7 @@ function classes.is_proxy(t)
   elseif index and new_index then
     return true
   end
-  for _ = 1, MOST_BASES do
+  for _ = 1, MAX_BASES do
     if type(index) ~= "table" or rawequal(rawget(index, "__index"), index) then
       break
     end
@@ -104,7 +104,7 @@ end
 ---@param depth integer
 function classes.watch_init(metatable, kinds, depth)
   local methods = type(metatable) == "table" and rawget(metatable, "__index")
-  if type(methods) ~= "table" or depth > MOST_BASES then
+  if type(methods) ~= "table" or depth > MAX_BASES then
     return
   end
   local init = rawget(methods, "init")

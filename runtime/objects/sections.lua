@@ -10,7 +10,7 @@ local text = require "text"
 local sections = {}
 
 ---Reads the sections that `live` names. `arrange` can make the object static, so only `body`, which
----goes by all the others, comes after it.
+---depends on all the others, comes after it.
 ---@param object table
 ---@param slot integer
 ---@param live table<string, boolean>

@@ -11,7 +11,7 @@ local world = require "world"
 
 local canvas_edits = {}
 
-local MOST_CALLS = 16
+local MAX_CALLS = 16
 local Canvas = heap.shallow_copy(canvases.Canvas)
 local has_read_pixels = false
 
@@ -37,7 +37,7 @@ local function log(canvas, name, ...)
   local own = getmetatable(canvas)
   own.has_data = own.has_data or name == "set_pixel" or name == "write" and type((...)) ~= "function"
   own.drawn_tick = (name == "draw" or name == "draw_world") and world.ticks or own.drawn_tick
-  if #own.calls <= MOST_CALLS and name ~= "set_pixel" and name ~= "draw_world" then
+  if #own.calls <= MAX_CALLS and name ~= "set_pixel" and name ~= "draw_world" then
     table.insert(own.calls, { name = name, n = select("#", ...), ... })
   end
 end
@@ -82,14 +82,14 @@ local function each(globals, visit)
   local list, roots = {}, { globals }
   for canvas in next, canvases.records do
     local calls = getmetatable(canvas).calls
-    list[#list + 1], roots[#roots + 1] = calls and canvas, calls and #calls <= MOST_CALLS and calls or nil
+    list[#list + 1], roots[#roots + 1] = calls and canvas, calls and #calls <= MAX_CALLS and calls or nil
   end
   table.sort(list, snapshots.is_older)
   local state, random = { before = {}, objects = {}, mark = math.huge }, host.swap_random()
   snapshots.extend(state --[[@as Run]], roots, {}, roots[2] and math.huge or 0)
   for _, canvas in ipairs(list) do
     local own = getmetatable(canvas)
-    visit(canvas, own, #own.calls <= MOST_CALLS and host.digest_image(images.ids[canvas]))
+    visit(canvas, own, #own.calls <= MAX_CALLS and host.digest_image(images.ids[canvas]))
   end
   host.swap_random(random)
   snapshots.restore_all(state.before)

@@ -15,7 +15,7 @@ local TOO_LARGE = "%s: what its top level adds to so large a state cannot be rel
 ---@field old table
 ---@field new table
 ---@field before? table how the new one found it
----@field yields? boolean play's changes win
+---@field defers_to_play? boolean play's changes win
 
 ---Tells of what cannot be merged.
 ---@param format string
@@ -106,12 +106,12 @@ function merge.apply(snapshot, change, swaps)
       local overrides = not (is_weak or change.before and same(change.before[key], new[key]))
       local is_played = not same(now[key], old[key])
       conflict = is_played and overrides and type(now[key]) ~= "number" and now[key] or conflict
-      if not is_played or overrides and not change.yields then
+      if not is_played or overrides and not change.defers_to_play then
         now[key] = new[key]
       end
     end
   end
-  for i = 1, list and not change.yields and math.max(#list, #items_of(now)) or 0 do
+  for i = 1, list and not change.defers_to_play and math.max(#list, #items_of(now)) or 0 do
     now[i] = list and list[i]
   end
   return now, conflict

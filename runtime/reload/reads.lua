@@ -12,7 +12,7 @@ local voices = require "voices"
 
 local reads = {}
 
-local MOST_READS = 200000
+local MAX_READS = 200000
 -- These never give the same twice, so one more call than before gets a new answer, not the last again.
 local IS_CHANGING = { clock = true, tostring = true }
 
@@ -58,8 +58,8 @@ end
 ---@return any ... the one that the last run got
 local function recall(run, key, ...)
   run.reads = run.reads + 1
-  if run.reads > MOST_READS then
-    if run.last and run.reads == MOST_READS + 1 then
+  if run.reads > MAX_READS then
+    if run.last and run.reads == MAX_READS + 1 then
       merge.report("%s: its top level reads too much to record, so it may take play's changes for edits", run.path)
     end
     return ...

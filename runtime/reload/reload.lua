@@ -72,16 +72,17 @@ local function merge_run(last, reload)
   for node, change in next, changes do
     has_conflict = has_conflict or select(2, merge.apply(snapshots.take(node), change, swaps)) and true
   end
-  local yields = effects.skip_left_scenes(match, reload.paired, has_conflict)
+  local defers_to_play = effects.skip_left_scenes(match, reload.paired, has_conflict)
   if not snapshots.equal(last.modules, run.modules, swaps) then
     changes[loaded] = { old = last.modules, new = run.modules }
   end
   for node, change in next, changes do
     local now = snapshots.take(node)
-    if yields and not last.after[node] and not rawequal(node, loaded) then -- only the skipped scene writes to it
+    if defers_to_play and not last.after[node] and not rawequal(node, loaded) then
+      -- Only the skipped scene writes to it.
       change.new = change.old
     end
-    change.yields, reload.saved[node] = yields, reload.saved[node] or now
+    change.defers_to_play, reload.saved[node] = defers_to_play, reload.saved[node] or now
     reload.changes[node] = reload.changes[node] or {}
     table.insert(reload.changes[node], change)
     snapshots.restore(node, (merge.apply(now, change, swaps)))

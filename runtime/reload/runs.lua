@@ -56,13 +56,13 @@ local lines = {}
 
 -- A first run may copy this many slots of the older state at a time, and half of what is left of a
 -- tick's reserve. So the cost of requiring many modules is linear, however large the game's state.
-local LEAST_SLOTS, RESERVE_SLOTS = 2000, 400000
+local MIN_SLOTS, RESERVE_SLOTS = 2000, 400000
 local reserve, reserve_tick = 0, nil
 
 ---@param run Run
 ---@param roots any[]
 local function touch(run, roots)
-  local budget = run.last and math.huge or LEAST_SLOTS + reserve / 2
+  local budget = run.last and math.huge or MIN_SLOTS + reserve / 2
   local left = snapshots.extend(run, roots, { [loaded] = true, [globals] = true }, budget)
   reserve = run.last and reserve or math.max(0, reserve - (budget - left))
 end
@@ -181,7 +181,7 @@ local function perform(module, last)
     touch(run, roots)
   end
   local files_mark = host.files_mark()
-  local all, count = snapshots.take(globals, last and math.huge or LEAST_SLOTS + reserve / 2)
+  local all, count = snapshots.take(globals, last and math.huge or MIN_SLOTS + reserve / 2)
   run.mark, run.before[globals], run.names, run.partial = host.serial {}, all or {}, not all and {} or nil, not all
   reserve = math.max(0, reserve - count)
   touch(run, heap.values(run.before[globals]))

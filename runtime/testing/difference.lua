@@ -11,7 +11,7 @@ local format, concat = string.format, table.concat
 
 local difference = {}
 
-local MOST_LINES, MOST_ITEMS, MOST_DEPTH, MOST_BYTES = 20, 12, 3, 200
+local MAX_LINES, MAX_ITEMS, MAX_DEPTH, MAX_BYTES = 20, 12, 3, 200
 
 ---@param number number
 ---@return string
@@ -41,26 +41,26 @@ function difference.show(value, depth)
   depth = depth or 0
   local handle = handles.name(value)
   if type(value) == "string" then
-    local text = string.gsub(string.sub(value, 1, MOST_BYTES), '[%c"\\]', escape)
-    return format(#value > MOST_BYTES and '"%s"... (%d bytes)' or '"%s"', text, #value)
+    local text = string.gsub(string.sub(value, 1, MAX_BYTES), '[%c"\\]', escape)
+    return format(#value > MAX_BYTES and '"%s"... (%d bytes)' or '"%s"', text, #value)
   elseif type(value) == "number" then
     return show_number(value)
   elseif type(value) ~= "table" then
     return check.describe(value)
   elseif handle then
     return handle
-  elseif depth == MOST_DEPTH then
+  elseif depth == MAX_DEPTH then
     return "{...}"
   end
   local items = {}
   for key, item in order.next, value do
-    if #items == MOST_ITEMS then
+    if #items == MAX_ITEMS then
       items[#items + 1] = "..."
       break
     end
     local label = key == #items + 1 and ""
       or is_name(key) and key .. " = "
-      or format("[%s] = ", difference.show(key, MOST_DEPTH))
+      or format("[%s] = ", difference.show(key, MAX_DEPTH))
     items[#items + 1] = label .. difference.show(item, depth + 1)
   end
   return "{" .. concat(items, ", ") .. "}"
@@ -143,14 +143,14 @@ local function compare(comparison, actual, expected, path)
         end
       end
       for key in order.next, keys do
-        local step = is_name(key) and "." .. key or format("[%s]", difference.show(key, MOST_DEPTH))
+        local step = is_name(key) and "." .. key or format("[%s]", difference.show(key, MAX_DEPTH))
         compare(comparison, rawget(actual, key), rawget(expected, key), path .. step)
       end
     end
     return
   end
   comparison.count = comparison.count + 1
-  if comparison.count <= MOST_LINES then
+  if comparison.count <= MAX_LINES then
     local line = format("expected %s, got %s%s", difference.show(expected), difference.show(actual), reason or "")
     comparison.lines[comparison.count] = path == "" and line or format("  %s: %s", path, line)
   end
@@ -168,8 +168,8 @@ function difference.between(actual, expected, tolerance)
     return nil
   elseif next(comparison.seen) == nil then
     return lines[1]
-  elseif count > MOST_LINES then
-    lines[#lines + 1] = format("  and %d more", count - MOST_LINES)
+  elseif count > MAX_LINES then
+    lines[#lines + 1] = format("  and %d more", count - MAX_LINES)
   end
   return "the tables differ\n" .. concat(lines, "\n")
 end

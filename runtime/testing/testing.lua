@@ -298,20 +298,20 @@ function Test:sounds(path)
 end
 
 -- How far back the host can mix.
-local MOST_HEARD_TICKS = math.ceil(5 * host.tick_rate)
+local MAX_HEARD_TICKS = math.ceil(5 * host.tick_rate)
 
 ---How loud the mix was in the last ticks, from 0 to 1.
 ---@param ticks? integer up to five seconds of them (default: 1)
 ---@return number root_mean_square, number peak
 function Test:loudness(ticks)
-  return host.read_loudness(check.whole(ticks or 1, 1, MOST_HEARD_TICKS, "t:loudness: the number of ticks"))
+  return host.read_loudness(check.whole(ticks or 1, 1, MAX_HEARD_TICKS, "t:loudness: the number of ticks"))
 end
 
 ---The mix of the last ticks, as 48,000 numbers a second from -1 to 1.
 ---@param ticks? integer up to five seconds of them (default: 1)
 ---@return number[] left, number[] right
 function Test:samples(ticks)
-  return host.read_samples(check.whole(ticks or 1, 1, MOST_HEARD_TICKS, "t:samples: the number of ticks"))
+  return host.read_samples(check.whole(ticks or 1, 1, MAX_HEARD_TICKS, "t:samples: the number of ticks"))
 end
 
 ---Ends the game, so that `moth.quitting` runs, and starts it afresh. Saves are kept.

@@ -15,7 +15,7 @@
 #include "platform/watchdog.h"
 
 // Without vsync, frames still leave the processor some rest.
-#define MOST_FRAMES_A_SECOND 1000.0
+#define MAX_FRAMES_A_SECOND 1000.0
 // A backend that waits for the display sets the pace itself. This only guards against a driver
 // that does not really wait, and must stay out of the way of one that does.
 #define VSYNC_HEADROOM 1.05
@@ -173,7 +173,7 @@ static double frame_rate(const Game *game, const Options *options) {
     if (options->fps)
         return options->fps;
     if (!window_vsync(game->window) && !window_is_hidden(game->window))
-        return MOST_FRAMES_A_SECOND;
+        return MAX_FRAMES_A_SECOND;
     return window_refresh_hz(game->window) *
            (game->backend->waits_for_display ? VSYNC_HEADROOM : 1);
 }

@@ -17,11 +17,11 @@
 // A bad field is found when no line of the game is running, and names this place instead.
 #define SPAWN_PREFIX " spawned at "
 
-enum { CONTEXT_LINES = 2, MOST_SOURCE_BYTES = 400, MARGIN = 6 };
+enum { CONTEXT_LINES = 2, MAX_SOURCE_BYTES = 400, MARGIN = 6 };
 enum { WHEEL_ROWS = 3, PAGE_ROWS = 10 };
 // Even when nothing has changed, since a covered window may have lost its picture.
 #define REDRAW_SECONDS 0.25
-static const Size LEAST_SIZE = {480, 270}; // at a scale of 1
+static const Size MIN_SIZE = {480, 270}; // at a scale of 1
 
 typedef struct ErrorLine {
     char *text;
@@ -71,8 +71,8 @@ static void add_source(ErrorScreen *screen, const Text *source, long wanted) {
             if (number == 1 || number + CONTEXT_LINES == wanted)
                 *array_push(&screen->lines) = (ErrorLine){.text = memory_copy_string("")};
             Text line = {0};
-            text_format(&line, "%5ld | %.*s%s", number, (int)MIN(size, MOST_SOURCE_BYTES), text,
-                        size > MOST_SOURCE_BYTES ? "..." : "");
+            text_format(&line, "%5ld | %.*s%s", number, (int)MIN(size, MAX_SOURCE_BYTES), text,
+                        size > MAX_SOURCE_BYTES ? "..." : "");
             *array_push(&screen->lines) =
                 (ErrorLine){line.items, number == wanted ? BRIGHT : DIM, number == wanted};
         }
@@ -101,10 +101,10 @@ ErrorScreen *error_screen_create(Game *game, const char *message) {
     *screen = (ErrorScreen){game, .debug = debug_draw_create(game->atlas)};
     add_message(screen, message);
     Size size = window_size_points(game->window);
-    if (size.width < LEAST_SIZE.width || size.height < LEAST_SIZE.height) {
+    if (size.width < MIN_SIZE.width || size.height < MIN_SIZE.height) {
         screen->small_window = size;
-        window_resize(game->window, (Size){MAX(size.width, LEAST_SIZE.width),
-                                           MAX(size.height, LEAST_SIZE.height)});
+        window_resize(game->window,
+                      (Size){MAX(size.width, MIN_SIZE.width), MAX(size.height, MIN_SIZE.height)});
     }
     return screen;
 }
@@ -166,7 +166,7 @@ static int height_of(Column column, const ErrorLine *lines, size_t count) {
 static void lay_out(ErrorScreen *screen, const Viewport *viewport, const char *footer) {
     DebugDraw *debug = screen->debug;
     Size window_px = viewport->window_px;
-    int scale = viewport_text_scale(viewport, LEAST_SIZE), margin = MARGIN * scale;
+    int scale = viewport_text_scale(viewport, MIN_SIZE), margin = MARGIN * scale;
     debug_draw_begin(debug, window_px, scale);
     debug_draw_fill(debug, (Rect){0, 0, window_px.width, window_px.height}, BACKGROUND);
     Column column = {debug, margin, window_px.width - 2 * margin, (DEBUG_LINE_HEIGHT + 1) * scale,

@@ -3,7 +3,7 @@
 #include "platform/changes.h"
 #include "platform/files.h"
 
-enum { MOST_NAMED = 5 };
+enum { MAX_NAMED = 5 };
 
 Watch *watch_create(void) {
     changes_start(files_root());
@@ -47,12 +47,12 @@ static bool reload_config(Game *game, Error *error) {
 }
 
 static void report_reloaded(const Strings *paths) {
-    for (size_t i = 0; i < MIN(paths->count, MOST_NAMED); i++)
+    for (size_t i = 0; i < MIN(paths->count, MAX_NAMED); i++)
         report(files_exists(paths->items[i]) ? "reloaded %s"
                                              : "%s is gone; keeping what was loaded",
                paths->items[i]);
-    if (paths->count > MOST_NAMED)
-        report("reloaded %zu more files", paths->count - MOST_NAMED);
+    if (paths->count > MAX_NAMED)
+        report("reloaded %zu more files", paths->count - MAX_NAMED);
 }
 
 static bool reload_pending(Game *game, Error *error) {

@@ -43,7 +43,7 @@ void mixer_apply(Mixer *mixer, const MixCommand *command) {
     }
 }
 
-// Lowers `count` to the frames that lie together. NULL stands for silence.
+// Lowers `count` to the frames that are contiguous. NULL stands for silence.
 static const float *find_samples(const MixTrack *track, int64_t unrolled, int64_t *count) {
     const SoundClip *clip = track->clip;
     if (unrolled < 0) {

@@ -14,7 +14,7 @@ void stream_release(Stream *stream);
 void stream_discard_before(Stream *stream, int64_t frame);
 // The frames before this one can be read.
 int64_t stream_end(const Stream *stream);
-// Lowers `count` to the number of frames that lie together there.
+// Lowers `count` to the number of frames that are contiguous there.
 const float *stream_samples(const Stream *stream, int64_t frame, int64_t *count);
 
 // Decodes one piece, and returns false if there is no room for one. A file that turns out to be

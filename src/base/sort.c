@@ -2,7 +2,7 @@
 
 #include "base/geometry.h"
 
-enum { FEW_ITEMS = 48, MANY_ITEMS = 2048, MOST_DIGIT_BITS = 11 };
+enum { FEW_ITEMS = 48, MANY_ITEMS = 2048, MAX_DIGIT_BITS = 11 };
 
 static void insertion_sort(SortItem *items, size_t count) {
     for (size_t i = 1; i < count; i++) {
@@ -16,7 +16,7 @@ static void insertion_sort(SortItem *items, size_t count) {
 
 static void distribute(const SortItem *from, SortItem *to, size_t count, uint64_t least, int shift,
                        int bits) {
-    uint32_t starts[1 << MOST_DIGIT_BITS], mask = (1u << bits) - 1;
+    uint32_t starts[1 << MAX_DIGIT_BITS], mask = (1u << bits) - 1;
     memset(starts, 0, sizeof starts[0] << bits);
     for (size_t i = 0; i < count; i++)
         starts[((from[i].key - least) >> shift) & mask]++;
@@ -37,7 +37,7 @@ static void radix_sort(SortItem *items, size_t count, SortItem *scratch) {
     for (size_t i = 0; i < count; i++)
         varying |= items[i].key - least;
 
-    int bits = count < MANY_ITEMS ? 8 : MOST_DIGIT_BITS;
+    int bits = count < MANY_ITEMS ? 8 : MAX_DIGIT_BITS;
     SortItem *from = items, *to = scratch;
     while (varying) {
         int shift = __builtin_ctzll(varying);

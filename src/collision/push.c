@@ -2,7 +2,7 @@
 #include "collision/mover.h"
 
 // A push that is turned aside by a surface must still make this share of its way, squared.
-#define LEAST_PROGRESS 0.05
+#define MIN_PROGRESS 0.05
 
 bool mover_push(Mover *mover, Point normal, double depth) {
     Point motion = {normal.x * depth, normal.y * depth};
@@ -11,7 +11,7 @@ bool mover_push(Mover *mover, Point normal, double depth) {
         return true;
     Point tangent = along_surface(normal, hit.normal), from = mover->at;
     double progress = dot(tangent, normal);
-    if (progress < LEAST_PROGRESS)
+    if (progress < MIN_PROGRESS)
         return false;
     motion = point_along((Point){0, 0}, tangent, dot(motion, normal) / progress);
     return !mover_advance(mover, &motion, &hit) ||

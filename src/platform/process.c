@@ -16,10 +16,10 @@
 #include "platform/disk.h"
 
 // So that a test that prints for ever does not fill the disk.
-#define MOST_OUTPUT_BYTES ((rlim_t)256 << 20)
+#define MAX_OUTPUT_BYTES ((rlim_t)256 << 20)
 // Leads to the file that the kernel started, even once that is moved or replaced.
 #define STARTED_FILE "/proc/self/exe"
-enum { LINE_BYTES = 4096 + 128, MOST_ARGUMENTS = 1024 };
+enum { LINE_BYTES = 4096 + 128, MAX_ARGUMENTS = 1024 };
 
 typedef struct GameMarker {
     char tag[24];
@@ -131,7 +131,7 @@ static void exec_self(char *const *arguments) {
 }
 
 void process_restart(char *const *arguments, char *const *first) {
-    char *joined[MOST_ARGUMENTS] = {arguments[0]};
+    char *joined[MAX_ARGUMENTS] = {arguments[0]};
     size_t count = 1;
     while (*first)
         joined[count++] = *first++;
@@ -143,7 +143,7 @@ void process_restart(char *const *arguments, char *const *first) {
 
 static void exec_child(const char *const *arguments, int output) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    setrlimit(RLIMIT_FSIZE, &(struct rlimit){MOST_OUTPUT_BYTES, MOST_OUTPUT_BYTES});
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){MAX_OUTPUT_BYTES, MAX_OUTPUT_BYTES});
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
     exec_self((char *const *)arguments);

@@ -4,7 +4,7 @@
 #include "platform/disk.h"
 
 #define ENDING ".save"
-enum { LEAST_COUNTED_BYTES = 16 << 10 }; // so that the number of files has a limit too
+enum { MIN_COUNTED_BYTES = 16 << 10 }; // so that the number of files has a limit too
 
 typedef struct MemorySave {
     char *name;
@@ -105,12 +105,12 @@ static int64_t counted_bytes(Saves *saves, const char *name) {
     int64_t size = memory                ? (int64_t)memory->contents.count
                    : saves->folder.count ? disk_file_size(path_of(saves, name))
                                          : -1;
-    return size < 0 ? 0 : MAX(size, LEAST_COUNTED_BYTES);
+    return size < 0 ? 0 : MAX(size, MIN_COUNTED_BYTES);
 }
 
 // The saves are counted only when they seem to be full, as they do at first.
 static bool charge_quota(Saves *saves, const char *name, int64_t size, Error *error) {
-    int64_t growth = MAX(size, LEAST_COUNTED_BYTES) - counted_bytes(saves, name);
+    int64_t growth = MAX(size, MIN_COUNTED_BYTES) - counted_bytes(saves, name);
     if (growth <= 0)
         return true;
     if (growth > saves->room) {

@@ -37,7 +37,7 @@ typedef struct Quad {
 double quad_snap(double pixels);
 
 // `clip` lies within the frame. With `snap`, the edges of an upright quad move to whole pixels.
-// False when nothing of the quad shows, which includes any quad with NaN in it.
+// False culls the quad: nothing of it shows, which includes any quad with NaN in it.
 bool quad_to_sprite(const Quad *quad, Rect clip, bool snap, Sprite *sprite);
 // An instance moves the quad, by whole pixels if it is to `snap`. False for a quad that is too
 // large for this, or that cannot show.

@@ -1,4 +1,4 @@
-// The sprite queue: takes quads in any order, drops those out of view, and gives a sorted Pass.
+// The sprite queue: takes quads in any order, culls those out of view, and gives a sorted Pass.
 #pragma once
 
 #include "render/batch.h"

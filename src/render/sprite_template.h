@@ -55,7 +55,7 @@ static inline bool starts_on_centre(int32_t start, int shift) {
     return ((start + (1 << (shift - 9))) >> (shift - 8) & 255) == 128;
 }
 
-// False when nothing of it shows in `clip`, as with a position that is NaN.
+// False culls the sprite: nothing of it shows in `clip`, as with a position that is NaN.
 static inline bool template_instantiate(const SpriteTemplate *template, Pair at, Limits clip,
                                         Sprite *sprite) {
     Pair first = pair_clamp(at + template->first, clip.low, clip.high) + ROUNDER;

@@ -8,9 +8,9 @@
 enum {
     CHUNK_ITEMS = 1024,
     CHUNKS_PER_THREAD = 6,
-    LEAST_SHARED = 6000, // fewer items take less time than waking a thread
-    MOST_THREADS = 8,
-    MOST_DEPTH = 3, // of shared ranges within each other
+    MIN_SHARED = 6000, // fewer items take less time than waking a thread
+    MAX_THREADS = 8,
+    MAX_DEPTH = 3, // of shared ranges within each other
 };
 
 typedef struct Skipped {
@@ -28,7 +28,7 @@ struct DrawLists {
     JobSystem jobs;
     CachedTemplate (*templates)[TEMPLATE_CACHE_SIZE]; // by worker
     int chunk_count, depth;
-    Chunk *chunks[MOST_DEPTH];
+    Chunk *chunks[MAX_DEPTH];
 };
 
 typedef struct Round {
@@ -44,12 +44,12 @@ DrawLists *draw_lists_create(JobSystem jobs) {
     DrawLists *draw_lists = memory_zeroed(1, sizeof *draw_lists);
     draw_lists->jobs = jobs;
     draw_lists->templates = memory_zeroed(MAX(jobs.size, 1), sizeof *draw_lists->templates);
-    draw_lists->chunk_count = MIN(jobs.size, MOST_THREADS) * CHUNKS_PER_THREAD;
+    draw_lists->chunk_count = MIN(jobs.size, MAX_THREADS) * CHUNKS_PER_THREAD;
     return draw_lists;
 }
 
 void draw_lists_destroy(DrawLists *draw_lists) {
-    for (int depth = 0; depth < MOST_DEPTH; depth++) {
+    for (int depth = 0; depth < MAX_DEPTH; depth++) {
         for (int i = 0; draw_lists->chunks[depth] && i < draw_lists->chunk_count; i++) {
             queue_destroy(draw_lists->chunks[depth][i].queue);
             array_free(&draw_lists->chunks[depth][i].skipped);
@@ -121,7 +121,7 @@ void draw_lists_draw(DrawLists *draw_lists, Queue *queue, const RangeDrawing *dr
                      size_t count) {
     DrawList own = {queue, draw_lists_templates(draw_lists), false};
     const JobSystem *jobs = &draw_lists->jobs;
-    if (count < LEAST_SHARED || !queue || jobs->size < 2 || draw_lists->depth == MOST_DEPTH) {
+    if (count < MIN_SHARED || !queue || jobs->size < 2 || draw_lists->depth == MAX_DEPTH) {
         draw_alone(drawing, range, &own, 0, count);
         return;
     }

@@ -72,6 +72,7 @@ typedef struct Placement {
 
 #define ROOT_PLACEMENT ((Placement){.to_world = AFFINE_IDENTITY, .alpha = 1})
 
+// What one traversal knows of a parent and its children.
 typedef struct Family {
     Placement placement;
     bool placed;

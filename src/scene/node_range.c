@@ -87,7 +87,7 @@ draw_alike(const NodeRange *range, const DrawList *list, const Inherited *inheri
     if (!siblings)
         inherited_sort(&ctx, inherited);
     bool unseen = parent->hidden || inherited->left_out;
-    enum { LEAST_STREAK = 8 }; // of objects with one template; an identical run may follow
+    enum { MIN_STREAK = 8 }; // of objects with one template; an identical run may follow
     const CachedTemplate *last_cached = NULL;
     for (unsigned streak = 0; at < end && is_plain(scene, slots[at]); at++) {
         const Node *node = node_with_prefetch(scene, slots, at, end);
@@ -108,7 +108,7 @@ draw_alike(const NodeRange *range, const DrawList *list, const Inherited *inheri
             break;
         streak = cached == last_cached ? streak + 1 : 0;
         last_cached = cached;
-        if (streak % LEAST_STREAK == LEAST_STREAK - 1 && cached->shows &&
+        if (streak % MIN_STREAK == MIN_STREAK - 1 && cached->shows &&
             (siblings || ctx.sort != SORT_Y) &&
             template_cache_matches(cached, &ctx, &node->picture, node_style(scene, node), turn))
             at = draw_identical_run(scene, &ctx, cached, parent->jumps, slots, at + 1, end) - 1;

@@ -10,7 +10,7 @@
 #include "script/traceback.h"
 
 enum { USUAL_SECONDS = 10, LOADING_FACTOR = 3, SCRIPT_MIB = 1024, PROCESS_MIB = 8192 };
-enum { SAMPLES = 100, MOST_TRACES = 20000, CALLS_BYTES = 240 };
+enum { SAMPLES = 100, MAX_TRACES = 20000, CALLS_BYTES = 240 };
 #define SAMPLE_SECONDS 0.001
 
 // Hooks take no context.
@@ -30,7 +30,7 @@ typedef struct Trace {
 } Trace;
 
 // Oldest first, and then the one that is being compiled. Only the pages in use take memory.
-static Trace traces[MOST_TRACES + 1];
+static Trace traces[MAX_TRACES + 1];
 static int trace_count;
 static const Trace *newest_seen; // an outer loop is compiled after those in it
 
@@ -43,7 +43,7 @@ static int on_trace(lua_State *L) {
     } else if (strcmp(event, "start") == 0) {
         trace->calls[0] = '\0';
         traceback_list_calls(L, trace->calls, sizeof trace->calls);
-    } else if (strcmp(event, "stop") == 0 && trace_count < MOST_TRACES) {
+    } else if (strcmp(event, "stop") == 0 && trace_count < MAX_TRACES) {
         lua_pushvalue(L, lua_upvalueindex(1));
         lua_pushvalue(L, 2);
         lua_call(L, 1, 2);

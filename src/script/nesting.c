@@ -6,10 +6,10 @@
 #include "script/traceback.h"
 
 // The limit of one Lua stack bounds what can come on top of this.
-enum { MOST_STACK_BYTES = 2 << 20 };
+enum { MAX_STACK_BYTES = 2 << 20 };
 // Each wrapped coroutine puts its caller's place before an error, until the cause would be buried.
-enum { MOST_PLACES_BYTES = 200 };
-enum { MOST_NESTED_READERS = 200 }; // about what Lua 5.4 allows
+enum { MAX_PLACES_BYTES = 200 };
+enum { MAX_NESTED_READERS = 200 }; // about what Lua 5.4 allows
 
 static RunningThread main_thread;
 static const RunningThread *_Atomic innermost;
@@ -21,7 +21,7 @@ const RunningThread *nesting_innermost(void) {
 }
 
 static void check_stack(lua_State *L) {
-    if ((uintptr_t)__builtin_frame_address(0) + MOST_STACK_BYTES < stack_start)
+    if ((uintptr_t)__builtin_frame_address(0) + MAX_STACK_BYTES < stack_start)
         traceback_raise(L, "C stack overflow");
 }
 
@@ -35,7 +35,7 @@ static int load(lua_State *L) {
     static int depth;
     if (!lua_isfunction(L, 1) || !(lua_isnoneornil(L, 2) || lua_isstring(L, 2)))
         return plain_load(L);
-    if (depth == MOST_NESTED_READERS)
+    if (depth == MAX_NESTED_READERS)
         traceback_raise(L, "C stack overflow");
     (void)luaL_optstring(L, 3, NULL);
     depth++;
@@ -101,7 +101,7 @@ static int call_wrapped(lua_State *L) {
     int results = run(L, lua_tothread(L, lua_upvalueindex(1)), lua_gettop(L));
     if (results >= 0)
         return results;
-    if (lua_type(L, -1) == LUA_TSTRING && lua_rawlen(L, -1) < MOST_PLACES_BYTES) {
+    if (lua_type(L, -1) == LUA_TSTRING && lua_rawlen(L, -1) < MAX_PLACES_BYTES) {
         luaL_where(L, 1);
         lua_insert(L, -2);
         lua_concat(L, 2);

@@ -8,7 +8,7 @@
 #include "platform/clock.h"
 #include "platform/disk.h"
 
-enum { MOST_UNWRITTEN_BYTES = 1 << 16 };
+enum { MAX_UNWRITTEN_BYTES = 1 << 16 };
 // Some releases of Perfetto refuse even a line break after the bracket.
 #define CLOSING "\n]"
 
@@ -62,7 +62,7 @@ static void end_event(Profile *profile, const char *key, int64_t value) {
     if (key)
         text_format(&profile->unwritten, ",\"args\":{\"%s\":%" PRId64 "}", key, value);
     append(profile, "}");
-    if (profile->unwritten.count > MOST_UNWRITTEN_BYTES)
+    if (profile->unwritten.count > MAX_UNWRITTEN_BYTES)
         write_events(profile, false, &(Error){""}); // a failure lasts
 }
 

@@ -14,7 +14,7 @@
 #include "script/traceback.h"
 
 // Caches age with each frame, and with this many ticks where no frame is drawn.
-enum { MOST_TICKS_UNAGED = 16 };
+enum { MAX_TICKS_UNAGED = 16 };
 
 static void open_libraries(lua_State *L, bool repeatable) {
     luaL_openlibs(L);
@@ -238,7 +238,7 @@ static void age_caches(Script *script) {
 }
 
 bool script_update(Script *script, Error *error) {
-    if (++script->ticks_since_ageing > MOST_TICKS_UNAGED)
+    if (++script->ticks_since_ageing > MAX_TICKS_UNAGED)
         age_caches(script);
     newest_host(script)->ticks++;
     collision_begin_tick(newest_host(script)->bodies->collision);

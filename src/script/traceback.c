@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_FRAMES = 16, DEEPEST_LEVEL = 200, MOST_MESSAGE_BYTES = 3000 };
+enum { MAX_FRAMES = 16, DEEPEST_LEVEL = 200, MAX_MESSAGE_BYTES = 3000 };
 enum { ENOUGH_CALLS_BYTES = 500 };
 
 // Moves `level` out to the next function that was loaded from one of the game's files.
@@ -41,7 +41,7 @@ int traceback_raise(lua_State *L, const char *format, ...) {
 void traceback_list_calls(lua_State *L, char *calls, size_t size) {
     lua_Debug frame;
     size_t used = strlen(calls);
-    for (int level = 0, shown = 0; shown < MOST_FRAMES && find_game_frame(L, &level, &frame);
+    for (int level = 0, shown = 0; shown < MAX_FRAMES && find_game_frame(L, &level, &frame);
          level++, shown++) {
         size_t length = snprintf(calls + used, size - used, CALL_PREFIX "%s:%d", frame.source + 1,
                                  frame.currentline);
@@ -72,9 +72,9 @@ static const char *push_printable(lua_State *L, int index) {
     size_t size;
     const char *bytes = lua_tolstring(L, index, &size);
     const char *end = bytes + size;
-    bytes = size > MOST_MESSAGE_BYTES ? last_place(bytes) : bytes;
+    bytes = size > MAX_MESSAGE_BYTES ? last_place(bytes) : bytes;
     size = (size_t)(end - bytes);
-    size_t kept = strstr(bytes, CALL_PREFIX) ? size : MIN(size, MOST_MESSAGE_BYTES);
+    size_t kept = strstr(bytes, CALL_PREFIX) ? size : MIN(size, MAX_MESSAGE_BYTES);
     luaL_Buffer buffer;
     luaL_buffinit(L, &buffer);
     for (size_t i = 0; i < kept; i++)
@@ -152,7 +152,7 @@ int traceback_describe(lua_State *L) {
     if (in_game && !strstr(message, CALL_PREFIX))
         add_hint(L, thread);
 
-    for (int shown = 0; shown < MOST_FRAMES && find_game_frame(thread, &level, &frame);
+    for (int shown = 0; shown < MAX_FRAMES && find_game_frame(thread, &level, &frame);
          shown++, level++) {
         if (frame.currentline < 0) // LuaJIT forgets where a coroutine called a nil
             continue;

@@ -5,17 +5,17 @@
 #include "support/check.h"
 #include "support/extras.h"
 
-enum { MOST_TEXTURES = 8 };
+enum { MAX_TEXTURES = 8 };
 
 typedef struct Mirror {
     Backend backend;
-    Pixels textures[MOST_TEXTURES];
+    Pixels textures[MAX_TEXTURES];
     Atlas *atlas;
 } Mirror;
 
 static bool write_texture(Backend *backend, const Texture *texture, Rect changed, Error *error) {
     (void)error;
-    assert_in_range(texture->id, 0, MOST_TEXTURES - 1);
+    assert_in_range(texture->id, 0, MAX_TEXTURES - 1);
     Pixels *copy = &((Mirror *)backend)->textures[texture->id];
     assert_true(!copy->data || copy->width == texture->pixels.width);
     if (copy->height < texture->pixels.height) {
@@ -39,7 +39,7 @@ static Mirror mirror_create(void) {
 }
 
 static void mirror_destroy(Mirror *mirror) {
-    for (uint32_t id = 0; id < MOST_TEXTURES; id++)
+    for (uint32_t id = 0; id < MAX_TEXTURES; id++)
         drop_texture(&mirror->backend, id);
     atlas_destroy(mirror->atlas);
 }
@@ -103,7 +103,7 @@ TEST(growing_keeps_every_image_in_one_texture) {
 
 TEST(an_image_larger_than_a_page_takes_its_texture_along) {
     Mirror mirror = mirror_create();
-    for (int round = 0; round < 3 * MOST_TEXTURES; round++) {
+    for (int round = 0; round < 3 * MAX_TEXTURES; round++) {
         Added large = add(&mirror, round, PAGE_SIZE_PX - 1 + round, 3);
         uint32_t id = large.image->texture;
         end_frame(&mirror);

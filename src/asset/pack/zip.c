@@ -6,7 +6,7 @@
 
 #include "base/geometry.h"
 
-enum { END_64_BYTES = 56, LOCATOR_BYTES = 20, MOST_BYTES = 1 << 28 };
+enum { END_64_BYTES = 56, LOCATOR_BYTES = 20, MAX_BYTES = 1 << 28 };
 
 typedef struct ZipEntry {
     char *path;
@@ -27,7 +27,7 @@ uint64_t zip_number(const char *bytes, int size) {
 }
 
 bool zip_read(ByteSource file, int64_t offset, uint64_t size, Text *bytes) {
-    if (offset < 0 || size > MOST_BYTES || offset + (int64_t)size > file.size)
+    if (offset < 0 || size > MAX_BYTES || offset + (int64_t)size > file.size)
         return false;
     array_reserve(bytes, size + 1);
     bytes->items[bytes->count = size] = '\0';

@@ -142,7 +142,7 @@ static inline Sampling rect_sampling(double from, double to, int first, int coun
 
 static Axis rect_axis(double from, double to) {
     int first = floor_px(from), end = ceil_px(to);
-    if (end - first <= RECT_MOST_PX) {
+    if (end - first <= RECT_MAX_PX) {
         Sampling whole = rect_sampling(from, to, first, end - first);
         return (Axis){{first, end}, {end, end}, {end, end}, {whole, whole}};
     }
@@ -171,7 +171,7 @@ bool box_fill(const Brush *brush, Bounds box) {
     BoxSlicer slicer = slicer_of(brush, shape_texture(brush, TEXTURE_RECTS), SPRITE_LINEAR);
     int left = floor_px(box.left), right = ceil_px(box.right);
     int top = floor_px(box.top), bottom = ceil_px(box.bottom);
-    if (right - left <= RECT_MOST_PX && bottom - top <= RECT_MOST_PX) {
+    if (right - left <= RECT_MAX_PX && bottom - top <= RECT_MAX_PX) {
         Sampling x = rect_sampling(box.left, box.right, left, right - left);
         Sampling y = rect_sampling(box.top, box.bottom, top, bottom - top);
         push_piece(&slicer, visible(brush, left, right, top, bottom), &x, &y);
@@ -201,7 +201,7 @@ static Axis corner_axis(double from, double to, double border, TextureCell cell)
 }
 
 bool box_frame(const Brush *brush, Bounds box, double border) {
-    if (!(is_near(box) && border >= 1 && border <= CORNER_MOST_PX - 1))
+    if (!(is_near(box) && border >= 1 && border <= CORNER_MAX_PX - 1))
         return false;
     TextureCell cell = corner_cell(ceil_px(border) + 1);
     Axis x = corner_axis(box.left, box.right, border, cell);

@@ -5,7 +5,7 @@
 
 enum {
     SHEET_PX = 510, // sixteen fit a page, with their gutters
-    MOST_MASKS = 1 << 15,
+    MAX_MASKS = 1 << 15,
     // Full sheets start again, but so seldom that too many shapes cost no more than their spans.
     KEPT_FRAMES = 120,
 };
@@ -27,7 +27,7 @@ uint64_t masks_key(uint64_t key, const double *numbers, size_t count) {
 }
 
 static bool is_full(const Masks *masks) {
-    return masks->sheet == MASK_SHEETS || masks->list.count == MOST_MASKS;
+    return masks->sheet == MASK_SHEETS || masks->list.count == MAX_MASKS;
 }
 
 // Before the first use in a frame, no queued sprite shows a mask.

@@ -7,7 +7,7 @@
 #include "gfx/shape/coverage.h"
 
 enum {
-    MASK_MOST_PX = 128, // along either side
+    MASK_MAX_PX = 128, // along either side
     MASK_SHEETS = 8,
     MASK_RECENT_KEYS = 1 << 14,
 };

@@ -4,8 +4,8 @@ enum {
     // White cells of every size up to this, each way, with a clear texel between them.
     BAR_MOST = 16,
     // Above this, the spans of a disc cost less than sampling a field for each of its pixels.
-    FIELD_MOST_PX = 64,
-    FIELD_MOST_SCALE = 2,
+    FIELD_MAX_PX = 64,
+    FIELD_MAX_SCALE = 2,
     HARD_MOST = 24, // discs of every diameter up to this, side by side
 };
 
@@ -54,9 +54,9 @@ static Pixels paint_cells(int (*start_of)(int size), int most) {
 }
 
 static Pixels paint_corners(void) {
-    int side = corner_cell(CORNER_MOST_PX + 1).first;
+    int side = corner_cell(CORNER_MAX_PX + 1).first;
     Pixels pixels = pixels_create(side, side);
-    for (int white = 2; white <= CORNER_MOST_PX; white *= 2) {
+    for (int white = 2; white <= CORNER_MAX_PX; white *= 2) {
         int first = corner_cell(white).first + 1;
         Pixels corner = pixels_view(&pixels, (Rect){first, first, white + 1, white + 1});
         pixels_fill(&corner, UINT32_MAX);
@@ -99,7 +99,7 @@ static Pixels paint_texture(ShapeTexture kind) {
     switch (kind) {
     case TEXTURE_LEVELS: return paint_levels();
     case TEXTURE_BARS: return paint_cells(bar_start, BAR_MOST);
-    case TEXTURE_RECTS: return paint_cells(rect_start, RECT_MOST_PX);
+    case TEXTURE_RECTS: return paint_cells(rect_start, RECT_MAX_PX);
     case TEXTURE_CORNERS: return paint_corners();
     case TEXTURE_HARD_DISCS: return paint_hard_discs();
     default: return paint_field(&FIELDS[kind]);
@@ -284,7 +284,7 @@ static ShapeTexture disc_kind(double radius) {
 }
 
 bool brush_smooth_disc(const Brush *brush, Point center, double radius) {
-    if (!(radius <= FIELD_MOST_PX))
+    if (!(radius <= FIELD_MAX_PX))
         return false;
     ShapeTexture kind = disc_kind(radius);
     // An edge that fades over a pixel adds a twelfth to the square of the radius.
@@ -298,7 +298,7 @@ static bool fit_ring(ShapeTexture kind, double radius, double width, double *sca
     const DistanceField *field = &FIELDS[kind];
     *scale = 2 * radius / (field->outer + field->inner);
     *grow = (width / *scale - (field->outer - field->inner)) / 2;
-    return *scale > 0 && *scale <= FIELD_MOST_SCALE &&
+    return *scale > 0 && *scale <= FIELD_MAX_SCALE &&
            fabs(*grow) + 0.5 / *scale < MIN(field->range / 2, field->inner) - 1;
 }
 
@@ -316,7 +316,7 @@ const Rounding *brush_rounding(const Brush *brush, double radius, double border)
         return last;
     ShapeTexture kind = isinf(border) ? disc_kind(radius) : TEXTURE_RING;
     double scale = radius / FIELDS[kind].outer, grow = 0;
-    if (!(radius >= 1 && radius <= FIELD_MOST_PX && border >= 1))
+    if (!(radius >= 1 && radius <= FIELD_MAX_PX && border >= 1))
         return NULL;
     if (kind == TEXTURE_RING && !fit_ring(kind, radius - border / 2, border, &scale, &grow)) {
         kind = TEXTURE_THICK_RING;

@@ -18,7 +18,7 @@ typedef enum ShapeTexture {
     SHAPE_TEXTURE_COUNT,
 } ShapeTexture;
 
-enum { RECT_MOST_PX = 40, CORNER_MOST_PX = 32 };
+enum { RECT_MAX_PX = 40, CORNER_MAX_PX = 32 };
 
 // A distance field as the corner of a rounded box.
 typedef struct Rounding {

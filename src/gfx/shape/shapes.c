@@ -105,7 +105,7 @@ static uint64_t key_of(const Shapes *shapes, const Figure *figure, const Affine 
     return masks_key(key, (const double *)shapes->points.items, 2 * shapes->points.count);
 }
 
-static const Rect MASK_CLIP = {0, 0, MASK_MOST_PX, MASK_MOST_PX};
+static const Rect MASK_CLIP = {0, 0, MASK_MAX_PX, MASK_MAX_PX};
 
 // A small figure is traced whole and near 0, 0, so that its spans are the same wherever it is.
 static void draw_figure(Shapes *shapes, const Figure *figure) {
@@ -114,7 +114,7 @@ static void draw_figure(Shapes *shapes, const Figure *figure) {
     Point at = to_mask.origin;
     to_mask.origin = (Point){0, 0};
     Bounds box = affine_bounds(&to_mask, figure->box);
-    if (!(box.right - box.left < MASK_MOST_PX - 2 && box.bottom - box.top < MASK_MOST_PX - 2 &&
+    if (!(box.right - box.left < MASK_MAX_PX - 2 && box.bottom - box.top < MASK_MAX_PX - 2 &&
           fabs(at.x) + fabs(at.y) < 1e9)) {
         draw_spans(shapes, figure);
         return;
@@ -187,11 +187,11 @@ static bool is_crisp(const DrawContext *ctx, Bounds box, Point corner, double bo
 static bool stretch_square(Shapes *shapes, Bounds box, double radius, double border, bool smooth) {
     double side = 2 * MAX(radius, isinf(border) ? 0 : border) + 1;
     double longest = MAX(box.right - box.left, box.bottom - box.top);
-    if (!(side <= MASK_MOST_PX && longest < 1e5))
+    if (!(side <= MASK_MAX_PX && longest < 1e5))
         return false;
     // A mask rounds a faint or flashed paint twice, and so may be one level off the spans that
     // these boxes get. No eye can tell, but games' goldens can.
-    if (shapes->brush.solid.flash || (longest >= MASK_MOST_PX && !brush_is_plain(&shapes->brush)))
+    if (shapes->brush.solid.flash || (longest >= MASK_MAX_PX && !brush_is_plain(&shapes->brush)))
         return false;
     Images *images = shapes->brush.ctx.images;
     uint64_t key = masks_key(SQUARE_KEY + smooth, (double[]){radius, border}, 2);
@@ -219,7 +219,7 @@ static bool suits_field(Bounds box, double radius) {
     bool aligned =
         (is_whole(box.left) && is_whole(box.right)) || (is_whole(box.top) && is_whole(box.bottom));
     return !aligned ||
-           (radius > 2 && MAX(box.right - box.left, box.bottom - box.top) <= MASK_MOST_PX);
+           (radius > 2 && MAX(box.right - box.left, box.bottom - box.top) <= MASK_MAX_PX);
 }
 
 // Not a filled one with square corners.

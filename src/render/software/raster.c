@@ -2,7 +2,7 @@
 
 #include "render/software/bins.h"
 
-// Fewer are binned before another thread has woken.
+// Binning fewer sprites than this takes less time than waking another thread.
 enum { RUN_MIN_SPRITES = 512 };
 
 // What one thread keeps for itself.
@@ -22,7 +22,7 @@ struct Raster {
     const Pass *pass;
     const Texture *const *textures;
     const Pixels *target;
-    bool keeps;
+    bool keeps; // what the target holds, instead of clearing it
     Rect tiles; // those to draw
     int run_count;
 };

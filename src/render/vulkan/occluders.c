@@ -23,9 +23,10 @@ static float sprite_drawn_px(const Sprite *sprite) {
     if (!(sprite->flags & SPRITE_SLANTED))
         return box;
     const Gradient *u = &sprite->u, *v = &sprite->v;
-    float turn = fabsf((float)u->step_x * (float)v->step_y - (float)u->step_y * (float)v->step_x);
+    float determinant =
+        fabsf((float)u->step_x * (float)v->step_y - (float)u->step_y * (float)v->step_x);
     float ranges = (float)u->limit * (float)v->limit;
-    return ranges < box * turn ? ranges / turn : box;
+    return ranges < box * determinant ? ranges / determinant : box;
 }
 
 // The share of a sprite's pixels that are opaque, going by a few texels.

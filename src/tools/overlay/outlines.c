@@ -51,7 +51,7 @@ static void draw_box(const Outliner *outliner, OutlineKind kind, Bounds box) {
 
 static bool draw_object(void *context, const Affine *to_screen, Bounds box) {
     Outliner *outliner = context;
-    if (++outliner->count > MOST_OUTLINES)
+    if (++outliner->count > MAX_OUTLINES)
         return false;
     outliner->to_screen = *to_screen;
     if (box.right != box.left || box.bottom != box.top)
@@ -62,7 +62,7 @@ static bool draw_object(void *context, const Affine *to_screen, Bounds box) {
 
 static bool draw_solid(void *context, const Solid *solid) {
     Outliner *outliner = context;
-    if (++outliner->count > MOST_OUTLINES)
+    if (++outliner->count > MAX_OUTLINES)
         return false;
     OutlineKind kind = body_is_sensor(outliner->collision, solid->body) ? SENSOR
                        : solid->one_way                                 ? ONE_WAY
@@ -98,7 +98,7 @@ bool outlines_draw(Panel *panel, double between) {
     Bounds screen = {0, 0, viewport->logical.width, viewport->logical.height};
     if (panel->shapes && affine_invert(&bodies.to_screen, &to_world))
         collision_visit(state.collision, affine_bounds(&to_world, screen), draw_solid, &bodies);
-    return MAX(objects.count, bodies.count) <= MOST_OUTLINES;
+    return MAX(objects.count, bodies.count) <= MAX_OUTLINES;
 }
 
 void outlines_draw_legend(Panel *panel) {

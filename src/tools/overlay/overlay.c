@@ -81,7 +81,7 @@ static void draw_panel(Panel *panel, double between) {
     if (has_legend)
         outlines_draw_legend(panel);
     if (!all_outlined) {
-        panel_text(panel, 0, COLOR_ACCENT, "Too many to outline: only %d are shown", MOST_OUTLINES);
+        panel_text(panel, 0, COLOR_ACCENT, "Too many to outline: only %d are shown", MAX_OUTLINES);
         panel->y += ROW_HEIGHT;
     }
     draw_keys(panel, paused);

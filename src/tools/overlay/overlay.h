@@ -25,7 +25,7 @@ typedef enum PageId { PAGE_FRAMES, PAGE_BATCHES, PAGE_ATLAS, PAGE_COUNT } PageId
 
 // Lengths are pixels of the built-in font, which the panel scales.
 enum { PANEL_WIDTH = 300, PANEL_MARGIN = 8, ROW_HEIGHT = 13, HISTORY_FRAMES = PANEL_WIDTH / 2 };
-enum { TEXT_EDGE = 2 * PANEL_MARGIN, MOST_OUTLINES = 5000 }; // of objects, and as many of bodies
+enum { TEXT_EDGE = 2 * PANEL_MARGIN, MAX_OUTLINES = 5000 }; // of objects, and as many of bodies
 
 #define COLOR_BRIGHT 0xfff4f1ff
 #define COLOR_DIM 0xffb0adc8

@@ -6,7 +6,7 @@ enum {
     GRAPH_HEIGHT = 64,
     RIGHT_HALF = PANEL_WIDTH / 2 + PANEL_MARGIN,
     LISTED_BATCHES = 6,
-    MOST_MARKED_SPRITES = 5000,
+    MAX_MARKED_SPRITES = 5000,
     CHECKER = 16,
     LINE_BYTES = 200,
 };
@@ -257,7 +257,7 @@ static Rect scaled_into(Rect whole, Size size, Rect part) {
 static void mark_chosen_batch(Panel *panel) {
     const Pass *pass = panel->game->pass;
     const Batch *batch = chosen_batch(panel) ? &pass->batches[chosen_batch(panel) - 1] : NULL;
-    for (uint32_t i = 0; batch && i < MIN(batch->count, MOST_MARKED_SPRITES); i++) {
+    for (uint32_t i = 0; batch && i < MIN(batch->count, MAX_MARKED_SPRITES); i++) {
         const Sprite *sprite = &pass->sprites[batch->first + i];
         draw_outline(panel,
                      scaled_into(panel->game->viewport.shown, pass->size, sprite_box(sprite)),

@@ -7,7 +7,7 @@
 #include "platform/disk.h"
 #include "platform/files.h"
 
-enum { MOST_OUTPUT_BYTES = 1 << 20 };
+enum { MAX_OUTPUT_BYTES = 1 << 20 };
 
 const char *const PICTURE_NAMES[PICTURE_KINDS] = {"expected", "actual", "difference"};
 
@@ -119,9 +119,9 @@ bool test_case_collect(TestCase *test, const char *prefix) {
     Text path = {0}, contents = {0};
     text_format(&path, "%s.out", prefix);
     take_file(&path, &contents);
-    text_append(&test->output, text_string(&contents), MIN(contents.count, MOST_OUTPUT_BYTES));
-    if (contents.count > MOST_OUTPUT_BYTES)
-        text_format(&test->output, "\n(and %zu more bytes)", contents.count - MOST_OUTPUT_BYTES);
+    text_append(&test->output, text_string(&contents), MIN(contents.count, MAX_OUTPUT_BYTES));
+    if (contents.count > MAX_OUTPUT_BYTES)
+        text_format(&test->output, "\n(and %zu more bytes)", contents.count - MAX_OUTPUT_BYTES);
 
     text_clear(&contents);
     text_format(&path, "%s.log", prefix);
