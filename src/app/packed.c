@@ -21,11 +21,13 @@ bool packed_open_game(const char *game, const char *program, Error *error) {
         return files_open(game, error);
     bool own = game == executable_path();
     bool is_pack = own || pack_recognise(file);
-    bool ok =
-        !is_pack || pack_verify(file, error) || error_prefix(error, "%s", own ? program : game);
+    int format = 0;
+    bool ok = !is_pack || pack_verify(file, &format, error) ||
+              error_prefix(error, "%s", own ? program : game);
     ok = ok && (files_open(game, error) ||
                 (pack_is_cut_zip(file) &&
                  error_set(error, "%s: the zip archive is cut short; download it again", game)));
+    files_set_pack_format(format);
     if (ok && !is_pack)
         files_set_checker(
             (FileChecker){zip_directory_read(file), zip_check_file, zip_directory_destroy});

@@ -12,6 +12,7 @@
 
 static Text root; // PhysicsFS is one per process too
 static FileChecker checker;
+static int pack_format;
 
 static const char *last_cause(void) {
     return PHYSFS_getErrorByCode(PHYSFS_getLastErrorCode());
@@ -78,6 +79,14 @@ void files_close(void) {
 
 void files_set_checker(FileChecker new_checker) {
     checker = new_checker;
+}
+
+void files_set_pack_format(int format) {
+    pack_format = format;
+}
+
+int files_pack_format(void) {
+    return pack_format;
 }
 
 const char *files_root(void) {

@@ -21,6 +21,10 @@ typedef struct FileChecker {
 
 void files_set_checker(FileChecker checker);
 
+// 0 for a game that is not a pack.
+void files_set_pack_format(int format);
+int files_pack_format(void);
+
 // The folder or archive, as the user wrote it.
 const char *files_root(void);
 

@@ -32,7 +32,7 @@ Saves *saves_open(const char *id) {
     if (id && data && data[0] == '/')
         text_format(&saves->folder, "%s/moth/%s", data, id);
     else if (id)
-        text_format(&saves->folder, "%s/.local/share/moth/%s", home ? home : ".", id);
+        text_format(&saves->folder, "%s/.local/share/moth/%s", home && *home ? home : ".", id);
     if (id)
         atomic_writer_clear_leftovers(saves->folder.items);
     return saves;

@@ -10,7 +10,8 @@ import zipfile
 import zlib
 from unittest import mock
 
-from support import BLUE, FIXTURES, MOTH, RED, ROOT, Case, is_luajit, solid, wait_for, zipped
+from support import (BLACK, BLUE, FIXTURES, MOTH, RED, ROOT, Case, is_luajit, solid, wait_for,
+                     zipped)
 
 
 class PackCase(Case):
@@ -50,7 +51,7 @@ class Contents(PackCase):
             self.assertEqual({name for name in files if archive.getinfo(name).compress_type},
                              {"é \"q\" ☃/a b.txt", "blocks.txt", "hex"})
             whole = self.packed.read_bytes()
-            self.assertEqual(archive.comment.decode(), "moth pack 1 size %010d crc %08x" % (
+            self.assertEqual(archive.comment.decode(), "moth pack 2 size %010d crc %08x" % (
                 len(whole), zlib.crc32(whole[:-8])))
 
     def test_a_name_that_is_not_utf8(self):
@@ -180,6 +181,16 @@ class Format(PackCase):
         expected = solid(BLUE, 64, 48)
         expected.paste(solid(RED), (4, 4))
         self.assert_same_picture(self.screenshot(game=FIXTURES / "version1.moth"), expected)
+
+    def test_version_1_keeps_the_look_of_its_parallax(self):
+        # A red tile, with factors of 0.5 and 0.75 and the origin 10, -8, in a view of 64 by 48.
+        old = FIXTURES / "version1-parallax.moth"
+        shutil.unpack_archive(old, self.folder / "again", "zip")
+        self.moth("pack", "again", "-o", "again.moth")
+        for game, sign in (old, -1), ("again.moth", 1):
+            expected = solid(BLACK, 64, 48)
+            expected.paste(solid(RED, 8, 8), ((32 + sign * 10) // 2, (24 - sign * 8) // 4))
+            self.assert_same_picture(self.screenshot(game=game), expected)
 
     def test_a_newer_version_is_refused(self):
         self.pack()

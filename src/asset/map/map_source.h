@@ -16,6 +16,7 @@ typedef struct MapSource {
     // Of a project or world: a name, an iid or "world/name"; else a number from 1; else the first.
     const char *level_name;
     int level_number;
+    bool negates_parallax_origin; // of a Tiled map, as packs of format 1 need
     FileReader *read;
     bool (*exists)(const char *path);
     void (*list)(const char *folder, Strings *names); // adds them, sorted

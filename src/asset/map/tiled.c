@@ -261,8 +261,10 @@ void tiled_read(MapReader *reader, Element root) {
 
     // Tiled adds it to the middle of the view, so layers are at rest when that is at its opposite.
     Point origin = reader_point(root, "parallaxoriginx", "parallaxoriginy", 0);
+    if (!reader->source->negates_parallax_origin)
+        origin = (Point){-origin.x, -origin.y};
     for (size_t i = 0; i < map->layers.count; i++)
-        map->layers.items[i].parallax_origin = (Point){-origin.x, -origin.y};
+        map->layers.items[i].parallax_origin = origin;
     if (rect_is_empty(map->area))
         map->area = (Rect){0, 0, cells.width, cells.height};
     map->bounds = tile_grid_bounds(&map->grid, map->area);

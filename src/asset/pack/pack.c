@@ -206,8 +206,8 @@ bool pack_add_file(PackWriter *writer, const char *path, ByteSource source, Erro
 }
 
 // `covered` ends where the digits of its checksum start.
-static void put_trailer(Text *text, CheckedBytes covered) {
-    text_format(text, TRAILER_START "%d size %010" PRId64 " crc %08lx", PACK_VERSION,
+static void put_trailer(Text *text, int version, CheckedBytes covered) {
+    text_format(text, TRAILER_START "%d size %010" PRId64 " crc %08lx", version,
                 covered.size + CRC_DIGITS, covered.crc);
 }
 
@@ -223,11 +223,11 @@ bool pack_finish(PackWriter *writer, int64_t *size, Error *error) {
     put(end, TRAILER_BYTES, 2);
 
     CheckedBytes covered = writer->written;
-    put_trailer(end,
+    put_trailer(end, PACK_VERSION,
                 (CheckedBytes){covered.size + (int64_t)end->count + TRAILER_BYTES - CRC_DIGITS, 0});
     extend(&covered, end->items, end->count - CRC_DIGITS);
     end->count -= TRAILER_BYTES;
-    put_trailer(end, covered);
+    put_trailer(end, PACK_VERSION, covered);
     *size = covered.size + CRC_DIGITS;
     return pack_add_bytes(writer, end, error);
 }
@@ -260,23 +260,24 @@ bool pack_recognise(ByteSource file) {
     return recognised;
 }
 
-static bool matches_trailer(ByteSource file, const Text *trailer) {
+static bool matches_trailer(ByteSource file, int version, const Text *trailer) {
     int64_t size = strtoll(trailer->items + strlen(TRAILER_START "1 size "), NULL, 10);
     if (size < TRAILER_BYTES || size > file.size)
         return false;
     uLong crc = strtoul(trailer->items + TRAILER_BYTES - CRC_DIGITS, NULL, 16);
     Text expected = {0};
-    put_trailer(&expected, (CheckedBytes){size - CRC_DIGITS, crc});
+    put_trailer(&expected, version, (CheckedBytes){size - CRC_DIGITS, crc});
     bool well_formed = text_equals(trailer, expected.items, expected.count);
     array_free(&expected);
     return well_formed && zip_has_crc(file, file.size - size, file.size - CRC_DIGITS, crc);
 }
 
-bool pack_verify(ByteSource file, Error *error) {
+bool pack_verify(ByteSource file, int *format, Error *error) {
     Text trailer = {0};
     long version = read_trailer(file, &trailer);
-    bool whole = version == PACK_VERSION && trailer.count == TRAILER_BYTES &&
-                 matches_trailer(file, &trailer);
+    *format = version <= PACK_VERSION ? (int)version : 0;
+    bool whole =
+        *format && trailer.count == TRAILER_BYTES && matches_trailer(file, *format, &trailer);
     array_free(&trailer);
     if (version > PACK_VERSION)
         return error_set(error,

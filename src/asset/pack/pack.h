@@ -6,7 +6,7 @@
 #include "base/text.h"
 
 // Zip without its 64-bit extension, in which the largest value of a field is an escape.
-enum { PACK_VERSION = 1, PACK_MAX_FILES = 0xfffe };
+enum { PACK_VERSION = 2, PACK_MAX_FILES = 0xfffe };
 #define PACK_MAX_BYTES INT64_C(0xfffffffe)
 
 // May be asked to write again over what it already has.
@@ -31,6 +31,6 @@ bool pack_finish(PackWriter *writer, int64_t *size, Error *error);
 // ends.
 bool pack_recognise(ByteSource file);
 // Reads all of it. The caller adds the file's name to a message.
-bool pack_verify(ByteSource file, Error *error);
+bool pack_verify(ByteSource file, int *format, Error *error);
 // Whether it starts as any zip archive does, and lacks the record that ends one.
 bool pack_is_cut_zip(ByteSource file);

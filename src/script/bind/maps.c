@@ -54,6 +54,7 @@ static int load_map(lua_State *L) {
                         .description = lua_tostring(L, 2),
                         .level_name = named ? lua_tostring(L, 3) : NULL,
                         .level_number = named ? 0 : (int)lua_tonumber(L, 3),
+                        .negates_parallax_origin = files_pack_format() == 1,
                         .read = files_read,
                         .exists = files_exists,
                         .list = files_list};
